@@ -1,0 +1,165 @@
+"""What is assumed of the distribution, sorted by what it is about."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable
+from functools import cached_property, wraps
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
+
+from bayesteps.terms import (
+    ZERO,
+    Average,
+    Binder,
+    Definition,
+    Density,
+    Distributed,
+    Every,
+    ForEach,
+    Group,
+    Independent,
+    Kind,
+    Proportional,
+    Relation,
+    Takes,
+    Term,
+    Total,
+    Variable,
+    Where,
+    base_of,
+    conjuncts,
+)
+from bayesteps.terms.names import is_value_name
+
+
+class Assumptions:
+    """Statements sorted into laws, constraints on the distribution, and facts about symbols.
+
+    `implied` holds what the notation of the problem says without a statement, such as that a
+    variable under a Σ is discrete.
+    """
+
+    def __init__(self, statements: Iterable[Term] = (), implied: Iterable[Term] = ()) -> None:
+        self.statements = tuple(statements)
+        self.implied = tuple(implied)
+        self.memo: dict[Hashable, Any] = {}
+        parts = [part for s in self.statements + self.implied for part in conjuncts(s)]
+        self.definitions = tuple(s for s in parts if isinstance(core(s), Definition))
+        self.kinds = tuple(s for s in parts if isinstance(s, Kind))
+        parts = [s for s in parts if not isinstance(core(s), Definition | Kind)]
+        self.laws = tuple(s for s in parts if states_law(s))
+        parts = [s for s in parts if not states_law(s)]
+        self.independences = tuple(s for s in parts if isinstance(core(s), Independent))
+        parts = [s for s in parts if not isinstance(core(s), Independent)]
+        self.constraints = tuple(_closed(s) for s in parts if Density in s.kinds)
+        self.facts = tuple(s for s in parts if Density not in s.kinds)
+
+    @cached_property
+    def parameters(self) -> frozenset[Variable]:
+        """The symbols that the laws and independences hold fixed."""
+        found = frozenset().union(*[s.symbols for s in self.independences])
+        for law in self.laws:
+            found |= law.symbols - {base_of(item.value) for item in own_values(law)}
+        return found
+
+    def kind_of(self, variable: Term) -> str | None:
+        """ "discrete", "continuous", or None where the problem does not say."""
+        found = {k.head for k in self.kinds if base_of(k.variable) == base_of(variable)}
+        return found.pop() if len(found) == 1 else None
+
+
+def core(statement: Term) -> Term:
+    """A statement without its ranges and quantifiers."""
+    while isinstance(statement, ForEach | Every | Where):
+        statement = statement.statement if isinstance(statement, Where) else statement.body
+    return statement
+
+
+def own_values(term: Term) -> tuple[Takes, ...]:
+    """The free arguments whose value is a symbol named after the variable, as in p(x, θ')."""
+    if Takes not in term.kinds:
+        return ()
+    if isinstance(term, Takes):
+        value, variable = base_of(term.value), base_of(term.variable)
+        named = isinstance(value, Variable) and is_value_name(value.name, variable.head)
+        return (term,) if named else ()
+    found = dict.fromkeys(item for arg in term.args for item in own_values(arg))
+    bound = term.bound if isinstance(term, Binder) else ()
+    return tuple(item for item in found if item.value not in bound)
+
+
+def states_law(statement: Term) -> bool:
+    """Whether it is a model statement, or gives a density by a formula."""
+    inner = core(statement)
+    if isinstance(inner, Distributed):
+        return True
+    match inner:
+        case Relation("=", Density() as density, formula) | Proportional(
+            Density() as density, formula
+        ):
+            values = own_values(density.args[0])
+            if Density in formula.kinds or len(values) < len(density.targets):
+                return False
+            varies = any(base_of(item.value) in formula.symbols for item in values)
+            return varies or Where in statement.kinds or isinstance(inner, Proportional)
+    return False
+
+
+def _closed(statement: Term) -> Term:
+    """p(x, y) > 0 and p(y) = p(y') speak of all values; p(x) = 0.3 speaks of one."""
+    if isinstance(statement, ForEach):
+        return statement.with_args(*statement.args[:-1], _closed(statement.body))
+    if isinstance(statement, Relation) and not _is_general(statement):
+        return statement
+    values = own_values(statement)
+    return Every(Group(*values), statement) if values else statement
+
+
+def _is_general(relation: Relation) -> bool:
+    sides = sorted((relation.left, relation.right), key=lambda side: Density in side.kinds)
+    plain, other = sides
+    if Density in plain.kinds or isinstance(other, Average):
+        return True
+    if plain == ZERO:
+        return relation.head != "="
+    return bool(plain.symbols) and all(not item.style for item in own_values(other))
+
+
+def implied_kinds(terms: Iterable[Term]) -> tuple[Term, ...]:
+    """A variable under Σ or P is discrete, and one under ∫ is continuous."""
+    bound: dict[Term, None] = {}
+    masses: dict[Term, None] = {}
+    for term in terms:
+        for node in term.walk():
+            if isinstance(node, Total):
+                kind = "discrete" if node.style.startswith("sum") else "continuous"
+                bound[Kind(kind, base_of(node.takes.variable))] = None
+            elif isinstance(node, Density) and node.style in ("P", "Pr", "Q"):
+                values = [item for item in node.targets if isinstance(item, Takes)]
+                masses.update(dict.fromkeys(base_of(item.variable) for item in values))
+    # Authors who integrate P(θ) mean a density.
+    settled = {kind.args[0] for kind in bound}
+    return (*bound, *[Kind("discrete", v) for v in masses if v not in settled])
+
+
+class _Remembers(Protocol):
+    memo: dict[Hashable, Any]
+
+
+Owner = TypeVar("Owner", bound=_Remembers)
+Rest = ParamSpec("Rest")
+Value = TypeVar("Value")
+
+
+def remembered(
+    function: Callable[Concatenate[Owner, Rest], Value],
+) -> Callable[Concatenate[Owner, Rest], Value]:
+    """Cache a function on its first argument, a `Scope` or `Assumptions`, for as long as it lives."""
+
+    @wraps(function)
+    def cached(owner: Owner, /, *args: Rest.args, **kwargs: Rest.kwargs) -> Value:
+        key = (function, *args, *kwargs.items())
+        if key not in owner.memo:
+            owner.memo[key] = function(owner, *args, **kwargs)
+        return owner.memo[key]
+
+    return cached

@@ -1,0 +1,163 @@
+"""Where a claim is defined: the only conditions that its proof may use without being given them.
+
+Conditioning events and the arguments of logarithms are positive, and denominators are not zero.
+Under a sum, a term of weight zero is zero, so a condition on a summed value holds only where the
+other factors of its term do not vanish.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from bayesteps.terms import (
+    ZERO,
+    Abbreviation,
+    And,
+    Binder,
+    Call,
+    Constant,
+    Counted,
+    Density,
+    Every,
+    ForEach,
+    Group,
+    Implies,
+    Integral,
+    Minus,
+    Number,
+    Over,
+    Power,
+    Product,
+    Relation,
+    Statement,
+    Sum,
+    Term,
+    Times,
+    Total,
+    base_of,
+    fraction_parts,
+)
+
+
+class _Condition(NamedTuple):
+    statement: Relation
+    weights: tuple[Term, ...] = ()  # the factors beside it, outside the binders met so far
+    binders: tuple[Binder, ...] = ()
+    guards: tuple[Term, ...] = ()  # the weights inside those binders
+
+    def written(self) -> Term:
+        guards = [Relation("≠", weight, ZERO) for weight in self.guards]
+        premise = guards[0] if len(guards) == 1 else And(*guards)
+        result = Implies(premise, self.statement) if guards else self.statement
+        for binder in self.binders:
+            if isinstance(binder, Counted):
+                result = ForEach(*binder.args[:3], result)
+            elif isinstance(result, Every):
+                result = Every(Group(*binder.over, *result.over), result.body, style="said")
+            else:
+                result = Every(Group(*binder.over), result, style="said")
+        return result
+
+
+def defined(*terms: Term) -> tuple[Term, ...]:
+    """The conditions of the terms, in reading order, each once."""
+    return tuple(dict.fromkeys(c.written() for term in terms for c in _conditions(term)))
+
+
+def _conditions(term: Term) -> Iterator[_Condition]:
+    if not term.args or isinstance(term, Statement) and isinstance(term, Binder):
+        return
+    match term:
+        case Abbreviation():
+            yield from _conditions(term.meaning)
+        case Density():
+            if term.given:
+                yield _Condition(term.of(term.given) > ZERO)
+        case Times() | Over():
+            yield from _of_fraction(term)
+        case Binder():
+            yield from _of_binder(term)
+        case _:
+            for arg in term.args:
+                yield from _conditions(arg)
+            yield from map(_Condition, _of_function(term))
+
+
+def _of_function(term: Term) -> list[Relation]:
+    match term:
+        case Call("log", (operand,)):
+            return [operand > ZERO]
+        case Power(Constant() | Number(), _):
+            return []
+        case Power(base, Minus(Number(value))):
+            return [_nonzero(base) if value.denominator == 1 else base > ZERO]
+        case Power(base, Number(value)) if value.denominator != 1:
+            return [base >= ZERO]
+    return []
+
+
+def _nonzero(term: Term) -> Relation:
+    return term > ZERO if isinstance(term, Density) else Relation("≠", term, ZERO)
+
+
+def _denominators(term: Term) -> Iterator[Term]:
+    if isinstance(term, Times | Over):
+        for arg in term.args:
+            yield from _denominators(arg)
+    if isinstance(term, Over):
+        yield from (f for f in fraction_parts(term.denominator)[0] if not isinstance(f, Number))
+
+
+def _of_fraction(term: Term) -> Iterator[_Condition]:
+    above, below = fraction_parts(term)
+    # A denominator of a denominator is above the line, but is no weight.
+    denominators = list(_denominators(term))
+    weights = [f for f in above if f not in denominators and not isinstance(f, Number)]
+    for factor in above + below:
+        for condition in _conditions(factor):
+            others = [w for w in weights if w is not factor and not _needs(w, condition.statement)]
+            yield condition._replace(weights=(*condition.weights, *others))
+    for denominator in denominators:
+        statement = _nonzero(denominator)
+        yield _Condition(statement, tuple(w for w in weights if not _needs(w, statement)))
+
+
+def _needs(weight: Term, statement: Relation) -> bool:
+    """Whether the weight itself has no value where the condition fails."""
+    event = statement.left
+    return (
+        isinstance(weight, Density)
+        and isinstance(event, Density)
+        and (weight.head, event.given) == (event.head, ())
+        and set(event.targets) <= set(weight.given)
+    )
+
+
+def _of_binder(binder: Binder) -> Iterator[_Condition]:
+    for position in binder.outer:
+        yield from _conditions(binder.args[position])
+    bound = {base_of(target) for target in binder.bound}
+    for condition in _conditions(binder.body):
+        inner = {base_of(target) for b in condition.binders for target in b.bound}
+        if bound.isdisjoint(condition.written().symbols):
+            if not condition.binders:
+                yield _Condition(condition.statement)
+            elif all(bound.isdisjoint(weight.symbols) for weight in condition.weights):
+                yield condition
+            else:
+                yield from _quantified(condition, binder, inner)
+        else:
+            yield from _quantified(condition, binder, inner)
+
+
+def _quantified(condition: _Condition, binder: Binder, inner: set[Term]) -> Iterator[_Condition]:
+    # Leaving a condition out only weakens what a proof may use.
+    shadowed = any(not inner.isdisjoint(weight.symbols) for weight in condition.weights)
+    if isinstance(binder, Integral) or shadowed:
+        return
+    if isinstance(binder, Product):
+        yield _Condition(
+            condition.statement, (binder,), (*condition.binders, binder), condition.guards
+        )
+    elif isinstance(binder, Total | Sum):
+        guards = (*condition.guards, *condition.weights)
+        yield _Condition(condition.statement, (), (*condition.binders, binder), guards)

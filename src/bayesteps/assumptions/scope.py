@@ -1,0 +1,129 @@
+"""What may be used at one place in a term."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator
+from typing import Any
+
+from bayesteps.assumptions.assumptions import Assumptions, implied_kinds
+from bayesteps.assumptions.definedness import defined
+from bayesteps.assumptions.indices import at_most, free_of, index_facts
+from bayesteps.assumptions.laws import law_facts, range_of
+from bayesteps.terms import (
+    ZERO,
+    Binder,
+    Counted,
+    Every,
+    Expectation,
+    ForEach,
+    Group,
+    Implies,
+    Integral,
+    Number,
+    Over,
+    Path,
+    Relation,
+    Space,
+    Takes,
+    Term,
+    Times,
+    Variable,
+    base_of,
+    conjuncts,
+    substitute,
+)
+
+
+class Scope:
+    """The assumptions on the distribution, and the `facts` known of the free symbols here.
+
+    Statements about densities at particular values, such as p(y) > 0, are facts too.
+    """
+
+    def __init__(self, assumptions: Assumptions, facts: Iterable[Term] = ()) -> None:
+        self.assumptions = assumptions
+        self.facts = tuple(dict.fromkeys(part for fact in facts for part in conjuncts(fact)))
+        self.memo: dict[Hashable, Any] = {}
+
+    @classmethod
+    def of(cls, statements: Iterable[Term], *claims: Term) -> Scope:
+        """The scope of a problem: what was assumed, and that its claims are defined."""
+        statements = tuple(statements)
+        problem = statements + claims
+        assumptions = Assumptions(statements, implied_kinds(problem) + index_facts(problem))
+        stated = assumptions.facts + assumptions.constraints + law_facts(assumptions, claims)
+        return cls(assumptions, stated + defined(*claims))
+
+    def given(self, *facts: Term) -> Scope:
+        new = [fact for fact in facts if fact not in self.facts]
+        return Scope(self.assumptions, (*self.facts, *new)) if new else self
+
+    def covers(self, other: Scope) -> bool:
+        """Whether what holds in the other scope holds in this one."""
+        return other is self or (
+            other.assumptions in (self.assumptions, NOTHING) and set(other.facts) <= set(self.facts)
+        )
+
+    def at(self, term: Term, path: Path) -> Scope:
+        scope = self
+        for position in path:
+            scope, term = scope.inside(term, position), term.args[position]
+        return scope
+
+    def inside(self, term: Term, position: int) -> Scope:
+        """The scope of one argument of a term.
+
+        A factor matters only where the factors beside it are not zero, so it may assume that.
+        """
+        if isinstance(term, Times | Over):
+            beside = [a for at, a in enumerate(term.args) if at != position]
+            return self.given(*[Relation("≠", a, ZERO) for a in beside if type(a) is not Number])
+        if not isinstance(term, Binder) or position in term.outer:
+            return self
+        scope = self.under(term)
+        return (
+            scope.given(Relation("≠", term.weight, ZERO))
+            if isinstance(term, Expectation)
+            else scope
+        )
+
+    def under(self, binder: Binder) -> Scope:
+        """Forget what was known of the symbols that the binder shadows, and learn their range."""
+        bound, assumptions = binder.bound, self.assumptions
+        if not assumptions.parameters.isdisjoint(map(base_of, bound)):
+            assumptions = NOTHING
+        kept = [f for f in self.facts if all(free_of(f, value, self) for value in bound)]
+        for takes in binder.over:
+            kept += [*range_of(assumptions, takes), *_instances(kept, takes)]
+        limits = [binder.args[position] for position in binder.outer]
+        if all(limit.symbols.isdisjoint(bound) for limit in limits):
+            kept += self._range(binder, kept)
+        return Scope(assumptions, kept)
+
+    def _range(self, binder: Binder, facts: list[Term]) -> list[Term]:
+        if isinstance(binder, Integral):
+            x, first, last = binder.args[:3]
+            return [Implies(first <= last, (first < x) & (x < last))]
+        if not isinstance(binder, Counted):
+            return []
+        index, first, last = binder.args[:3]
+        instances = [
+            substitute(fact.body, {fact.index: index})
+            for fact in facts
+            if isinstance(fact, ForEach)
+            if at_most(fact.first, first, self) and at_most(last, fact.last, self)
+        ]
+        return [Relation("∈", index, Space("integers")), first <= index, index <= last, *instances]
+
+
+NOTHING = Assumptions()
+
+
+def _instances(facts: list[Term], takes: Takes) -> Iterator[Term]:
+    """What the facts about all values of a variable say of this one."""
+    for fact in facts:
+        for item in fact.over if isinstance(fact, Every) else ():
+            if item == takes or item.variable == takes.variable and type(item.value) is Variable:
+                rest = [other for other in fact.args[0].args if other != item]
+                body = fact.with_args(Group(*rest), fact.args[1]) if rest else fact.args[1]
+                yield substitute(body, {item.value: takes.value})

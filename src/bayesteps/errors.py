@@ -1,0 +1,44 @@
+"""Everything that bayesteps raises on purpose."""
+
+
+class BayestepsError(Exception):
+    """Bad input. The message names the place and the cause."""
+
+
+class TermError(BayestepsError, TypeError):
+    """A term that has no meaning, such as p(x | x)."""
+
+
+class ReadError(BayestepsError):
+    """A formula that cannot be read."""
+
+    def __init__(self, cause: str, text: str, position: int) -> None:
+        super().__init__(cause, text, position)
+        self.cause, self.text, self.position = cause, text, position
+
+    def __str__(self) -> str:
+        return f"{self.cause}\n    {self.text}\n    {' ' * self.position}^"
+
+
+class ModelError(BayestepsError):
+    """Assumptions that no distribution satisfies, or that do not make a model."""
+
+
+class LimitError(BayestepsError):
+    """Input past a stated limit."""
+
+
+class RuleError(BayestepsError):
+    """A rule that does not apply where it was asked to."""
+
+
+class StepError(BayestepsError):
+    """A line of a derivation that was not shown to follow from the line above."""
+
+
+class FormatError(BayestepsError):
+    """A saved derivation that is damaged, or that no longer follows."""
+
+
+class ExportError(BayestepsError):
+    """Output that could not be written."""

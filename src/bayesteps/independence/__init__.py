@@ -1,0 +1,1 @@
+"""Which independences follow from the assumptions."""

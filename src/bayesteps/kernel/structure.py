@@ -1,0 +1,133 @@
+"""The rules that put facts together, whatever they are about."""
+
+from bayesteps.assumptions import Scope
+from bayesteps.kernel.fact import Fact, Refusal, primitive, require, sides
+from bayesteps.terms import (
+    Abbreviation,
+    Call,
+    Counted,
+    Expectation,
+    Group,
+    Integral,
+    Law,
+    LawDensity,
+    Matrix,
+    Message,
+    Minus,
+    Over,
+    Plus,
+    Power,
+    Proportional,
+    Relation,
+    Statement,
+    Term,
+    Times,
+    Total,
+    conjuncts,
+    flattened,
+    unfolded,
+)
+
+CONVERSE = {"=": "=", "≠": "≠", "<": ">", ">": "<", "≤": "≥", "≥": "≤"}
+
+
+@primitive
+def hypothesis(statement: Term, scope: Scope) -> None:
+    """A fact of the scope."""
+    require(statement in scope.facts, "{0} was not assumed", statement)
+
+
+@primitive
+def conjunction(statement: Term, scope: Scope, *parts: Fact) -> None:
+    shown = {piece for part in parts for piece in conjuncts(part.under(scope))}
+    require(shown.issuperset(conjuncts(statement)), "a part of {0} was not shown", statement)
+
+
+@primitive
+def notation(statement: Term, scope: Scope) -> None:
+    """Both sides are one term, but for notation and brackets."""
+    left, right = sides(statement)
+    require(flattened(left) == flattened(right), "{0} and {1} differ", left, right)
+
+
+@primitive
+def unfolding(statement: Term, scope: Scope) -> None:
+    """Both sides are one term once their definitions are written out."""
+    left, right = sides(statement)
+    same = flattened(unfolded(left)) == flattened(unfolded(right))
+    require(same, "{0} and {1} differ by more than definitions", left, right)
+
+
+@primitive
+def converse(statement: Term, scope: Scope, premise: Fact) -> None:
+    """b ≥ a from a ≤ b, and so on."""
+    known = premise.under(scope)
+    if isinstance(known, Proportional):
+        turned = known.with_args(known.right, known.left, known.args[2])
+    else:
+        left, right = sides(known, *CONVERSE)
+        turned = Relation(CONVERSE[known.head], right, left)
+    require(statement == turned, "{0} is not the converse of {1}", statement, known)
+
+
+def joined(*links: Term) -> Term:
+    """The relation between the ends of a chain of relations."""
+    for link in links:
+        require(isinstance(link, Proportional) or sides(link, "=", "<", ">", "≤", "≥"), "no chain")
+    for above, below in zip(links, links[1:], strict=False):
+        require(above.args[1] == below.args[0], "{0} does not go on from {1}", below, above)
+    first, last = links[0].args[0], links[-1].args[1]
+    heads = {link.head for link in links if isinstance(link, Relation)} - {"="}
+    if loose := [link for link in links if isinstance(link, Proportional)]:
+        varying = loose[0].varying
+        alike = all(set(link.varying) == set(varying) for link in loose)
+        require(varying and alike and not heads, "these steps mix ∝ with other relations")
+        return loose[0].with_args(first, last, loose[0].args[2])
+    require(heads <= {"<", "≤"} or heads <= {">", "≥"}, "these steps bound in both directions")
+    return Relation(min(heads, default="="), first, last)  # < and > sort before ≤ and ≥
+
+
+_WEAKER = {"=": "≤≥", "<": "≤≠", ">": "≥≠"}
+
+
+@primitive
+def chain(statement: Term, scope: Scope, *links: Fact) -> None:
+    """Transitivity. The statement may be weaker than the chain, as ≤ is than =."""
+    require(links, "a chain needs a step")
+    shown = joined(*[link.under(scope) for link in links])
+    weaker = (
+        isinstance(statement, Relation)
+        and statement.args == shown.args
+        and statement.head in _WEAKER.get(shown.head, "")
+    )
+    require(statement == shown or weaker, "the steps show {0}, not {1}", shown, statement)
+
+
+def open_positions(term: Term) -> range:
+    """The arguments that may be replaced by equal ones."""
+    if isinstance(term, Total | Counted | Integral | Expectation):
+        return range(0 if isinstance(term, Statement) else len(term.args))[-1:]
+    if isinstance(term, Abbreviation) or isinstance(term, Call) and term.head == "indicator":
+        return range(0)
+    plain = Plus | Minus | Times | Over | Power | Call | Group | Matrix | Law | LawDensity
+    return range(len(term.args) if isinstance(term, plain) else 0)
+
+
+@primitive
+def congruence(statement: Term, scope: Scope, premise: Fact) -> None:
+    """Replace one subterm by an equal one. The premise may use what is known at that place."""
+    left, right = sides(statement)
+    old, new = sides(premise.statement)
+    while (left, right) != (old, new):
+        alike = (type(left), left.head, len(left.args)) == (
+            type(right),
+            right.head,
+            len(right.args),
+        )
+        changed = [at for at, arg in enumerate(left.args) if alike and arg != right.args[at]]
+        if len(changed) != 1 or changed[0] not in open_positions(left):
+            raise Refusal(Message("{0} does not follow from {1}", statement, premise.statement))
+        (position,) = changed
+        scope = scope.inside(left, position)
+        left, right = left.args[position], right.args[position]
+    premise.under(scope)

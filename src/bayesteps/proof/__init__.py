@@ -1,0 +1,3 @@
+"""Proofs as a reader sees them."""
+
+from bayesteps.proof.record import Proof, Step, Undecided, backwards, chained, folded, within

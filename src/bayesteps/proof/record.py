@@ -1,0 +1,103 @@
+"""The record of a proof: kernel facts, with the words that a reader sees beside them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from bayesteps.assumptions import Scope
+from bayesteps.kernel import Fact, structure
+from bayesteps.terms import Message, Path, Proportional, Term, equal, replace_at
+
+
+class Undecided(Exception):
+    """A planner found no way, for this reason."""
+
+    def __init__(self, reason: Message) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
+@dataclass(frozen=True)
+class Step:
+    """One printed line. What is printed is read off the fact, so it is what the kernel checked.
+
+    A step is a link in a chain of relations, or, if `concludes`, a whole statement after a ⟹.
+    `substeps` is the same link in finer steps; `lemmas` are side results that the reason cites.
+    """
+
+    fact: Fact
+    rule: str
+    reason: Message
+    substeps: tuple[Step, ...] = ()
+    lemmas: tuple[Proof, ...] = ()
+    concludes: bool = False
+
+    @property
+    def before(self) -> Term:
+        return self.fact.statement.args[0]
+
+    @property
+    def after(self) -> Term:
+        return self.fact.statement if self.concludes else self.fact.statement.args[1]
+
+    @property
+    def relation(self) -> str:
+        if self.concludes:
+            return "⟹"
+        return "∝" if isinstance(self.fact.statement, Proportional) else self.fact.statement.head
+
+
+@dataclass(frozen=True)
+class Proof:
+    """The lines that a reader follows from `start`, and the `fact` that they establish."""
+
+    start: Term
+    steps: tuple[Step, ...]
+    fact: Fact
+
+    @property
+    def end(self) -> Term:
+        return self.steps[-1].after if self.steps else self.start
+
+
+def chained(steps: Iterable[Step], scope: Scope, claim: Term | None = None) -> Proof:
+    """The proof that relates the first line of the steps to the last."""
+    steps = tuple(steps)
+    facts = [step.fact for step in steps]
+    claim = structure.joined(*[fact.statement for fact in facts]) if claim is None else claim
+    return Proof(steps[0].before, steps, structure.chain(claim, scope, *facts))
+
+
+def folded(steps: Iterable[Step], scope: Scope, rule: str, reason: Message) -> Step:
+    """Several steps as one line, with the steps beneath it."""
+    steps = tuple(steps)
+    if len(steps) == 1:
+        return replace(steps[0], rule=rule, reason=reason)
+    return Step(chained(steps, scope).fact, rule, reason, steps)
+
+
+def backwards(steps: Iterable[Step]) -> tuple[Step, ...]:
+    """The same steps, read from the bottom up."""
+    return tuple(_turned(step) for step in reversed(tuple(steps)))
+
+
+def _turned(step: Step) -> Step:
+    statement = step.fact.statement
+    args = (statement.args[1], statement.args[0], *statement.args[2:])
+    turned = statement.build(structure.CONVERSE.get(statement.head), args, statement.style)
+    fact = structure.converse(turned, step.fact.scope, step.fact)
+    return replace(step, fact=fact, substeps=backwards(step.substeps))
+
+
+def within(whole: Term, path: Path, step: Step, scope: Scope) -> Step:
+    """An equality made in `scope.at(whole, path)`, as a step of the whole term.
+
+    Its substeps stay about the part, which is how a reader would check them.
+    """
+    if not path:
+        return step
+    before, after = replace_at(whole, path, step.before), replace_at(whole, path, step.after)
+    if before == after:
+        return replace(step, fact=structure.notation(equal(before, after), scope))
+    return replace(step, fact=structure.congruence(equal(before, after), scope, step.fact))

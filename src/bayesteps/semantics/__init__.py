@@ -1,0 +1,1 @@
+"""What terms are worth in a given world, and the search for a world that refutes a claim."""

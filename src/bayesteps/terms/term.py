@@ -1,0 +1,395 @@
+"""The base of all terms, and the nodes that Python's operators build.
+
+A node is a `head` (a name or a number, if it has one), `args` (terms) and a `style`. Head and
+args are its meaning and decide `==`. Style is the author's notation, and only printers read it.
+Nothing is ever reordered or evaluated.
+"""
+
+# SymPy's operators return its own classes; ours return terms.
+# pyright: reportIncompatibleMethodOverride=false, reportIncompatibleVariableOverride=false
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import cached_property, partial
+from typing import Any, Self, cast
+
+import sympy
+
+from bayesteps.errors import TermError
+
+
+def argument(position: int) -> Term:
+    """A named field of a node."""
+    return cast("Term", property(lambda self: self.args[position]))
+
+
+class Term(sympy.Expr):
+    is_commutative = True
+    _op_priority = 100.0
+
+    args: tuple[Term, ...]
+    head: Any = None
+    style: str = ""
+
+    def __new__(cls, *args: object, style: str = "") -> Self:
+        return cls.build(None, tuple(map(as_term, args)), style)
+
+    @classmethod
+    def build(cls, head: Any, args: tuple[Term, ...], style: str = "") -> Self:
+        """The one place where nodes are made. Subclasses validate here."""
+        node = cast(Self, sympy.Expr.__new__(cls, *args))
+        node.head, node.style = head, style
+        return node
+
+    def with_args(self, *args: Term) -> Term:
+        return self.build(self.head, args, self.style)
+
+    def with_style(self, style: str) -> Self:
+        return self.build(self.head, self.args, style)
+
+    def map(self, function: Callable[[Term], Term]) -> Term:
+        """This node with `function` applied to each argument."""
+        args = tuple(map(function, self.args))
+        unchanged = all(new is old for new, old in zip(args, self.args, strict=True))
+        return self if unchanged else self.with_args(*args)
+
+    def walk(self) -> Iterator[Term]:
+        """Every subterm, in reading order, outermost first."""
+        stack: list[Term] = [self]
+        while stack:
+            yield (node := stack.pop())
+            stack.extend(reversed(node.args))
+
+    @cached_property
+    def symbols(self) -> frozenset[Variable]:
+        """The free symbols. A sequence counts as one symbol."""
+        return frozenset().union(*[arg.symbols for arg in self.args])
+
+    @cached_property
+    def kinds(self) -> frozenset[type]:
+        """The classes of all subterms, for cheap tests such as `Density in term.kinds`."""
+        return frozenset([type(self)]).union(*[arg.kinds for arg in self.args])
+
+    # What SymPy asks of an expression.
+
+    @property
+    def free_symbols(self) -> set[Any]:
+        return set(self.symbols)
+
+    @property
+    def func(self) -> Any:
+        return lambda *args: self.with_args(*map(as_term, args))
+
+    def _hashable_content(self) -> tuple[Any, ...]:
+        return (str(self.head), *self.args)
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((type(self).__name__, self.head, self.args))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: Any) -> bool:
+        return self is other or (
+            type(self) is type(other)
+            and self._hash == other._hash
+            and self.head == other.head
+            and self.args == other.args
+        )
+
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        return self.build, (self.head, self.args, self.style)
+
+    def _subs(self, old: object, new: object, **_: object) -> Term:
+        return self._xreplace({old: new})[0]
+
+    def _xreplace(self, rule: Any) -> tuple[Term, bool]:
+        from bayesteps.terms.substitution import rename_or_substitute
+
+        result = rename_or_substitute(self, {as_term(k): as_term(v) for k, v in rule.items()})
+        return result, result is not self
+
+    def _latex(self, _printer: object = None) -> str:
+        from bayesteps.terms.printing import latex
+
+        return latex(self)
+
+    def _sympystr(self, _printer: object = None) -> str:
+        from bayesteps.terms.printing import text
+
+        return text(self)
+
+    __str__ = __repr__ = _sympystr
+
+    def _repr_latex_(self) -> str:
+        return rf"$\displaystyle {self._latex()}$"
+
+    # Operators, which keep the order in which they were written.
+
+    def __add__(self, other: object) -> Term:
+        return plus(self, other)
+
+    def __radd__(self, other: object) -> Term:
+        return plus(other, self)
+
+    def __sub__(self, other: object) -> Term:
+        return plus(self, Minus(other))
+
+    def __rsub__(self, other: object) -> Term:
+        return plus(other, Minus(self))
+
+    def __neg__(self) -> Term:
+        return Minus(self)
+
+    def __mul__(self, other: object) -> Term:
+        return times(self, other)
+
+    def __rmul__(self, other: object) -> Term:
+        return times(other, self)
+
+    def __truediv__(self, other: object) -> Term:
+        return Over(self, other)
+
+    def __rtruediv__(self, other: object) -> Term:
+        return Over(other, self)
+
+    def __pow__(self, other: object) -> Term:
+        return Power(self, other)
+
+    def __rpow__(self, other: object) -> Term:
+        return Power(other, self)
+
+    def __abs__(self) -> Term:
+        return Call("abs", self)
+
+    def __lt__(self, other: object) -> Relation:
+        return Relation("<", self, other)
+
+    def __le__(self, other: object) -> Relation:
+        return Relation("≤", self, other)
+
+    def __gt__(self, other: object) -> Relation:
+        return Relation(">", self, other)
+
+    def __ge__(self, other: object) -> Relation:
+        return Relation("≥", self, other)
+
+    def __and__(self, other: object) -> Term:
+        return And(*conjuncts(self), *conjuncts(as_term(other)))
+
+    def __invert__(self) -> Term:
+        return Not(self)
+
+    def __or__(self, other: object) -> Term:
+        return Bar(self, other)
+
+
+class Headed(Term):
+    """A node whose constructor takes its head first."""
+
+    def __new__(cls, head: Any, *args: object, style: str = "") -> Self:
+        return cls.build(head, tuple(map(as_term, args)), style)
+
+
+class Number(Headed):
+    """An exact rational. The style "decimal" prints it as one; "decimal:3" keeps three places."""
+
+    __match_args__ = ("value",)
+
+    @classmethod
+    def build(cls, head: Any, args: tuple[Term, ...], style: str = "") -> Self:
+        return super().build(head if type(head) is Fraction else Fraction(head), (), style)
+
+    @property
+    def value(self) -> Fraction:
+        return self.head
+
+
+class Constant(Headed):
+    """One of "pi", "e" and "infinity"."""
+
+    __match_args__ = ("head",)
+
+
+class Variable(Headed, sympy.Symbol):
+    """A symbol: a parameter, an index, or a value of the random variable of the same name.
+
+    The style "parameter" tells the builders, such as `expectation`, that it is not random.
+    """
+
+    __match_args__ = ("name",)
+    __iter__ = None
+
+    @classmethod
+    def build(cls, head: Any, args: tuple[Term, ...], style: str = "") -> Self:
+        node = cast(Self, sympy.Symbol.__xnew__(cls, head))
+        node.head, node.style = head, style
+        return node
+
+    @cached_property
+    def symbols(self) -> frozenset[Variable]:
+        return frozenset([self])
+
+    def __call__(self, value: object) -> Term:
+        """The variable at a value. A string names a state."""
+        from bayesteps.terms.probability import at_value
+
+        return at_value(self, value)
+
+    def __getitem__(self, index: object) -> Term:
+        """A member, or a block with both of its ends."""
+        from bayesteps.terms.sequences import Block, Member
+
+        if not isinstance(index, slice):
+            return Member(self, index)
+        if index.start is None or index.stop is None or index.step is not None:
+            raise TermError(f"a block of {self} needs both ends and no step, as in {self}[1:n]")
+        return Block(self, index.start, index.stop)
+
+
+class Plus(Term):
+    """A sum of two or more terms. A difference is a sum with a `Minus` in it."""
+
+
+class Minus(Term):
+    __match_args__ = ("operand",)
+    operand = argument(0)
+
+
+class Times(Term):
+    """A product of two or more factors. Styles: "" (side by side), "cdot", "times"."""
+
+
+class Over(Term):
+    """A quotient. Styles: "" (a fraction), "slash"."""
+
+    __match_args__ = ("numerator", "denominator")
+    numerator, denominator = argument(0), argument(1)
+
+
+class Power(Term):
+    """Styles: "", "root" (the exponent is 1/2), "exp" (the base is e)."""
+
+    __match_args__ = ("base", "exponent")
+    base, exponent = argument(0), argument(1)
+
+
+class Call(Headed):
+    """A known function; `FUNCTIONS` lists them. A natural logarithm has the style "" or "ln"."""
+
+    __match_args__ = ("head", "args")
+
+
+# The number of arguments; None means two or more.
+FUNCTIONS: dict[str, int | None] = {
+    **dict.fromkeys(["log", "abs", "factorial", "gamma", "digamma", "Phi", "erf"], 1),
+    **dict.fromkeys(["sin", "cos", "tan", "arctan", "tanh"], 1),
+    **dict.fromkeys(["transpose", "det", "trace", "norm", "diag", "identity"], 1),
+    **dict.fromkeys(["binomial", "beta", "besseli", "multigamma"], 2),
+    **dict.fromkeys(["max", "min"]),
+    "indicator": 1,  # of a statement
+}
+
+
+class Group(Term):
+    """A tuple: the arguments of a density, or a point such as (x̄, S/n).
+
+    Styles: "" (commas), "cap".
+    """
+
+    def __iter__(self) -> Iterator[Term]:
+        return iter(self.args)
+
+
+class Statement(Term):
+    """Something that is true or false. On `Random` variables, it is an event."""
+
+    def __bool__(self) -> bool:
+        raise TermError(
+            f"{self} has no truth value in Python. Pass it to prove(), and write a range "
+            "as (a <= x) & (x <= b)."
+        )
+
+
+class Relation(Headed, Statement):
+    """The head is one of = ≠ < ≤ > ≥ ≈ ∈ ≻."""
+
+    __match_args__ = ("head", "left", "right")
+    left, right = argument(0), argument(1)
+
+
+class And(Statement):
+    """Styles: "" (∩ for events, commas for statements), "chain" (a ≤ b ≤ c)."""
+
+
+class Or(Statement):
+    """A union of events."""
+
+
+class Not(Statement):
+    """A complement. Styles: "" (a bar), "c", "neg"."""
+
+    __match_args__ = ("operand",)
+    operand = argument(0)
+
+
+class Bar(Term):
+    """Python's `a | b`, until `p` takes it apart."""
+
+
+def as_term(value: object) -> Term:
+    """A term for a term, a number, a tuple or a plain SymPy expression."""
+    if isinstance(value, Term):
+        return value
+    if type(value) is int or type(value) is Fraction:
+        return Number(value) if value >= 0 else Minus(Number(-value))
+    if isinstance(value, tuple | list):
+        return Group(*value)
+    from bayesteps.terms.conversion import from_sympy
+
+    return from_sympy(value)
+
+
+ZERO, ONE, HALF = Number(0), Number(1), Number(Fraction(1, 2))
+PI, EULER, INFINITY = Constant("pi"), Constant("e"), Constant("infinity")
+equal = partial(Relation, "=")
+
+
+def _join(kind: type[Term], unit: Term, parts: tuple[object, ...]) -> Term:
+    terms = map(as_term, parts)
+    flat = [arg for term in terms for arg in (term.args if type(term) is kind else [term])]
+    return kind(*flat) if len(flat) > 1 else flat[0] if flat else unit
+
+
+def plus(*terms: object) -> Term:
+    """A flat sum of any number of terms."""
+    return _join(Plus, ZERO, terms)
+
+
+def times(*factors: object) -> Term:
+    """A flat product of any number of factors."""
+    return _join(Times, ONE, factors)
+
+
+def conjuncts(statement: Term) -> tuple[Term, ...]:
+    if isinstance(statement, And):
+        return tuple(part for arg in statement.args for part in conjuncts(arg))
+    return (statement,)
+
+
+def fraction_parts(term: Term) -> tuple[list[Term], list[Term]]:
+    """The factors above and below the line, in the author's order, without ones."""
+    if isinstance(term, Over):
+        (a, b), (c, d) = fraction_parts(term.numerator), fraction_parts(term.denominator)
+        return a + d, b + c
+    if isinstance(term, Times):
+        parts = [fraction_parts(factor) for factor in term.args]
+        return [f for above, _ in parts for f in above], [f for _, below in parts for f in below]
+    return ([] if term == ONE else [term]), []
+
+
+def fraction(above: list[Term], below: list[Term]) -> Term:
+    return Over(times(*above), times(*below)) if below else times(*above)
