@@ -19,6 +19,7 @@ from bayesteps.terms import (
     Independent,
     Kind,
     Proportional,
+    Random,
     Relation,
     Takes,
     Term,
@@ -27,6 +28,7 @@ from bayesteps.terms import (
     Where,
     base_of,
     conjuncts,
+    variable_of,
 )
 from bayesteps.terms.names import is_value_name
 
@@ -35,11 +37,16 @@ class Assumptions:
     """Statements sorted into laws, constraints on the distribution, and facts about symbols.
 
     `implied` holds what the notation of the problem says without a statement, such as that a
-    variable under a Σ is discrete.
+    variable under a Σ is discrete. `claims` are not assumed, but say what is a random variable.
     """
 
-    def __init__(self, statements: Iterable[Term] = (), implied: Iterable[Term] = ()) -> None:
-        self.statements = tuple(statements)
+    def __init__(
+        self,
+        statements: Iterable[Term] = (),
+        implied: Iterable[Term] = (),
+        claims: Iterable[Term] = (),
+    ) -> None:
+        self.statements, self.claims = tuple(statements), tuple(claims)
         self.implied = tuple(implied)
         self.memo: dict[Hashable, Any] = {}
         parts = [part for s in self.statements + self.implied for part in conjuncts(s)]
@@ -54,15 +61,37 @@ class Assumptions:
         self.facts = tuple(s for s in parts if Density not in s.kinds)
 
     @cached_property
+    def variables(self) -> frozenset[Term]:
+        """The random variables of the problem. A sequence counts as one."""
+        nodes = [node for term in self.statements + self.claims for node in term.walk()]
+        return frozenset(node for node in nodes if isinstance(node, Random))
+
+    @cached_property
     def parameters(self) -> frozenset[Variable]:
         """The symbols that the laws and independences hold fixed."""
         found = frozenset().union(*[s.symbols for s in self.independences])
         for law in self.laws:
-            found |= law.symbols - {base_of(item.value) for item in own_values(law)}
+            symbols = law.symbols - {base_of(item.value) for item in own_values(law)}
+            found |= {symbol for symbol in symbols if variable_of(symbol) not in self.variables}
         return found
+
+    def covers(self, other: Assumptions) -> bool:
+        """Whether these say all that the others do. Laws make one model, so they go as a whole."""
+        return other is self or (
+            set(other.statements + other.implied) <= set(self.statements + self.implied)
+            and (not other.laws or set(other.laws) == set(self.laws))
+        )
 
     def kind_of(self, variable: Term) -> str | None:
         """ "discrete", "continuous", or None where the problem does not say."""
+        from bayesteps.assumptions.laws import laws_of
+
+        for law in laws_of(self, variable):
+            return "discrete" if law.discrete else "continuous"
+        return self.declared_kind(variable)
+
+    def declared_kind(self, variable: Term) -> str | None:
+        """The kind that the notation gives it, whatever its law."""
         found = {k.head for k in self.kinds if base_of(k.variable) == base_of(variable)}
         return found.pop() if len(found) == 1 else None
 

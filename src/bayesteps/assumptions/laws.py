@@ -1,14 +1,375 @@
-"""Model statements and densities by formula."""
+"""Model statements and densities by formula, each with all its parents."""
 
-from bayesteps.assumptions.assumptions import Assumptions
-from bayesteps.terms import Takes, Term
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple, cast
+
+from bayesteps.assumptions.assumptions import Assumptions, core, own_values, remembered
+from bayesteps.errors import ModelError
+from bayesteps.families import FAMILIES, Family
+from bayesteps.terms import (
+    ONE,
+    ZERO,
+    Block,
+    Call,
+    Counted,
+    Density,
+    Distributed,
+    ForEach,
+    Indexed,
+    Law,
+    LawDensity,
+    Listed,
+    Matrix,
+    Member,
+    Named,
+    Number,
+    Proportional,
+    Random,
+    Relation,
+    Space,
+    Takes,
+    Term,
+    Variable,
+    Where,
+    base_of,
+    conjuncts,
+    fraction_parts,
+    own_value,
+    substitute,
+    variable_of,
+)
+
+
+class Range(NamedTuple):
+    at: Variable
+    first: Term
+    last: Term
+
+
+@dataclass(frozen=True)
+class StatedLaw:
+    """`density` equals `formula` where `support` holds, and is zero elsewhere, in the `ranges`.
+
+    The formula of a `weight` is known only up to a constant, and need not have a finite total.
+    That of a `multivariate` law, which is any law that mentions a vector, is left as its name.
+    """
+
+    statement: Term
+    density: Density
+    ranges: tuple[Range, ...]  # outermost first
+    formula: Term
+    support: tuple[Term, ...]
+    constraints: tuple[Term, ...] = ()
+    discrete: bool = False
+    weight: bool = False
+    multivariate: bool = False
+    law: Law | None = None  # None for a density by formula
+
+    @property
+    def takes(self) -> Takes:
+        return cast(Takes, self.density.targets[0])
+
+    @property
+    def variables(self) -> tuple[Term, ...]:
+        """The random variables, or sequences of them, that it is the law of."""
+        return _variables(self.density.targets)
+
+    @property
+    def parents(self) -> tuple[Term, ...]:
+        return _variables(self.density.given)
+
+    @property
+    def partial(self) -> bool:
+        """Whether it speaks of one case only, as x | z = 0 ~ N(0, 1) does."""
+        return len(own_values(self.density.args[1])) < len(self.density.given)
+
+    @property
+    def family(self) -> Family | None:
+        return None if self.law is None else FAMILIES[self.law.head]
+
+    def for_each(self, statement: Term) -> Term:
+        """The statement, for every index that it mentions."""
+        for index, first, last in reversed(self.ranges):
+            if index in statement.symbols:
+                statement = ForEach(index, first, last, statement)
+        return statement
+
+
+def _variables(arguments: Iterable[Term]) -> tuple[Term, ...]:
+    nodes = [node for item in arguments for node in item.walk()]
+    return tuple(dict.fromkeys(node for node in nodes if isinstance(node, Random)))
+
+
+@remembered
+def stated_laws(assumptions: Assumptions) -> tuple[StatedLaw, ...]:
+    """The laws in the author's order. Raises `ModelError` unless they make a model."""
+    shaped = {
+        fact.left if isinstance(fact.left, Variable) else fact.left.args[0]
+        for fact in map(core, assumptions.facts)
+        if isinstance(fact, Relation) and isinstance(fact.left, Variable | Indexed)
+        if fact.head == "≻" or isinstance(fact.right, Space) and fact.right.args
+    }
+    laws = tuple(_read(statement, assumptions, shaped) for statement in assumptions.laws)
+    _require_one_each(laws)
+    _require_acyclic(laws)
+    return laws
+
+
+def laws_of(assumptions: Assumptions, variable: Term) -> tuple[StatedLaw, ...]:
+    """The laws, under any distribution, of a random variable or of the sequence that it is in."""
+    return tuple(law for law in stated_laws(assumptions) if base_of(variable) in law.variables)
+
+
+def _read(statement: Term, assumptions: Assumptions, shaped: set[Term]) -> StatedLaw:
+    inner, ranges, where = statement, [], []
+    while inner is not core(statement):
+        if isinstance(inner, ForEach):
+            ranges.append(Range(inner.index, inner.first, inner.last))
+        elif isinstance(inner, Where):
+            where += conjuncts(inner.condition)
+        inner = inner.statement if isinstance(inner, Where) else inner.args[-1]
+    density = cast(Density, inner.args[0])
+    if not density.targets or not all(isinstance(item, Takes) for item in density.targets):
+        raise ModelError(f"{statement} is not about the values of a random variable")
+    values = [item.args[1] for item in density.targets]
+    right, where = _valued(inner.args[1], density), [_valued(c, density) for c in where]
+    own = {base_of(value) for value in values}
+    support = tuple(c for c in where if not own.isdisjoint(c.symbols))
+    density = _with_parents(density, [right, *support], assumptions)
+    stated = StatedLaw(
+        statement,
+        density,
+        tuple(ranges),
+        right,
+        support,
+        constraints=tuple(c for c in where if own.isdisjoint(c.symbols)),
+        multivariate=len(values) > 1 or _mentions_vector([*values, right], shaped),
+    )
+    if isinstance(inner, Distributed):
+        return _of_family(stated, cast(Law, right), values)
+    counted = any(_is_counted(c) for c in support) or (
+        not support and assumptions.declared_kind(stated.takes.variable) == "discrete"
+    )
+    return replace(stated, discrete=counted, weight=isinstance(inner, Proportional))
+
+
+def _of_family(stated: StatedLaw, law: Law, values: list[Term]) -> StatedLaw:
+    family = FAMILIES.get(law.head)
+    if family is None:
+        raise ModelError(f"{stated.statement}: there is no family called {law.head}")
+    if len(law.args) != len(family.parameters):
+        names = ", ".join(family.parameters)
+        raise ModelError(f"{stated.statement}: {law.head} takes the parameters {names}")
+    stated = replace(stated, law=law, discrete=family.discrete)
+    if stated.multivariate or family.multivariate:
+        point = values[0] if len(values) == 1 else Matrix(*[[value] for value in values])
+        return replace(stated, formula=LawDensity(point, law), multivariate=True)
+    # A range beside a named law may repeat its support, but is not a truncation.
+    return replace(
+        stated,
+        formula=family.density(values[0], *law.args),
+        support=family.support(values[0], *law.args),
+        constraints=family.constraints(*law.args) + stated.constraints,
+    )
+
+
+def _is_counted(condition: Term) -> bool:
+    return (
+        isinstance(condition, Relation)
+        and condition.head == "∈"
+        and (
+            isinstance(condition.right, Listed) or condition.right.head in ("integers", "naturals")
+        )
+    )
+
+
+def _mentions_vector(terms: list[Term], shaped: set[Term]) -> bool:
+    return any(
+        node in shaped
+        or isinstance(node, Matrix)
+        or (isinstance(node, Call) and node.head in ("identity", "transpose", "det", "diag"))
+        for term in terms
+        for node in term.walk()
+    )
+
+
+def _valued(term: Term, density: Density) -> Term:
+    """The term with each random variable in it at its value, as Y ~ N(X, 1) means."""
+    if Random not in term.kinds or isinstance(term, Density):
+        return term
+    for item in density.arguments:
+        if isinstance(item, Takes) and item.variable == term:
+            return item.value
+    if isinstance(base_of(term), Random):
+        return own_value(term).value
+    return term.map(lambda arg: _valued(arg, density))
+
+
+def _with_parents(density: Density, terms: list[Term], assumptions: Assumptions) -> Density:
+    listed = [item for item in density.arguments if isinstance(item, Takes)]
+    known = {item.value for item in listed} | {item.variable for item in listed}
+    blocks = {item.value.base for item in listed if isinstance(item.value, Block)}
+    found = [
+        Takes(variable, value)
+        for term in terms
+        for value in _free_values(term)
+        if value not in known and base_of(value) not in blocks
+        if base_of(variable := variable_of(value)) in assumptions.variables
+        if variable not in known
+    ]
+    return density.of(density.targets, density.given + tuple(dict.fromkeys(found)))
+
+
+def _free_values(term: Term) -> Iterator[Term]:
+    """The free symbols, members and blocks. A sum over x_i mentions a block of x."""
+    if isinstance(term, Variable | Indexed) and isinstance(base_of(term), Variable):
+        yield term
+        for index in term.args[1:]:
+            yield from _free_values(index)
+    elif isinstance(term, Named):
+        yield from _free_values(term.body)
+    else:
+        for value in (value for arg in term.args for value in _free_values(arg)):
+            if isinstance(term, Counted) and isinstance(value, Indexed):
+                ends = [substitute(value.first, {term.index: term.first})]
+                ends.append(substitute(value.last, {term.index: term.last}))
+                yield Block(value.base, *ends) if term.index in value.symbols else value
+            elif base_of(value) in term.symbols:
+                yield value
+
+
+def _require_one_each(laws: tuple[StatedLaw, ...]) -> None:
+    for position, law in enumerate(laws):
+        for other in laws[:position]:
+            cases = law.partial and other.partial and law.density != other.density
+            if law.density.head == other.density.head and not cases and _overlap(law, other):
+                raise ModelError(
+                    f"{other.statement} and {law.statement} give one variable two laws"
+                )
+
+
+def _overlap(law: StatedLaw, other: StatedLaw) -> bool:
+    """Whether two laws share a variable, or a member at the end of a range."""
+
+    def ends(stated: StatedLaw) -> set[Term]:
+        limits = [{r.at: r.first for r in stated.ranges}, {r.at: r.last for r in stated.ranges}]
+        variables = [item.args[0] for item in stated.density.targets]
+        return {substitute(v, {**limit}) for v in variables for limit in limits}
+
+    return not ends(law).isdisjoint(ends(other))
+
+
+def _require_acyclic(laws: tuple[StatedLaw, ...]) -> None:
+    """Members are nodes as they are written, so x_t may depend on x_{t-1}."""
+    sorter: TopologicalSorter[tuple[str, Term]] = TopologicalSorter()
+    statements: dict[tuple[str, Term], Term] = {}
+    for law in laws:
+        head = law.density.head
+        given = [(head, item.variable) for item in law.density.given if isinstance(item, Takes)]
+        for node in [(head, item.args[0]) for item in law.density.targets]:
+            statements[node] = law.statement
+            sorter.add(node, *given)
+        if law.law is not None and law.takes.value in set(_free_values(law.law)):
+            raise ModelError(f"{law.statement} makes {law.takes.value} depend on itself")
+    try:
+        sorter.prepare()
+    except CycleError as error:
+        cycle = "; ".join(str(statements[node]) for node in error.args[1][1:])
+        raise ModelError(f"the model is cyclic: {cycle}") from None
 
 
 def law_facts(assumptions: Assumptions, claims: tuple[Term, ...]) -> tuple[Term, ...]:
     """What the laws imply of the free symbols: constraints, and values within their supports."""
-    return ()
+    laws = stated_laws(assumptions)
+    facts = [r.first <= r.last for law in laws for r in law.ranges if r.first == ONE]
+    for law in laws:
+        facts += map(law.for_each, _constraints(assumptions, law))
+        if len(rivals := laws_of(assumptions, law.takes.variable)) == 1 or all(
+            law.density.head == other.density.head and not other.partial for other in rivals
+        ):
+            facts += map(law.for_each, law.support)
+    for takes in (takes for claim in claims if laws for takes in own_values(claim)):
+        facts += range_of(assumptions, takes) if laws_of(assumptions, takes.variable) else ()
+    return tuple(facts)
 
 
+@remembered
+def _constraints(assumptions: Assumptions, law: StatedLaw) -> tuple[Term, ...]:
+    """Its constraints, and what they say of a lone factor: κ > 0 from 1/(κ τ) > 0 and τ > 0."""
+    known = [c for other in stated_laws(assumptions) for c in other.support]
+    known += [fact for fact in assumptions.facts if not isinstance(fact, ForEach)]
+    known += [core(fact) for fact in assumptions.facts if law.for_each(core(fact)) == fact]
+    above_zero = {c.args[0] for c in known if c.head == ">" and c.args[1] == ZERO}
+    above_zero |= {c.args[1] for c in known if c.head == "<" and c.args[0] == ZERO}
+    found = [c for c in law.constraints if c.symbols]
+    for constraint in law.constraints:
+        if constraint.head in (">", "≥") and constraint.args[1] == ZERO:
+            above, below = fraction_parts(constraint.args[0])
+            rest = [f for f in above + below if f not in above_zero and not _is_positive_number(f)]
+            if len(rest) == 1 and rest[0].symbols:
+                found.append(constraint.with_args(rest[0], ZERO))
+    return tuple(dict.fromkeys(found))
+
+
+def _is_positive_number(term: Term) -> bool:
+    return isinstance(term, Number) and term.value > 0
+
+
+@remembered
 def range_of(assumptions: Assumptions, takes: Takes) -> tuple[Term, ...]:
-    """What holds of a value that a sum, an integral or a maximum runs over."""
-    return ()
+    """What holds of a value that a sum, an integral or a maximum runs over.
+
+    Nothing here mentions another random variable: x | θ ~ U(0, θ) ranges over x ≥ 0.
+    """
+    if not assumptions.laws:
+        return ()
+    if laws := laws_of(assumptions, takes.variable):
+        first, *others = [_own_range(assumptions, law, takes) for law in laws]
+        return tuple(c for c in first if all(c in other for other in others))
+    if not isinstance(takes.variable, Random):
+        return ()
+    children = [law for law in stated_laws(assumptions) if takes.variable in law.parents]
+    found: list[Term] = []
+    for law in children:
+        for parent in own_values(law.density.args[1]) if not law.partial else ():
+            if parent.variable == takes.variable:
+                domain = [fact for fact in assumptions.facts if core(fact).head != "="]
+                stated = [*map(law.for_each, _constraints(assumptions, law)), *domain]
+                found += _about(parent.value, stated, takes.value, assumptions)
+    return tuple(dict.fromkeys(found))
+
+
+def _own_range(assumptions: Assumptions, law: StatedLaw, takes: Takes) -> list[Term]:
+    own, variable = law.takes, takes.variable
+    if len(law.density.targets) > 1:
+        return []
+    if own.variable == variable and not law.ranges:
+        return _about(own.value, law.support, takes.value, assumptions)
+    if not (isinstance(own.variable, Member) and isinstance(variable, Indexed)):
+        return []
+    if len(law.ranges) != 1 or own.variable.index != law.ranges[0].at:
+        return []
+    index = law.ranges[0].at
+    if isinstance(variable, Member):
+        found = _about(own.value, law.support, own.value, assumptions)
+        return [substitute(c, {own.value: takes.value, index: variable.index}) for c in found]
+    if not isinstance(takes.value, Block) or index in takes.symbols:
+        return []
+    found = _about(own.value, law.support, Member(takes.value.base, index), assumptions)
+    return [ForEach(index, variable.first, variable.last, c) for c in found]
+
+
+def _about(
+    symbol: Term, statements: Iterable[Term], value: Term, assumptions: Assumptions
+) -> list[Term]:
+    """The statements that are about this random variable and no other, at the value."""
+    return [
+        substitute(statement, {symbol: value})
+        for statement in statements
+        if symbol in (values := set(_free_values(statement)))
+        if all(base_of(variable_of(v)) not in assumptions.variables for v in values - {symbol})
+    ]

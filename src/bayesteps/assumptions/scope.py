@@ -50,7 +50,7 @@ class Scope:
         """The scope of a problem: what was assumed, and that its claims are defined."""
         statements = tuple(statements)
         problem = statements + claims
-        assumptions = Assumptions(statements, implied_kinds(problem) + index_facts(problem))
+        assumptions = Assumptions(statements, implied_kinds(problem) + index_facts(problem), claims)
         stated = assumptions.facts + assumptions.constraints + law_facts(assumptions, claims)
         return cls(assumptions, stated + defined(*claims))
 
@@ -61,7 +61,7 @@ class Scope:
     def covers(self, other: Scope) -> bool:
         """Whether what holds in the other scope holds in this one."""
         return other is self or (
-            other.assumptions in (self.assumptions, NOTHING) and set(other.facts) <= set(self.facts)
+            self.assumptions.covers(other.assumptions) and set(other.facts) <= set(self.facts)
         )
 
     def at(self, term: Term, path: Path) -> Scope:
