@@ -41,6 +41,7 @@ from bayesteps.terms.probability import (
     subject,
     variable_of,
 )
+from bayesteps.terms.proportion import proportional_readings
 from bayesteps.terms.sequences import Affine, Block, Indexed, Member, affine, base_of, tidy_index
 from bayesteps.terms.statements import (
     Definition,
