@@ -27,6 +27,7 @@ def argument(position: int) -> Term:
 
 class Term(sympy.Expr):
     is_commutative = True
+    is_number = False  # SymPy would take p(A), which has no free symbol, for one
     _op_priority = 100.0
 
     args: tuple[Term, ...]
@@ -103,6 +104,32 @@ class Term(sympy.Expr):
     def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
         return self.build, (self.head, self.args, self.style)
 
+    def extract_multiplicatively(self, c: object) -> None:
+        """SymPy's functions ask this of their arguments. A term is opaque to them."""
+
+    def doit(self, **hints: object) -> Any:
+        """The term as a plain SymPy expression, evaluated, if it can be one."""
+        from bayesteps.terms.conversion import to_sympy
+
+        try:
+            return to_sympy(self).doit(**hints)
+        except TermError:  # it holds a density, which SymPy cannot evaluate
+            return self
+
+    def evalf(self, *args: Any, **options: Any) -> Any:
+        value = self.doit()
+        return self if value is self else value.evalf(*args, **options)
+
+    def __float__(self) -> float:
+        if (value := self.doit()) is self or value.free_symbols:
+            raise TermError(f"{self} is not a number")
+        return float(value)
+
+    def subs(self, *args: Any, simultaneous: bool = False, **options: Any) -> Any:
+        if simultaneous:
+            return self.xreplace(dict(args[0] if len(args) == 1 else [args]))
+        return super().subs(*args, **options)
+
     def _subs(self, old: object, new: object, **_: object) -> Term:
         return self._xreplace({old: new})[0]
 
@@ -112,17 +139,22 @@ class Term(sympy.Expr):
         result = rename_or_substitute(self, {as_term(k): as_term(v) for k, v in rule.items()})
         return result, result is not self
 
-    def _latex(self, _printer: object = None) -> str:
-        from bayesteps.terms.printing import latex
+    def _latex(self, printer: object = None) -> str:
+        from bayesteps.terms.printing import LATEX, for_sympy
 
-        return latex(self)
+        return for_sympy(self, LATEX, printer)
 
-    def _sympystr(self, _printer: object = None) -> str:
-        from bayesteps.terms.printing import text
+    def _sympystr(self, printer: object = None) -> str:
+        from bayesteps.terms.printing import TEXT, for_sympy
 
-        return text(self)
+        return for_sympy(self, TEXT, printer)
 
     __str__ = __repr__ = _sympystr
+
+    def _pretty(self, printer: object = None) -> Any:
+        from sympy.printing.pretty.stringpict import prettyForm
+
+        return prettyForm(self._sympystr(printer))
 
     def _repr_latex_(self) -> str:
         return rf"$\displaystyle {self._latex()}$"

@@ -1,0 +1,212 @@
+"""The signs of each format, and how it spells names. Nothing here knows about precedence."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from bayesteps.terms.names import GREEK, Spelling, spelling
+
+# name: (LaTeX, text). Each %s takes one printed part.
+_SIGNS = {
+    "=": ("=", "="),
+    "≠": (r"\neq", "≠"),
+    "<": ("<", "<"),
+    "≤": (r"\le", "≤"),
+    ">": (">", ">"),
+    "≥": (r"\ge", "≥"),
+    "≈": (r"\approx", "≈"),
+    "∈": (r"\in", "∈"),
+    "≻": (r"\succ", "≻"),
+    "∝": (r"\propto", "∝"),
+    "⟹": (r"\implies", "⟹"),
+    "⊥": (r"\perp", "⊥"),
+    "~": (r"\sim", "~"),
+    ":=": (":=", ":="),
+    "bar": (r" \mid ", " | "),
+    "against": (r" \,\|\, ", " ‖ "),
+    "cap": (r" \cap ", " ∩ "),
+    "cup": (r" \cup ", " ∪ "),
+    "cdot": (r" \cdot ", " · "),
+    "times": (r" \times ", " × "),
+    "thin": (r" \, ", " "),
+    "and": (r", \; ", ", "),
+    "where": (r", \quad ", ",  "),
+    "for all": (r", \quad \forall ", ",  for all "),
+    "dots": (r"\dots", "…"),
+    "cdots": (r"\cdots", "⋯"),
+    "neg": (r"\neg %s", "¬%s"),
+    "complement": (r"\bar{%s}", "¬%s"),
+    "long complement": (r"\overline{%s}", "¬(%s)"),
+    "pi": (r"\pi", "π"),
+    "e": ("e", "e"),
+    "infinity": (r"\infty", "∞"),
+    "fraction": (r"\frac{%s}{%s}", ""),
+    "root": (r"\sqrt{%s}", "√%s"),
+    "sum": (r"\sum", "∑"),
+    "product": (r"\prod", "∏"),
+    "integral": (r"\int", "∫"),
+    "differential": ("d%s", "d%s"),
+    "partial": (r"\frac{\partial}{\partial %s}", "∂/∂%s"),
+    "derivative": (r"\frac{d}{d%s}", "d/d%s"),
+    "evaluated": (r"\left. %s \right|", "[%s]"),
+    "argmax": (r"\underset{%s}{\mathrm{arg\,max}} \,", "argmax_%s"),
+    "argmin": (r"\underset{%s}{\mathrm{arg\,min}} \,", "argmin_%s"),
+    **{name: ("\\" + name, name) for name in ("max", "min", "log", "ln", "exp", "det", "Pr")},
+    **{name: ("\\" + name, name) for name in ("sin", "cos", "tan", "arctan", "tanh")},
+    "gamma": (r"\Gamma", "Γ"),
+    "digamma": (r"\psi", "ψ"),
+    "Phi": (r"\Phi", "Φ"),
+    "beta": (r"\mathrm{B}", "B"),
+    "trace": (r"\mathrm{tr}", "tr"),
+    "binomial": (r"\binom{%s}{%s}", "C(%s, %s)"),
+    "indicator": (r"\mathbb{I}", "𝟙"),
+    "transpose": (r"\top", "ᵀ"),
+    "expectation": (r"\mathbb{E}", "E"),
+    "Normal": (r"\mathcal{N}", "N"),
+    "reals": (r"\mathbb{R}", "ℝ"),
+    "integers": (r"\mathbb{Z}", "ℤ"),
+    "naturals": (r"\mathbb{N}", "ℕ"),
+    "matrix": (r"\begin{pmatrix} %s \end{pmatrix}", "[%s]"),
+    "next row": (r" \\ ", "; "),
+    "next column": (" & ", ", "),
+    "upright": (r"\mathrm{%s}", "%s"),
+    "accent bold": (r"\boldsymbol{%s}", "%s"),
+    "accent cal": (r"\mathcal{%s}", "%s"),
+    "accent bar": (r"\bar{%s}", "%s\u0304"),
+    "accent hat": (r"\hat{%s}", "%s\u0302"),
+    "accent tilde": (r"\tilde{%s}", "%s\u0303"),
+    "accent vec": (r"\vec{%s}", "%s\u20d7"),
+    "accent dot": (r"\dot{%s}", "%s\u0307"),
+    "accent check": (r"\check{%s}", "%s\u030c"),
+}
+_FENCES = {
+    "{}": (r"\{", r"\}"),
+    "||": (r"\lvert ", r" \rvert"),
+    "‖‖": (r"\lVert ", r" \rVert"),
+}
+_TALL = re.compile(r"\\(?:frac|sum|prod|int|binom|left|begin|underset)(?![a-z])")
+_RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+_ESCAPES = str.maketrans(
+    {
+        **{special: "\\" + special for special in "#$%&_{}"},
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+    }
+)
+
+
+def printable(words: str) -> str:
+    """One line, without the control characters that terminals obey and XML forbids."""
+    if words.isprintable():
+        return words
+    return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in words)
+
+
+def escaped(words: str) -> str:
+    """Text that LaTeX sets as it stands."""
+    return printable(words).translate(_ESCAPES)
+
+
+@dataclass(frozen=True)
+class Notation:
+    signs: Mapping[str, str]
+    is_latex: bool
+
+    def __getitem__(self, name: str) -> str:
+        return self.signs[name]
+
+    def word(self, words: str) -> str:
+        return rf"\text{{{escaped(words)}}}" if self.is_latex else printable(words)
+
+    def operator(self, name: str) -> str:
+        """The name of a function or a law, such as Var or Beta."""
+        return self["upright"] % name if name.isascii() and name.isalnum() else self.word(name)
+
+    def is_tall(self, source: str) -> bool:
+        return self.is_latex and bool(_TALL.search(source))
+
+    def fenced(self, source: str, pair: str = "()") -> str:
+        left, right = _FENCES.get(pair, pair) if self.is_latex else pair
+        return (
+            rf"\left{left}{source}\right{right.strip()}"
+            if self.is_tall(source)
+            else (f"{left}{source}{right}")
+        )
+
+    def grouped(self, script: str) -> str:
+        bare = len(script) == 1 or (not self.is_latex and script.isalnum())
+        return script if bare else f"{{{script}}}"
+
+    def lowered(self, script: str) -> str:
+        return "_" + self.grouped(script)
+
+    def raised(self, script: str) -> str:
+        if self.is_latex:
+            return "^" + self.grouped(script)
+        if re.fullmatch(r"-?[0-9]+|[*ᵀ]", script):
+            return script.translate(_RAISED)
+        return "^" + (script if re.fullmatch(r"\(\w+\)", script) else self.grouped(script))
+
+    def name(self, name: str, index: str = "") -> str:
+        """A symbol, or the member of it with that printed index."""
+        below = self.lowered(index) if index else ""
+        if not (parts := spelling(name)):
+            quoted = len(name) > 2 and name[0] == name[-1] == '"'
+            return self.word(name[1:-1] if quoted else name) + below
+        source = self._letter(parts)
+        if parts.subscript:
+            source += self.lowered(self._script(parts.subscript))
+            source = f"{{{source}}}" if index else source
+        above = self.raised(self._script(parts.superscript)) if parts.superscript else ""
+        if above and parts.primes:
+            return f"{{{source}{below}{above}}}{parts.primes}"
+        return source + below + above + parts.primes
+
+    def _letter(self, parts: Spelling) -> str:
+        source = parts.letter
+        if source in GREEK:
+            source = "\\" + source if self.is_latex else GREEK[source]
+        for accent in parts.accents:
+            if self.is_latex:
+                upright = accent == "bold" and len(source) == 1
+                source = (r"\mathbf{%s}" if upright else self["accent " + accent]) % source
+            else:
+                source = self["accent " + accent] % (_in_font(source[0], accent) + source[1:])
+        return source
+
+    def _script(self, script: str) -> str:
+        pieces = map(self._script_piece, re.findall(r"[^\W_]+|.", script))
+        return "".join(pieces).strip()
+
+    def _script_piece(self, piece: str) -> str:
+        if parts := spelling(piece):
+            return self._letter(parts)
+        if not self.is_latex:
+            return piece
+        if piece == "|":
+            return self["bar"]
+        # Two small letters are two indices, as in a_ij. Anything longer is a label, such as MAP.
+        plain = re.fullmatch(r"[0-9]*[a-z]{0,2}[0-9]*|[-+,*()]", piece)
+        return piece if plain else self.operator(piece)
+
+
+def _in_font(letter: str, accent: str) -> str:
+    """Unicode's bold or script form of a letter, where it has one."""
+    if not (font := {"bold": "BOLD", "cal": "SCRIPT"}.get(accent)):
+        return letter
+    plain = re.sub("LATIN |GREEK |LETTER ", "", unicodedata.name(letter))
+    for name in (f"MATHEMATICAL {font} {plain}", f"{font} {plain}"):
+        try:
+            return unicodedata.lookup(name)
+        except KeyError:
+            continue
+    return letter
+
+
+LATEX = Notation({name: signs[0] for name, signs in _SIGNS.items()}, is_latex=True)
+TEXT = Notation({name: signs[1] for name, signs in _SIGNS.items()}, is_latex=False)
