@@ -84,11 +84,9 @@ class Assumptions:
 
     def kind_of(self, variable: Term) -> str | None:
         """ "discrete", "continuous", or None where the problem does not say."""
-        from bayesteps.assumptions.laws import laws_of
+        from bayesteps.assumptions.laws import kind_of
 
-        for law in laws_of(self, variable):
-            return "discrete" if law.discrete else "continuous"
-        return self.declared_kind(variable)
+        return kind_of(self, variable)
 
     def declared_kind(self, variable: Term) -> str | None:
         """The kind that the notation gives it, whatever its law."""
@@ -139,7 +137,7 @@ def _closed(statement: Term) -> Term:
         return statement.with_args(*statement.args[:-1], _closed(statement.body))
     if isinstance(statement, Relation) and not _is_general(statement):
         return statement
-    values = own_values(statement)
+    values = [item for item in own_values(statement) if item.symbols <= statement.symbols]
     return Every(Group(*values), statement) if values else statement
 
 

@@ -7,7 +7,8 @@ from typing import Any
 
 from bayesteps.assumptions.assumptions import Assumptions, implied_kinds
 from bayesteps.assumptions.definedness import defined
-from bayesteps.assumptions.indices import at_most, free_of, index_facts
+from bayesteps.assumptions.extents import index_facts
+from bayesteps.assumptions.indices import at_most, free_of
 from bayesteps.assumptions.laws import law_facts, range_of
 from bayesteps.terms import (
     ZERO,
@@ -49,8 +50,8 @@ class Scope:
     def of(cls, statements: Iterable[Term], *claims: Term) -> Scope:
         """The scope of a problem: what was assumed, and that its claims are defined."""
         statements = tuple(statements)
-        problem = statements + claims
-        assumptions = Assumptions(statements, implied_kinds(problem) + index_facts(problem), claims)
+        implied = implied_kinds(statements + claims) + index_facts(statements, claims)
+        assumptions = Assumptions(statements, implied, claims)
         stated = assumptions.facts + assumptions.constraints + law_facts(assumptions, claims)
         return cls(assumptions, stated + defined(*claims))
 

@@ -1,0 +1,176 @@
+"""What the notation implies of indices: they are integers, and every member named exists.
+
+A sequence runs from the least index written as a number to the greatest index of the model. With no
+model it runs to the last length named, so x_1 beside x_{1:n} says that n ≥ 1.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from bayesteps.assumptions.assumptions import core
+from bayesteps.assumptions.indices import INTEGERS, Bounds, Index, Span
+from bayesteps.errors import ModelError
+from bayesteps.terms import (
+    Binder,
+    Block,
+    Counted,
+    Definition,
+    Density,
+    ForEach,
+    Indexed,
+    Member,
+    Named,
+    Product,
+    Relation,
+    Term,
+    Variable,
+    conjuncts,
+)
+from bayesteps.terms.names import stem
+
+
+class Mention(NamedTuple):
+    """The members of a sequence that a subterm names, over the ranges of the sums around it."""
+
+    term: Indexed
+    span: Span
+    single: bool  # one member, which must exist; a block may be empty
+    declares: bool = False  # whether it is part of a model
+
+
+def index_facts(statements: Iterable[Term], claims: Iterable[Term] = ()) -> tuple[Term, ...]:
+    """Raises `ModelError` for an index that leaves the range of its sequence."""
+    stated = [part for statement in statements for part in conjuncts(statement)]
+    terms = [term for term in (*stated, *claims) if _has_indices(term)]
+    if not terms:
+        return ()
+    facts: list[Term] = []
+    sequences: dict[str, tuple[list[Mention], list[Mention]]] = {}
+    for term in terms:
+        if isinstance(core(term), Definition):  # its indices are those of each use
+            continue
+        for mention in _mentions(term, {}, facts):
+            assumed, claimed = sequences.setdefault(stem(mention.term.base.head), ([], []))
+            if term in stated:
+                assumed.append(mention._replace(declares=_declares(term, mention)))
+            else:
+                claimed.append(mention)
+    bounds = Bounds.of([*stated, *facts])
+    consistent = bounds.possible()
+    for assumed, claimed in sequences.values() if consistent else ():
+        for low, high, complaint in _existence(assumed, claimed, bounds):
+            if bounds.at_most(low, high):
+                continue
+            if bounds.possible(low.at_most(high)):
+                bounds = bounds.given(low.at_most(high))
+                facts.append(_written(low, high))
+            elif complaint is not None:
+                raise ModelError(complaint())
+    if not consistent:
+        ranges = [s for s in (*stated, *facts) if any(Bounds.of([s, *facts]).rows) and _is_range(s)]
+        raise ModelError(f"no whole numbers satisfy {', '.join(map(str, dict.fromkeys(ranges)))}")
+    return tuple(dict.fromkeys(facts))
+
+
+def _has_indices(term: Term) -> bool:
+    return any(issubclass(kind, Indexed | Counted) for kind in term.kinds)
+
+
+def _is_range(fact: Term) -> bool:
+    return isinstance(fact, Relation) and Span.of(fact.left, fact.right) is not None
+
+
+def _written(low: Index, high: Index) -> Term:
+    if not low.terms:
+        return Index(high.terms).term() >= low.shifted(-high.constant).term()
+    return Index(low.terms).term() <= high.shifted(-low.constant).term()
+
+
+def _mentions(term: Term, ranges: dict[str, Span | None], facts: list[Term]) -> Iterator[Mention]:
+    """`ranges` holds the bound symbols, outermost first. The integers met are added to `facts`."""
+    if not _has_indices(term):
+        return
+    if isinstance(term, Named):
+        yield from _mentions(term.body, ranges, facts)
+        return
+    span = Span.of(term.first, term.last) if isinstance(term, Indexed | Counted) else None
+    names = [] if span is None else [name for end in span for name, _ in end.terms]
+    facts += [Relation("∈", Variable(name), INTEGERS) for name in names if name not in ranges]
+    free = ranges.keys().isdisjoint(names)
+    if span is not None and free and _starts_a_count(span):
+        least = span.first if isinstance(term, ForEach) else Index()
+        facts.append(_written(least, span.last))
+    if isinstance(term, Indexed) and span is not None:
+        for name, over in reversed(ranges.items()):
+            if span is not None and (span.first.slope(name) or span.last.slope(name)):
+                span = None if over is None else span.swept(name, over)
+        if span is not None and isinstance(term.base.head, str):
+            yield Mention(term, span, free and isinstance(term, Member))
+    inner = ranges
+    if isinstance(term, Binder):
+        bound = [target.name for target in term.bound if isinstance(target, Variable)]
+        shadows = not ranges.keys().isdisjoint(bound)
+        inner = dict.fromkeys([*ranges, *bound]) if shadows else ranges | dict.fromkeys(bound, span)
+    for position, arg in enumerate(term.args):
+        unbound = isinstance(term, Binder) and position in term.outer
+        yield from _mentions(arg, ranges if unbound else inner, facts)
+
+
+def _starts_a_count(span: Span) -> bool:
+    """Whether it is 1, …, n or 0, …, n, so that n is a length."""
+    plain = [c for _, c in span.last.terms] == [1] and span.last.constant == 0
+    return plain and span.first in (Index(), Index((), 1))
+
+
+def _declares(statement: Term, mention: Mention) -> bool:
+    if isinstance(statement, ForEach):
+        return Density in statement.kinds or not isinstance(core(statement), Relation)
+    joint = statement.args[0] if statement.head == "=" else None
+    return (
+        isinstance(joint, Density)
+        and Product in statement.kinds
+        and isinstance(mention.term, Block)
+        and mention.term in joint.walk()
+    )
+
+
+def _existence(assumed: list[Mention], claimed: list[Mention], bounds: Bounds):
+    """Pairs of indices in order, each with the error to give if they cannot be."""
+    modelled = any(mention.declares for mention in assumed)
+    defining = assumed if modelled else assumed + claimed
+    start = min((m.span.first for m in defining if not m.span.first.terms), default=None)
+    end = _end(defining, modelled, bounds)
+    for mention in assumed + claimed:
+        first, last = mention.span
+
+        def complaint(mention: Mention = mention) -> str:
+            limits = ["…" if limit is None else str(limit.term()) for limit in (start, end)]
+            return (
+                f"{mention.term} leaves its range: the model has {mention.term.base} "
+                f"from {limits[0]} to {limits[1]}"
+            )
+
+        firm = complaint if modelled and not bounds.empty(mention.span) else None
+        if start is not None:
+            yield start, first, firm
+        if end is not None and (modelled or _is_within(mention, end, bounds)):
+            yield last, end, firm
+
+
+def _end(mentions: list[Mention], modelled: bool, bounds: Bounds) -> Index | None:
+    """The last index of a sequence, if the notation leaves no doubt."""
+    blocks = [m.span for m in mentions if (m.declares if modelled else not m.single)]
+    lengths = {span.last.terms for span in blocks}
+    if len(lengths) > 1:
+        lengths -= {(), *[span.first.terms for span in blocks]}
+    ends = [max(m.span.last for m in mentions if m.span.last.terms == n) for n in sorted(lengths)]
+    return next((end for end in ends if all(bounds.at_most(e, end) for e in ends)), None)
+
+
+def _is_within(mention: Mention, end: Index, bounds: Bounds) -> bool:
+    """Without a model, x_{t+k} and a member stated to come later do not lie in x_{1:t}."""
+    last = mention.span.last
+    related = any(end.slope(name) for name, _ in last.terms)
+    return bool(end.terms) and not related and not (last.terms and bounds.at_most(end, last))

@@ -1,0 +1,94 @@
+"""d-separation, on the graph whose nodes are cells.
+
+An open walk among members passes through cells that are given exactly when its members are, so
+cells that are separated are separated for every length.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Hashable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from bayesteps.assumptions import remembered
+from bayesteps.assumptions.indices import Index
+from bayesteps.independence.cells import Grid, Node, Part, cuts_of
+from bayesteps.terms import Term
+
+
+class Family(NamedTuple):
+    """A variable, or each member in a span, with its parents."""
+
+    child: Part
+    parents: tuple[Part, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Factorisation:
+    """A directed acyclic graph that the distribution of the `known` variables factorises over.
+
+    Nothing is known of the `context` among itself, so its variables share a hidden parent. So do
+    the variables left of the bar in one factor.
+    """
+
+    distribution: str
+    statements: tuple[Term, ...]
+    families: tuple[Family, ...]
+    known: tuple[Part, ...]
+    context: tuple[Part, ...]
+
+    @cached_property
+    def cuts(self) -> set[Index]:
+        return cuts_of([*self.known, *self.context, *[family.child for family in self.families]])
+
+
+class Graph:
+    def __init__(self, grid: Grid, model: Factorisation) -> None:
+        self.known = dict.fromkeys(grid.nodes(model.known))
+        self.parents: dict[Node, list[Node]] = {}
+        for child, parents in model.families:
+            for node in grid.nodes([child]):
+                self.parents.setdefault(node, []).extend(
+                    (name, number)
+                    for name, span in parents
+                    for number in ((-1,) if span is None else grid.reached(node[1], span))
+                )
+        for node in grid.nodes(model.context):
+            self.parents.setdefault(node, [(_CONTEXT, -1)])
+        self.children: dict[Node, list[Node]] = {}
+        for node, parents in self.parents.items():
+            for parent in parents:
+                self.children.setdefault(parent, []).append(node)
+
+    def reached(self, sources: Iterable[Node], given: Collection[Node]) -> set[Node]:
+        """Where the open walks from the sources lead, with the given nodes at which they stop."""
+        rising, falling = set(sources), set()
+        stack = [(node, True) for node in rising]
+        while stack:
+            node, from_child = stack.pop()
+            observed = node in given
+            if from_child != observed:
+                for parent in self.parents.get(node, ()):
+                    if parent not in rising:
+                        rising.add(parent)
+                        stack.append((parent, True))
+            if not observed:
+                for child in self.children.get(node, ()):
+                    if child not in falling:
+                        falling.add(child)
+                        stack.append((child, False))
+        return rising | falling
+
+    def separates(self, left: set[Node], right: set[Node], given: set[Node]) -> bool:
+        known = self.known.keys() >= left | right | given
+        return known and self.reached(left - given, given).isdisjoint(right - given)
+
+
+_CONTEXT: Hashable = ("hidden", "context")
+
+
+@remembered
+def graph_of(grid: Grid, model: Factorisation) -> Graph:
+    """The grid must have the model's cuts."""
+    return Graph(grid, model)
