@@ -26,7 +26,7 @@ from bayesteps.terms.binders import (
     Total,
     totals,
 )
-from bayesteps.terms.message import Message, Part
+from bayesteps.terms.message import Message, Part, Reference
 from bayesteps.terms.probability import (
     Density,
     Event,

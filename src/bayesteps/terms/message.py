@@ -24,6 +24,17 @@ class Message:
         return self.template.format(*map(_plain, self.parts))
 
 
+class Reference(str):
+    """A part that cites the equation with this tag. It prints as (tag), and a page links it."""
+
+    @property
+    def tag(self) -> str:
+        return "".join(self)
+
+    def __str__(self) -> str:
+        return f"({self.tag})"
+
+
 Part = Term | Message | str | tuple["Part", ...]
 
 
