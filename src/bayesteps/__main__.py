@@ -1,0 +1,6 @@
+"""`python -m bayesteps`."""
+
+from bayesteps.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="bayesteps")

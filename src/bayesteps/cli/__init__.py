@@ -1,0 +1,3 @@
+"""The `bayesteps` command."""
+
+from bayesteps.cli.commands import main

@@ -1,0 +1,179 @@
+"""The commands and their exit codes. The engine is imported only once a command runs."""
+
+import io
+import json
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from bayesteps.errors import BayestepsError, StepError
+
+if TYPE_CHECKING:
+    from bayesteps.export import Exportable
+
+_WRONG, _BAD_INPUT, _INTERRUPTED = 1, 2, 130
+_EXIT_CODES = {"proved": 0, "refuted": _WRONG, "undecided": 3}
+_COLOURS = {
+    "proved": "bold green",
+    "refuted": "bold red",
+    "undecided": "bold yellow",
+    "heading": "bold",
+    "reason": "cyan",
+    "rule": "dim",
+}
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper) and stream.encoding.lower() != "utf-8":
+                stream.reconfigure(encoding="utf-8")
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            message, code = "Interrupted.", _INTERRUPTED
+        except BayestepsError as error:
+            message = f"Error: {error}"
+            code = _WRONG if isinstance(error, StepError) else _BAD_INPUT
+        except (click.ClickException, click.exceptions.Exit, BrokenPipeError):
+            raise
+        except Exception as error:  # Python would exit with 1, which says "refuted"
+            message, code = f"Error: bayesteps failed, with {error!r}", _BAD_INPUT
+        click.echo(message, err=True)
+        ctx.exit(code)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="bayesteps")
+def main() -> None:
+    """Step-by-step derivations in probability, each step checked.
+
+    Exit 0: proved or built. 1: refuted, or a wrong step. 2: bad input. 3: undecided.
+    """
+
+
+def _settings(_context: object, _parameter: object, pairs: tuple[str, ...]) -> dict[str, str]:
+    from bayesteps.export import Options
+
+    chosen = {name: value for name, _, value in (pair.partition("=") for pair in pairs)}
+    Options.of(**chosen)
+    return chosen
+
+
+_style = click.option(
+    "--style",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=_settings,
+    help="Layout or notation, such as reasons=hidden, detail=full or probability=P. Repeatable.",
+)
+
+
+def _question(name: str) -> Callable[[Callable[..., None]], click.Command]:
+    """A command that takes one formula, which may well start with a minus sign."""
+
+    def declare(function: Callable[..., None]) -> click.Command:
+        formats = click.Choice(["text", "latex", "mathml", "markdown", "html", "json"])
+        for parameter in (
+            _style,
+            click.option("--document", is_flag=True, help="LaTeX as a whole document."),
+            click.option("--format", "form", type=formats, default="text", show_default=True),
+            click.option("--assume", multiple=True, metavar="STATEMENT", help="Repeatable."),
+            click.argument("formula", metavar=name),
+        ):
+            function = parameter(function)
+        settings = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
+        return main.command(context_settings=settings)(function)
+
+    return declare
+
+
+@_question("CLAIM")
+def prove(formula: str, assume: tuple[str, ...], **output: Any) -> None:
+    r"""Prove or refute a claim written in LaTeX.
+
+    bayesteps prove 'p(x | y, z) = p(x | z)' --assume 'x \perp y \mid z'
+    """
+    from bayesteps import api
+
+    _report(api.prove(formula, assume=list(assume)), **output)
+
+
+@_question("QUERY")
+def solve(formula: str, assume: tuple[str, ...], **output: Any) -> None:
+    r"""Find a closed form, and the steps to it.
+
+    bayesteps solve 'E[x]' --assume 'x \sim \mathrm{Beta}(a, b)'
+    """
+    from bayesteps import api
+
+    _report(api.solve(formula, assume=list(assume)), **output)
+
+
+def _report(result: Any, form: str, document: bool, style: dict[str, str]) -> None:
+    if form == "text":
+        _show(result, style)
+    elif form == "json":
+        click.echo(json.dumps(result.to_dict(), indent=2, ensure_ascii=False))
+    elif form == "latex":
+        click.echo(result.latex(document, **style))
+    else:
+        click.echo(getattr(result, form)(**style))
+    sys.exit(_EXIT_CODES[result.verdict])
+
+
+def _show(result: "Exportable", style: dict[str, str]) -> None:
+    from rich.console import Console
+    from rich.text import Text
+
+    from bayesteps.export import Options, text
+
+    console = Console()
+    width = console.width if console.is_terminal else 100
+    runs = text.runs(result.as_document(), Options.of(**style), width)
+    coloured = Text.assemble(*[(words, _COLOURS.get(role, "")) for words, role in runs])
+    console.print(coloured, soft_wrap=True)
+
+
+@main.command()
+@click.argument(
+    "paths",
+    metavar="PATH...",
+    nargs=-1,
+    required=True,
+    type=click.Path(exists=True, path_type=Path),
+)
+@click.option(
+    "--out", type=click.Path(file_okay=False, path_type=Path), default="build", show_default=True
+)
+@click.option(
+    "--format",
+    "forms",
+    multiple=True,
+    type=click.Choice(["latex", "html", "mathml", "markdown", "docx", "text"]),
+    default=["latex", "html"],
+    show_default=True,
+    help="Repeatable.",
+)
+@click.option("--fragment", is_flag=True, help=r"LaTeX for \input, with no preamble.")
+@_style
+def build(
+    paths: tuple[Path, ...],
+    out: Path,
+    forms: tuple[str, ...],
+    fragment: bool,
+    style: dict[str, str],
+) -> None:
+    """Run derivation scripts, or folders of them, and write their chapters.
+
+    A script is Python, and is run as such. It defines `chapter`, a bayesteps.Chapter.
+    """
+    from bayesteps.cli import book
+
+    files = book.rendered(book.chapters(paths), forms, fragment, style)
+    book.write(files, out)
+    for name in files:
+        click.echo(out / name)

@@ -1,0 +1,8 @@
+"""Results, derivations and chapters as text, LaTeX, MathML, HTML, Markdown, Word and JSON."""
+
+from bayesteps.export.chapter import Chapter
+from bayesteps.export.data import to_dict
+from bayesteps.export.document import Block, Document, Equation, Heading, Prose, Steps, Table
+from bayesteps.export.exportable import Exportable
+from bayesteps.export.options import Options
+from bayesteps.export.wording import outcome_blocks, proof_blocks

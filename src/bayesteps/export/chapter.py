@@ -1,0 +1,148 @@
+"""A chapter: prose, tables and checked derivations, in the author's order."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any, Self
+
+from bayesteps.errors import ExportError
+from bayesteps.export.document import (
+    Block,
+    Display,
+    Document,
+    Equation,
+    Heading,
+    Prose,
+    Span,
+    Spans,
+    Steps,
+    Table,
+    spans,
+)
+from bayesteps.export.exportable import Exportable
+from bayesteps.terms import Message, Reference, Term, as_term
+
+# As in Markdown, "$5 or $6" holds no formula.
+_MARKUP = re.compile(r"\\(\$)|\$(?!\s)((?:\\.|[^$\\])+)(?<!\s)\$(?!\d)|\{(\d+)\}")
+
+
+class Chapter(Exportable):
+    r"""What a script gives to `bayesteps build`, under the name `chapter`.
+
+    In headings, prose and cells, `$…$` is a formula, `\$` is a dollar sign, and all else is text.
+    `symbols` are terms whose declared kinds those formulas keep.
+    """
+
+    def __init__(self, title: str, symbols: Iterable[Term] = ()) -> None:
+        self.title, self._symbols = str(title), tuple(symbols)
+        self._blocks: list[Block] = []
+        self._tagged: dict[str, Term] = {}
+
+    def blocks(self) -> tuple[Block, ...]:
+        return tuple(self._blocks)
+
+    def as_document(self) -> Document:
+        prose = [block.content for block in self._blocks if isinstance(block, Prose)]
+        for span in (span for content in prose for span in content):
+            if isinstance(span, Reference) and span.tag not in self._tagged:
+                raise ExportError(f"{self.title!r} refers to {span!s}, but shows no such equation")
+        return Document(self.blocks(), self.title)
+
+    def section(self, title: str, *parts: object) -> Self:
+        self._blocks.append(Heading(self._written(title, parts)))
+        return self
+
+    def text(self, prose: str, *parts: object) -> Self:
+        """Paragraphs, parted by blank lines, with the parts in place of {0}, {1}, ….
+
+        A part is a term, a number, a string, or a `Reference` or a tagged derivation to cite.
+        """
+        paragraphs = [self._written(words, parts) for words in re.split(r"\n\s*\n", prose)]
+        self._blocks += [Prose(content) for content in paragraphs if content]
+        return self
+
+    def show(
+        self, item: Exportable | Term | str, tag: int | str | None = None, compact: bool = False
+    ) -> Self:
+        """A derivation or a result, or, if `compact`, only the statement that it arrives at.
+
+        A statement, as a term or in LaTeX, is shown as it is and is not checked.
+        """
+        if not isinstance(item, Exportable):
+            blocks: list[Block] = [Equation(self._read(item))]
+        else:
+            blocks = list(item.blocks())
+        if blocks and isinstance(blocks[0], Prose) and blocks[0].verdict == "proved":
+            del blocks[:2]  # a chapter goes straight to the proof
+        if compact:
+            blocks = [
+                Equation(block.proof.fact.statement, block.tag)
+                if isinstance(block, Steps)
+                else block
+                for block in blocks
+            ]
+        places = [place for place, block in enumerate(blocks) if isinstance(block, Display)]
+        for place in places:
+            display: Any = blocks[place]
+            if tag is not None and place == places[0]:
+                blocks[place] = display = replace(display, tag=str(tag))
+            self._claim_tag(display)
+        self._blocks += blocks
+        return self
+
+    def table(
+        self, header: Iterable[object], rows: Iterable[Iterable[object]], caption: str = ""
+    ) -> Self:
+        """A cell is prose, a term or a number."""
+        head, *body = (tuple(map(self._cell, row)) for row in (header, *rows))
+        if not head:
+            raise ExportError("a table needs at least one column")
+        for number, row in enumerate(body, 1):
+            if len(row) != len(head):
+                raise ExportError(f"row {number} has {len(row)} cells, and the header {len(head)}")
+        self._blocks.append(Table(head, tuple(body), self._written(caption)))
+        return self
+
+    def _claim_tag(self, display: Display) -> None:
+        statement = (
+            display.proof.fact.statement if isinstance(display, Steps) else display.statement
+        )
+        if display.tag and self._tagged.setdefault(display.tag, statement) != statement:
+            raise ExportError(f"({display.tag}) is already {self._tagged[display.tag]}")
+
+    def _read(self, formula: object) -> Term:
+        from bayesteps.reading import parse
+
+        return parse(formula, self._symbols) if isinstance(formula, str) else as_term(formula)
+
+    def _cell(self, cell: object) -> Spans:
+        return self._written(cell) if type(cell) is str else _part(cell)
+
+    def _written(self, prose: str, parts: tuple[object, ...] = ()) -> Spans:
+        return tuple(span for span in self._pieces(" ".join(prose.split()), parts) if span != "")
+
+    def _pieces(self, prose: str, parts: tuple[object, ...]) -> Iterator[Span]:
+        end = 0
+        for found in _MARKUP.finditer(prose):
+            yield prose[end : found.start()]
+            end, (dollar, formula, number) = found.end(), found.groups()
+            if formula:
+                yield self._read(formula)
+            elif dollar or not parts:
+                yield dollar or found[0]
+            elif int(number) < len(parts):
+                yield from _part(parts[int(number)])
+            else:
+                raise ExportError(f"there is no part for {found[0]} in {prose!r}")
+        yield prose[end:]
+
+
+def _part(part: object) -> Spans:
+    if isinstance(part, Exportable):
+        tags = [block.tag for block in part.blocks() if isinstance(block, Display) and block.tag]
+        if not tags:
+            raise ExportError("prose can cite a derivation only if it has a tag")
+        return (Reference(tags[0]),)
+    if isinstance(part, tuple | list):
+        return tuple(span for item in part for span in (", ", *_part(item)))[1:]
+    return spans(part if isinstance(part, str | Message) else as_term(part))

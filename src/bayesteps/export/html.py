@@ -1,0 +1,117 @@
+"""A page that needs no network and no script. A step unfolds as a `details` element."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from bayesteps.export.breaking import broken
+from bayesteps.export.document import Display, Document, Spans
+from bayesteps.export.layout import Page
+from bayesteps.export.lines import Line, chain_lines, display_lines
+from bayesteps.export.mathml_repair import element, serialised
+from bayesteps.export.measure import formula_width
+from bayesteps.export.options import Options
+from bayesteps.terms import Reference, Term
+from bayesteps.terms.printing import printable
+
+# In ems: the page, the column of reasons beside a derivation, and a piece that fits a phone.
+_WIDTH, _REASONS, _PIECE = 42, 13, 14
+
+
+@cache
+def _templates() -> Environment:
+    loader = PackageLoader("bayesteps.export")
+    return Environment(
+        loader=loader,
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+
+
+def render(document: Document, options: Options, whole: bool = True) -> str:
+    """A page, or a fragment with its own style, such as a notebook takes."""
+    template = _templates().get_template("page.html" if whole else "article.html")
+    writer = _Writer(document, Page(_WIDTH, options))
+    return template.render(title=printable(document.title), blocks=document.blocks, writer=writer)
+
+
+def index(titles: Mapping[str, str]) -> str:
+    """A page that links each file by its title."""
+    return _templates().get_template("index.html").render(title="Contents", titles=titles)
+
+
+@dataclass(frozen=True)
+class _Row:
+    left: Markup
+    right: Markup
+    reason: Markup
+    inner: "list[_Chain]"  # what it unfolds into
+
+
+@dataclass(frozen=True)
+class _Chain:
+    rows: list[_Row]
+    left: float  # the width of the left side, or 0 if it has a row of its own
+    layout: str  # "beside", "between", or "alone" for a single formula
+
+
+@dataclass(frozen=True)
+class _Writer:
+    document: Document
+    page: Page
+
+    def formula(self, source: str, display: bool = True, width: float = _WIDTH) -> Markup:
+        """MathML in pieces, since a browser wraps only between them."""
+        rows = []
+        for row in broken(source, width):
+            pieces = [element(piece) for piece in broken(row, _PIECE, gently=True)]
+            for piece in pieces[0 if rows else 1 :]:
+                if piece[0].tag == "mo" and piece[0].text in ("+", "−"):
+                    piece[0].set("form", "infix")
+            style = str(display).lower()
+            rows.append("<wbr>".join(serialised(piece, displaystyle=style) for piece in pieces))
+        return Markup(("<br>" if display else "<wbr>").join(rows))
+
+    def inline(self, content: Spans) -> Markup:
+        parts: list[str] = []
+        for span in content:
+            if isinstance(span, Term):
+                parts.append(self.formula(self.page.show(span), display=False))
+            elif isinstance(span, Reference) and (label := self.document.label(span.tag)):
+                parts.append(Markup('<a href="#{}">{}</a>').format(label, printable(str(span))))
+            else:
+                parts.append(printable(str(span)))
+        return Markup().join(parts)
+
+    def display(self, display: Display) -> _Chain:
+        return self.chain(display_lines(display, self.page.options))
+
+    def chain(self, lines: Sequence[Line]) -> _Chain:
+        printed = [self.page.printed(line) for line in lines]
+        left = max(formula_width(row.left) for row in printed)
+        right = max(formula_width(row.right) for row in printed)
+        beside = self.page.options.reasons == "beside" and right <= _WIDTH - _REASONS
+        if left + right > _WIDTH - _REASONS * beside:
+            left = 0
+        rows = [
+            _Row(
+                self.formula(row.left) if row.left else Markup(),
+                self.formula(row.right),
+                self.inline(row.reason),
+                self.inner(line),
+            )
+            for line, row in zip(lines, printed, strict=True)
+        ]
+        alone = not any(line.step for line in lines)
+        return _Chain(rows, round(left, 1), "alone" if alone else "beside" if beside else "between")
+
+    def inner(self, line: Line) -> list[_Chain]:
+        if not line.step:
+            return []
+        chains = [chain_lines(lemma.steps, lemma.start) for lemma in line.step.lemmas]
+        return [self.chain(lines) for lines in [*chains, chain_lines(line.step.substeps)] if lines]

@@ -1,0 +1,182 @@
+"""LaTeX: a fragment that needs only amsmath and amssymb, or a whole document."""
+
+import re
+from dataclasses import dataclass
+from math import ceil
+
+from bayesteps.export.breaking import broken
+from bayesteps.export.document import Block, Display, Document, Heading, Prose, Span, Spans, Table
+from bayesteps.export.layout import Layout, Page, Row
+from bayesteps.export.lines import display_lines, with_asides
+from bayesteps.export.options import Options
+from bayesteps.terms import Reference, Term
+from bayesteps.terms.names import GREEK
+from bayesteps.terms.printing import LATEX, escaped
+
+# In ems. A fragment fits the standard classes, and a whole document sets its own margins.
+_FRAGMENT_WIDTH, _DOCUMENT_WIDTH = 32, 42
+_ROWS_TOGETHER = 16  # a longer table is cut into parts, which stand side by side
+
+_PREAMBLE = r"""\documentclass[11pt]{article}
+\usepackage[a4paper,textwidth=460pt,vmargin=25mm]{geometry}
+\usepackage{amsmath,amssymb}
+%s
+\usepackage[hidelinks]{hyperref}
+\allowdisplaybreaks
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{0.6em}
+\setlength{\emergencystretch}{5em}
+"""
+_LATIN = r"""\usepackage[T1]{fontenc}
+\usepackage{lmodern}"""
+_CJK = r"""%% Compile with XeLaTeX.
+\usepackage{fontspec}
+\setmainfont{Noto Serif CJK %s}
+\XeTeXlinebreaklocale "%s"
+\XeTeXlinebreakskip=0pt plus 1pt"""
+
+# Signs that authors type in prose, and that pdflatex has no glyph for.
+_SYMBOLS = str.maketrans(
+    {
+        sign: rf"\ensuremath{{{macro}}}"
+        for sign, macro in {
+            **{letter: "\\" + name for name, letter in GREEK.items()},
+            **{sign: macro for sign, macro in LATEX.signs.items() if not sign.isascii()},
+            **dict(
+                zip(
+                    "∞∑∏∫∂∩∪∣‖−⋯√∀∅⊂⇒⇔ℝ",
+                    [
+                        r"\infty",
+                        r"\sum",
+                        r"\prod",
+                        r"\int",
+                        r"\partial",
+                        r"\cap",
+                        r"\cup",
+                        r"\mid",
+                        r"\|",
+                        r"-",
+                        r"\cdots",
+                        r"\surd",
+                        r"\forall",
+                        r"\emptyset",
+                        r"\subset",
+                        r"\Rightarrow",
+                        r"\Leftrightarrow",
+                        r"\mathbb{R}",
+                    ],
+                    strict=True,
+                )
+            ),
+        }.items()
+    }
+)
+
+
+def render(document: Document, options: Options, whole: bool = False) -> str:
+    writer = _Writer(document, Page(_DOCUMENT_WIDTH if whole else _FRAGMENT_WIDTH, options))
+    body, before = "", None
+    for block in with_asides(document.blocks, options):
+        # A display belongs to the sentence before it, and to any that goes on after it.
+        joined = isinstance(block, Display) and isinstance(before, Prose | Display)
+        joined |= (
+            isinstance(before, Display)
+            and isinstance(block, Prose)
+            and (str(block.content[0])[:1].islower())
+        )
+        body += ("\n" if joined else "\n\n") + writer.block(block)
+        before = block
+    body, title = body.lstrip(), _words(document.title)
+    if not whole:
+        return rf"\section{{{title}}}" + "\n\n" + body if title else body
+    front = rf"\title{{{title}}}\author{{}}\date{{}}\maketitle" + "\n\n" if title else ""
+    preamble = _PREAMBLE % _fonts(title + body)
+    return f"{preamble}\n\\begin{{document}}\n{front}{body}\n\\end{{document}}\n"
+
+
+def _fonts(source: str) -> str:
+    if re.search("[\u3040-\u30ff]", source):
+        return _CJK % ("JP", "ja")
+    return _CJK % ("SC", "zh") if re.search("[\u0400-\u04ff\u2e80-\uffef]", source) else _LATIN
+
+
+def _words(words: str) -> str:
+    return re.sub("-(?=-)", "-{}", escaped(words)).translate(_SYMBOLS)
+
+
+@dataclass(frozen=True)
+class _Writer:
+    document: Document
+    page: Page
+
+    def block(self, block: Block) -> str:
+        if isinstance(block, Heading):
+            command = "section" if self.page.width == _DOCUMENT_WIDTH else "subsection"
+            return rf"\{command}*{{{self.inline(block.title)}}}"
+        if isinstance(block, Prose):
+            words = self.inline(block.content)
+            return rf"\textbf{{{words}}}" if block.verdict else words
+        return self.table(block) if isinstance(block, Table) else self.display(block)
+
+    def inline(self, content: Spans) -> str:
+        return "".join(map(self.span, content))
+
+    def span(self, span: Span) -> str:
+        if isinstance(span, Term):
+            pieces = broken(self.page.show(span), self.page.width / 2, gently=True)
+            return "$" + r" \allowbreak ".join(pieces) + "$"
+        if isinstance(span, Reference) and (label := self.document.label(span.tag)):
+            return rf"\eqref{{{label}}}"
+        return _words(str(span))
+
+    def display(self, display: Display) -> str:
+        layout = self.page.fit(display_lines(display, self.page.options), display.tag)
+        tag = rf" \tag{{{_words(display.tag)}}}" if display.tag else ""
+        if anchor := self.document.anchor(display):
+            tag += rf"\label{{{anchor}}}"
+        first, *rest = layout.rows
+        if not rest and not first.reason:
+            formula = f"{first.left} {first.right}".strip()
+            return f"\\begin{{equation*}}\n  {formula}{tag}\n\\end{{equation*}}"
+        rows = [self.row(row, layout) for row in layout.rows]
+        rows[max(place for place, row in enumerate(layout.rows) if row.right)] += tag
+        return "\\begin{align*}\n  " + " \\\\\n  ".join(rows) + "\n\\end{align*}"
+
+    def row(self, row: Row, layout: Layout) -> str:
+        formula = f"{row.left} &{row.right}".strip()
+        if not row.reason:
+            return formula
+        words = self.inline(row.reason)
+        if sum(map(self.page.span_width, row.reason)) <= layout.room:
+            reason = rf"\text{{\small {words}}}"
+        else:
+            reason = rf"\parbox[t]{{{layout.room:.1f}em}}{{\raggedright\small {words}\strut}}"
+        return f"{formula} && {reason}" if layout.beside else rf"&\qquad {reason}"
+
+    def table(self, table: Table) -> str:
+        widths = [
+            max(sum(map(self.page.span_width, cell)) for cell in column)
+            for column in zip(table.header, *table.rows, strict=True)
+        ]
+        room = self.page.width - 1.3 * len(widths)
+        kinds = "c" * len(widths)
+        if sum(widths) > room:  # narrow columns keep their width, and the rest share what is left
+            narrow = [width for width in widths if width <= room / len(widths)]
+            share = (room - sum(narrow)) / (len(widths) - len(narrow))
+            kinds = "".join("l" if width in narrow else f"p{{{share:.1f}em}}" for width in widths)
+        header, *rows = (
+            # \relax keeps a leading [ or * from being read as part of the \\ before it.
+            re.sub(r"^(?=[\[*])", r"\\relax ", " & ".join(map(self.inline, row))) + r" \\"
+            for row in (table.header, *table.rows)
+        )
+        size = ceil(len(rows) / ceil(len(rows) / _ROWS_TOGETHER)) if rows else 1
+        parts = [
+            "\n".join(
+                [rf"\begin{{tabular}}[t]{{{kinds}}}", r"\hline", header, r"\hline"]
+                + [*rows[start : start + size], r"\hline", r"\end{tabular}"]
+            )
+            for start in range(0, len(rows) or 1, size)
+        ]
+        caption = self.inline(table.caption) + "\\par\\nopagebreak\n" if table.caption else ""
+        opening = "\\begin{center}\\renewcommand{\\arraystretch}{1.3}\n"
+        return opening + caption + "\\quad\n".join(parts) + "\n\\end{center}"

@@ -1,0 +1,92 @@
+"""A display as lines: a left side, a relation, a right side and a reason."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from bayesteps.export.document import Block, Display, Equation, Prose, Spans, Steps, spans
+from bayesteps.export.options import Options
+from bayesteps.proof import Proof, Step
+from bayesteps.terms import Message, Proportional, Relation, Term
+from bayesteps.terms.printing import Notation, Printer
+
+
+@dataclass(frozen=True)
+class Line:
+    left: Term | None  # None where it goes on from the line above
+    right: Term
+    step: Step | None = None  # None for a formula that stands by itself
+
+    @property
+    def reason(self) -> Spans:
+        return spans(self.step.reason) if self.step else ()
+
+
+def relation_sign(step: Step, notation: Notation) -> str:
+    statement, sign = step.fact.statement, notation[step.relation]
+    named = isinstance(statement, Proportional) and statement.style == "subscript"
+    if named and not step.concludes and (varying := statement.args[2].args):
+        return sign + notation.lowered(Printer(notation).listed(varying))
+    return sign
+
+
+def chain_lines(steps: Sequence[Step], start: Term | None = None) -> list[Line]:
+    """A step that does not start from the line above says what it does start from."""
+    lines: list[Line] = []
+    if start is not None and (not steps or steps[0].concludes or steps[0].before != start):
+        lines.append(Line(None, start))
+    for step in steps:
+        above = lines[-1].right if lines else None
+        if isinstance(above, Relation | Proportional):
+            above = above.right if lines[-1].step else None
+        continues = step.concludes or (above is not None and above == step.before)
+        lines.append(Line(None if continues else step.before, step.after, step))
+    return lines
+
+
+def display_lines(display: Display, options: Options) -> list[Line]:
+    if isinstance(display, Equation):
+        return [Line(None, display.statement)]
+    proof = display.proof
+    if options.detail == "brief" or not proof.steps:
+        return [Line(None, proof.fact.statement)]
+    steps = tuple(_finest(proof.steps)) if options.detail == "full" else proof.steps
+    return chain_lines(steps, proof.start)
+
+
+def _spans_whole(step: Step) -> bool:
+    """Whether the substeps run between the step's own two lines, and not within a part."""
+    finer = step.substeps
+    return (
+        bool(finer)
+        and not step.concludes
+        and (finer[0].before, finer[-1].after) == (step.before, step.after)
+    )
+
+
+def _finest(steps: Sequence[Step]) -> Iterator[Step]:
+    for step in steps:
+        yield from _finest(step.substeps) if _spans_whole(step) else [step]
+
+
+def _asides(steps: Sequence[Step]) -> Iterator[Proof]:
+    """The lemmas, and the work within a part of a line, each before whatever rests on it."""
+    for step in steps:
+        for lemma in step.lemmas:
+            yield from _asides(lemma.steps)
+            yield lemma
+        yield from _asides(step.substeps)
+        if step.substeps and not _spans_whole(step):
+            yield Proof(step.substeps[0].before, step.substeps, step.fact)
+
+
+def with_asides(blocks: Sequence[Block], options: Options) -> Iterator[Block]:
+    """In full detail, a format that cannot unfold a step sets out its side results first."""
+    for block in blocks:
+        if options.detail == "full" and isinstance(block, Steps):
+            asides = list(_asides(block.proof.steps))
+            for position, aside in enumerate(asides):
+                yield Prose(spans(Message("Next,") if position else Message("First,")))
+                yield Steps(aside)
+            if asides:
+                yield Prose(spans(Message("Then")))
+        yield block

@@ -1,0 +1,80 @@
+"""Markdown with dollar maths, in the subset that GitHub, Quarto, MyST and pandoc share."""
+
+import re
+from collections.abc import Iterable
+
+from bayesteps.export.document import Block, Display, Document, Heading, Prose, Spans, Table
+from bayesteps.export.layout import Page
+from bayesteps.export.lines import display_lines, with_asides
+from bayesteps.export.options import Options
+from bayesteps.terms import Term
+from bayesteps.terms.printing import LATEX, printable
+
+_WIDTH = 40  # ems
+
+
+def render(document: Document, options: Options) -> str:
+    page = Page(_WIDTH, options)
+    parts = ["# " + _inline((document.title,), page)] if document.title else []
+    parts += [_block(block, page) for block in with_asides(document.blocks, options)]
+    return "\n\n".join(parts)
+
+
+def _inline(content: Spans, page: Page) -> str:
+    source = ""
+    for span in content:
+        if isinstance(span, Term):
+            # A table would end its cell at a plain bar.
+            formula = page.show(span).replace(r"\|", r"\Vert ").replace("|", r"\vert ")
+            source += f"${formula.strip()}$"
+        else:
+            words = re.sub(r"[\\`*_{}\[\]<>#|$&~^@]", r"\\\g<0>", printable(str(span)))
+            # A digit straight after a dollar sign would keep it from closing the formula.
+            source += (
+                f"&#{ord(words[0])};{words[1:]}"
+                if source[-1:] == "$" and words[:1].isdigit()
+                else words
+            )
+    # Nor may a paragraph open as a list does.
+    return re.sub(r"^(\(?\w{1,9}(?=[.)] )|(?=[-+=:%]))", r"\1\\", source.strip())
+
+
+def _block(block: Block, page: Page) -> str:
+    if isinstance(block, Heading):
+        return "## " + _inline(block.title, page)
+    if isinstance(block, Prose):
+        words = _inline(block.content, page)
+        return f"**{words}**" if block.verdict else words
+    if isinstance(block, Table):
+        header, *rows = (
+            [_inline(cell, page) for cell in row] for row in (block.header, *block.rows)
+        )
+        lines = ["| " + " | ".join(row) + " |" for row in (header, [":-:"] * len(header), *rows)]
+        caption = _inline(block.caption, page) + "\n\n" if block.caption else ""
+        return caption + "\n".join(lines)
+    return f"$$\n{aligned(block, page)}\n$$"
+
+
+def in_formula(content: Iterable[str | Term], page: Page) -> str:
+    r"""Prose inside a formula. Its own formulas stand outside \text, where pandoc wants them."""
+    return " ".join(
+        f"{{{page.show(span)}}}" if isinstance(span, Term) else LATEX.word(str(span))
+        for span in content
+    )
+
+
+def aligned(display: Display, page: Page) -> str:
+    r"""A display as one formula, without \tag or \parbox, which only TeX itself is sure to know."""
+    layout = page.fit(display_lines(display, page.options), display.tag)
+    tag = r" \qquad " + LATEX.word(f"({display.tag})") if display.tag else ""
+    first, *rest = layout.rows
+    if not rest and not first.reason:
+        return f"{first.left} {first.right}".strip() + tag
+    rows: list[str] = []
+    for row in layout.rows:
+        formula = f"{row.left} &{row.right}".strip()
+        for part in page.wrapped(row.reason, layout.room):
+            joint = " && " if layout.beside else r" \qquad "
+            rows.append(formula + joint + in_formula(part, page) if part else formula)
+            formula = "&"
+    return "\\begin{aligned}\n" + " \\\\\n".join(rows) + tag + "\n\\end{aligned}"

@@ -1,0 +1,100 @@
+"""Outcomes and proofs, put into sentences, displays and tables."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from bayesteps.export.document import Block, Equation, Prose, Steps, Table, spans
+from bayesteps.outcome import Outcome, Verdict
+from bayesteps.proof import Proof
+from bayesteps.semantics import counterexample
+from bayesteps.terms import (
+    Density,
+    Group,
+    Message,
+    Part,
+    Term,
+    equal,
+)
+
+_ANNOUNCEMENTS = {
+    Verdict.proved: Message("Proved."),
+    Verdict.refuted: Message("Refuted."),
+    Verdict.undecided: Message("Undecided."),
+}
+
+
+def proof_blocks(
+    proof: Proof, tag: int | str | None = None, conditions: Iterable[Term] = ()
+) -> tuple[Block, ...]:
+    """The steps, and where they hold."""
+    steps = Steps(proof, "" if tag is None else str(tag))
+    if conditions := tuple(conditions):
+        return steps, _sentence(Message("provided that {0}", _series(conditions)), capital=False)
+    return (steps,)
+
+
+def outcome_blocks(outcome: Outcome) -> tuple[Block, ...]:
+    """The verdict and the claim, then the evidence."""
+    return tuple(_outcome(outcome))
+
+
+def _outcome(outcome: Outcome) -> Iterator[Block]:
+    yield Prose(spans(_ANNOUNCEMENTS[outcome.verdict]), outcome.verdict.value)
+    yield Equation(outcome.claim)
+    if outcome.assumptions:
+        yield _sentence(Message("assume {0}", _series(outcome.assumptions)))
+    yield from map(_sentence, outcome.readings)
+    if outcome.proof:
+        yield from proof_blocks(outcome.proof, conditions=outcome.conditions)
+    elif outcome.counterexample:
+        yield from _counterexample(outcome.counterexample)
+    elif outcome.reason:
+        yield _sentence(outcome.reason)
+    if outcome.needs:
+        yield _sentence(Message("the claim would hold given {0}", _series(outcome.needs)))
+    if outcome.correction is not None:
+        yield Prose(spans(Message("What does hold is")))
+        yield Equation(outcome.correction)
+
+
+def _counterexample(found: counterexample.Counterexample) -> Iterator[Block]:
+    if found.tables:
+        yield Prose(spans(Message("Here is a counterexample.")))
+        yield from map(_table, found.tables)
+    if found.exact:
+        sides = Message("the left side is {0} and the right side is {1}", found.left, found.right)
+    else:
+        sides = Message(
+            "the left side is about {0} and the right side is about {1}", found.left, found.right
+        )
+    point = tuple(equal(symbol, value) for symbol, value in found.at)
+    yield _sentence(Message("at {0}, {1}", point, sides) if point else sides)
+    yield from map(_sentence, found.remarks)
+
+
+def _table(table: counterexample.Table) -> Table:
+    joint = Density(table.distribution, Group(*table.variables), Group())
+    header = tuple((term,) for term in (*table.variables, joint))
+    rows = tuple(tuple((term,) for term in (*values, mass)) for values, mass in table.rows)
+    return Table(header, rows)
+
+
+def _series(items: Sequence[Term]) -> Part:
+    """a and b; or a; b; and c, since a statement can hold commas of its own."""
+    if len(items) < 3:
+        return Message("{0} and {1}", *items) if items[1:] else items[0]
+    return Message("{0}; and {1}", _separated(items[:-1]), items[-1])
+
+
+def _separated(items: Sequence[Term]) -> Part:
+    if len(items) == 1:
+        return items[0]
+    half = len(items) // 2
+    return Message("{0}; {1}", _separated(items[:half]), _separated(items[half:]))
+
+
+def _sentence(message: Message, capital: bool = True) -> Prose:
+    content = list(spans(message))
+    if capital and message.template[:1].isalpha() and isinstance(first := content[0], str):
+        content[0] = first[0].upper() + first[1:]
+    closed = content and isinstance(content[-1], str) and content[-1].endswith((".", "?", ":"))
+    return Prose(tuple(content) if closed else (*content, "."))
