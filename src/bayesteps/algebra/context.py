@@ -1,0 +1,221 @@
+"""A scope as algebra sees it. Forms need signs and signs need forms, and this is where they meet."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from functools import cached_property
+from typing import Any
+
+from bayesteps.algebra import functions, inequalities, normal, order, rational, sums
+from bayesteps.algebra.derivatives import differentiated
+from bayesteps.algebra.facts import Knowledge
+from bayesteps.algebra.forms import NOUGHT, Atom, Form, Unsupported, of_atom
+from bayesteps.algebra.keys import Keys, is_endless
+from bayesteps.algebra.shapes import is_array, mentions_array
+from bayesteps.algebra.sign import NONNEGATIVE, Sign
+from bayesteps.algebra.support import has_mass
+from bayesteps.assumptions import Scope, free_of, remembered
+from bayesteps.terms import (
+    ZERO,
+    Abbreviation,
+    Binder,
+    Call,
+    Density,
+    Derivative,
+    Ranged,
+    Relation,
+    Statement,
+    Term,
+    base_of,
+)
+
+SEARCH = 4  # how deep the search for a sign goes
+
+
+class Context:
+    """Everything is worked out when first asked for, and kept for as long as the scope lives.
+
+    A `parent` has some of the same facts and no others, so what it knows holds here. Under a
+    binder, it also answers for the terms that do not mention the `bound` symbols.
+    """
+
+    def __init__(
+        self, scope: Scope, parent: Context | None = None, bound: frozenset[Term] = frozenset()
+    ) -> None:
+        self.scope, self.parent, self.bound = scope, parent, bound
+        self.keys: Keys = parent.keys if parent else Keys(lambda t: not mentions_array(t, scope))
+        self.memo: dict[Hashable, Any] = {}
+        self.forms: dict[Term, Form] = {}
+        self.signs: dict[Form, tuple[Sign, int]] = {}  # with the number of methods tried
+        self.children: dict[Hashable, Context] = {}
+        self.busy: set[Form] = set()
+        self._knowledge: Knowledge | None = None
+
+    # What is known.
+
+    @property
+    def known(self) -> Knowledge:
+        if self._knowledge is None:
+            inherited = self.parent.known if self.parent else None
+            self._knowledge = Knowledge(self, inherited)
+            self._knowledge.read()
+        return self._knowledge
+
+    @cached_property
+    def _has_equations(self) -> bool:
+        return any(fact.head == "=" or fact.args[-1].head == "=" for fact in self.scope.facts)
+
+    @property
+    def solved(self) -> dict[Atom, Form]:
+        """The values that equations give to atoms."""
+        return self.known.solved if self._has_equations or self._knowledge else {}
+
+    def forget(self) -> None:
+        """Drop what was worked out before an equation was known."""
+        for cache in (self.memo, self.forms, self.signs, self.children):
+            cache.clear()
+
+    def given(self, *facts: Term) -> Context:
+        if facts not in self.children:
+            _ = self.known  # first, since reading the facts drops the children
+            scope = self.scope.given(*facts)
+            self.children[facts] = self if scope is self.scope else Context(scope, self)
+        return self.children[facts]
+
+    def under(self, binder: Binder) -> Context:
+        kind = Ranged if isinstance(binder, sums.Counted) else type(binder)
+        key = (kind, *binder.args[:-1]) if not isinstance(binder, Abbreviation) else binder
+        if key not in self.children:
+            _ = self.known
+            scope = self.scope.under(binder)
+            bound = frozenset(map(base_of, binder.bound))
+            keeps = scope.covers(self.scope)
+            self.children[key] = Context(scope, self, bound) if keeps else Context(scope)
+        return self.children[key]
+
+    def home(self, term: Term) -> Context:
+        """The outermost context in which the term means what it means here."""
+        outside = self.parent and self.bound and self.bound.isdisjoint(term.symbols)
+        return self.parent.home(term) if self.parent and outside else self
+
+    def is_free(self, term: Term, binder: Binder) -> bool:
+        return all(
+            base_of(value) not in term.symbols or free_of(term, value, self.scope)
+            for value in binder.bound
+        )
+
+    def is_finite(self, binder: Ranged) -> bool:
+        return not is_endless(binder)
+
+    def is_scalar(self, term: Term) -> bool:
+        return not mentions_array(term, self.scope)
+
+    def meet(self, term: Term) -> None:
+        self.known.meet(term)
+
+    def deduce(self, single: Form, sign: Sign) -> None:
+        self.known.deduce(single, sign)
+
+    # Forms.
+
+    def normal(self, term: Term) -> Form:
+        """The form of a real term, multiplied out. Raises `Unsupported` for any other."""
+        if (form := self.forms.get(term)) is None:
+            home = self.home(term)
+            form = self.forms[term] = self._normal(term) if home is self else home.normal(term)
+        return form
+
+    def _normal(self, term: Term) -> Form:
+        if isinstance(term, Density):
+            return self.atom(term)
+        if is_array(term, self.scope) or isinstance(term, Statement):
+            raise Unsupported
+        if (form := normal.arithmetic(term, self)) is not None:
+            return form
+        if isinstance(term, Call):
+            return functions.function(term, self)
+        if isinstance(term, Derivative) and (slope := differentiated(term, self)) is not None:
+            return self.normal(slope)
+        if isinstance(term, Binder):
+            return sums.bound_form(term, self)
+        return functions.opaque(term, self)
+
+    @remembered
+    def factored(self, term: Term) -> Form:
+        home = self.home(term)
+        if home is not self:
+            return home.factored(term)
+        if is_array(term, self.scope):
+            raise Unsupported
+        return normal.factored(term, self)
+
+    @remembered
+    def factor(self, form: Form) -> Form:
+        return rational.factor(form, self)
+
+    def atom(self, term: Term) -> Form:
+        atom = Atom(self.keys.of(term), term)
+        if solved := self.solved:
+            if atom in solved:
+                return solved[atom]
+            if isinstance(term, Density) and self._is_within_null(term):
+                return NOUGHT
+        return of_atom(atom)
+
+    def _is_within_null(self, density: Density) -> bool:
+        null = [a.term for a, value in self.solved.items() if not value]
+        scope = self.scope.given(Relation("≠", density, ZERO))
+        return any(isinstance(term, Density) and has_mass(term, scope) for term in null)
+
+    def square(self, atom: Atom) -> Form | None:
+        """The square of an atom, as a monomial without it, if there is one."""
+        if (inner := rational.operand(atom, "abs")) is not None:
+            return self.factored(inner) ** 2
+        return self.known.squares.get(atom) if self._has_equations else None
+
+    # Signs.
+
+    def sign(self, form: Form, wanted: Sign = Sign(), depth: int = SEARCH) -> Sign:
+        """The signs that the form may have. The search stops once they are among those wanted."""
+        return inequalities.sign(form, self, wanted, depth)
+
+    def shows(self, form: Form, wanted: Sign, depth: int = SEARCH) -> bool:
+        return self.sign(form, wanted, depth) <= wanted
+
+    def sign_of(self, term: Term, wanted: Sign = Sign(), depth: int = SEARCH) -> Sign:
+        return order.sign_of(term, self, wanted, depth)
+
+    @remembered
+    def sign_by_shape(self, term: Term) -> Sign:
+        return order.sign_by_shape(term, self)
+
+    def holds(self, statement: Term) -> bool:
+        return order.holds(statement, self)
+
+    def is_integer(self, form: Form) -> bool:
+        return order.is_integer(form, self)
+
+    @remembered
+    def is_binary(self, atom: Atom) -> bool:
+        """Whether the atom is 0 or 1."""
+        if isinstance(atom.term, Density):
+            return False
+        form = of_atom(atom)
+        return rational.operand(atom, "indicator") is not None or (
+            self.is_integer(form)
+            and self.shows(form, NONNEGATIVE, 1)
+            and self.shows(1 - form, NONNEGATIVE, 1)
+        )
+
+
+@remembered
+def context_of(scope: Scope) -> Context:
+    """Scopes of one problem that have the same facts share a context."""
+    if not (scope.assumptions.statements or scope.assumptions.implied):
+        return Context(scope)
+    shared: dict[tuple[Term, ...], Context] = scope.assumptions.memo.setdefault(Context, {})
+    facts = scope.facts
+    if facts not in shared:
+        starts = [known for known in list(shared) if facts[: len(known)] == known]
+        shared[facts] = Context(scope, shared[max(starts, key=len)] if starts else None)
+    return shared[facts]

@@ -1,0 +1,227 @@
+"""Forms: sums of monomials in atoms, and their arithmetic, which needs no scope.
+
+In a monomial, a power of zero is zero whatever the exponent. Exponents then always add, and x/x
+is x to the power 0: a guard, which is 0 where x is and 1 elsewhere.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from functools import cached_property
+from typing import Union
+
+from bayesteps.errors import LimitError
+from bayesteps.terms import EULER, PI, Number, Term
+
+MAX_PRODUCTS = 40_000  # pairs of monomials in one multiplication
+MAX_BITS = 200_000  # of a number made by a power or a factorial
+MAX_DEGREE = 200  # of a power of a sum that is multiplied out
+
+
+class Unsupported(Exception):
+    """The term is no real number: a statement, a set, a matrix or infinity."""
+
+
+class Atom(str):
+    """A term that algebra does not look into. Atoms are equal when their keys are.
+
+    A bracket is a sum kept in one piece, and has it as `inner`. A `solid` atom is a positive
+    constant.
+    """
+
+    term: Term
+    inner: Form | None
+    solid: bool
+
+    def __new__(cls, key: str, term: Term, inner: Form | None = None, solid: bool = False) -> Atom:
+        atom = super().__new__(cls, key)
+        atom.term, atom.inner, atom.solid = term, inner, solid
+        return atom
+
+
+Rational = int | Fraction
+Exponent = Union[Rational, "Form"]  # a Form only if it is not constant
+Monomial = tuple[tuple[Atom, Exponent], ...]  # sorted, each atom once
+
+
+class Form(dict[Monomial, Rational]):
+    """The coefficient of each monomial, none of them zero. It is never changed once made."""
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(frozenset(self.items()))
+
+    def __hash__(self) -> int:  # pyright: ignore[reportIncompatibleVariableOverride]
+        return self._hash
+
+    def __repr__(self) -> str:
+        return " + ".join(sorted(f"{c} {monomial}" for monomial, c in self.items())) or "0"
+
+    @property
+    def is_number(self) -> bool:
+        return not self or (len(self) == 1 and () in self)
+
+    @property
+    def constant(self) -> Rational:
+        return self.get((), 0)
+
+    @property
+    def single(self) -> tuple[Monomial, Rational]:
+        """The only monomial, and its coefficient."""
+        (item,) = self.items()
+        return item
+
+    @property
+    def lone(self) -> Atom | None:
+        """The atom that the form is, if it is one."""
+        match list(self.items()) if len(self) == 1 else None:
+            case [(((atom, 1),), 1)]:
+                return atom
+
+    def powers(self) -> Iterator[tuple[Atom, Exponent]]:
+        return (power for monomial in self for power in monomial)
+
+    def atoms(self) -> list[Atom]:
+        return list(dict.fromkeys(atom for monomial in self for atom, _ in monomial))
+
+    def by_powers(self, atom: Atom) -> dict[Exponent | None, Form]:
+        """The coefficient of each power of the atom. None stands for the terms without it."""
+        parts: dict[Exponent | None, Form] = {}
+        for monomial, c in self.items():
+            rest = dict(monomial)
+            parts.setdefault(rest.pop(atom, None), Form())[tuple(rest.items())] = c
+        return parts
+
+    def __add__(self, other: Exponent) -> Form:
+        return total((self, as_form(other)))
+
+    __radd__ = __add__
+
+    def __neg__(self) -> Form:
+        return Form({monomial: -c for monomial, c in self.items()})
+
+    def __sub__(self, other: Exponent) -> Form:
+        return self + -other
+
+    def __rsub__(self, other: Exponent) -> Form:
+        return -self + other
+
+    def __mul__(self, other: Exponent) -> Form:
+        if not isinstance(other, Form):
+            return Form({m: whole(c * other) for m, c in self.items()} if other else {})
+        if len(self) * len(other) > MAX_PRODUCTS:
+            raise LimitError(f"multiplying out would take more than {MAX_PRODUCTS} terms")
+        return gathered(
+            (merged((m, n)) if m and n else m or n, c * d)
+            for m, c in self.items()
+            for n, d in other.items()
+        )
+
+    __rmul__ = __mul__
+
+    def __pow__(self, exponent: int) -> Form:
+        """For one monomial, any integer, where 0 gives its guard. For a sum, a positive one."""
+        if len(self) > 1:
+            if exponent > MAX_DEGREE:
+                raise LimitError(f"a sum is multiplied out only to the power {MAX_DEGREE}")
+            return product([self] * exponent)
+        return Form(
+            {
+                merged([tuple((a, as_exponent(e * exponent)) for a, e in m)]): raised(c, exponent)
+                for m, c in self.items()
+            }
+        )
+
+
+def whole(value: Rational) -> Rational:
+    return value.numerator if value.denominator == 1 else value
+
+
+def raised(value: Rational, exponent: int) -> Rational:
+    bits = max(abs(value.numerator), value.denominator).bit_length() - 1
+    if bits * abs(exponent) > MAX_BITS:
+        raise LimitError(f"a power would have more than {MAX_BITS} bits")
+    return value**exponent if exponent >= 0 else whole(Fraction(value) ** exponent)
+
+
+def as_form(value: Exponent) -> Form:
+    return value if isinstance(value, Form) else Form({(): whole(value)} if value else {})
+
+
+def as_exponent(value: Exponent) -> Exponent:
+    if isinstance(value, Form):
+        return whole(value.constant) if value.is_number else value
+    return whole(value)
+
+
+def constant_part(exponent: Exponent) -> Rational:
+    return exponent.constant if isinstance(exponent, Form) else exponent
+
+
+def is_natural(exponent: Exponent | None) -> bool:
+    """Whether it is 1, 2, 3, …, so that the power is an ordinary product."""
+    return type(exponent) is int and exponent > 0
+
+
+def of_atom(atom: Atom, exponent: Exponent = 1) -> Form:
+    return Form({merged([((atom, as_exponent(exponent)),)]): 1})
+
+
+def merged(monomials: Iterable[Monomial]) -> Monomial:
+    powers: dict[Atom, Exponent] = {}
+    for monomial in monomials:
+        for atom, e in monomial:
+            powers[atom] = as_exponent(powers[atom] + e) if atom in powers else e
+    return tuple(sorted([power for power in powers.items() if power[1] or not power[0].solid]))
+
+
+def gathered(items: Iterable[tuple[Monomial, Rational]]) -> Form:
+    form = Form()
+    for monomial, c in items:
+        if monomial in form and not (c := c + form[monomial]):
+            del form[monomial]
+        else:
+            form[monomial] = c.numerator if c.denominator == 1 else c
+    return form
+
+
+def total(forms: Iterable[Form]) -> Form:
+    return gathered(item for form in forms for item in form.items())
+
+
+def product(forms: Iterable[Form]) -> Form:
+    """Single monomials are merged in one pass, so a long product takes linear time."""
+    monomials, coefficient, sums = [], 1, []
+    for form in forms:
+        if len(form) == 1:
+            monomial, c = form.single
+            monomials.append(monomial)
+            coefficient *= c
+        else:
+            sums.append(form)
+    result, work = Form({merged(monomials): whole(coefficient)}), 0
+    for form in sorted(sums, key=len):
+        if (work := work + len(result) * len(form)) > MAX_PRODUCTS:
+            raise LimitError(f"multiplying out would take more than {MAX_PRODUCTS} terms")
+        result *= form
+    return result
+
+
+def prime_powers(value: Rational) -> list[tuple[Atom, int]]:
+    """A positive rational as powers of primes. What has no small factor counts as a prime."""
+    found: list[tuple[int, int]] = []
+    for number, sign in ((value.numerator, 1), (value.denominator, -1)):
+        for prime in range(2, 1000):
+            if prime * prime > number:
+                break
+            count = 0
+            while number % prime == 0:
+                number, count = number // prime, count + 1
+            found += [(prime, sign * count)] if count else []
+        found += [(number, sign)] if number > 1 else []
+    return [(Atom(hex(prime), Number(prime), solid=True), count) for prime, count in found]
+
+
+NOUGHT, UNIT = Form(), as_form(1)
+E_ATOM, PI_ATOM = Atom("e", EULER, solid=True), Atom("pi", PI, solid=True)

@@ -1,0 +1,200 @@
+"""Whether two terms are equal: by their forms, and failing that, case by case."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from bayesteps.algebra.forms import (
+    Atom,
+    Exponent,
+    Form,
+    Unsupported,
+    as_exponent,
+    gathered,
+    merged,
+)
+from bayesteps.algebra.rational import expanded, together, written
+from bayesteps.algebra.sign import NONNEGATIVE, NONZERO, OPPOSITE, POSITIVE
+from bayesteps.algebra.sums import count, regrouped
+from bayesteps.terms import (
+    ZERO,
+    Call,
+    Counted,
+    Group,
+    Minus,
+    Number,
+    Over,
+    Plus,
+    Power,
+    Product,
+    Relation,
+    Sum,
+    Term,
+    Times,
+    Total,
+    plus,
+    substitute,
+    times,
+)
+
+if TYPE_CHECKING:
+    from bayesteps.algebra.context import Context
+
+MAX_CASES = 60
+MAX_PEELED = 24  # terms taken out of one sum or product
+
+
+def same(left: Term, right: Term, context: Context) -> bool:
+    if left == right:
+        return True
+    if isinstance(left, Group) and isinstance(right, Group):
+        pairs = zip(left.args, right.args, strict=False)
+        return len(left.args) == len(right.args) and all(same(a, b, context) for a, b in pairs)
+    try:
+        return _same(left, right, context, iter(range(MAX_CASES)))
+    except Unsupported:
+        return False
+
+
+def _same(left: Term, right: Term, context: Context, budget: Iterator[int]) -> bool:
+    if next(budget, None) is None:
+        return False
+    if all(isinstance(side, Times | Over | Power) and Plus in side.kinds for side in (left, right)):
+        if context.factored(left) == context.factored(right):
+            return True
+    difference = context.normal(left) - context.normal(right)
+    if not difference or _same_unless_both_vanish(difference, context):
+        return True
+    common, rest = together(_with_one_spelling(difference, context), context)
+    if not rest or not common:
+        return True
+    if _vanishes_under_one_sum(rest, context, budget):
+        return True
+    residue = written(common * rest, context)
+    if (peeled := _peeled(residue, context)) is not None:
+        return _same(peeled, ZERO, context, budget)
+    cases = next(_doubts(residue, context), ())
+    return bool(cases) and all(_same(left, right, context.given(case), budget) for case in cases)
+
+
+def _same_unless_both_vanish(difference: Form, context: Context) -> bool:
+    """Two monomials that differ only in guards are equal if they are zero together."""
+    if len(difference) != 2 or sum(difference.values()):
+        return False
+    one, other = difference
+    if [power for power in one if power[1]] != [power for power in other if power[1]]:
+        return False
+    for own, guards in ((one, other), (other, one)):
+        inside = context.given(*[Relation("≠", atom.term, ZERO) for atom, _ in own])
+        if not all(inside.shows(Form({((atom, 1),): 1}), NONZERO) for atom, _ in guards):
+            return False
+    return True
+
+
+def _with_one_spelling(form: Form, context: Context) -> Form:
+    """Equal exponents can differ as forms when they have denominators."""
+    seen: dict[Atom, list[Form]] = {}
+
+    def spelled(atom: Atom, e: Exponent) -> Exponent:
+        if not isinstance(e, Form):
+            return e
+        for other in seen.setdefault(atom, [Form()]):
+            gap = e - other
+            if any(a.inner is not None for a in gap.atoms()):
+                common, rest = together(gap, context)
+                if len(rest) < 2 and (gap := common * rest).is_number:
+                    return as_exponent(other + gap)
+        seen[atom].append(e)
+        return e
+
+    if not any(isinstance(e, Form) for _, e in form.powers()):
+        return form
+    items = ((merged([tuple((a, spelled(a, e)) for a, e in m)]), c) for m, c in form.items())
+    return expanded(gathered(items), context)
+
+
+def _vanishes_under_one_sum(form: Form, context: Context, budget: Iterator[int]) -> bool:
+    """Sums of different terms can cancel, as those of 1/(1 + x) and x/(1 + x) and 1 do."""
+    sums = [atom.term for atom in form.atoms() if isinstance(atom.term, Total | Sum)]
+    if all(term.kinds.isdisjoint([Plus, Over, Call, Power]) for term in sums):
+        return False
+    for binder, body, rest in regrouped(form, context):
+        inner = context.under(binder)
+        if _same(written(body, inner), ZERO, inner, budget):
+            return not rest or _same(written(rest, context), ZERO, context, budget)
+        if rest and isinstance(binder, Counted) and context.is_finite(binder):
+            if context.shows(size := count(binder, context), POSITIVE):
+                if _same(written(body * size + rest, inner), ZERO, inner, budget):
+                    return True
+    return False
+
+
+def _peeled(term: Term, context: Context) -> Term | None:
+    """The term with its ranges cut down to what they share, and short ones written out."""
+    ranges = [node for node in _outermost(term) if context.is_finite(node)]
+    limits = [(context.normal(node.first), context.normal(node.last)) for node in ranges]
+    values: dict[Term, Term] = {}
+    for node, (first, last) in zip(ranges, limits, strict=True):
+        if not (context.is_integer(first) and context.is_integer(last)):
+            continue
+        near = [(a, b) for a, b in limits if (a - first).is_number and (b - last).is_number]
+        low = first + max((a - first).constant for a, _ in near)
+        high = last + min((b - last).constant for _, b in near)
+        if (last - first).is_number:
+            low, high = last + 1, last
+        before, after = (low - first).constant, (last - high).constant
+        if not (0 < before + after <= MAX_PEELED and context.shows(high - low + 1, NONNEGATIVE)):
+            continue
+        points = [first + k for k in range(int(before))] + [last - k for k in range(int(after))]
+        parts = [substitute(node.body, {node.index: written(p, context)}) for p in points]
+        ends = [written(end, context) for end in (low, high)]
+        parts.append(node.with_args(node.index, *ends, node.body))
+        values[node] = (plus if isinstance(node, Sum) else times)(
+            *parts[: len(parts) - (low == high + 1)]
+        )
+    return _put(term, values) if values else None
+
+
+def _outermost(term: Term) -> Iterator[Sum | Product]:
+    if isinstance(term, Sum | Product):
+        yield term
+    elif isinstance(term, Plus | Minus | Times | Over | Power | Call):
+        for arg in term.args:
+            yield from _outermost(arg)
+
+
+def _put(term: Term, values: dict[Term, Term]) -> Term:
+    if isinstance(term, Plus | Minus | Times | Over | Power | Call):
+        return term.map(lambda arg: _put(arg, values))
+    return values.get(term, term)
+
+
+def _doubts(term: Term, context: Context) -> Iterator[tuple[Term, ...]]:
+    """Sets of cases, one of which always holds, that would settle a part of the term."""
+    for node in dict.fromkeys(term.walk()):
+        if node.symbols <= term.symbols:
+            for test in _tests(node, context):
+                opposite = Relation(OPPOSITE[test.head], *test.args)
+                if not (context.holds(test) or context.holds(opposite)):
+                    yield test, opposite
+    for atom, values in context.known.listed.items():
+        if atom.term in term.walk() and atom not in context.solved and len(values) <= 4:
+            yield tuple(Relation("=", atom.term, value) for value in values)
+
+
+def _tests(node: Term, context: Context) -> Iterator[Relation]:
+    """The general case comes first, so that a false identity fails soon."""
+    match node:
+        case Over(_, below):
+            yield Relation("≠", below, ZERO)
+        case Power(base, e) if base == ZERO:
+            yield Relation("≠", e, ZERO)
+        case Power(base, e) if not (isinstance(e, Number) and e.value.denominator == 1):
+            yield Relation("≠", base, ZERO)
+        case Call("abs", (x,)):
+            yield x >= ZERO
+        case Call("max" | "min", (a, b, *_)):
+            yield a >= b
+        case Call("indicator", (Relation(head, a, b),)) if head in OPPOSITE:
+            yield Relation(head, a, b)
