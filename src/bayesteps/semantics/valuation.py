@@ -1,0 +1,187 @@
+"""Drawing the parameters, the states of each variable, and the values of the free symbols."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import pairwise
+from random import Random
+
+from flint import fmpq
+
+from bayesteps import terms
+from bayesteps.semantics.arithmetic import Unsure, Value, rational
+from bayesteps.semantics.confirmation import is_fact, pinned, subjects
+from bayesteps.semantics.evaluator import Key, Point, name_of, root_of
+from bayesteps.semantics.problem import Instance, Unrolling, is_random
+from bayesteps.semantics.world import Site
+
+WHOLE = [fmpq(n) for n in (0, 1, 2, 3, -1, 4, -2, 5, 6)]
+FRACTIONS = [fmpq(*f) for f in ((1, 2), (1, 3), (2, 3), (1, 4), (3, 4), (1, 5), (4, 5), (1, 10))]
+NARROW = fmpq(1, 4)
+MOST_STATES = 12
+
+
+class Valuation:
+    """Every method may raise `Unsure`, when it finds nothing that the facts allow."""
+
+    def __init__(self, unrolling: Unrolling) -> None:
+        self.unrolling, self.problem = unrolling, unrolling.problem
+        self.evaluator = self.problem.evaluator
+        facts = [
+            i for i in unrolling.assumed if is_fact(i) and terms.Apply not in i.statement.kinds
+        ]
+        self.facts = [fact for fact in facts if not any(map(is_random, fact.keys))]
+        self.pins = [(*pin, fact) for fact in facts if (pin := pinned(fact, unrolling))]
+        self.fixed = [*dict.fromkeys([*unrolling.parameters, *[key for key, _, _ in self.pins]])]
+        self.domains: dict[Key, list[tuple[Key, Instance]]] = {}
+        for fact in facts:
+            if len(about := subjects(fact, unrolling)) == 1:
+                ((key, variable),) = about.items()
+                self.domains.setdefault(variable, []).append((key, fact))
+
+    @cached_property
+    def numbers(self) -> list[fmpq]:
+        """The numbers of the problem, with some on each side of them and between them."""
+        nodes = self.problem.nodes
+        found = sorted({node.value for node in nodes if isinstance(node, terms.Number)})
+        near = [n + step for n in found for step in (0, 1, -1)] + [-n for n in found]
+        between = [(a + b) / 2 for a, b in pairwise(found)]
+        return [*map(rational, dict.fromkeys(near + between))]
+
+    def parameters(self, rng: Random, varied: bool) -> Point:
+        point = dict(self.unrolling.indices)
+        for key in self.fixed:
+            pool = WHOLE[1:4] + FRACTIONS + (WHOLE + self.numbers if varied else [])
+            pool = rng.sample(pool, len(pool)) if varied else rng.sample(pool[:3], 3) + pool[3:]
+            pins = [(v, fact.indices) for k, v, fact in self.pins if k == key]
+            pool = [*self._values(pins, point), *pool, *WHOLE, *self.numbers]
+            point[key] = self._first_allowed(key, pool, point)
+        return point
+
+    def values(self, sites: dict[Key, Site], point: Point, rng: Random) -> Point:
+        """The point with a state for each free value."""
+        point = dict(point)
+        for key, variable in self.unrolling.owners.items():
+            if key not in point:
+                states = sites[variable].states
+                point[key] = self._first_allowed(key, rng.sample(states, len(states)), point)
+        return point
+
+    def _first_allowed(self, key: Key, pool: Iterable[Value], point: Point) -> Value:
+        ready = [f for f in self.facts if key in f.keys and f.keys.keys() <= {key, *point}]
+        for value in pool:
+            if all(self._holds(fact, {**point, key: value}) for fact in ready):
+                return value
+        raise Unsure
+
+    def _holds(self, fact: Instance, point: Point) -> bool:
+        try:
+            return self.evaluator.holds(fact.statement, point | fact.indices)
+        except (Unsure, KeyError, TypeError):
+            return False
+
+    def _values(self, found: Iterable[tuple[terms.Term, Point]], point: Point) -> Iterator[Value]:
+        """The exact values of those terms that have one by now."""
+        for term, indices in found:
+            try:
+                if type(value := self.evaluator.value(term, point | indices)) in (fmpq, str):
+                    yield value
+            except (Unsure, KeyError):
+                continue
+
+    @cached_property
+    def _mentions(self) -> dict[Key, list[tuple[terms.Term, Point]]]:
+        """The values that the problem names for each variable, as in P(X = m - 1) or P(X > 2)."""
+        unrolling, found = self.unrolling, {}
+        instances = unrolling.assumed + ([unrolling.claim] if unrolling.claim else [])
+        for density, indices in (pair for instance in instances for pair in instance.densities):
+            for node in (node for item in density.arguments for node in item.walk()):
+                if isinstance(node, terms.Takes) or node.head in ("=", "≠"):
+                    variable, value = node.args
+                    if isinstance(terms.base_of(variable), terms.Random):
+                        for key in self.evaluator.keys(variable, indices):
+                            found.setdefault(key, []).append((value, indices))
+        return found
+
+    def named(self, key: Key, point: Point) -> list[Value]:
+        """The states that a variable must have."""
+        mentions = [(v, at) for v, at in self._mentions.get(key, ()) if self._is_set(v, point | at)]
+        values = [*self._values(mentions, point)]
+        values += [point[k] for k, _, _ in self.pins if self.unrolling.owners.get(k) == key]
+        return _distinct(values)
+
+    def _is_set(self, value: terms.Term, point: Point) -> bool:
+        return all(s.name in point or s.name not in self.problem.owners for s in value.symbols)
+
+    def site(self, key: Key, size: int, point: Point, rng: Random, varied: bool) -> Site:
+        """The variable with about that many states. They are 0, 1, … unless they are `varied`."""
+        base = self.problem.bases[root_of(key)]
+        if isinstance(base, terms.Event):
+            return Site(key, (fmpq(1), fmpq(0)), "whole", discrete=True)
+        pool = WHOLE + self.numbers if varied else WHOLE
+        pool = rng.sample(pool, len(pool)) if varied else pool
+        named, extent, discrete = self.named(key, point), "unstated", False
+        if key in self.domains:
+            allowed, extent, discrete = self._domain(key, [*named, *pool], point)
+            named, pool = [value for value in named if value in allowed], allowed
+        count = len(pool) if extent == "whole" else max(size, len(named) + (size > 2))
+        if limits := self.problem.listings.get(root_of(key)):
+            first, last = (fmpq(int(n)) if n.isdigit() else point.get(n) for n in limits)
+            if first is not None and last is not None:
+                count, extent = int(last - first + 1), "whole"
+        states = _distinct([*named, *pool])[:count]
+        if not 0 < len(states) <= MOST_STATES or extent == "whole" and len(states) < count:
+            raise Unsure
+        states.sort(key=lambda state: (type(state) is str, 0 if type(state) is str else state))
+        kind = self._kinds.get(root_of(key))
+        discrete = discrete or kind == "discrete"
+        return Site(key, tuple(states), extent, discrete, kind == "continuous" and not discrete)
+
+    def _domain(self, key: Key, pool: list[Value], point: Point) -> tuple[list[Value], str, bool]:
+        """The values that the facts allow, whether those are all, and whether they are discrete."""
+        facts = self.domains[key]
+        sets = [(f.statement.args[1], f.indices) for _, f in facts if f.statement.head == "∈"]
+        listed = [(v, at) for s, at in sets if isinstance(s, terms.Listed) for v in s.args]
+        integer = any(s.head in ("integers", "naturals") for s, _ in sets)
+        pool = _distinct([*self._values(listed, point), *pool, *FRACTIONS, *self.numbers])
+        pool = _distinct(pool + [fmpq(n) for n in range(-3, MOST_STATES + 2)])
+        allowed = [v for v in pool if all(self._holds(f, {**point, k: v}) for k, f in facts)]
+        bounds = all(_is_interval(fact.statement) for _, fact in facts)
+        closed = integer and bounds and all(v + 1 in pool and v - 1 in pool for v in allowed)
+        return allowed, "whole" if listed or closed else "part", integer or bool(listed)
+
+    @cached_property
+    def _kinds(self) -> dict[str, str | None]:
+        assumptions, nodes = self.problem.scope.assumptions, self.problem.nodes
+        found = {name: assumptions.kind_of(base) for name, base in self.problem.bases.items()}
+        for node in nodes:
+            if isinstance(node, terms.Integral) and node.index.name in self.problem.owners:
+                owner = self.problem.owners[node.index.name]
+                found[owner] = found[owner] or "continuous"
+        return found
+
+    @cached_property
+    def _may_be_continuous(self) -> set[str]:
+        """An entropy or an exact value suggests a discrete variable, unless the problem says."""
+        kinds = self.problem.scope.assumptions.kinds
+        hints = [node for node in self.problem.nodes if isinstance(node, terms.Entropy)]
+        hints += [n for n in self.problem.nodes if isinstance(n, terms.Takes) and not n.symbols]
+        hints += [kind for kind in kinds if kind.head == "discrete"]
+        found = {name_of(n) for hint in hints for n in hint.walk() if isinstance(n, terms.Random)}
+        return {name for name, kind in self._kinds.items() if kind or name not in found}
+
+    def narrowed(self, site: Site) -> Site:
+        """The variable as a continuous one whose density can pass 1, if it may be."""
+        if site.discrete or root_of(site.key) not in self._may_be_continuous:
+            return site
+        return Site(site.key, site.states, site.extent, continuous=True, width=NARROW)
+
+
+def _is_interval(fact: terms.Term) -> bool:
+    """Whether it only compares a variable with a bound, so that it allows no scattered values."""
+    return fact.head in ("∈", "<", "≤", ">", "≥") and any(
+        not terms.base_of(side).args and not isinstance(side, terms.Number) for side in fact.args
+    )
+
+
+def _distinct(values: Iterable[Value]) -> list[Value]:
+    return list({str(value): value for value in values}.values())
