@@ -35,6 +35,8 @@ class RuleError(BayestepsError):
 class StepError(BayestepsError):
     """A line of a derivation that was not shown to follow from the line above."""
 
+    outcome: object = None  # the verdict on the step, with any counterexample
+
 
 class FormatError(BayestepsError):
     """A saved derivation that is damaged, or that no longer follows."""

@@ -23,7 +23,9 @@ from bayesteps.terms import (
     Implies,
     Integral,
     Minus,
+    Named,
     Number,
+    Optimum,
     Over,
     Power,
     Product,
@@ -61,6 +63,29 @@ class _Condition(NamedTuple):
 def defined(*terms: Term) -> tuple[Term, ...]:
     """The conditions of the terms, in reading order, each once."""
     return tuple(dict.fromkeys(c.written() for term in terms for c in _conditions(term)))
+
+
+def is_likelihood(term: Term) -> bool:
+    """Whether it is made of densities by products, quotients and sums alone."""
+    if isinstance(term, Named | Product | Total):
+        return is_likelihood(term.body)
+    if isinstance(term, Times | Over):
+        parts = [arg for arg in term.args if not isinstance(arg, Number)]
+        return bool(parts) and all(map(is_likelihood, parts))
+    return isinstance(term, Density)
+
+
+def candidates(objective: Term) -> tuple[Term, ...]:
+    """The conditions under which a point takes part in a maximum."""
+    return _positive_factors(objective) if is_likelihood(objective) else defined(objective)
+
+
+def _positive_factors(term: Term) -> tuple[Term, ...]:
+    if isinstance(term, Times | Over):
+        return tuple(fact for arg in term.args for fact in _positive_factors(arg))
+    if isinstance(term, Product):
+        return tuple(ForEach(*term.args[:3], fact) for fact in _positive_factors(term.body))
+    return _positive_factors(term.body) if isinstance(term, Named) else (term > ZERO,)
 
 
 def _conditions(term: Term) -> Iterator[_Condition]:
@@ -136,6 +161,11 @@ def _of_binder(binder: Binder) -> Iterator[_Condition]:
     for position in binder.outer:
         yield from _conditions(binder.args[position])
     bound = {base_of(target) for target in binder.bound}
+    if isinstance(binder, Optimum) and is_likelihood(binder.body):  # it has a candidate
+        for factor in fraction_parts(binder.body)[0]:
+            if isinstance(factor, Density):
+                fixed = [item for item in factor.arguments if bound.isdisjoint(item.symbols)]
+                yield from [_Condition(factor.of(fixed) > ZERO)] if fixed else []
     for condition in _conditions(binder.body):
         inner = {base_of(target) for b in condition.binders for target in b.bound}
         if bound.isdisjoint(condition.written().symbols):

@@ -1,3 +1,12 @@
 """Proofs as a reader sees them."""
 
-from bayesteps.proof.record import Proof, Step, Undecided, backwards, chained, folded, within
+from bayesteps.proof.record import (
+    Proof,
+    Step,
+    Undecided,
+    backwards,
+    chained,
+    folded,
+    scope_at,
+    within,
+)

@@ -6,8 +6,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from bayesteps.assumptions import Scope
-from bayesteps.kernel import Fact, structure
-from bayesteps.terms import Message, Path, Proportional, Term, equal, replace_at
+from bayesteps.assumptions.definedness import candidates, is_likelihood
+from bayesteps.kernel import Fact, monotone, structure
+from bayesteps.terms import (
+    Message,
+    Optimum,
+    Path,
+    Proportional,
+    Term,
+    equal,
+    flattened,
+    replace_at,
+    subterm,
+)
 
 
 class Undecided(Exception):
@@ -90,8 +101,21 @@ def _turned(step: Step) -> Step:
     return replace(step, fact=fact, substeps=backwards(step.substeps))
 
 
+def scope_at(whole: Term, path: Path, scope: Scope) -> Scope:
+    """What a step at that place may use."""
+    for position in path:
+        if isinstance(whole, Optimum):
+            # Products of densities are rewritten at all points, so that they vanish together.
+            known = () if is_likelihood(whole.body) else candidates(whole.body)
+            scope = monotone.domain(whole, scope).given(*known)
+        else:
+            scope = scope.inside(whole, position)
+        whole = whole.args[position]
+    return scope
+
+
 def within(whole: Term, path: Path, step: Step, scope: Scope) -> Step:
-    """An equality made in `scope.at(whole, path)`, as a step of the whole term.
+    """An equality made in `scope_at(whole, path, scope)`, as a step of the whole term.
 
     Its substeps stay about the part, which is how a reader would check them.
     """
@@ -100,4 +124,16 @@ def within(whole: Term, path: Path, step: Step, scope: Scope) -> Step:
     before, after = replace_at(whole, path, step.before), replace_at(whole, path, step.after)
     if before == after:
         return replace(step, fact=structure.notation(equal(before, after), scope))
-    return replace(step, fact=structure.congruence(equal(before, after), scope, step.fact))
+    for depth in reversed(range(len(path))):
+        if isinstance(optimum := subterm(whole, path[:depth]), Optimum):
+            local = scope_at(whole, path[:depth], scope)
+            inner = scope_at(optimum, path[depth : depth + 1], local)
+            body = within(optimum.body, path[depth + 1 :], step, inner)
+            sides = [optimum.with_args(*optimum.args[:2], f) for f in (body.before, body.after)]
+            fact = monotone.monotone(equal(*sides), local, body.fact)
+            return within(whole, path[:depth], replace(step, fact=fact), scope)
+    fact = structure.congruence(equal(before, after), scope, step.fact)
+    if (flat := flattened(after)) != after:
+        tidied = structure.notation(equal(after, flat), scope)
+        fact = structure.chain(equal(before, flat), scope, fact, tidied)
+    return replace(step, fact=fact)

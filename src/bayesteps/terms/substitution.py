@@ -6,9 +6,9 @@ from bayesteps.errors import TermError
 from bayesteps.terms.abbreviations import Named
 from bayesteps.terms.binders import Binder
 from bayesteps.terms.names import stem
-from bayesteps.terms.probability import Random
+from bayesteps.terms.probability import Density, Random
 from bayesteps.terms.sequences import Indexed, base_of
-from bayesteps.terms.term import Plus, Term, Times, Variable, plus, times
+from bayesteps.terms.term import And, Plus, Relation, Term, Times, Variable, conjuncts, plus, times
 
 Path = tuple[int, ...]
 
@@ -98,10 +98,21 @@ def places(term: Term, path: Path = ()) -> Iterator[tuple[Path, Term]]:
 
 
 def flattened(term: Term) -> Term:
-    """The term without brackets around a product in a product, or a sum in a sum."""
-    if Times not in term.kinds and Plus not in term.kinds:
+    """The term without brackets around a product in a product, a sum in a sum, or A ∩ B in p(…)."""
+    if term.kinds.isdisjoint((Times, Plus, And)):
         return term
     term = term.map(flattened)
     if isinstance(term, Plus | Times) and any(type(arg) is type(term) for arg in term.args):
         return (plus if isinstance(term, Plus) else times)(*term.args).with_style(term.style)
+    if isinstance(term, Density) and any(_is_meet(item) for item in term.arguments):
+        left, right = [[part for item in group.args for part in _met(item)] for group in term.args]
+        return term.of(dict.fromkeys(left), dict.fromkeys(right))
     return term
+
+
+def _is_meet(item: Term) -> bool:
+    return isinstance(item, And) and not all(isinstance(arg, Relation) for arg in item.args)
+
+
+def _met(item: Term) -> tuple[Term, ...]:
+    return conjuncts(item) if _is_meet(item) else (item,)

@@ -1,0 +1,43 @@
+"""The entry points. Each takes terms or LaTeX strings."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from bayesteps.api.model import Assume, Formula, Model
+from bayesteps.api.result import Result
+from bayesteps.assumptions import Scope
+from bayesteps.decision import answer, decide
+from bayesteps.decision.consistency import check_consistent
+from bayesteps.derivation import Derivation
+from bayesteps.errors import TermError
+from bayesteps.outcome import Outcome
+from bayesteps.reading import read_problem
+from bayesteps.terms import Statement, Term
+
+
+def prove(claim: Formula, assume: Assume = ()) -> Result:
+    """Prove the claim, refute it with a counterexample, or say why neither was possible."""
+    return _run(decide, claim, assume)
+
+
+def solve(query: Formula, assume: Assume = ()) -> Result:
+    """Find the value of a density, a probability, a moment or an argmax, with the steps to it."""
+    return _run(answer, query, assume)
+
+
+def derive(start: Formula, assume: Assume = ()) -> Derivation:
+    """Begin a derivation at its first line."""
+    problem = read_problem([start], Model(assume).statements)
+    (line,), statements = problem.claims, tuple(problem.assumptions)
+    if isinstance(line, Statement):
+        raise TermError(f"start from one side of {line}, and give the other to .eq()")
+    check_consistent(Scope.of(statements, line))
+    return Derivation(line, statements)
+
+
+def _run(
+    method: Callable[[Term, tuple[Term, ...]], Outcome], text: Formula, assume: Assume
+) -> Result:
+    problem = read_problem([text], Model(assume).statements)
+    outcome = method(problem.claims[0], tuple(problem.assumptions))
+    return Result(replace(outcome, readings=(*problem.readings, *outcome.readings)))

@@ -1,0 +1,86 @@
+"""What `prove` and `solve` return."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any, NoReturn
+
+import sympy
+
+from bayesteps.decision import explained
+from bayesteps.derivation import Derivation
+from bayesteps.errors import TermError
+from bayesteps.export import Exportable, outcome_blocks, to_dict
+from bayesteps.export.document import Block
+from bayesteps.outcome import Outcome, Verdict
+from bayesteps.semantics.counterexample import Counterexample
+from bayesteps.terms import Term
+from bayesteps.terms.conversion import to_sympy
+
+
+class Result(Exportable):
+    def __init__(self, outcome: Outcome) -> None:
+        self._found = outcome
+
+    @cached_property
+    def outcome(self) -> Outcome:
+        """The verdict with all its evidence. The search for a repair waits until this is asked for."""
+        return explained(self._found)
+
+    @property
+    def verdict(self) -> Verdict:
+        return self._found.verdict
+
+    @property
+    def claim(self) -> Term:
+        """The claim; for `solve`, the statement that was found."""
+        return self._found.claim
+
+    @property
+    def conditions(self) -> tuple[Term, ...]:
+        return self._found.conditions
+
+    @property
+    def counterexample(self) -> Counterexample | None:
+        return self._found.counterexample
+
+    @property
+    def needs(self) -> tuple[Term, ...]:
+        """Independences that would make a refuted claim true."""
+        return self.outcome.needs
+
+    @property
+    def reason(self) -> str | None:
+        """Why the claim is undecided."""
+        return str(self._found.reason) if self._found.reason else None
+
+    @cached_property
+    def derivation(self) -> Derivation | None:
+        if not (proof := self._found.proof):
+            return None
+        relied_on = (self.claim, *proof.fact.scope.assumptions.claims)
+        return Derivation(
+            proof.start, self._found.assumptions, proof.steps, None, relied_on, (), proof
+        )
+
+    @cached_property
+    def value(self) -> sympy.Basic | None:
+        """The last line, as a plain SymPy expression if it holds no density. None unless proved."""
+        if not (proof := self._found.proof):
+            return None
+        try:
+            return to_sympy(proof.end)
+        except TermError:
+            return proof.end
+
+    def to_dict(self) -> dict[str, Any]:
+        return to_dict(self.outcome)
+
+    def blocks(self) -> tuple[Block, ...]:
+        return outcome_blocks(self.outcome)
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def __bool__(self) -> NoReturn:
+        raise TermError('a result is proved, refuted or undecided; test result.verdict == "proved"')

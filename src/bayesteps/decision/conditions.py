@@ -1,0 +1,48 @@
+"""The conditions that a reader is shown: those that say something."""
+
+from collections.abc import Iterable
+
+from bayesteps.algebra import holds
+from bayesteps.assumptions import Scope
+from bayesteps.kernel.quantifiers import supposing
+from bayesteps.terms import ZERO, Density, Relation, Term
+
+
+def shown_conditions(conditions: Iterable[Term], scope: Scope) -> tuple[Term, ...]:
+    """Leave out what another condition implies, and what was assumed or always holds."""
+    conditions = tuple(dict.fromkeys(conditions))
+    events = {c: event for c in conditions if (event := _event(c)) is not None}
+    assumed = None
+    kept: list[Term] = []
+    for condition in conditions:
+        if (event := events.get(condition)) is not None:
+            if any(event < other for other in events.values()):
+                continue
+            if scope.assumptions.laws or event in [events.get(other) for other in kept]:
+                continue  # the values in a stated model lie in their supports
+            if not scope.assumptions.constraints:
+                kept.append(condition)
+                continue
+        assumed = assumed or Scope(scope.assumptions, set_aside(conditions, scope))
+        if not _always(condition, assumed):
+            kept.append(condition)
+    return tuple(kept)
+
+
+def set_aside(conditions: Iterable[Term], scope: Scope) -> list[Term]:
+    """The facts of the scope, but for those conditions that were not also assumed."""
+    optional = set(conditions).difference(scope.assumptions.facts, scope.assumptions.constraints)
+    return [fact for fact in scope.facts if fact not in optional]
+
+
+def _event(condition: Term) -> frozenset[object] | None:
+    match condition:
+        case Relation(">", Density() as density, right) if right == ZERO:
+            return frozenset([density.head, *density.arguments])
+    return None
+
+
+def _always(condition: Term, scope: Scope) -> bool:
+    while (inner := supposing(condition, scope)) is not None:
+        condition, scope = inner
+    return holds(condition, scope)

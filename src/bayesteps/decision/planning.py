@@ -1,0 +1,77 @@
+"""Which planner takes which claim."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from bayesteps import prover
+from bayesteps.assumptions import Scope
+from bayesteps.kernel import Refusal, quantifiers, structure
+from bayesteps.proof import Proof, Step, Undecided
+from bayesteps.terms import And, Message, Proportional, Term, proportional_readings
+
+Planner = Callable[[Term, Scope], Proof | None]
+
+# Each returns None at once for a problem that is not of its kind.
+PROVERS: tuple[Planner, ...] = (prover.prove,)
+SOLVERS: tuple[Planner, ...] = ()
+
+
+def find_proof(claim: Term, scope: Scope) -> Proof:
+    planners = (*PROVERS, _by_parts, _in_general)
+    return _first(planners, claim, scope, Message("no method applies to a claim of this form"))
+
+
+def find_answer(query: Term, scope: Scope) -> Proof:
+    return _first(SOLVERS, query, scope, Message("the assumptions do not determine {0}", query))
+
+
+def _first(planners: tuple[Planner, ...], problem: Term, scope: Scope, last: Message) -> Proof:
+    reasons: list[Message] = []
+    for planner in planners:
+        try:
+            proof = planner(problem, scope)
+        except (Undecided, Refusal) as failure:
+            reasons.append(failure.reason)
+            continue
+        if proof is not None:
+            proof.fact.under(scope)
+            return proof
+    raise Undecided(reasons[0] if reasons else last)
+
+
+def _by_parts(claim: Term, scope: Scope) -> Proof | None:
+    """a = b = c, link by link, and other conjunctions statement by statement."""
+    if not isinstance(claim, And):
+        return None
+    proofs = [find_proof(part, scope) for part in claim.args]
+    whole = claim.with_args(*[proof.fact.statement for proof in proofs])
+    fact = structure.conjunction(whole, scope, *[proof.fact for proof in proofs])
+    linked = all(above.end == below.start for above, below in zip(proofs, proofs[1:], strict=False))
+    if linked and not any(step.concludes for proof in proofs for step in proof.steps):
+        return Proof(proofs[0].start, tuple(step for proof in proofs for step in proof.steps), fact)
+    steps = [Step(p.fact, "lemma", Message("shown below"), (), (p,), True) for p in proofs]
+    return Proof(proofs[0].fact.statement, tuple(steps), fact)
+
+
+def _in_general(claim: Term, scope: Scope) -> Proof | None:
+    if (goal := quantifiers.supposing(claim, scope)) is None:
+        return None
+    proof = find_proof(*goal)
+    return replace(proof, fact=quantifiers.generalization(claim, scope, proof.fact))
+
+
+def spelled_out(claim: Term) -> Term:
+    """In a chain, every ∝ is in the variables of the first line."""
+    if not (isinstance(claim, And) and claim.style == "chain" and Proportional in claim.kinds):
+        return claim
+    ends = Proportional(claim.args[0].args[0], claim.args[-1].args[1], ())
+    if not (readings := proportional_readings(ends)):
+        return claim
+    varying = readings[0].args[2]
+    return claim.map(
+        lambda link: (
+            link.with_args(link.left, link.right, varying)
+            if isinstance(link, Proportional) and not link.varying
+            else link
+        )
+    )

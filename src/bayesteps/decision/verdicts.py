@@ -1,0 +1,69 @@
+"""From a problem to its outcome: a proof if one is found, else a counterexample, else the reason."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from bayesteps import semantics
+from bayesteps.assumptions import Scope, defined
+from bayesteps.decision.conditions import shown_conditions
+from bayesteps.decision.consistency import check_consistent
+from bayesteps.decision.planning import find_answer, find_proof, spelled_out
+from bayesteps.errors import ModelError, TermError
+from bayesteps.outcome import Outcome
+from bayesteps.proof import Undecided
+from bayesteps.prover import repair
+from bayesteps.semantics.counterexample import Counterexample
+from bayesteps.terms import Relation, Statement, Term
+
+REFUTERS: tuple[Callable[[Term, Scope], Counterexample | None], ...] = (semantics.refute,)
+
+
+def decide(claim: Term, statements: tuple[Term, ...]) -> Outcome:
+    """The verdict on a claim. `explained` adds what would mend a refuted one."""
+    if not isinstance(claim, Statement):
+        raise TermError(f"{claim} is not a claim: it has no relation. To find its value, use solve")
+    claim = spelled_out(claim)
+    scope = Scope.of(statements, claim)
+    check_consistent(scope)
+    outcome = Outcome(claim, statements, conditions=shown_conditions(defined(claim), scope))
+    try:
+        return replace(outcome, proof=find_proof(claim, scope))
+    except Undecided as undecided:
+        found = next(filter(None, (refute(claim, scope) for refute in REFUTERS)), None)
+        return replace(outcome, counterexample=found, reason=None if found else undecided.reason)
+
+
+def answer(query: Term, statements: tuple[Term, ...]) -> Outcome:
+    if isinstance(query, Statement):
+        raise TermError(f"{query} is a claim, not a query. To check it, use prove")
+    scope = Scope.of(statements, query)
+    check_consistent(scope)
+    conditions = shown_conditions(defined(query), scope)
+    try:
+        proof = find_answer(query, scope)
+    except Undecided as undecided:
+        return Outcome(query, statements, conditions=conditions, reason=undecided.reason)
+    return Outcome(proof.fact.statement, statements, proof, conditions)
+
+
+def explained(outcome: Outcome) -> Outcome:
+    """A refuted outcome, with the independences that would make the claim true."""
+    if not outcome.counterexample:
+        return outcome
+    return replace(outcome, needs=needs(outcome.claim, outcome.assumptions))
+
+
+def needs(claim: Term, statements: tuple[Term, ...]) -> tuple[Term, ...]:
+    def mends(more: tuple[Term, ...]) -> bool:
+        try:
+            scope = Scope.of(statements + more, claim)
+            check_consistent(scope)
+            find_proof(claim, scope)
+        except (Undecided, ModelError):
+            return False
+        # A repair that contradicts a stated number mends nothing.
+        numbers = any(isinstance(c, Relation) for c in scope.assumptions.constraints)
+        return not numbers or semantics.witness(scope)
+
+    scope = Scope.of(statements, claim)
+    return () if scope.assumptions.laws else repair.needs(claim, scope, mends)

@@ -1,0 +1,3 @@
+"""The derivations that authors write."""
+
+from bayesteps.derivation.builder import Derivation

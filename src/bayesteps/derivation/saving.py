@@ -1,0 +1,77 @@
+"""The file format of a derivation."""
+
+import json
+
+from bayesteps.decision.consistency import check_consistent
+from bayesteps.derivation.builder import Derivation
+from bayesteps.errors import BayestepsError, FormatError
+from bayesteps.kernel import Refusal, structure
+from bayesteps.proof.storage import Reader, Writer
+
+FORMAT, VERSION = "bayesteps derivation", 1
+
+
+def to_json(derivation: Derivation) -> str:
+    writer = Writer()
+    content = {
+        "format": FORMAT,
+        "version": VERSION,
+        "statement": derivation.statement._latex(),
+        "tag": derivation.label,
+        "assume": writer.terms(derivation.assumptions),
+        "relied_on": writer.terms(derivation.relied_on),
+        "mentioned": writer.terms(derivation.mentioned),
+        "proof": writer.proof(derivation.proof),
+    }
+    return json.dumps(content | writer.tables, ensure_ascii=False)
+
+
+def from_json(text: str | bytes) -> Derivation:
+    try:
+        return _replayed(json.loads(text))
+    except Refusal as refusal:
+        raise FormatError(f"the saved derivation no longer follows: {refusal.reason}") from None
+    except json.JSONDecodeError as error:
+        raise FormatError(f"the saved derivation is not JSON: {error}") from None
+    except FormatError:
+        raise
+    except (BayestepsError, *_DAMAGE) as error:
+        raise FormatError(f"the saved derivation is damaged: {error}") from None
+
+
+_DAMAGE = (
+    ArithmeticError,
+    AssertionError,
+    AttributeError,
+    LookupError,
+    RecursionError,
+    TypeError,
+    ValueError,
+)
+
+
+def _replayed(content: dict) -> Derivation:
+    if content.get("format") != FORMAT:
+        raise FormatError("this is not a saved derivation")
+    if content["version"] != VERSION:
+        raise FormatError(f"format version {content['version']} needs a later bayesteps")
+    reader = Reader(content)
+    proof = reader.proof(content["proof"])
+    assumed, relied_on, mentioned = [
+        reader.some(content[k]) for k in ("assume", "relied_on", "mentioned")
+    ]
+    label = None if content["tag"] is None else str(content["tag"])
+    derivation = Derivation(proof.start, assumed, proof.steps, label, relied_on, mentioned, proof)
+    # The file's own scopes count for nothing: every line must hold under what is displayed.
+    scope = derivation.scope
+    check_consistent(scope)
+    for fact in (proof.fact, *[step.fact for step in proof.steps]):
+        fact.under(scope)
+    links = [step.fact.statement for step in proof.steps if not step.concludes]
+    if links and structure.joined(*links).args[0] != proof.start:
+        raise FormatError("the saved derivation does not start at its first line")
+    if proof.fact.statement._latex() != content["statement"]:
+        raise FormatError(
+            f"the saved steps show {proof.fact.statement}, not {content['statement']}"
+        )
+    return derivation

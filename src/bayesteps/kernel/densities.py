@@ -1,0 +1,100 @@
+"""The laws of probability: the definition of a conditional, marginals and independence."""
+
+from bayesteps.algebra import identical
+from bayesteps.algebra.support import has_mass
+from bayesteps.assumptions import Scope, core, free_of
+from bayesteps.independence import certificate
+from bayesteps.kernel.fact import Refusal, primitive, require, sides
+from bayesteps.terms import (
+    ONE,
+    ZERO,
+    Abbreviation,
+    Density,
+    Group,
+    Independent,
+    Message,
+    Optimum,
+    Over,
+    Proportional,
+    Statement,
+    Term,
+    Times,
+    Total,
+)
+
+
+def in_joints(term: Term) -> Term:
+    """The term with p(a, b)/p(b) for each p(a | b)."""
+    if isinstance(term, Density):
+        return Over(term.of(term.arguments), term.of(term.given)) if term.given else term
+    if Density not in term.kinds or isinstance(term, Optimum | Statement):
+        return term
+    return in_joints(term.meaning) if isinstance(term, Abbreviation) else term.map(in_joints)
+
+
+@primitive
+def definition(statement: Term, scope: Scope) -> None:
+    """The sides agree by algebra, once each conditional is written as a quotient."""
+    left, right = sides(statement)
+    same = identical(in_joints(left), in_joints(right), scope)
+    require(same, "the definition of a conditional does not give {0}", statement)
+
+
+def _is(term: Term, distribution: str, targets: set[Term], given: set[Term]) -> bool:
+    wanted = (distribution, targets, given)
+    return isinstance(term, Density) and (term.head, set(term.targets), set(term.given)) == wanted
+
+
+@primitive
+def marginal(statement: Term, scope: Scope) -> None:
+    """Σ_y p(x, y | z) = p(x | z), and Σ_y p(y | z) = 1."""
+    total, result = sides(statement)
+    if not (isinstance(total, Total) and isinstance(joint := total.body, Density)):
+        raise Refusal(Message("{0} is not a sum of one density", total))
+    summed = total.takes
+    require(summed in joint.targets, "{0} is not a density of {1}", joint, summed)
+    rest = tuple(item for item in joint.targets if item != summed)
+    free = all(free_of(item, summed.value, scope) for item in rest + joint.given)
+    require(free, "{0} may appear twice in {1}", summed, joint)
+    if rest:
+        require(_is(result, joint.head, set(rest), set(joint.given)), "{0} is no marginal", result)
+        return
+    require(result == ONE, "{0} is not 1", result)
+    if joint.given:
+        condition = joint.of(joint.given)
+        require(has_mass(condition, scope), "{0} may be zero", condition)
+    else:
+        weights = any(isinstance(core(law), Proportional) for law in scope.assumptions.laws)
+        require(not weights, "a density that is given up to a factor may be improper")
+
+
+@primitive
+def independence(statement: Term, scope: Scope) -> None:
+    """p(a | b, c) = p(a | c), or p(a, b, c | d) = p(a | c, d) p(b, c | d), where a ⊥ b | c, d."""
+    whole, result = sides(statement)
+    factors = result.args if isinstance(result, Times) else (result,)
+    first = factors[0]
+    if not (isinstance(whole, Density) and isinstance(first, Density) and len(factors) <= 2):
+        raise Refusal(Message("{0} is not what an independence says", statement))
+    targets, given = set(first.targets), set(first.given)
+    if len(factors) == 1:
+        fits = _is(whole, first.head, targets, given | set(whole.given))
+        condition = whole.of(whole.given)
+        # Where p(a | c) is zero, so is p(a | b, c).
+        require(has_mass(condition, scope.given(first > ZERO)), "{0} may be zero", condition)
+    else:
+        others = set(whole.targets) - targets
+        fits = (
+            _is(whole, first.head, targets | others, given & set(whole.given))
+            and _is(factors[1], first.head, others, set(whole.given))
+            and given <= others | set(whole.given)
+        )
+    require(fits, "{0} is not what an independence says", statement)
+    needed = needed_independence(whole, first)
+    require(certificate(needed, scope), "{0} was not shown", needed)
+
+
+def needed_independence(whole: Density, part: Density) -> Independent:
+    """That the targets of `part` depend on nothing in `whole` but their own conditions."""
+    dropped = [item for item in whole.arguments if item not in part.arguments]
+    return Independent(part.head, Group(*part.targets), Group(*dropped), Group(*part.given))

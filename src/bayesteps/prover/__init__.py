@@ -1,0 +1,3 @@
+"""Planners for claims about abstract distributions. They are not trusted."""
+
+from bayesteps.prover.claims import prove

@@ -1,0 +1,96 @@
+"""Proving that two terms are equal."""
+
+from bayesteps import rules
+from bayesteps.algebra import identical
+from bayesteps.assumptions import Scope
+from bayesteps.kernel import Refusal, algebra
+from bayesteps.proof import Step, Undecided, backwards
+from bayesteps.prover.joints import bridge, without_sums
+from bayesteps.prover.search import condensed, descend, spliced
+from bayesteps.rules.conditionals import chains
+from bayesteps.rules.factors import Factors
+from bayesteps.rules.rule import restated
+from bayesteps.rules.shape import shape
+from bayesteps.terms import Density, Message, Term, Times, equal
+
+# Where two rules do the same, the earlier one names the step.
+RULES = (
+    rules.unfold,
+    rules.assumption,
+    rules.bayes,
+    rules.total_probability,
+    rules.marginalization,
+    rules.normalization,
+    rules.cancel,
+    rules.chain_rule,
+    rules.definition,
+    rules.independence,
+    rules.logarithms,
+    rules.drop_constant,
+    rules.take_logs,
+    rules.negate,
+)
+
+
+def prove_equal(left: Term, right: Term, scope: Scope) -> tuple[Step, ...]:
+    """The lines from left to right: by named rules if they reach, else through joint marginals."""
+    descent = descend(left, right, RULES, scope)
+    try:
+        if descent.met:
+            return tuple(spliced(left, right, descent.left, descent.right, scope))
+        starts = [(descent.left, descent.right), ([], [])]
+        for down, up in starts[: 1 + bool(descent.left or descent.right)]:
+            if steps := _through_joints(left, right, down, up, scope):
+                return tuple(steps)
+    except Refusal as refusal:
+        raise Undecided(refusal.reason) from None
+    raise Undecided(Message("no rule takes {0} to {1}", left, right))
+
+
+def _through_joints(
+    left: Term, right: Term, down: list[Step], up: list[Step], scope: Scope
+) -> list[Step] | None:
+    if direct := (down or up) and _by_algebra(left, right, scope):
+        return direct
+    down = down + without_sums(_end(left, down), scope)
+    up = up + without_sums(_end(right, up), scope)
+    one, other = _end(left, down), _end(right, up)
+    if (near := descend(one, other, RULES, scope)).met if down or up else False:
+        return spliced(left, right, down + near.left, up + near.right, scope)
+    if middle := bridge(one, other, scope, scope):
+        return [*condensed(down, scope), *middle, *backwards(condensed(up, scope))]
+    return None
+
+
+def _by_algebra(left: Term, right: Term, scope: Scope) -> list[Step] | None:
+    if identical(left, right, scope):
+        return [Step(algebra.algebra(equal(left, right), scope), "algebra", Message("algebra"))]
+    return None
+
+
+def _end(start: Term, steps: list[Step]) -> Term:
+    return steps[-1].after if steps else start
+
+
+def from_first_principles(steps: tuple[Step, ...], scope: Scope) -> tuple[Step, ...]:
+    """A claim that is a named rule is derived, not cited."""
+    (step,), turned = steps[:1], not isinstance(steps[0].before, Density)
+    short, long = (step.after, step.before) if turned else (step.before, step.after)
+    if len(steps) > 1 or not isinstance(short, Density):
+        return steps
+    finer = step.substeps
+    if step.rule in (rules.product_rule.name, rules.chain_rule.name) and isinstance(long, Times):
+        links = max(chains(Factors(long).above), key=len)
+        if len(links) == len(long.args) <= _LONGEST_CHAIN:
+            rule = rules.chain_rule if len(links) > 2 else rules.product_rule
+            finer = rule.derivation(short, long, scope)
+            finer = backwards(finer) if turned else finer
+    elif step.rule == rules.independence.name:
+        return steps
+    if not finer or {shape(finer[0].before), shape(finer[-1].after)} != {shape(short), shape(long)}:
+        return steps
+    first = restated(finer[0], step.before, finer[0].after, scope)
+    return (first, *finer[1:-1], restated(finer[-1], finer[-1].before, step.after, scope))
+
+
+_LONGEST_CHAIN = 4  # a longer one is clearer as one line

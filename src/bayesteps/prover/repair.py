@@ -1,0 +1,132 @@
+"""The independences that would make a refuted claim true, as weak as can be found."""
+
+from collections.abc import Callable, Iterator
+
+from bayesteps.assumptions import Scope
+from bayesteps.independence import certificate, pieces
+from bayesteps.kernel.densities import needed_independence
+from bayesteps.prover.joints import Exponents, without_sums
+from bayesteps.rules.factors import united, without
+from bayesteps.terms import (
+    Binder,
+    Density,
+    Group,
+    Independent,
+    Optimum,
+    Over,
+    Proportional,
+    Relation,
+    Takes,
+    Term,
+    subject,
+    unfolded,
+)
+
+Statements = tuple[Term, ...]
+PROOFS_TRIED = 60
+
+
+def needs(claim: Term, scope: Scope, mends: Callable[[Statements], bool]) -> Statements:
+    """`mends` says whether the claim is proved once the statements are assumed too."""
+    answers: dict[Statements, bool] = {}
+
+    def enough(statements: Statements) -> bool:
+        if statements not in answers and len(answers) < PROOFS_TRIED:
+            answers[statements] = mends(statements)
+        return answers.get(statements, False)
+
+    for guess in _guesses(claim, scope):
+        guess = tuple(s for s in dict.fromkeys(guess) if not certificate(s, scope))
+        if guess and enough(guess):
+            return _weakest(guess, enough, scope)
+    return ()
+
+
+def _statement(left: Statements, right: Statements, given: Statements = ()) -> Independent:
+    return Independent("p", *[Group(*united(map(subject, part))) for part in (left, right, given)])
+
+
+def _densities(claim: Term) -> list[Density]:
+    found = [node for node in unfolded(claim).walk() if isinstance(node, Density)]
+    return [density for density in dict.fromkeys(found) if density.head == "p"]
+
+
+def _guesses(claim: Term, scope: Scope) -> Iterator[list[Independent]]:
+    if isinstance(claim, Independent):
+        yield [claim]
+        return
+    densities = _densities(claim)
+    yield _from_exponents(claim, scope)
+    # A condition that one density has and its namesake lacks.
+    for one, other in ((a, b) for a in densities for b in densities):
+        if set(one.targets) == set(other.targets) and set(other.given) < set(one.given):
+            yield [_statement(*[group.args for group in needed_independence(one, other).args])]
+    cut = pieces(united(*[density.arguments for density in densities]), scope)
+    items = united(*[map(subject, part) for part in cut.values()])
+    if len(items) > 1:
+        yield from ([_statement((item,), without(items, [item]))] for item in items)
+        yield [_statement((item,), items[:at]) for at, item in enumerate(items) if at]
+
+
+def _from_exponents(claim: Term, scope: Scope) -> list[Independent]:
+    """Read the statements off the marginals that do not cancel, the largest first."""
+    if not isinstance(claim, Relation | Proportional):
+        return []
+    sides, varying = list(claim.args[:2]), ()
+    if isinstance(claim, Proportional):
+        varying = claim.varying or tuple(
+            t.args[1] for d in _densities(sides[0])[:1] for t in d.targets if isinstance(t, Takes)
+        )
+    elif isinstance(first := sides[0], Optimum) and isinstance(sides[1], Binder):
+        sides, varying = [side.args[-1] for side in sides], first.bound
+    ends = [steps[-1].after if (steps := without_sums(side, scope)) else side for side in sides]
+    vector, found = Exponents(Over(*ends), scope), list[Independent]()
+    for _ in range(len(vector.powers)):
+        left = [(f, power) for f, power in vector.left() if isinstance(f, Density)]
+        left = [(f, k) for f, k in left if not varying or not f.symbols.isdisjoint(varying)]
+        if not left:
+            break
+        whole, power = max(left, key=lambda pair: len(pair[0].targets))
+        items = whole.targets
+        parts = [f.targets for f, k in left if k * power < 0 and set(f.targets) < set(items)]
+        if not parts:
+            return []
+        # With one part, what is left of the whole was taken for a constant.
+        first_part = max(parts, key=len)
+        covering = [part for part in parts if set(part) | set(first_part) == set(items)]
+        fixed = tuple(item for item in items if varying and item.symbols.isdisjoint(varying))
+        second = max(covering, key=len, default=united(without(items, first_part), fixed))
+        shared = tuple(item for item in first_part if item in second)
+        if not without(first_part, shared):
+            return []
+        found.append(_statement(without(first_part, shared), without(second, shared), shared))
+        for part, sign in ((items, -1), (first_part, 1), (second, 1), (shared, -1)):
+            if part:
+                vector.multiply(whole.of(part), sign * power)
+    return found
+
+
+def _weakest(
+    statements: Statements, enough: Callable[[Statements], bool], scope: Scope
+) -> Statements:
+    while True:
+        weaker = next(filter(enough, _weakenings(statements, scope)), None)
+        if weaker is None:
+            return statements
+        statements = weaker
+
+
+def _weakenings(statements: Statements, scope: Scope) -> Iterator[Statements]:
+    """Leave out a statement; or leave out a variable, or move it behind the bar."""
+    for statement in statements if len(statements) > 1 else ():
+        yield without(statements, [statement])
+    for at, statement in enumerate(statements):
+        assert isinstance(statement, Independent)
+        for side in (1, 0):
+            for item in statement.args[side].args if len(statement.args[side].args) > 1 else ():
+                for given in (statement.given, (*statement.given, item)):
+                    parts = [statement.left, statement.right, given]
+                    parts[side] = without(parts[side], [item])
+                    weaker = statement.with_args(*[Group(*part) for part in parts])
+                    if not certificate(weaker, scope):
+                        yield (*statements[:at], weaker, *statements[at + 1 :])

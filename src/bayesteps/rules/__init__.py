@@ -1,0 +1,17 @@
+"""The named rules. Each rewrites a term, or a part of it, in either direction."""
+
+from bayesteps.rules.conditionals import chain_rule, definition, product_rule
+from bayesteps.rules.dependence import independence
+from bayesteps.rules.equations import assumption
+from bayesteps.rules.inversion import (
+    bayes,
+    bayes_proportional,
+    bayes_with_integral,
+    bayes_with_normalizer,
+    bayes_with_sum,
+    multi_condition_bayes,
+)
+from bayesteps.rules.marginals import marginalization, normalization, total_probability
+from bayesteps.rules.optima import drop_constant, negate, take_logs
+from bayesteps.rules.rule import Rule
+from bayesteps.rules.simplification import algebra, cancel, linearity, logarithms, unfold
