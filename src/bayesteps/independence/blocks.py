@@ -1,22 +1,28 @@
 """Blocks cut into pieces, so that a proof may treat each piece as one variable."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from bayesteps.assumptions import Scope
 from bayesteps.assumptions.indices import Bounds, Index, Span, bounds_of
-from bayesteps.terms import Block, Indexed, Member, Takes, Term, subject
+from bayesteps.independence.cells import Part, cuts_of
+from bayesteps.terms import Block, Indexed, Member, Takes, Term, base_of, subject
 
 
-def span_of(item: Term) -> Span | None:
-    """The indices of a member or block, or of an argument whose value has the same ones."""
-    variable = subject(item)
-    if not isinstance(variable, Indexed):
+class Run(NamedTuple):
+    """Consecutive members of a `sequence`: a random one, with the symbol for its values if any."""
+
+    sequence: tuple[Term, ...]
+    span: Span
+
+
+def run_of(item: Term) -> Run | None:
+    """None unless it is a member or a block, or an argument whose value has the same indices."""
+    parts = item.args if isinstance(item, Takes) else (item,)
+    if not all(type(p) is type(parts[0]) and p.args[1:] == parts[0].args[1:] for p in parts):
         return None
-    if isinstance(item, Takes) and isinstance(variable, Block):
-        value = item.value
-        if not isinstance(value, Block) or value.args[1:] != variable.args[1:]:
-            return None
-    return Span.of(variable.first, variable.last)
+    span = Span.of(parts[0].first, parts[0].last) if isinstance(parts[0], Indexed) else None
+    return None if span is None else Run(tuple(map(base_of, parts)), span)
 
 
 def over(item: Term, span: Span) -> Term:
@@ -35,18 +41,14 @@ def pieces(items: Iterable[Term], scope: Scope) -> dict[Term, tuple[Term, ...]]:
     A piece may be empty, and is left out if it is shown to be. A block is cut only at indices that
     are shown to lie in it, so pieces whose order is unknown may overlap.
     """
-    spans = {item: span_of(item) for item in items}
-    cuts: dict[Term, dict[Index, None]] = {}
-    for item, span in spans.items():
-        if span is not None:
-            ends = dict.fromkeys([span.first, span.last.shifted(1)])
-            cuts.setdefault(subject(item).args[0], {}).update(ends)
-    found: dict[Term, tuple[Term, ...]] = {}
-    for item, span in spans.items():
-        if span is None or not isinstance(subject(item), Block):
-            found[item] = (item,)
-        else:
-            parts = _cut(span, cuts[subject(item).args[0]], bounds_of(scope))
+    found: dict[Term, tuple[Term, ...]] = {item: (item,) for item in items}
+    cuts: dict[Term, set[Index]] = {}
+    for item in found:
+        if run := run_of(subject(item)):
+            cuts.setdefault(run.sequence[0], set()).update(cuts_of([Part("", run.span)]))
+    for item in found:
+        if isinstance(subject(item), Block) and (run := run_of(item)):
+            parts = _cut(run.span, cuts[run.sequence[0]], bounds_of(scope))
             found[item] = tuple(over(item, part) for part in parts)
     return found
 

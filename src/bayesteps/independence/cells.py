@@ -68,8 +68,8 @@ Node = tuple[Hashable, int]  # a sequence and the number of a cell, or a variabl
 class Grid:
     """The cells that some cuts make, without those that are shown to be empty."""
 
-    def __init__(self, bounds: Bounds, cuts: Iterable[Index]) -> None:
-        self.bounds = bounds
+    def __init__(self, bounds: Bounds, cuts: tuple[Index, ...]) -> None:
+        self.bounds, self.cuts = bounds, set(cuts)
         self.memo: dict[Hashable, Any] = {}
         self.cells = [Cell()]
         for cut in cuts:

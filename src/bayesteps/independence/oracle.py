@@ -242,6 +242,12 @@ class Basis:
     def _mask(self, nodes: list[Node]) -> int:
         return sum({self.bits.setdefault(node, 1 << len(self.bits)) for node in nodes})
 
+    def mask_of(self, variable: Term) -> int:
+        """The set of a variable or block, or 0 if it is not one of whole cells."""
+        parts = deciding(variable) or []
+        nodes = self.grid.nodes(parts) if cuts_of(parts) <= self.grid.cuts else []
+        return sum(map(self.bits.__getitem__, nodes)) if self.bits.keys() >= {*nodes} else 0
+
     def _triple(self, *sides: list[Node]) -> Triple:
         left, right, given = map(self._mask, sides)
         return Triple(left & ~right & ~given, right & ~left & ~given, given)

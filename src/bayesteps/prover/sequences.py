@@ -1,0 +1,199 @@
+"""Claims about sequences of any length.
+
+Indexed products are packed into densities of blocks, and blocks are cut into pieces. What is left
+is a claim about a few variables.
+"""
+
+from collections.abc import Iterator
+
+from bayesteps import rules
+from bayesteps.assumptions import Scope
+from bayesteps.assumptions.indices import Index, Span
+from bayesteps.kernel import Refusal, algebra, densities, sequences
+from bayesteps.proof import Proof, Step, Undecided, backwards, chained, scope_at, within
+from bayesteps.prover import claims
+from bayesteps.prover.blocks import Cutting, Planner, by_pieces, equation, has_blocks
+from bayesteps.prover.search import condensed
+from bayesteps.prover.telescopes import by_induction, packings
+from bayesteps.rules.factors import Factors
+from bayesteps.rules.rule import Move, Place, first_accepted, places, restated
+from bayesteps.rules.shape import shape
+from bayesteps.terms import (
+    Call,
+    Density,
+    Message,
+    Over,
+    Plus,
+    Product,
+    Proportional,
+    Relation,
+    Sum,
+    Term,
+    Times,
+    Variable,
+    equal,
+    fraction,
+    fraction_parts,
+    plus,
+    proportional_readings,
+    replace_at,
+    times,
+)
+
+_MOST_STEPS = 40
+
+
+def prove(claim: Term, scope: Scope, planner: Planner = claims.prove) -> Proof | None:
+    """`planner` proves what is left once the sequences are out of the way."""
+    ranged = not claim.kinds.isdisjoint([Sum, Product])
+    if not isinstance(claim, Relation | Proportional) or not (ranged or has_blocks(claim)):
+        return None
+    failure = None
+    for reading in proportional_readings(claim) if isinstance(claim, Proportional) else [claim]:
+        for method in _by_packing, _term_by_term, _by_length:
+            try:
+                if steps := method(reading, scope, planner):
+                    return chained(steps, scope, reading)
+            except (Undecided, Refusal) as undecided:
+                failure = failure or Undecided(undecided.reason)
+    if failure is None:
+        return None
+    raise failure
+
+
+def _by_packing(claim: Term, scope: Scope, planner: Planner) -> tuple[Step, ...]:
+    down, up = (_packed(side, scope, planner) for side in claim.args[:2])
+    left, right = down[-1].after if down else claim.args[0], up[-1].after if up else claim.args[1]
+    rest = claim.with_args(left, right, *claim.args[2:])
+    if not (down or up) and Cutting(rest, scope).cut(rest) == rest:
+        return ()
+    if (down or up) and claim.head == "=" and shape(left) == shape(right):
+        last = (up or down)[-1]
+        (up or down)[-1] = restated(last, last.before, left if up else right, scope)
+        steps = (*down, *backwards(up))
+    else:
+        steps = (*down, *by_pieces(rest, scope, planner), *backwards(up))
+    return _spelled_out(steps, scope) if len(steps) == 1 and (down or up) else steps
+
+
+def _spelled_out(steps: tuple[Step, ...], scope: Scope) -> tuple[Step, ...]:
+    """A proof of one line has room for more, and the chain rule is derived, not cited."""
+    (step,) = steps
+    if isinstance(step.after, Density):
+        turned = isinstance(step.before, Density)
+        return steps if turned else backwards(_spelled_out(backwards(steps), scope))
+    if step.rule == "factorisation" and step.substeps[-1].after == step.after:
+        return step.substeps
+    place = next(p for p in places(step.after, scope) if isinstance(p.term, Product))
+    quotients = replace_at(step.after, place.path, densities.in_joints(place.term))
+    if step.rule != rules.chain_rule.name or quotients == step.after:
+        return steps
+    defined = rules.definition.line(densities.definition(equal(quotients, step.after), scope))
+    fact = chained([step, *backwards([defined])], scope).fact
+    return Step(fact, "telescoping", Message("the product telescopes"), lemmas=step.lemmas), defined
+
+
+def _packed(term: Term, scope: Scope, planner: Planner) -> list[Step]:
+    """The steps that rid a term of indexed products, and of sums of their logarithms."""
+    steps: list[Step] = []
+    done: list[Step] = []
+    for _ in range(_MOST_STEPS if Density in term.kinds else 0):
+        found = [place for place in places(term, scope) if _is_product(place)]
+        packs = (move for place in reversed(found) for move in packings(place, planner))
+        if step := first_accepted(packs):
+            done, steps = [*done, *condensed(steps, scope), step], []
+        elif step := first_accepted(_preparations(term, found, scope, done + steps)):
+            steps.append(step)
+        else:
+            break
+        term = step.after
+    return done
+
+
+def _is_product(place: Place) -> bool:
+    """Whether it is a whole product or quotient, with an indexed product among its factors."""
+    if Product not in place.term.kinds or isinstance(place.parent, Times | Over):
+        return False
+    return any(isinstance(factor, Product) for factor in Factors(place.term).terms)
+
+
+def _preparations(term: Term, found: list[Place], scope: Scope, past: list[Step]) -> Iterator[Move]:
+    """Steps of algebra after which a product may pack. They are kept only if it does."""
+    for place in reversed(list(places(term, scope))):
+        if isinstance(place.term, Sum | Plus) and Call in place.term.kinds:
+            yield from rules.logarithms.backward(place)
+        if not place.term.kinds.isdisjoint([Sum, Product]):
+            yield from rules.unfold.forward(place)
+    for place in found:
+        for result in _apart(Factors(place.term)), _together(Factors(place.term)):
+            if result is not None and all(shape(result) != shape(s.before) for s in past):
+                yield Move(place, result, lambda p=place, r=result: _rearranged(p, r))
+
+
+def _rearranged(place: Place, result: Term) -> Step:
+    fact = algebra.algebra(equal(place.term, result), place.scope)
+    return Step(fact, "rearrangement", Message("regroup the factors"))
+
+
+def _apart(factors: Factors) -> Term | None:
+    """A product of quotients as a quotient of products."""
+    for at, product in enumerate(factors.terms):
+        if isinstance(product, Product) and all(sides := fraction_parts(product.body)):
+            halves = [product.with_args(*product.args[:3], times(*side)) for side in sides]
+            return factors.replacing([], Over(*halves), at)
+    return None
+
+
+def _together(factors: Factors) -> Term | None:
+    """Products over nearly one range as one product, with their other terms beside it."""
+    above = factors.terms[: factors.line]
+    products = {at: f for at, f in enumerate(above) if isinstance(f, Product)}
+    spans = [span for f in products.values() if (span := Span.of(f.first, f.last))]
+    if len(spans) < max(2, len(products)) or len({(a.terms, b.terms) for a, b in spans}) > 1:
+        return None
+    first, last = max(span.first for span in spans), min(span.last for span in spans)
+    index = next(iter(products.values())).index
+    before, body, after = list[Term](), list[Term](), list[Term]()
+    for product, span in zip(products.values(), spans, strict=True):
+        ends = [(before, span.first, first), (after, last.shifted(1), span.last.shifted(1))]
+        for side, start, stop in ends:
+            points = [start.shifted(k) for k in range(stop.constant - start.constant)[:_MOST_STEPS]]
+            side += [sequences.term_at(product.body, product.index, p.term()) for p in points]
+        body.append(sequences.term_at(product.body, product.index, index))
+    whole = Product(index, first.term(), last.term(), times(*body))
+    rest = [f for at, f in enumerate(above) if at not in products]
+    return fraction([*rest, *before, whole, *after], factors.terms[factors.line :])
+
+
+def _term_by_term(claim: Term, scope: Scope, planner: Planner) -> tuple[Step, ...]:
+    """Two sums or products over one range, whose terms are equal."""
+    left, right = claim.args[:2]
+    alike = type(left) is type(right) and left.args[:3] == right.args[:3]
+    if not (claim.head == "=" and isinstance(left, Sum | Product) and alike):
+        return ()
+    proof = equation(left.body, right.args[3], scope_at(left, (3,), scope), planner)
+    return tuple(within(left, (3,), step, scope) for step in proof.steps)
+
+
+def _by_length(claim: Term, scope: Scope, planner: Planner) -> tuple[Step, ...]:
+    """Induction on the upper limit of a sum or product on one side, which the other side mentions."""
+    for turned in (False, True) if claim.head == "=" else ():
+        short, long = claim.args[::-1] if turned else claim.args
+        parts = long.args if isinstance(long, Plus | Times) else (long,)
+        for whole in (part for part in parts if isinstance(part, Sum | Product)):
+            join, last = plus if isinstance(whole, Sum) else times, Index.of(whole.last)
+            if last is None or [c for _, c in last.terms] != [1] or join(*parts) != long:
+                continue
+            length, base = Variable(last.terms[0][0]), join(*[p for p in parts if p is not whole])
+            if (
+                length in base.symbols
+                or length not in short.symbols
+                or whole.index in short.symbols
+            ):
+                continue
+            if short.kinds.isdisjoint([Sum, Product]):
+                running = sequences.term_at(short, length, whole.index - last.constant)
+                step = by_induction(running, whole, 1, base, scope, planner)
+                step = restated(step, short, long, scope)
+                return backwards([step]) if turned else (step,)
+    return ()
