@@ -27,7 +27,6 @@ def argument(position: int) -> Term:
 
 class Term(sympy.Expr):
     is_commutative = True
-    is_number = False  # SymPy would take p(A), which has no free symbol, for one
     _op_priority = 100.0
 
     args: tuple[Term, ...]
@@ -78,6 +77,11 @@ class Term(sympy.Expr):
     @property
     def free_symbols(self) -> set[Any]:
         return set(self.symbols)
+
+    @property
+    def is_number(self) -> bool:
+        """SymPy would take p(A), which has no free symbol, for one."""
+        return False
 
     @property
     def func(self) -> Any:
