@@ -8,8 +8,8 @@ from bayesteps.export.measure import RELATIONS, columns, formula_width
 
 _CLAUSE, _RELATION, _SUM, _PRODUCT, _NEVER = range(5)
 _RELATIONS = RELATIONS | set("≠≤≥≈∈≻∝⟹⊥~")
-_SIGNS = ("+", "-", r"\cup", "∪")
-_TIMES = (r"\cdot", r"\times", r"\cap", r"\big/", "·", "×", "∩", "/")
+_SIGNS = ("+", "-", r"\cup", "∪", r"\big/")
+_TIMES = (r"\cdot", r"\times", r"\cap", "·", "×", "∩", "/")
 _WANTS_OPERAND = re.compile(
     r"-?(\\(sum|prod|int|underset|max|min|log|ln|det|sin|cos|tanh?|arctan|neg|forall|mid|cdots"
     r"|quad|;)(?![a-z])|\\frac\{(\\partial|d|\\mathrm\{d\})\}|[∑∏∫∂|⋯]|arg|(log|ln|det)$)"

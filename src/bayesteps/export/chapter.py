@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, Self
 
+from bayesteps import reading
 from bayesteps.errors import ExportError
 from bayesteps.export.document import (
     Block,
@@ -36,10 +37,16 @@ class Chapter(Exportable):
     def __init__(self, title: str, symbols: Iterable[Term] = ()) -> None:
         self.title, self._symbols = str(title), tuple(symbols)
         self._blocks: list[Block] = []
+        self._solutions: list[Steps] = []
         self._tagged: dict[str, Term] = {}
 
     def blocks(self) -> tuple[Block, ...]:
-        return tuple(self._blocks)
+        blocks = list(self._blocks)
+        if self._solutions:
+            blocks.append(Heading(spans(Message("Solutions"))))
+        for number, solution in enumerate(self._solutions, 1):
+            blocks += [Prose(spans(Message("Exercise {0}.", str(number)))), solution]
+        return tuple(blocks)
 
     def as_document(self) -> Document:
         prose = [block.content for block in self._blocks if isinstance(block, Prose)]
@@ -68,12 +75,9 @@ class Chapter(Exportable):
 
         A statement, as a term or in LaTeX, is shown as it is and is not checked.
         """
-        if not isinstance(item, Exportable):
-            blocks: list[Block] = [Equation(self._read(item))]
-        else:
-            blocks = list(item.blocks())
-        if blocks and isinstance(blocks[0], Prose) and blocks[0].verdict == "proved":
-            del blocks[:2]  # a chapter goes straight to the proof
+        blocks: list[Block] = (
+            _evidence(item) if isinstance(item, Exportable) else [Equation(self._read(item))]
+        )
         if compact:
             blocks = [
                 Equation(block.proof.fact.statement, block.tag)
@@ -88,6 +92,24 @@ class Chapter(Exportable):
                 blocks[place] = display = replace(display, tag=str(tag))
             self._claim_tag(display)
         self._blocks += blocks
+        return self
+
+    def exercise(self, item: Exportable, hide: Iterable[int]) -> Self:
+        """A derivation with those steps, counted from 1, blank. Its solution ends the chapter."""
+        blocks, hidden = _evidence(item), frozenset(hide)
+        whole = next((block for block in blocks if isinstance(block, Steps)), None)
+        if whole is None:
+            raise ExportError("an exercise needs a derivation, or a result that was proved")
+        count = len(whole.proof.steps)
+        if not hidden or not hidden.issubset(range(1, count + 1)):
+            raise ExportError(f"hide one or more of the steps 1 to {count}, not {sorted(hidden)}")
+        self._claim_tag(whole)
+        self._solutions.append(Steps(whole.proof))
+        task = Message("Exercise {0}. Fill in the missing lines.", str(len(self._solutions)))
+        self._blocks.append(Prose(spans(task)))
+        self._blocks += [
+            replace(whole, hidden=hidden) if block is whole else block for block in blocks
+        ]
         return self
 
     def table(
@@ -111,9 +133,9 @@ class Chapter(Exportable):
             raise ExportError(f"({display.tag}) is already {self._tagged[display.tag]}")
 
     def _read(self, formula: object) -> Term:
-        from bayesteps.reading import parse
-
-        return parse(formula, self._symbols) if isinstance(formula, str) else as_term(formula)
+        return (
+            reading.parse(formula, self._symbols) if isinstance(formula, str) else as_term(formula)
+        )
 
     def _cell(self, cell: object) -> Spans:
         return self._written(cell) if type(cell) is str else _part(cell)
@@ -135,6 +157,13 @@ class Chapter(Exportable):
             else:
                 raise ExportError(f"there is no part for {found[0]} in {prose!r}")
         yield prose[end:]
+
+
+def _evidence(item: Exportable) -> list[Block]:
+    """A chapter goes straight to a proof, without the verdict and the claim before it."""
+    blocks = list(item.blocks())
+    proved = blocks and isinstance(blocks[0], Prose) and blocks[0].verdict == "proved"
+    return blocks[2:] if proved else blocks
 
 
 def _part(part: object) -> Spans:

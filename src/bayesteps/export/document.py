@@ -53,6 +53,7 @@ class Equation:
 class Steps:
     proof: Proof
     tag: str = ""
+    hidden: frozenset[int] = frozenset()  # the steps left to the reader, counted from 1
 
 
 @dataclass(frozen=True)

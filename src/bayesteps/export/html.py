@@ -57,6 +57,7 @@ class _Row:
 class _Chain:
     rows: list[_Row]
     left: float  # the width of the left side, or 0 if it has a row of its own
+    right: float
     layout: str  # "beside", "between", or "alone" for a single formula
 
 
@@ -108,7 +109,8 @@ class _Writer:
             for line, row in zip(lines, printed, strict=True)
         ]
         alone = not any(line.step for line in lines)
-        return _Chain(rows, round(left, 1), "alone" if alone else "beside" if beside else "between")
+        layout = "alone" if alone else "beside" if beside else "between"
+        return _Chain(rows, round(left, 1), round(max(right, _WIDTH / 2 - left), 1), layout)
 
     def inner(self, line: Line) -> list[_Chain]:
         if not line.step:

@@ -89,7 +89,7 @@ def render(document: Document, options: Options, whole: bool = False) -> str:
     body, title = body.lstrip(), _words(document.title)
     if not whole:
         return rf"\section{{{title}}}" + "\n\n" + body if title else body
-    front = rf"\title{{{title}}}\author{{}}\date{{}}\maketitle" + "\n\n" if title else ""
+    front = rf"{{\centering\LARGE {title}\par\medskip}}" + "\n\n" if title else ""
     preamble = _PREAMBLE % _fonts(title + body)
     return f"{preamble}\n\\begin{{document}}\n{front}{body}\n\\end{{document}}\n"
 
@@ -154,16 +154,11 @@ class _Writer:
         return f"{formula} && {reason}" if layout.beside else rf"&\qquad {reason}"
 
     def table(self, table: Table) -> str:
-        widths = [
-            max(sum(map(self.page.span_width, cell)) for cell in column)
-            for column in zip(table.header, *table.rows, strict=True)
-        ]
-        room = self.page.width - 1.3 * len(widths)
-        kinds = "c" * len(widths)
-        if sum(widths) > room:  # narrow columns keep their width, and the rest share what is left
-            narrow = [width for width in widths if width <= room / len(widths)]
-            share = (room - sum(narrow)) / (len(widths) - len(narrow))
-            kinds = "".join("l" if width in narrow else f"p{{{share:.1f}em}}" for width in widths)
+        kinds = ""
+        for place, width in enumerate(self.page.column_widths(table, gap=1.3)):
+            cells = [row[place] for row in (table.header, *table.rows)]
+            fits = all(sum(map(self.page.span_width, cell)) <= width for cell in cells)
+            kinds += "c" if fits else f"p{{{width:.1f}em}}"
         header, *rows = (
             # \relax keeps a leading [ or * from being read as part of the \\ before it.
             re.sub(r"^(?=[\[*])", r"\\relax ", " & ".join(map(self.inline, row))) + r" \\"

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from bayesteps.export.breaking import broken
-from bayesteps.export.document import Span, Spans
+from bayesteps.export.document import Span, Spans, Table
 from bayesteps.export.lines import Line, relation_sign
 from bayesteps.export.measure import columns, formula_width, prose_width
 from bayesteps.export.options import Options
@@ -97,6 +97,19 @@ class Page:
         indent = r"\quad {} " if self.is_latex else "    "  # {} keeps a leading sign binary
         return [first, *(indent + part for part in rest)]
 
+    def column_widths(self, table: Table, gap: float) -> list[float]:
+        """If the table is too wide, its narrow columns stay so and the others share the rest."""
+        widths = [
+            max(sum(map(self.span_width, cell)) for cell in column)
+            for column in zip(table.header, *table.rows, strict=True)
+        ]
+        room = self.width - gap * len(widths)
+        if sum(widths) <= room:
+            return widths
+        narrow = [width for width in widths if width <= room / len(widths)]
+        share = max((room - sum(narrow)) / (len(widths) - len(narrow)), 3 * self.em)
+        return [min(width, share) for width in widths]
+
     def wrapped(self, content: Spans, width: float) -> list[Spans]:
         """Prose in rows, for the formats that do not wrap it themselves. A formula stays whole."""
         words: list[list[Span]] = [[]]
@@ -106,13 +119,13 @@ class Page:
                 continue
             first, *rest = span.split(" ")
             words[-1].append(first)
-            words += [[word] for word in rest]
+            words.extend([word] for word in rest)
         rows: list[list[Span]] = []
         used = width
         for word in words:
             size = sum(map(self.span_width, word))
             used += self.span_width(" ") + size
-            if used > width:
+            if used > width or not rows:
                 rows.append([])
                 used = size
             for span in [" ", *word] if rows[-1] else word:

@@ -1,13 +1,15 @@
 """A display as lines: a left side, a relation, a right side and a reason."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bayesteps.export.document import Block, Display, Equation, Prose, Spans, Steps, spans
 from bayesteps.export.options import Options
 from bayesteps.proof import Proof, Step
-from bayesteps.terms import Message, Proportional, Relation, Term
+from bayesteps.terms import Message, Proportional, Relation, State, Term
 from bayesteps.terms.printing import Notation, Printer
+
+_BLANK = State("…?")
 
 
 @dataclass(frozen=True)
@@ -47,10 +49,21 @@ def display_lines(display: Display, options: Options) -> list[Line]:
     if isinstance(display, Equation):
         return [Line(None, display.statement)]
     proof = display.proof
+    if display.hidden:
+        lines = chain_lines(proof.steps, proof.start)
+        return [
+            _blanked(line) if number in display.hidden else line
+            for number, line in enumerate(lines, len(proof.steps) - len(lines) + 1)
+        ]
     if options.detail == "brief" or not proof.steps:
         return [Line(None, proof.fact.statement)]
     steps = tuple(_finest(proof.steps)) if options.detail == "full" else proof.steps
     return chain_lines(steps, proof.start)
+
+
+def _blanked(line: Line) -> Line:
+    """The reason stays, as a hint."""
+    return Line(line.left, _BLANK, line.step and replace(line.step, substeps=(), lemmas=()))
 
 
 def _spans_whole(step: Step) -> bool:
@@ -82,7 +95,7 @@ def _asides(steps: Sequence[Step]) -> Iterator[Proof]:
 def with_asides(blocks: Sequence[Block], options: Options) -> Iterator[Block]:
     """In full detail, a format that cannot unfold a step sets out its side results first."""
     for block in blocks:
-        if options.detail == "full" and isinstance(block, Steps):
+        if options.detail == "full" and isinstance(block, Steps) and not block.hidden:
             asides = list(_asides(block.proof.steps))
             for position, aside in enumerate(asides):
                 yield Prose(spans(Message("Next,") if position else Message("First,")))

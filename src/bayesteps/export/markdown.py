@@ -26,7 +26,7 @@ def _inline(content: Spans, page: Page) -> str:
         if isinstance(span, Term):
             # A table would end its cell at a plain bar.
             formula = page.show(span).replace(r"\|", r"\Vert ").replace("|", r"\vert ")
-            source += f"${formula.strip()}$"
+            source += f"${_portable(formula).strip()}$"
         else:
             words = re.sub(r"[\\`*_{}\[\]<>#|$&~^@]", r"\\\g<0>", printable(str(span)))
             # A digit straight after a dollar sign would keep it from closing the formula.
@@ -52,10 +52,17 @@ def _block(block: Block, page: Page) -> str:
         lines = ["| " + " | ".join(row) + " |" for row in (header, [":-:"] * len(header), *rows)]
         caption = _inline(block.caption, page) + "\n\n" if block.caption else ""
         return caption + "\n".join(lines)
-    return f"$$\n{aligned(block, page)}\n$$"
+    return f"$$\n{_portable(_aligned(block, page))}\n$$"
 
 
-def in_formula(content: Iterable[str | Term], page: Page) -> str:
+def _portable(formula: str) -> str:
+    """Without the commands that pandoc does not know, and that only TeX needs."""
+    for escape, sign in {"less": "<", "greater": ">", "bar": "∣"}.items():
+        formula = formula.replace(rf"\text{escape}{{}}", sign)
+    return re.sub(r"\\Big[lr]", r"\\Big", formula)
+
+
+def _in_formula(content: Iterable[str | Term], page: Page) -> str:
     r"""Prose inside a formula. Its own formulas stand outside \text, where pandoc wants them."""
     return " ".join(
         f"{{{page.show(span)}}}" if isinstance(span, Term) else LATEX.word(str(span))
@@ -63,7 +70,7 @@ def in_formula(content: Iterable[str | Term], page: Page) -> str:
     )
 
 
-def aligned(display: Display, page: Page) -> str:
+def _aligned(display: Display, page: Page) -> str:
     r"""A display as one formula, without \tag or \parbox, which only TeX itself is sure to know."""
     layout = page.fit(display_lines(display, page.options), display.tag)
     tag = r" \qquad " + LATEX.word(f"({display.tag})") if display.tag else ""
@@ -75,6 +82,6 @@ def aligned(display: Display, page: Page) -> str:
         formula = f"{row.left} &{row.right}".strip()
         for part in page.wrapped(row.reason, layout.room):
             joint = " && " if layout.beside else r" \qquad "
-            rows.append(formula + joint + in_formula(part, page) if part else formula)
+            rows.append(formula + joint + _in_formula(part, page) if part else formula)
             formula = "&"
     return "\\begin{aligned}\n" + " \\\\\n".join(rows) + tag + "\n\\end{aligned}"

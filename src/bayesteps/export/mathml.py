@@ -15,7 +15,7 @@ _WIDTH = 42  # ems
 
 def render(document: Document, options: Options) -> str:
     page = Page(_WIDTH, options)
-    blocks = [Heading((document.title,))] if document.title else []
+    blocks: list[Block] = [Heading((document.title,))] if document.title else []
     blocks += with_asides(document.blocks, options)
     parts = [part for block in blocks for part in _block(block, page)]
     whole = parts[0] if len(parts) == 1 else _grid([[part] for part in parts], ["left"])

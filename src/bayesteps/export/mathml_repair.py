@@ -34,6 +34,8 @@ _REWRITES = [
 ]
 _RELATIONS = "\u2aeb\u27c2\u27f9\u2254\u223c:"  # latex2mathml takes these for letters
 _OPERATORS = ("log", "ln", "exp", "det", "sin", "cos", "tan", "arctan", "tanh", "max", "min", "Pr")
+_LIMITS = {"msub": "munder", "msubsup": "munderover"}
+_SCRIPTED = ("msub", "msup", "msubsup", "munder", "munderover")
 _SLASH = "\u29f8"
 
 
@@ -87,13 +89,21 @@ def _repair(node: Element) -> None:
         node.tag, node.attrib = "mi", {}
     if node.tag == "mo" and text in ("|", "‖", "/", "⊤", "*", ":") and "fence" not in node.attrib:
         node.attrib.update(lspace="0", rspace="0", stretchy="false")
+    if node.tag == "mo" and text in ("(", ")", "[", "]") and "minsize" in node.attrib:
+        node.attrib.update(lspace="0", rspace="0")
     if node.tag == "mover" and (mark := node[1]).tag == "mo":
         node.set("accent", "true")
         marks = {"\u2015": "\u203e", "^": "\u02c6", "~": "\u02dc"}
         mark.text = marks.get(mark.text or "", mark.text)
         mark.set("stretchy", str(mark.text == "\u203e").lower())
-    if node.tag == "msub" and node[0].text in ("max", "min"):
-        node.tag = "munder"
+        if mark.text == "\u203e":  # few fonts can stretch it, so CSS draws it where there is CSS
+            node[0].set("style", "border-top:.05em solid;padding-top:.1em")
+            mark.set("style", "font-size:0")
+    if node.tag in _LIMITS and node[0].text in ("max", "min", "∑", "∏"):
+        node.tag = _LIMITS[node.tag]
+    if node.tag in _SCRIPTED:
+        for sign in (sign for script in node[1:] for sign in script.iter("mo")):
+            sign.attrib.update(lspace="0", rspace="0")
     if node.tag in ("msup", "msubsup") and node[-1].text in ("′", "″", "‴"):
         node[-1].tag = "mo"
     if node.tag == "menclose":  # not in MathML Core
@@ -133,9 +143,11 @@ def _is_operator(node: Element) -> bool:
 
 
 def _spaced(nodes: list[Element]) -> list[Element]:
-    """A thin space on each side of log, as TeX leaves, but none before its bracket."""
+    """TeX's spacing: a thin space on each side of log, and none after a minus that is a sign."""
     result = nodes[:1]
     for left, right in pairwise(nodes):
+        if right.text == "−" and left.tag == "mo" and left.text not in tuple(")]}|‖!…⋯"):
+            right.set("form", "prefix")
         fenced = right.tag == "mrow" and len(right) and right[0].get("fence")
         after = _is_operator(left) and not fenced and right.text not in ("(", "[")
         before = _is_operator(right) and (

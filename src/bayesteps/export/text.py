@@ -1,6 +1,7 @@
 """Unicode text, for a terminal."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from bayesteps.export.document import Block, Display, Document, Heading, Prose, Spans, Table
 from bayesteps.export.layout import Page
@@ -73,11 +74,12 @@ def _display(display: Display, page: Page) -> Iterator[list[Run]]:
 
 
 def _table(table: Table, page: Page) -> Iterator[list[Run]]:
-    rows = [[_inline(cell, page) for cell in row] for row in (table.header, *table.rows)]
-    widths = [max(map(columns, column)) for column in zip(*rows, strict=True)]
-    header, *body = ("   ".join(map(_padded, row, widths)).rstrip() for row in rows)
+    widths = [int(width) for width in page.column_widths(table, gap=3)]
     if table.caption:
         yield [(_INDENT + _inline(table.caption, page), "reason")]
-    yield [(_INDENT + header, "")]
-    yield [(_INDENT + "─" * (sum(widths) + 3 * (len(widths) - 1)), "rule")]
-    yield from ([(_INDENT + row, "")] for row in body)
+    for row in (table.header, *table.rows):
+        for cells in zip_longest(*map(page.wrapped, row, widths), fillvalue=()):
+            words = map(_padded, (_inline(cell, page) for cell in cells), widths)
+            yield [(_INDENT + "   ".join(words).rstrip(), "")]
+        if row is table.header:
+            yield [(_INDENT + "─" * (sum(widths) + 3 * (len(widths) - 1)), "rule")]

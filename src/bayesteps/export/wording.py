@@ -10,6 +10,7 @@ from bayesteps.terms import (
     Density,
     Group,
     Message,
+    Number,
     Part,
     Term,
     equal,
@@ -74,8 +75,13 @@ def _counterexample(found: counterexample.Counterexample) -> Iterator[Block]:
 def _table(table: counterexample.Table) -> Table:
     joint = Density(table.distribution, Group(*table.variables), Group())
     header = tuple((term,) for term in (*table.variables, joint))
-    rows = tuple(tuple((term,) for term in (*values, mass)) for values, mass in table.rows)
+    rows = tuple(tuple((_flat(term),) for term in (*values, mass)) for values, mass in table.rows)
     return Table(header, rows)
+
+
+def _flat(term: Term) -> Term:
+    """1/8 is easier to read down a column than a stacked fraction."""
+    return term.with_style("slash") if isinstance(term, Number) and not term.style else term
 
 
 def _series(items: Sequence[Term]) -> Part:

@@ -199,7 +199,7 @@ def _to_expression(term: Term, convert: Callable[[Term], Any]) -> Any:
         case Variable(name):
             return sympy.Symbol(name)
         case Member(Variable(name), index):
-            return sympy.IndexedBase(name)[convert(index)]
+            return sympy.Indexed(sympy.IndexedBase(name), convert(index))
         case Abbreviation():
             return convert(term.meaning)
         case Apply(args=(function, arguments, given)):

@@ -165,7 +165,7 @@ class ArithmeticPrinter:
             after[:1].isdigit()
             or (isinstance(left, Number) and re.match(r"\\frac\{[0-9]+\}", after))  # not 2½
             or (letter in _FUNCTION_LETTERS and after.startswith(("(", r"\left(")))
-            or (letter == "d" and self.bound and not isinstance(right, Call))  # not dx
+            or (letter == "d" and not isinstance(right, Call))  # not dx
         ):
             return self.notation["cdot"]
         operator = re.match(r"\\(log|ln|exp|det|sin|cos|tan|sum|prod|int|left)|\(", after)

@@ -8,7 +8,16 @@ from typing import cast
 
 from bayesteps.errors import TermError
 from bayesteps.terms.abbreviations import Average, Entropy, Expectation, Information, Variance
-from bayesteps.terms.binders import Counted, Derivative, Extreme, Integral, Optimum, Sum, Total
+from bayesteps.terms.binders import (
+    Counted,
+    Derivative,
+    Extreme,
+    Integral,
+    Optimum,
+    Product,
+    Sum,
+    Total,
+)
 from bayesteps.terms.names import is_value_name, spelling, stem
 from bayesteps.terms.printing.arithmetic import ArithmeticPrinter, Level, Printed
 from bayesteps.terms.probability import Density, Event, LawDensity, Takes
@@ -23,6 +32,7 @@ from bayesteps.terms.term import (
     Or,
     Relation,
     Term,
+    Times,
     Variable,
     conjuncts,
 )
@@ -213,10 +223,13 @@ class ProbabilityPrinter(ArithmeticPrinter):
 
     # Operators that bind
 
-    def _operator(self, sign: str, body: Term, reach: Level = Level.PRODUCT) -> Printed:
+    def _operator(
+        self, sign: str, body: Term, reach: Level = Level.PRODUCT, loosest: Level = Level.QUOTIENT
+    ) -> Printed:
         printed = self.show(body)
-        if printed.level < Level.QUOTIENT:
-            printed = Printed(self.notation.fenced(printed.source, "[]"))
+        if printed.level < loosest:
+            pair = "[]" if "(" in printed.source and printed.level == Level.SUM else "()"
+            printed = Printed(self.notation.fenced(printed.source, pair))
         return Printed(f"{sign} {printed.source}", Level.PREFIX, min(reach, printed.reach))
 
     def _limits(self, sign: str, below: str, above: str = "") -> str:
@@ -255,7 +268,10 @@ class ProbabilityPrinter(ArithmeticPrinter):
         sign = self._limits(
             "sum" if isinstance(term, Sum) else "product", below, self.script(term.last)
         )
-        return inner._operator(sign, term.body)
+        # ∏ p(x_i | θ) p(θ) is read with its last factor outside.
+        loose = isinstance(term.body, Times) and term.index not in term.body.args[-1].symbols
+        loosest = Level.PREFIX if loose and isinstance(term, Product) else Level.QUOTIENT
+        return inner._operator(sign, term.body, loosest=loosest)
 
     _product = _sum
 

@@ -1,0 +1,53 @@
+"""Long formulas break at the loosest operation, and keep their meaning."""
+
+import pytest
+
+from bayesteps.export.breaking import broken
+from bayesteps.export.measure import formula_width
+from bayesteps.reading import parse
+
+CHAIN = r" \, ".join(rf"p(x_{k} \mid x_{k - 1})" for k in range(1, 10))
+SQUARES = " + ".join(rf"\frac{{(x_{k} - \mu)^2}}{{v}}" for k in range(1, 10))
+
+
+def test_a_short_formula_stays_whole():
+    assert broken("a + b = c", 20) == ["a + b = c"]
+
+
+def test_a_relation_breaks_before_a_sum_and_a_sum_before_a_product():
+    assert broken("a + b = c + d", 10, is_latex=False) == ["a + b", "= c + d"]
+    assert broken("a b + c d e", 9, is_latex=False) == ["a b", "+ c d e"]
+
+
+def test_an_operator_stays_with_its_operand_and_an_integrand_with_its_differential():
+    rows = broken(r"a \log b \sum_{x} c \int f \, dx", 1)
+    assert rows == ["a", r"\times \log b", r"\times \sum_{x} c", r"\times \int f \, dx"]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        CHAIN,
+        SQUARES,
+        rf"\exp\left(-\frac{{1}}{{2}} \left({SQUARES}\right)\right)",
+        rf"\log({CHAIN})",
+    ],
+)
+def test_rows_fit_and_read_back_as_the_same_term(source):
+    rows = broken(source, 20)
+    assert len(rows) > 1
+    assert max(map(formula_width, rows)) <= 20
+    assert all(row.count(r"\left") == row.count(r"\right") for row in rows)
+    assert parse(" ".join(rows)) == parse(source)
+
+
+def test_a_wide_fraction_becomes_a_product_or_a_quotient():
+    rows = broken(rf"\frac{{{SQUARES}}}{{n}}", 20)
+    assert parse(" ".join(rows)) == parse(rf"\frac{{1}}{{n}} ({SQUARES})")
+    source = rf"\frac{{{SQUARES}}}{{{SQUARES} + 1}}"
+    assert max(map(formula_width, rows := broken(source, 20))) <= 20
+    assert parse(" ".join(rows)) == parse(source)
+
+
+def test_gentle_breaking_only_cuts():
+    assert " ".join(broken(CHAIN, 12, gently=True)) == CHAIN
