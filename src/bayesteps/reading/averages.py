@@ -1,0 +1,155 @@
+"""Expectations, variances, divergences, entropies and information."""
+
+from bayesteps.reading.densities import density_of, is_random, items
+from bayesteps.reading.reader import Reader, reads
+from bayesteps.reading.symbols import random_variable
+from bayesteps.reading.syntax import NOTHING, Node, parts, root
+from bayesteps.terms import (
+    Covariance,
+    Density,
+    Divergence,
+    Entropy,
+    Expectation,
+    Group,
+    Information,
+    Takes,
+    Term,
+    Variable,
+    Variance,
+    base_of,
+    substitute,
+)
+from bayesteps.terms.builders import free_values
+
+_AVERAGES = {"E": (Expectation, 1), "Var": (Variance, 1), "Cov": (Covariance, 2)}
+
+
+def _split(reader: Reader, inside: Node) -> tuple[list[Node], list[Term]]:
+    (_, bodies), *rest = parts(inside, "|")
+    if len(rest) > 1:
+        raise reader.error("there may be only one bar here", inside)
+    return bodies, items(reader, rest[0][1]) if rest else []
+
+
+@reads("E()", "Var()", "Cov()")
+def average(reader: Reader, node: Node) -> Term:
+    (head, inside), role = node.args, reader.glossary.role(node)
+    kind, count = _AVERAGES[role]
+    nodes, given = _split(reader, inside)
+    if len(nodes) != count or head.kind == "^":
+        raise reader.error(f"{role} takes {('one term', 'two terms')[count - 1]}", inside)
+    script = head.args[1] if head.kind == "_" else NOTHING
+    if script.kind == "list" and "~" in script.text:  # E_{x ~ p(x)}
+        script = script.args[-1]
+    if script.kind == "call":
+        weight = _density(reader, script)
+        weight = weight.of(weight.targets, weight.given + tuple(given))
+        values = [item.args[1] for item in weight.targets]
+        return kind(weight, *map(reader.binding(*values).term, nodes), style="subscript")
+    bodies = [reader.definitions.applied(reader.term(body)) for body in nodes]
+    # E[X Y | Y = y] is E[X y | Y = y].
+    fixed = {_own(item): item.value for item in given if isinstance(item, Takes)}
+    bodies = [substitute(body, fixed) for body in bodies]
+    letter, values, given = _averaged(reader, script, Group(*bodies), given)
+    targets = [Takes(random_variable(reader, value), value) for value in values]
+    for value in values:
+        if base_of(value).head in reader.glossary.guessed:
+            reader.note("{0} is read as random", base_of(value))
+    weight = Density(letter, Group(*targets), Group(*given))
+    return kind(weight, *bodies, style="" if script is NOTHING else "subscript")
+
+
+def _own(item: Takes) -> Term:
+    """The symbol that stands for a variable inside an average."""
+    variable = item.variable
+    if item.style != "equation":
+        return item.value
+    symbol = Variable(base_of(variable).head)
+    return variable.with_args(symbol, *variable.args[1:]) if variable.args else symbol
+
+
+def _averaged(
+    reader: Reader, script: Node, body: Term, given: list[Term]
+) -> tuple[str, list[Term], list[Term]]:
+    """The distribution, the values averaged over and the conditions, from E, E_q, E_X or E_θ."""
+    letter = "p"
+    if root(script).is_symbol("p", "q", "P", "Q"):
+        letter = root(script).text.lower()
+        if script.kind == "_":
+            given = given + [
+                item.with_style("subscript") for item in items(reader, [script.args[1]])
+            ]
+    elif script is not NOTHING:
+        named = density_of(reader, script if script.kind == "list" else _alone(script))
+        values = [item.value for item in named.targets if isinstance(item, Takes)]
+        if len(values) < len(named.targets):
+            raise reader.error("the subscript of an average names variables or a density", script)
+        reader.note("the average is read as over {0}", tuple(values))
+        return letter, values, given + list(named.given)
+    fixed = [item.value for item in given if isinstance(item, Takes)] + list(reader.bound)
+    values = [
+        value
+        for value in free_values(body)
+        if value not in fixed and is_random(reader, base_of(value))  # type: ignore
+    ]
+    return letter, values, given
+
+
+def _alone(node: Node) -> Node:
+    return Node("list", "", (node,), node.at)
+
+
+def _density(reader: Reader, node: Node) -> Density:
+    found = reader.term(node) if node.kind == "call" else None
+    if not isinstance(found, Density) or not all(isinstance(t, Takes) for t in found.targets):
+        raise reader.error("a density with its variables should stand here, as in q(z)", node)
+    return found
+
+
+@reads("KL()")
+def divergence(reader: Reader, node: Node) -> Term:
+    inside = node.args[1]
+    if inside.text not in ("‖", ",", "|"):
+        raise reader.error("write a divergence as KL(q(z) \\| p(z))", inside)
+    weight = _density(reader, inside.args[0])
+    values = [item.args[1] for item in weight.targets]
+    return Divergence(weight, reader.binding(*values).term(inside.args[1]))
+
+
+def _variables(reader: Reader, nodes: list[Node]) -> list[Term]:
+    found = items(reader, nodes)
+    if not all(isinstance(item, Takes) and not item.style for item in found):
+        raise reader.error("random variables should stand here", nodes[0])
+    return found
+
+
+def _averaged_conditions(given: list[Term]) -> tuple[list[Term], list[Term]]:
+    """H(X | Y) averages over Y, and H(X | Y = y) does not."""
+    bare = [item for item in given if isinstance(item, Takes) and not item.style]
+    return bare, [item for item in given if item not in bare]
+
+
+@reads("H()")
+def entropy(reader: Reader, node: Node) -> Term:
+    nodes, given = _split(reader, node.args[1])
+    if node.args[0].kind == "_" or any(root(n).is_symbol("p", "q") for n in nodes):
+        raise reader.error("write an entropy as H(X), H(X \\mid Y) or H[q(z)]", node)
+    if nodes[0].kind == "call" and len(node.args[1].args) == 1:
+        weight = _density(reader, nodes[0])
+        return Entropy(weight, weight, style="density")
+    targets, (bare, fixed) = _variables(reader, nodes), _averaged_conditions(given)
+    weight = Density("p", Group(*targets, *bare), Group(*fixed))
+    return Entropy(weight, weight.of(targets, given))
+
+
+@reads("I()")
+def information(reader: Reader, node: Node) -> Term:
+    inside = node.args[1]
+    runs = list(parts(inside, ";|"))
+    if [before for before, _ in runs] not in (["", ";"], ["", ";", "|"]):
+        raise reader.error("write information as I(X; Y) or I(X; Y \\mid Z)", inside)
+    left, right = _variables(reader, runs[0][1]), _variables(reader, runs[1][1])
+    given = items(reader, runs[2][1]) if len(runs) > 2 else []
+    bare, fixed = _averaged_conditions(given)
+    weight = Density("p", Group(*dict.fromkeys(left + right + bare)), Group(*fixed))
+    return Information(weight, weight.of(left, given), weight.of(right, given))

@@ -1,0 +1,215 @@
+"""Sums, products, integrals, maxima and derivatives."""
+
+from bayesteps.reading.arithmetic import as_block
+from bayesteps.reading.reader import Reader, reads
+from bayesteps.reading.symbols import extent, random_variable, symbols, with_dots
+from bayesteps.reading.syntax import NOTHING, Node, bound_items, index_range, items_of, label, root
+from bayesteps.terms import (
+    INFINITY,
+    ONE,
+    ZERO,
+    Block,
+    Derivative,
+    Extreme,
+    Group,
+    Indexed,
+    Integral,
+    Minus,
+    Optimum,
+    Product,
+    Relation,
+    Sum,
+    Takes,
+    Term,
+    Total,
+    Variable,
+    base_of,
+    substitute,
+    totals,
+)
+
+
+def _values(reader: Reader, nodes: list[Node]) -> list[Term]:
+    return with_dots(reader, tuple(nodes), lambda node: list(symbols(reader, node)), as_block)
+
+
+def bound_takes(reader: Reader, value: Term, body: Term) -> Takes:
+    """The variable whose values a bound symbol runs over: X, in Σ_k P(X = k)."""
+    own = Takes(random_variable(reader, value), value)
+    uses = [node for node in body.walk() if isinstance(node, Takes) and node.value == value]
+    return own if not uses or own in uses else Takes(uses[0].variable, value)
+
+
+def _index(reader: Reader, node: Node) -> Variable:
+    if node.kind != "symbol":
+        if isinstance(found := symbols(reader, node)[0], Variable):
+            return found
+        raise reader.error("only a plain symbol can run between limits", node)
+    return Variable(node.text)
+
+
+def _counted(reader: Reader, node: Node) -> tuple[Variable, Term, Term, Term] | None:
+    """The index, limits and body, where the operator runs over an index."""
+    below, above, inside = node.args
+    if (limits := index_range(below, above)) is not None:
+        index = _index(reader, limits[0])
+        first, last = reader.term(limits[1]), reader.term(limits[2])
+        return index, first, last, reader.binding(index).term(inside)
+    if below.kind != "symbol":
+        return None
+    index = Variable(below.text)
+    body = reader.binding(index).term(inside)
+    if above is not NOTHING:
+        reader.note("{0} is read as starting at 1", index)
+        return index, ONE, reader.term(above), body
+    members = _members(body, index)
+    if not members or any(isinstance(n, Takes) and n.value == index for n in body.walk()):
+        return None
+    if (found := extent(reader, index.name, *[member.base.head for member in members])) is None:
+        raise reader.error(f"give the limits of {index}, as in _{{{index}=1}}^{{n}}", node)
+    return index, *found, body
+
+
+def _members(body: Term, index: Term) -> list[Indexed]:
+    found = [node for node in body.walk() if isinstance(node, Indexed)]
+    return [node for node in found if any(index in arg.symbols for arg in node.args[1:])]
+
+
+@reads("∑")
+def summation(reader: Reader, node: Node) -> Term:
+    below, above, inside = node.args
+    if value := reader.glossary.listings.get(id(node)):
+        return _listing(reader, node, Variable(label(value.args[0]) + "_" + value.args[1].text))  # type: ignore
+    if below.kind != "symbol" or above is not NOTHING or _numbers(reader, below, inside):
+        if found := _counted(reader, node):
+            return Sum(*found)
+    return _total(reader, node, _whole_ranges(reader, node), inside, "sum")
+
+
+def _numbers(reader: Reader, index: Node, body: Node) -> bool:
+    """Whether the symbol is the index of a sequence in the body."""
+    sequences = reader.glossary.sequences
+    scripted = [node for node in body.walk() if node.kind in "_^" and root(node).text in sequences]
+    return any(node.args[1].mentions(index.text) for node in scripted)
+
+
+def _whole_ranges(reader: Reader, node: Node) -> list[Node]:
+    """The symbols in x, y or x ∈ 𝒳, each of which runs over all its values."""
+    below, above, _ = node.args
+    if below is NOTHING or above is not NOTHING:
+        raise reader.error("write what this runs over, as in _{x} or _{i=1}^{n}", node)
+    for item in items_of(below):
+        if item.kind == "relation" and not (item.text == "∈" and _is_everything(item.args[1])):
+            raise reader.error("a sum is read over all values, or between two limits", item)
+    return bound_items(below)
+
+
+def _is_everything(domain: Node) -> bool:
+    """Whether a set is written as authors write the whole range of a variable."""
+    name = root(domain.args[0] if domain.kind == "call" else domain).text
+    return name.endswith("cal") or name in ("Omega", "Theta", "Val", "reals", "X", "Y", "Z")
+
+
+def _listing(reader: Reader, node: Node, value: Variable) -> Term:
+    """Σ_{i=1}^m P(x_i), which lists all the values of x."""
+    below, above, inside = node.args
+    style = "sum"
+    if limits := index_range(below, above):
+        first, last = reader.term(limits[1]), reader.term(limits[2])
+        if first not in (ZERO, ONE) or last.args:
+            raise reader.error(f"a sum of the masses of {value} must list all the values", node)
+        style += f":{first.head}:{last.head}"
+    elif below.kind != "symbol":
+        raise reader.error(f"a sum of the masses of {value} must list all the values", node)
+    body = reader.binding(value).term(inside)
+    takes = bound_takes(reader, value, body)
+    reader.note("the sum is read as over all the values {0} of {1}", value, takes.variable)
+    return Total(takes, body, style=style)
+
+
+def _total(reader: Reader, node: Node, over: list[Node], inside: Node, style: str) -> Term:
+    values = [_whole(reader, value) for value in _values(reader, over)]
+    body = reader.binding(*values).term(inside)
+    return totals(tuple(bound_takes(reader, value, body) for value in values), body, style)
+
+
+def _whole(reader: Reader, value: Term) -> Term:
+    """A bare x is the whole sequence, where only its members have a law."""
+    glossary, name = reader.glossary, base_of(value).head
+    if isinstance(value, Variable) and name in glossary.sequences & glossary.lawful:
+        if name not in glossary.arrays and (limits := extent(reader, name)):
+            return Block(value, *limits)
+    return value
+
+
+@reads("∏")
+def product(reader: Reader, node: Node) -> Term:
+    if (found := _counted(reader, node)) is None:
+        raise reader.error("a product needs its limits, as in \\prod_{i=1}^{n}", node)
+    return Product(*found)
+
+
+@reads("∫")
+def integral(reader: Reader, node: Node) -> Term:
+    below, above, inside, symbol = node.args
+    if above is NOTHING:
+        whole = below is NOTHING or _is_everything(below) or label(below) == label(symbol)
+        if not whole:
+            raise reader.error("an integral is read over all values, or between two limits", below)
+        return _total(reader, node, [symbol], inside, "integral")
+    if below is NOTHING:
+        raise reader.error("this integral has no lower limit", node)
+    first, last = reader.term(below), reader.term(above)
+    if first == Minus(INFINITY) and last == INFINITY:
+        return _total(reader, node, [symbol], inside, "line")
+    index = _index(reader, symbol)
+    return Integral(index, first, last, reader.binding(index).term(inside))
+
+
+@reads("optimum")
+def optimum(reader: Reader, node: Node) -> Term:
+    below, above, inside = node.args
+    over = bound_items(below)
+    if len(over) == 1 and over[0].kind == "symbol" and _numbers(reader, over[0], inside):
+        if found := _counted(reader, node):
+            if node.text.startswith("arg"):
+                raise reader.error("an argmax over an index cannot be read", node)
+            return Extreme(node.text, *found)
+    if above is not NOTHING:
+        raise reader.error("write the range below, as in _{1 \\le i \\le n}", above)
+    values = list(dict.fromkeys(_values(reader, over)))
+    reader = reader.binding(*values)._replace(assumed=False)
+    conditions = [item for item in items_of(below) if item.kind == "relation"]
+    stated = [item for item in conditions if item.text != "∈" or not _is_name(item.args[1])]
+    body = reader.term(inside)
+    takes = [bound_takes(reader, value, body) for value in values]
+    return Optimum(node.text, Group(*takes), Group(*map(reader.statement, stated)), body)
+
+
+def _is_name(domain: Node) -> bool:
+    return root(domain).kind == "symbol" and _is_everything(domain)
+
+
+@reads("∂")
+def derivative(reader: Reader, node: Node) -> Term:
+    if not node.args:
+        raise reader.error("write a derivative as \\frac{\\partial f}{\\partial x}", node)
+    symbol, inside = symbols(reader, node.args[0])[0], node.args[1]
+    body = reader.term(inside)
+    meant = reader.definitions.applied(body)
+    if isinstance(meant, Variable) and meant != symbol:
+        raise reader.error(f"define {body} with :=, so that it depends on {symbol}", inside)
+    if isinstance(symbol, Variable) and symbol.name in reader.glossary.squares:
+        raise reader.error(f"{symbol}² is the variable elsewhere; write that here too", node)
+    return Derivative(symbol, symbol, body, style=node.text)
+
+
+@reads("at")
+def evaluation(reader: Reader, node: Node) -> Term:
+    """f|_{θ = a}."""
+    term, where = reader.term(node.args[0]), reader.statement(node.args[1])
+    if not isinstance(where, Relation) or where.head != "=":
+        raise reader.error("write the point as an equation, such as \\theta = 0", node.args[1])
+    if isinstance(term, Derivative) and term.symbol == where.left:
+        return term.with_args(term.symbol, where.right, term.body)
+    return substitute(reader.definitions.applied(term), {where.left: where.right})

@@ -1,0 +1,176 @@
+"""What authors leave unsaid: the range of a free index, the parents of a law, the size of I."""
+
+from bayesteps.errors import TermError
+from bayesteps.reading.symbols import UNKNOWN
+from bayesteps.terms import (
+    And,
+    Block,
+    Call,
+    Counted,
+    Definition,
+    Distributed,
+    ForEach,
+    Indexed,
+    Law,
+    Member,
+    Message,
+    Minus,
+    Named,
+    Over,
+    Plus,
+    Power,
+    Relation,
+    Space,
+    Sum,
+    Takes,
+    Term,
+    Times,
+    Variable,
+    base_of,
+)
+from bayesteps.terms.builders import free_values
+
+Shape = tuple[Term | None, Term | None]  # rows and columns; None where there is just one
+Shapes = dict[Term, Shape]
+
+
+def completed(
+    claims: list[Term], assumptions: list[Term], known: list[Term], readings: list[Message]
+) -> tuple[list[Term], list[Term]]:
+    if not assumptions and not known:
+        return claims, assumptions
+    if shapes := _declared(assumptions + known):
+        claims = [_sized(claim, shapes) for claim in claims]
+        assumptions = [_sized(statement, shapes) for statement in assumptions]
+    assumptions = _with_ranges(claims, assumptions, readings)
+    laws = [n for s in assumptions if Distributed in s.kinds for n in s.walk()]
+    lawful = {
+        base_of(item.args[1]): item
+        for law in laws
+        if isinstance(law, Distributed)
+        for item in law.density.targets
+    }
+    return claims, [_with_parents(statement, lawful, readings) for statement in assumptions]
+
+
+def _with_ranges(
+    claims: list[Term], assumptions: list[Term], readings: list[Message]
+) -> list[Term]:
+    """c_i > 0 beside i = 1, …, n holds for each i, unless the problem is about one i."""
+    loose = [_free_indices(statement) for statement in assumptions]
+    if not any(loose):
+        return assumptions
+    about_one = [*claims, *[s for s in assumptions if Member not in s.kinds]]
+    particular = frozenset().union(*[term.symbols for term in about_one])
+    nodes = [node for term in assumptions + claims for node in term.walk()]
+    ranged = sorted(
+        (n for n in nodes if isinstance(n, Counted)), key=lambda n: type(n) is not ForEach
+    )
+    found: list[Term] = []
+    for statement, indices in zip(assumptions, loose, strict=True):
+        for index, base in indices.items():
+            options = [node for node in ranged if node.index == index]
+            options += [n for n in nodes if isinstance(n, Block) and n.base == base]
+            options += [n for n in ranged if _free_indices(n.body).get(n.index) == base]
+            options = [n for n in options if index not in n.first.symbols | n.last.symbols]
+            if options and index not in particular:
+                first, last = options[0].first, options[0].last
+                readings.append(
+                    Message(
+                        "{0} is read as holding for {1} from {2} to {3}",
+                        statement,
+                        index,
+                        first,
+                        last,
+                    )
+                )
+                statement = ForEach(index, first, last, statement)
+        found.append(statement)
+    return found
+
+
+def _free_indices(statement: Term) -> dict[Term, Term]:
+    """Each free symbol that numbers a member, with the sequence."""
+    if Member not in statement.kinds or Definition in statement.kinds:
+        return {}
+    members = [node for node in statement.walk() if isinstance(node, Member)]
+    plain = [member for member in members if member.index in statement.symbols]
+    return {member.index: member.base for member in reversed(plain)}
+
+
+def _with_parents(statement: Term, lawful: dict[Term, Term], readings: list[Message]) -> Term:
+    """x ~ N(μ, 1) beside a law for μ is x | μ ~ N(μ, 1)."""
+    if isinstance(statement, ForEach | And):
+        return statement.map(lambda arg: _with_parents(arg, lawful, readings))
+    if not isinstance(statement, Distributed):
+        return statement
+    density = statement.density
+    listed = {base_of(item.args[1]) for item in density.given if isinstance(item, Takes)}
+    missing: list[Term] = []
+    for value in free_values(statement.law):
+        if (base := base_of(value)) in lawful and base not in listed:
+            variable = base_of(lawful[base].args[0])
+            whole = value.with_args(variable, *value.args[1:]) if value.args else variable
+            missing += [Takes(whole, value)] * (Takes(whole, value) not in density.targets)
+    if not missing:
+        return statement
+    full = Distributed(density.of(density.targets, (*density.given, *missing)), statement.law)
+    readings.append(Message("{0} is read as {1}", statement, full))
+    return full
+
+
+def _declared(statements: list[Term]) -> Shapes:
+    shapes: Shapes = {}
+    for node in (node for s in statements if Space in s.kinds for node in s.walk()):
+        match node:
+            case Relation("∈", left, Space(_, (rows, *columns))):
+                shapes[base_of(left)] = rows, columns[0] if columns else None
+    return shapes
+
+
+def _shape(term: Term, shapes: Shapes) -> Shape | None:
+    """The shape of a term, or None for a number or where it is not known."""
+    match term:
+        case Variable() | Member():
+            return shapes.get(base_of(term)) if not _is_entry(term, shapes) else None
+        case Call("identity", (size,)):
+            return None if size == UNKNOWN else (size, size)
+        case Call("transpose", (inner,)):
+            found = _shape(inner, shapes)
+            return found and (found[1], found[0])
+        case Named() | Sum():
+            return _shape(term.args[-1], shapes)
+        case Minus() | Power() | Over():
+            return _shape(term.args[0], shapes)
+        case Plus() | Times():
+            found = [shape for arg in term.args if (shape := _shape(arg, shapes))]
+            if not found or isinstance(term, Plus):
+                return found[0] if found else None
+            whole = found[0][0], found[-1][1]
+            return None if whole == (None, None) else whole
+    return None
+
+
+def _is_entry(term: Term, shapes: Shapes) -> bool:
+    return isinstance(term, Indexed) and term.base in shapes and shapes[term.base][1] is None
+
+
+def _sized(term: Term, shapes: Shapes, size: Term | None = None) -> Term:
+    """The term with each I given its size, and with |A| of a matrix as its determinant."""
+    if Call not in term.kinds:
+        return term
+    if term == Call("identity", UNKNOWN):
+        sizes = {side for shape in shapes.values() for side in shape} - {None}
+        if size is None and len(sizes) != 1:
+            raise TermError("the size of the identity matrix is not clear; write it as in I_d")
+        return Call("identity", sizes.pop() if size is None else size)
+    if isinstance(term, Plus | Law | Relation):
+        found = [shape[0] for arg in term.args if (shape := _shape(arg, shapes))]
+        size = found[0] if found else size
+    elif isinstance(term, Distributed):
+        size = shapes.get(base_of(term.density.targets[0].args[1]), (None,))[0]
+    term = term.map(lambda arg: _sized(arg, shapes, size))
+    if isinstance(term, Call) and term.head == "abs":
+        shape = _shape(term.args[0], shapes)
+        return Call("det", *term.args) if shape and None not in shape else term
+    return term

@@ -1,0 +1,193 @@
+"""From the uses of the symbols, in text and in terms, to what each one is."""
+
+from collections.abc import Iterable
+
+from bayesteps.families import FAMILIES
+from bayesteps.reading.glossary import Glossary, is_capital
+from bayesteps.reading.survey import Survey
+from bayesteps.reading.syntax import Node, parts, root, unwrapped
+from bayesteps.terms import (
+    Apply,
+    Definition,
+    Density,
+    Distributed,
+    Indexed,
+    Kind,
+    Named,
+    Random,
+    Relation,
+    Space,
+    Takes,
+    Term,
+    Variable,
+    base_of,
+)
+from bayesteps.terms.names import stem
+
+
+def glossary_of(statements: Iterable[Node], terms: Iterable[Term]) -> Glossary:
+    glossary = Glossary()
+    survey = Survey(glossary)
+    for term in terms:
+        _learn(glossary, term)
+    own = set(glossary.random)
+    for statement in (statements := list(statements)):
+        survey.letters(statement)
+    for statement in statements:
+        survey.visit(statement)
+    _settle_sequences(survey)
+    _settle_variables(survey, own)
+    return glossary
+
+
+def _learn(glossary: Glossary, term: Term) -> None:
+    """A term's symbols keep their kinds."""
+    if isinstance(term, Variable) and term.style != "parameter":
+        glossary.random.add(stem(term.name))
+    for node in term.walk():
+        match node:
+            case Variable(name):
+                glossary.quantities.add(name)
+                glossary.squares.update([name[:-2]] if name.endswith("^2") else [])
+                if node.style == "parameter" or name in ("e", "pi"):
+                    glossary.declared.add(name)
+                    glossary.plain.add(name)
+                    glossary.parameters.add(name)
+            case Random(name):
+                glossary.quantities.add(name)
+                glossary.random.add(name)
+                glossary.plain.add(name)
+                glossary.separate.update([stem(name)] if stem(name) != name else [])
+            case Indexed():
+                glossary.sequences.add(stem(node.base.head))
+            case Takes(variable, value):
+                glossary.subjects.add(name := base_of(variable).head)
+                if isinstance(value, Variable) and value.name.startswith(name.lower() + "_"):
+                    glossary.values.add(name.lower())
+                if is_capital(name) and base_of(value).head == name.lower():
+                    glossary.capitals[name.lower()] = name
+            case Distributed(density, law):
+                found = {base_of(item.args[0]).head for item in density.targets}
+                glossary.lawful |= found
+                glossary.continuous |= set() if FAMILIES[law.head].discrete else found
+            case Kind(head="continuous"):
+                glossary.continuous.add(base_of(node.variable).head)
+            case Relation("∈", left, Space(_, shape)):
+                glossary.declared.add(name := base_of(left).head)
+                glossary.plain.add(name)
+                glossary.arrays.update([name] if shape else [])
+            case Definition(Apply() as use) | Named(Apply() as use):
+                name = base_of(use.function).head
+                indexed = isinstance(use.function, Indexed) or "_" in name
+                glossary.defined_functions.add(name.partition("_")[0] + "_" * indexed)
+            case Definition(label) | Named(label):
+                glossary.defined.add(base_of(label).head)
+            case Density() if node.style in ("f", "pi"):
+                glossary.densities.setdefault(node.style, "")
+
+
+def _settle_sequences(survey: Survey) -> None:
+    """x_i is a member of a sequence, a value of x, or a variable of its own."""
+    glossary = survey.glossary
+    glossary.sequences |= survey.sliced
+    meeting: set[str] = set()
+    for arguments in survey.together:
+        found = {one.name: one for one in map(glossary.spelled, arguments) if one}
+        bases = [one.base for one in found.values()]
+        meeting.update(base for base in bases if bases.count(base) > 1)
+        stems = [stem(name) for name in found]
+        for name, one in found.items():
+            if stems.count(stem(name)) > 1:
+                whole = stem(one.base) in glossary.sequences
+                glossary.separate.add(stem(one.base) if whole else stem(name))
+    masses = {use.args[0].text for node, use in survey.sums if _adds_mass(glossary, node, use)}
+    glossary.values |= survey.stated_values - survey.sliced - meeting
+    glossary.values |= (masses | survey.summed_values) - glossary.sequences - meeting
+    glossary.values -= glossary.arrays
+    for node, use in survey.sums:
+        if use.args[0].text in glossary.values:
+            glossary.listings[id(node)] = use
+        else:
+            survey.index(use.args[1], [use])
+    for node in survey.scripted:
+        found = glossary.spelled(node)
+        if found and found.script and (base := stem(found.base)) not in glossary.values:
+            script = found.script
+            indexed = script.kind in ("symbol", "+") and any(map(script.mentions, survey.indices))
+            if indexed or script.kind == "+" and _shifts_label(survey, base, script):
+                glossary.sequences.add(base)
+
+
+def _shifts_label(survey: Survey, base: str, script: Node) -> bool:
+    """S_{n-1} beside S_n := … is the same definition, one step back."""
+    labels = [label for label in survey.labels if label.kind == "_"]
+    return any(root(one).text == base and script.mentions(one.args[1].text) for one in labels)
+
+
+def _adds_mass(glossary: Glossary, node: Node, value: Node) -> bool:
+    """Whether a factor of the node is a probability of the value."""
+    node = unwrapped(node)
+    if node.kind == "call" and glossary.role(node) == "density":
+        _, targets = next(parts(node.args[1], "|;"))
+        inside = [found for item in targets for found in item.walk() if found.kind == "_"]
+        return any(found.args[0].text == value.args[0].text for found in inside)
+    factors = {"row": node.args, "∑": node.args[2:], "/": node.args[:1], "-": node.args}
+    return any(_adds_mass(glossary, factor, value) for factor in factors.get(node.kind, ()))
+
+
+def _settle_variables(survey: Survey, own: set[str]) -> None:
+    """Which symbols are random, and which lower-case ones are values of capitals."""
+    glossary = survey.glossary
+
+    def keys(nodes: Iterable[Node]) -> set[str]:
+        found = {glossary.key(node) for node in nodes} - {""}
+        return {key if stem(key) in glossary.separate else stem(key) for key in found}
+
+    glossary.declared |= keys(survey.declared)
+    glossary.defined |= keys(survey.labels)
+    glossary.subjects |= keys(survey.subjects)
+    glossary.lawful |= keys(survey.lawful)
+    # X ⊥ Y beside p(x, y) is about variables.
+    only_independent = glossary.subjects - keys(survey.probable)
+    for key in only_independent:
+        if is_capital(key) and key.lower() in glossary.subjects:
+            glossary.quantities.add(key)
+            survey.treated.append(Node("symbol", key, (), 0))
+    targets = [node for node in survey.targets if not glossary.is_event(node)]
+    treated = [node for node in survey.treated if not glossary.is_event(node)]
+    fixed = glossary.arrays | glossary.defined | survey.limits | glossary.parameters
+    capitals = {key for key in keys(treated) - fixed if _is_named_by_capital(key)}
+    capitals |= {key for key in glossary.random | glossary.lawful if _is_named_by_capital(key)}
+    glossary.random |= keys(targets) | capitals
+    if not glossary.lawful:  # Otherwise, what has no law is a parameter.
+        glossary.random |= keys(n for n in survey.subjects if not glossary.is_event(n))
+    meetings = [keys(arguments) for arguments in survey.together]
+    for capital in capitals - glossary.arrays:
+        pair = {capital, (value := capital[0].lower() + capital[1:])}
+        apart = pair <= glossary.lawful or value in own or value in glossary.arrays
+        if not (apart or any(pair <= meeting for meeting in meetings)):
+            glossary.capitals[value] = capital
+    glossary.continuous |= {glossary.variable_name(key) for key in keys(survey.continuous)}
+    glossary.random -= glossary.capitals.keys() - glossary.lawful
+    _settle_averaged(survey, [keys(symbols) for symbols in survey.averaged])
+
+
+def _is_named_by_capital(key: str) -> bool:
+    return is_capital(key.partition("_")[0].partition("^")[0].rstrip("'"))
+
+
+def _settle_averaged(survey: Survey, bodies: list[set[str]]) -> None:
+    """In E[a x] = a E[x], only the averages say that x is random."""
+    glossary = survey.glossary
+    fixed = glossary.defined | glossary.capitals.keys() | {"e", "pi", "a", "b", "c"}
+    fixed |= survey.indices | survey.limits | glossary.parameters
+    if glossary.lawful or glossary.capitals:
+        fixed |= survey.outside
+    for alone in (True, False):
+        for body in bodies:
+            if body & (glossary.random | glossary.defined) or alone != (len(body - fixed) == 1):
+                continue
+            late = {key for key in body - fixed if key[0] in "uvwxyz" and key[1:2] in "_"}
+            found = late or {key for key in body - fixed if alone and key not in survey.outside}
+            glossary.guessed |= found
+            glossary.random |= found

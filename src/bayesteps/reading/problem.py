@@ -1,0 +1,90 @@
+"""A whole problem, read at once: what a symbol is in the claim may be said in an assumption."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from bayesteps.errors import TermError
+from bayesteps.reading import averages, statements  # noqa: F401  (they register their rules)
+from bayesteps.reading.clauses import statement_of
+from bayesteps.reading.completion import completed
+from bayesteps.reading.conclusions import glossary_of
+from bayesteps.reading.definitions import Definitions
+from bayesteps.reading.operators import syntax_of
+from bayesteps.reading.reader import Reader
+from bayesteps.reading.syntax import Node
+from bayesteps.terms import Definition, Density, Message, Named, Statement, Term, as_term
+
+
+@dataclass(frozen=True)
+class Problem:
+    """`readings` says how notation that could have meant something else was understood."""
+
+    claims: tuple[Term, ...]
+    assumptions: tuple[Term, ...]
+    readings: tuple[Message, ...] = ()
+
+
+def parse(text: str, symbols: Iterable[object] = ()) -> Term:
+    r"""The term or statement in a formula. The symbols of the given terms keep their kinds.
+
+    >>> parse(r"p(\theta \mid x) \propto p(x \mid \theta) p(\theta)")
+    p(θ | x) ∝ p(x | θ) p(θ)
+    """
+    return read_problem([text], (), symbols).claims[0]
+
+
+def read_problem(
+    claims: Iterable[object], assume: Iterable[object] = (), symbols: Iterable[object] = ()
+) -> Problem:
+    """Claims (or queries) and assumptions, each a string or a term, as terms."""
+    claims, assume = _listed(claims), _listed(assume)
+    known = [as_term(symbol) for symbol in _listed(symbols)]
+    written = [item if isinstance(item, str) else as_term(item) for item in claims + assume]
+    syntax = {t: statement_of(syntax_of(t), t) for t in written if isinstance(t, str)}
+    terms = [item for item in written if isinstance(item, Term)]
+    glossary = glossary_of(syntax.values(), terms + known)
+    readings: list[Message] = []
+    kept = glossary.defined & glossary.subjects - _events(glossary.defined, glossary.quantities)
+
+    def read(position: int, definitions: Definitions) -> Term:
+        item, assumed = written[position], position >= len(claims)
+        if isinstance(item, str):
+            reader = Reader(item, glossary, definitions, readings, assumed)
+            return reader.statement(syntax[item]) if assumed else reader.read(syntax[item])
+        if assumed and not isinstance(item, Statement):
+            raise TermError(f"an assumption must be a statement, and {item} is not one")
+        return item
+
+    # Definitions come first, since what is random in E[s] depends on what s stands for.
+    found = {at: item for at, item in enumerate(written) if not isinstance(item, str)}
+    earlier = [*known, *[_as_definition(n) for t in known for n in t.walk() if type(n) is Named]]
+    for at, item in enumerate(written):
+        if isinstance(item, str) and _defines(syntax[item]):
+            found[at] = read(at, Definitions([*found.values()], kept, earlier))
+    definitions = Definitions(found.values(), kept, earlier)
+    resolved = [
+        found[at]
+        if at in found and Density not in found[at].kinds and isinstance(item, str)
+        else read(at, definitions)
+        for at, item in enumerate(written)
+    ]
+    definitions = Definitions(resolved, kept, earlier)
+    resolved = [definitions.applied(term) for term in resolved]
+    claimed, assumed = completed(resolved[: len(claims)], resolved[len(claims) :], known, readings)
+    return Problem(tuple(claimed), tuple(assumed), tuple(dict.fromkeys(readings)))
+
+
+def _listed(items: Iterable[object]) -> list[object]:
+    return [items] if isinstance(items, str | Term) else list(items)
+
+
+def _events(names: set[str], quantities: set[str]) -> set[str]:
+    return {name for name in names if name.partition("_")[0] not in quantities}
+
+
+def _defines(node: Node) -> bool:
+    return node.kind == "≔" or node.kind == "clauses" and any(map(_defines, node.args))
+
+
+def _as_definition(use: Named) -> Definition:
+    return Definition(use.label, use.body)

@@ -1,0 +1,404 @@
+"""One pass over a whole problem, to learn what its symbols are from how they are used."""
+
+from collections.abc import Iterable
+
+from bayesteps.families import FAMILIES
+from bayesteps.reading.glossary import Glossary, family, is_arithmetic, is_capital, letter
+from bayesteps.reading.syntax import (
+    NOTHING,
+    Node,
+    bound_items,
+    index_range,
+    is_set,
+    items_of,
+    parts,
+    root,
+    unwrapped,
+)
+from bayesteps.terms.names import GREEK, stem
+
+_SERIES = ("∑", "∏", "⋃", "⋂")
+
+
+class Survey:
+    """Symbols are kept as nodes until the end, since their names depend on the whole problem."""
+
+    def __init__(self, glossary: Glossary) -> None:
+        self.glossary = glossary
+        self.subjects: list[Node] = []
+        self.targets: list[Node] = []
+        self.lawful: list[Node] = []
+        self.continuous: list[Node] = []
+        self.treated: list[Node] = []  # as in X = x, dX and E[X]
+        self.declared: list[Node] = []
+        self.labels: list[Node] = []
+        self.together: list[list[Node]] = []  # the arguments of one density
+        self.averaged: list[list[Node]] = []  # the symbols in one argument of an average
+        self.outside: set[str] = set()  # letters that stand outside every average
+        self.probable: list[Node] = []  # the subjects, but for those of independences
+        self.limits: set[str] = set()  # the N of a sum up to N
+        self.scripted: list[Node] = []
+        self.indices: set[str] = set()
+        self.sliced: set[str] = set()
+        self.stated_values: set[str] = set()
+        self.summed_values: set[str] = set()
+        self.sums: list[tuple[Node, Node]] = []
+        self.inside: list[Node] | None = None
+
+    def letters(self, statement: Node) -> None:
+        """The first pass, which tells functions from factors."""
+        glossary, heads = self.glossary, set[int]()
+        for node in statement.walk():
+            if node.kind == "call":
+                head, brackets = node.args
+                key = letter(head)
+                if head.kind != "^" or not is_arithmetic(brackets):
+                    heads.add(id(head))
+                if head.kind != "^" and not is_arithmetic(brackets):
+                    glossary.functions.add(key)
+                if key in ("f", "pi") and ("|" in brackets.text or ";" in brackets.text):
+                    glossary.densities.setdefault(key, "")
+                elif key == "pi" and brackets.args[0].text in GREEK:
+                    glossary.densities.setdefault(key, "")
+            elif node.kind in ("symbol", "word", "_", "^"):
+                if id(node) not in heads:
+                    glossary.plain.add(letter(node))
+                if node.args:
+                    heads.add(id(node.args[0]))
+                if node.kind == "^" and node.args[1].kind == "(":
+                    found = glossary.spelled(node)
+                    glossary.raised.update([stem(found.base)] if found else [])
+            elif node.kind == "≔" and node.args[0].kind == "call":
+                if letter(node.args[0].args[0]) not in ("p", "P", "q"):
+                    glossary.defined_functions.add(letter(node.args[0].args[0]))
+            elif node.kind == "relation" and node.text == "∈" and node.args[1].kind == "^":
+                glossary.arrays.add(root(node.args[0]).text)
+            elif node.kind == "relation" and "=" in node.text:
+                self._density_by_equation(node)
+
+    def _density_by_equation(self, relation: Node) -> None:
+        """f is the density of X in ∫ f(x) dx = P(a ≤ X ≤ b) and in f(x) = P(X = x)."""
+        sides = [side.args[2] if side.kind == "∫" else side for side in relation.args]
+        calls = {letter(side.args[0]): side for side in sides if side.kind == "call"}
+        if "f" in calls and (event := calls.get("P") or calls.get("Pr")):
+            inside = event.args[1]
+            capitals = {n.text for n in inside.walk() if n.kind == "symbol" and is_capital(n.text)}
+            if len(capitals) == 1 and inside.args[0].kind == "relation" and not inside.text:
+                point = inside.args[0].text == "="
+                if point != any(side.kind == "∫" for side in relation.args):
+                    self.glossary.densities["f"] = capitals.pop()
+
+    def visit(self, node: Node) -> None:
+        kind = node.kind
+        if kind in ("symbol", "word", "_", "^") and self.glossary.spelled(node):
+            self.symbol(node)
+        elif is_set(node):
+            self.argument(node)
+        elif kind == "call":
+            self.call(node)
+        elif kind in _SERIES or kind == "optimum":
+            self.series(node)
+        elif kind in ("∫", "∂"):
+            self.binder(node.args[3 if kind == "∫" else 0])
+            self.visit_all(node.args)
+        elif kind in ("~", "⊥", "≔", "kind", "clauses", "relation"):
+            self.statement(node)
+        else:
+            self.visit_all(node.args)
+
+    def visit_all(self, nodes: Iterable[Node]) -> None:
+        for node in self.with_dots(list(nodes)):
+            self.visit(node)
+
+    def with_dots(self, nodes: list[Node]) -> list[Node]:
+        """What stands on either side of dots is part of a sequence."""
+        for at, node in enumerate(nodes):
+            if node.kind == "…" or node.kind == "-" and node.args[0].kind == "…":
+                for neighbour in nodes[at + 1 : at + 2]:
+                    found = self._indexed(neighbour)
+                    before = {base: script for base, script in self._indexed(nodes[at - 1])}
+                    for base, script in found:
+                        if base in before and before[base][:3] != script[:3]:
+                            self.sliced.add(base)
+                            self.glossary.ranges.setdefault(base, (before[base], script))
+        return nodes
+
+    def _indexed(self, node: Node) -> list[tuple[str, Node]]:
+        found = [self.glossary.spelled(n) for n in node.walk() if n.kind in ("_", "^")]
+        return [(stem(one.base), one.script) for one in found if one and one.script]
+
+    def symbol(self, node: Node, quantity: bool = True) -> None:
+        if (found := self.glossary.spelled(node)) is None:
+            return self.visit(node)
+        if quantity:
+            self.glossary.quantities.add(found.base)
+        if self.inside is None:
+            self.outside.add(found.base)
+        else:
+            self.inside.append(node)
+        if script := found.script:
+            self.scripted.append(node)
+            base = stem(found.base)
+            if script.kind in ("side", "-", "¬") or script.kind == "list" and ":" in script.text:
+                self.sliced.add(base)
+            if script.kind == "list" and script.text == ":":
+                self.glossary.ranges.setdefault(base, (script.args[0], script.args[1]))
+                self.limits.add(script.args[1].text)
+            if items_of(script)[0].text == "0":
+                self.glossary.from_zero.add(base)
+            if script.kind == "_":  # π_{z_i}
+                self.glossary.sequences.add(base)
+            if script.args and script.kind != "row":
+                inside, self.inside = self.inside, None
+                self.visit_all(script.args if script.kind == "¬" else [script])
+                self.inside = inside
+
+    def square(self, node: Node) -> None:
+        """σ² is one variable where it stands as one."""
+        if node.kind == "^" and node.args[1].text == "2":
+            found = self.glossary.spelled(node.args[0])
+            if found and (found.base.removesuffix("hat") in GREEK or found.base in ("s", "S")):
+                self.glossary.squares.add(found.name)
+
+    def binder(self, node: Node) -> None:
+        self.square(node)
+        self.treated.append(node)
+        self.declared.append(node) if root(node).is_symbol("e", "pi") else None
+
+    def argument(self, node: Node, bare: list[Node] | None = None, mass: bool = False) -> None:
+        """An argument of a density, an item of an independence, or an event."""
+        node = unwrapped(node)
+        self.square(node)
+        if self.glossary.spelled(node):
+            self.symbol(node, quantity=False)
+            bare.append(node) if bare is not None else None
+        elif node.kind in ("⋃", "⋂"):
+            self.series(node)
+        elif node.kind == "^" and is_set(node):
+            self.argument(node.args[0])
+        elif node.kind in ("∩", "∪", "¬", "row", "(", "list"):
+            for item in self.with_dots(list(node.args)):
+                self.argument(item, bare if node.kind != "row" else None, mass)
+        elif node.kind == "relation":
+            self.event(node, mass)
+        else:
+            self.visit(node)
+
+    def event(self, relation: Node, mass: bool) -> None:
+        left, right = relation.args[:2]
+        self.square(left)
+        compared = relation.args[1] if len(relation.args) == 3 else left
+        if relation.text == "=" and (variable := self.glossary.spelled(left)):
+            self.targets.append(left)
+            self.subjects += [] if mass else [left]
+            value = self.glossary.spelled(right)
+            if value and value.script and not variable.script:
+                if is_capital(variable.base) and stem(value.base) == variable.base.lower():
+                    self.stated_values.add(stem(value.base))
+        elif self.glossary.spelled(compared) and len(relation.args) == 3:
+            self.treated.append(compared)
+        self.treated += [n for side in relation.args for n in self._capitals(side)]
+        self.visit_all(side for side in relation.args if side.kind != "word" or side is left)
+
+    def _capitals(self, node: Node) -> list[Node]:
+        if found := self.glossary.spelled(node):
+            return [node] if is_capital(found.base) else []
+        return [capital for arg in node.args for capital in self._capitals(arg)]
+
+    def density(self, listing: Node, mass: bool = False) -> list[Node]:
+        """Survey the arguments, and return the variables before the bar."""
+        runs = [[], []]
+        for before, items in parts(listing, "|;"):
+            for item in self.with_dots(items):
+                self.argument(item, runs[bool(before)], mass and not before)
+        self.together.append(runs[0] + runs[1])
+        self.subjects += runs[0] + runs[1]
+        self.probable += runs[0] + runs[1]
+        self.targets += runs[0]
+        return runs[0]
+
+    def call(self, node: Node) -> None:
+        head, brackets = node.args
+        role, script = self.glossary.role(node), head.args[1] if head.kind == "_" else NOTHING
+        if role in ("density", "cdf") and (capitals := self._capitals(script)):
+            self.treated += capitals
+            self.glossary.quantities.update(root(capital).text for capital in capitals)
+            for item in brackets.args:
+                found = self.glossary.spelled(item)
+                if (
+                    found
+                    and found.script
+                    and any(c.is_symbol(found.base.upper()) for c in capitals)
+                ):
+                    self.stated_values.add(found.base)
+            self.density(brackets)
+        elif role in ("density", "likelihood"):
+            self.density(brackets, mass=root(head).text in ("P", "Pr"))
+            self.density(Node("list", "|", (NOTHING, script), 0)) if script is not NOTHING else None
+        elif role in ("E", "Var", "Cov", "H", "I", "KL"):
+            self.average(role, script, brackets)
+        elif role == "product":
+            self.visit_all(node.args)
+        else:
+            if role == "function" and head.kind == "_":
+                self.symbol(head, quantity=False)
+            for item in brackets.args if role == "function" else ():
+                self.square(item) if brackets.text else None
+            self.visit_all(brackets.args)
+
+    def average(self, role: str, script: Node, brackets: Node) -> None:
+        outer, (_, bodies), *conditions = self.inside, *parts(brackets, "|")
+        if script.kind in ("call", "list", "~"):
+            self.visit(script.args[-1] if "~" in script.text else script)
+        elif script is not NOTHING and not root(script).is_symbol("p", "q", "P", "Q"):
+            self.treated += self._capitals(script)
+        for body in bodies:
+            self.inside = []
+            self.visit(body)
+            if role in ("H", "I") and body.kind != "call":
+                self.targets += self.inside
+            elif role != "KL" and script is NOTHING:
+                self.averaged.append(self.inside)
+                self.treated += [n for n in self.inside if is_capital(root(n).text)]
+        self.inside = []
+        for _, items in conditions:
+            given: list[Node] = []
+            for item in self.with_dots(items):
+                self.argument(item, given)
+            self.subjects += given
+            self.averaged += [[node] for node in given if not self.glossary.is_event(node)]
+            # E[X | Y] conditions on a variable, and E[X | A] on an event.
+            late = [node for node in given if root(node).text >= "N" or role in ("H", "I")]
+            self.treated += late
+            self.glossary.quantities.update(root(node).text for node in late)
+        self.inside = outer
+
+    def series(self, node: Node) -> None:
+        below, above, body = node.args
+        counted = above is not NOTHING or node.kind == "optimum" and index_range(below) is not None
+        for item in bound_items(below):
+            uses = [n for n in body.walk() if n.kind in ("_", "^") and self._has_index(n, item)]
+            if counted and (limits := index_range(below, above)) and uses:
+                self.glossary.ranges.setdefault(item.text, limits[1:])
+            if uses and item.text not in "xy" and not is_capital(item.text):
+                if node.kind == "∑" and _only_index(item, uses, body):
+                    self.sums.append((node, uses[0]))
+                else:
+                    self.index(item, uses)
+            elif not counted:
+                self.binder(item)
+                found = self.glossary.spelled(item)
+                if node.kind == "∑" and found and found.script and found.script.kind == "symbol":
+                    self.summed_values.add(found.base)
+        self.limits.update(limit.text for limit in above.walk())
+        self.visit_all([below, above])
+        self.visit(body) if node.kind not in "⋃⋂" else self.argument(body)
+
+    def _has_index(self, node: Node, index: Node) -> bool:
+        found = self.glossary.spelled(node) if index.kind == "symbol" else None
+        if found is None or found.script is None:
+            return False
+        is_word = found.script.kind == "row" and len(found.script.args) > 2
+        return not is_word and found.script.mentions(index.text)
+
+    def index(self, index: Node, uses: list[Node]) -> None:
+        self.indices.add(index.text)
+        spelled = map(self.glossary.spelled, uses)
+        self.glossary.sequences.update(stem(found.base) for found in spelled if found)
+
+    def index_over(self, index: Node, statement: Node) -> bool:
+        uses = [n for n in statement.walk() if n.kind in "_^" and self._has_index(n, index)]
+        self.index(index, uses) if uses else None
+        return bool(uses)
+
+    def statement(self, node: Node) -> None:
+        first, last = node.args[0], node.args[-1]
+        match node.kind:
+            case "~":
+                self.law(first, last)
+            case "⊥":
+                bare: list[Node] = []
+                for item in (item for side in node.args for item in self.with_dots([*side.args])):
+                    self.argument(item, bare)
+                self.together.append(bare)
+                self.subjects += bare
+                self.targets += bare
+            case "≔":
+                self.definition(first, last)
+            case "kind":
+                self.visit(first)
+                self.treated.append(first)
+                self.continuous += [first] * (node.text == "continuous")
+            case "clauses":
+                for clause in node.args[1:]:
+                    if (found := index_range(clause)) and self.index_over(found[0], first):
+                        self.glossary.ranges[found[0].text] = found[1:]
+                        self.limits.add(found[2].text)
+                    elif clause.kind == "relation":
+                        self.support(first, clause)
+                self.visit_all(node.args)
+            case _ if node.text in "⊂⊃" or node.text == "=" and any(map(is_set, node.args)):
+                for side in node.args:
+                    self.argument(side)
+            case _:
+                self.declared += [first] * (node.text == "∈" and root(last).kind == "name")
+                self.visit_all(node.args)
+
+    def support(self, statement: Node, condition: Node) -> None:
+        """p(x) = 2x, 0 < x < 1 makes x continuous."""
+        density = statement.args[0] if statement.kind == "relation" else NOTHING
+        if density.kind == "call" and root(density.args[0]).is_symbol("p", "f"):
+            target = density.args[1].args[0]
+            interval = condition.text[:1] in "<>" or len(condition.args) == 3
+            if (interval or condition.args[1].text == "reals") and target.kind != "relation":
+                self.continuous += [target] * condition.mentions(root(target).text)
+
+    def law(self, density: Node, law: Node) -> None:
+        if density.args[0].kind == "matrix":
+            cells = [cell for row in density.args[0].args for cell in row.args]
+            density = density._replace(args=(*cells,), text="," * (len(cells) - 1))
+        targets = self.density(density)
+        self.lawful += targets
+        self.treated += self.together[-1]
+        self.glossary.quantities.update(root(target).text for target in targets)
+        for given in self.together[-1][len(targets) :]:
+            if given.kind == "symbol" and given.text not in "xy":  # x | z ~ N(μ_z, 1)
+                self.index_over(given, law)
+        head, brackets = split_law(law)
+        if (name := family(head)) and not FAMILIES[name].discrete:
+            self.continuous += targets
+        self.visit_all(brackets.args)
+
+    def definition(self, name: Node, body: Node) -> None:
+        self.square(name)
+        head = name.args[0] if name.kind == "call" else name
+        self.labels.append(head)
+        if name.kind == "call" and head.kind == "_" and head.args[1].kind == "symbol":
+            if body.mentions(head.args[1].text):
+                self.index_over(head.args[1], Node("list", "", (name, body), 0))
+        if is_set(body) or unwrapped(body).kind == "relation":
+            self.argument(name)
+            self.argument(body)
+        else:
+            self.visit_all([name, body])
+
+
+def split_law(law: Node) -> tuple[Node, Node]:
+    """The name and the parameters of a law, also where the name is bare letters: Bin(n, p)."""
+    if law.kind == "row" and law.args[-1].kind == "call":
+        *letters, (_, _, (last, brackets), _) = law.args
+        return law._replace(args=(*letters, last)), brackets
+    if law.kind == "call":
+        return law.args[0], law.args[1]
+    if law.kind == "^" and law.args[0].kind == "_":  # χ²_k
+        base, degrees = law.args[0].args
+        return law._replace(args=(base, law.args[1])), Node("(", "", (degrees,), law.at)
+    return law, NOTHING
+
+
+def _only_index(index: Node, uses: list[Node], body: Node) -> bool:
+    """Whether the index serves only to number one lower-case symbol, as in Σ_i x_i P(x_i)."""
+    same = all(use.kind == "_" and use.args[1].kind == "symbol" for use in uses)
+    bases = {use.args[0].text for use in uses}
+    count = sum(node.is_symbol(index.text) for node in body.walk())
+    return same and len(bases) == 1 and not is_capital(*bases) and count == len(uses)

@@ -1,0 +1,161 @@
+"""The shape of a formula, before anything is known of its symbols.
+
+| Kind | Text | Arguments |
+|---|---|---|
+| symbol, number, word, name | itself | |
+| `_`, `^` | | base, script |
+| call | | head, brackets: f(x), and also a(b + c) |
+| `(`, `[`, `\\{`, list | one separator for each gap | items |
+| row, `+`, `∩`, `∪` | the sign between factors | operands |
+| relation | one sign for each gap | sides |
+| function | its name | argument, and the base of a logarithm |
+| `∑`, `∏`, `⋃`, `⋂`, optimum | which optimum | below, above, body |
+| `∫` | | below, above, body, symbol |
+| `∂` | "d" or "" | symbol, body |
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+BRACKETS = ("(", "[", "\\{")
+
+
+class Node(NamedTuple):
+    kind: str
+    text: str
+    args: "tuple[Node, ...]"
+    at: int
+
+    def walk(self) -> "list[Node]":
+        """This node and all below it, outermost first."""
+        found = [self]
+        for node in found:
+            found += node.args
+        return found
+
+    def is_symbol(self, *names: str) -> bool:
+        return self.kind == "symbol" and self.text in names
+
+    def mentions(self, name: str) -> bool:
+        """Whether the symbol occurs, other than under an operator that binds it again."""
+        if self.kind in ("∑", "∏", "optimum") and name in bound_names(self.args[0]):
+            return False
+        return self.is_symbol(name) or any(arg.mentions(name) for arg in self.args)
+
+
+NOTHING = Node("nothing", "", (), 0)
+
+
+def joined(kind: str, text: str, operands: list[Node]) -> Node:
+    return Node(kind, text, (*operands,), operands[0].at) if len(operands) > 1 else operands[0]
+
+
+def bound_names(below: Node) -> list[str]:
+    """The letters that are bound by what stands below an operator: i = 1, 1 ≤ i ≤ n, or x, y."""
+    return [root(item).text for item in bound_items(below)]
+
+
+def bound_items(below: Node) -> list[Node]:
+    if below.kind == "relation":
+        return bound_items(below.args[1 if len(below.args) == 3 else 0])
+    if below.kind in ("list", "("):
+        items = below.args[: len(below.text.partition(":")[0]) + 1]
+        return [found for item in items for found in bound_items(item)]
+    return [] if below is NOTHING else [below]
+
+
+def root(node: Node) -> Node:
+    """What carries the scripts."""
+    while node.kind in ("_", "^"):
+        node = node.args[0]
+    return node
+
+
+def items_of(node: Node) -> tuple[Node, ...]:
+    return node.args if node.kind == "list" or node.kind in BRACKETS else (node,)
+
+
+def unwrapped(node: Node) -> Node:
+    while node.kind in BRACKETS and len(node.args) == 1:
+        node = node.args[0]
+    return node
+
+
+def parts(listing: Node, separators: str) -> Iterator[tuple[str, list[Node]]]:
+    """The runs of items between some of the separators, each with the separator before it."""
+    items, before = items_of(listing), ""
+    run = list(items[:1])
+    for sign, item in zip(listing.text, items[1:], strict=False):
+        if sign in separators:
+            yield before, run
+            before, run = sign, []
+        run.append(item)
+    yield before, run
+
+
+def label(script: Node) -> str | None:
+    """A script as part of a name: the 0 of μ_0, or the t-1 of x_{t-1}."""
+    if not script.args:
+        return script.text.replace(" ", "") or None
+    inner = [label(arg) for arg in script.args]
+    if None in inner or script.kind not in ("row", "list", "+", "-", "_"):
+        return None
+    if script.kind == "list" and script.text.strip(",|"):
+        return None
+    signs = {"list": script.text, "+": "+" * len(inner)}.get(script.kind, "")
+    joined = "".join(f"{signs[k - 1 : k] if k else ''}{part}" for k, part in enumerate(inner))
+    return ("-" if script.kind == "-" else "") + joined.replace("+-", "-")
+
+
+def is_set(node: Node) -> bool:
+    """Whether only an event can have this shape."""
+    if node.kind == "^":
+        inner = unwrapped(node.args[0])
+        capital = len(root(inner).text) == 1 and root(inner).text.isupper()
+        return node.args[1].is_symbol("c", "C") and (capital or is_set(inner))
+    return node.kind in ("∩", "∪", "¬", "⋃", "⋂", "∅")
+
+
+def index_range(node: Node, above: Node = NOTHING) -> tuple[Node, Node, Node] | None:
+    """The symbol and its limits in i = 1 (with n above), 1 ≤ i ≤ n, i < n or i ∈ {1, …, n}."""
+    if node.kind == "list" and node.args[0].text == "=":
+        values = Node("\\{", node.text, (node.args[0].args[1], *node.args[1:]), node.at)
+        node = Node("relation", "∈", (node.args[0].args[0], values), node.at)
+    if node.kind != "relation":
+        return None
+    left, right = node.args[:2]
+    if node.text == "=" and above is not NOTHING:
+        return left, right, above
+    if node.text in ("≤≤", "<≤", "≤<", "<<") and right.kind == "symbol":
+        first = left if node.text[0] == "≤" else _shifted(left, "+")
+        return right, first, node.args[2] if node.text[1] == "≤" else _shifted(node.args[2], "-")
+    if node.text == "∈" and (limits := consecutive(right)):
+        return left, *limits
+    return None
+
+
+def _shifted(node: Node, sign: str) -> Node:
+    one = Node("number", "1", (), node.at)
+    return Node("+", "", (node, one if sign == "+" else Node("-", "", (one,), node.at)), node.at)
+
+
+def consecutive(values: Node) -> tuple[Node, Node] | None:
+    """The limits of {1, 2, …, n}, {0, 1, …} or {1, 2, 3}."""
+    if values.kind != "\\{" or len(values.args) < 2 or values.text.strip(","):
+        return None
+    kinds = [item.kind for item in values.args]
+    dots = kinds.index("…") if "…" in kinds else len(kinds)
+    leading = values.args[:dots]
+    if dots == 0 or kinds.count("…") > 1:
+        return None
+    if all(item.text.isdigit() for item in leading):
+        if [int(item.text) - k for k, item in enumerate(leading)] != [int(leading[0].text)] * dots:
+            return None
+    elif dots == len(kinds) or dots > 2 or dots == 2 and label(leading[1]) != _after(leading[0]):
+        return None
+    last = values.args[-1]
+    return leading[0], Node("∞", "", (), last.at) if last.kind == "…" else last
+
+
+def _after(node: Node) -> str:
+    return f"{label(node)}+1"

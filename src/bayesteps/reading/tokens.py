@@ -1,0 +1,251 @@
+"""Text to tokens. The many spellings of one sign become one token here."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from bayesteps.errors import LimitError, ReadError
+from bayesteps.families import FAMILIES
+from bayesteps.terms.names import GREEK
+
+MAX_LENGTH = 50_000
+MAX_DIGITS = 2_000
+
+
+class Token(NamedTuple):
+    kind: str  # "symbol", "number", "word", "name", "function", "font", …, or the sign itself
+    text: str
+    at: int
+    spaced: bool  # whether white space comes before it
+
+
+def _table(kind: str, rows: str) -> dict[str, tuple[str, str]]:
+    """Each row is a token's text, and then its other spellings."""
+    found = [row.split() for row in re.split(r"\n| {3}", rows) if row.strip()]
+    return {spelling: (kind or row[0], row[0]) for row in found for spelling in row}
+
+
+_SIGNS = _table(
+    "",
+    r"""
+    ( \lparen   ) \rparen   [ \lbrack 【   ] \rbrack 】   {   }   \{ \lbrace   \} \rbrace
+    ⟨ \langle   ⟩ \rangle   _ \_   ^   ' ′ ’ \prime   !   , 、   ;   : \colon   . 。   &   \\ \cr
+    +   - − –   / ÷ \div   * ∗ \ast \star ⋆   · ⋅ ∙ \cdot \bullet   × \times   % \%
+    =  ==   ≠ != \ne \neq   < \lt   > \gt   ≤ <= ⩽ ≦ \le \leq \leqslant \leqq
+    ≥ >= ⩾ ≧ \ge \geq \geqslant \geqq   ≈ \approx \simeq   ∈ \in   ∉ \notin   ≻ \succ   ≡ \equiv
+    ∝ \propto \varpropto   ~ ∼ \sim   ≔ := ≜ \coloneqq \coloneq \triangleq \defeq \doteq
+    ⊂ ⊆ \subset \subseteq   ⊃ ⊇ \supset \supseteq
+    ⊥ ⟂ ⫫ _|_ \perp \bot \indep \independent \ci \Perp \upmodels
+    | \vert \lvert \rvert   ∣ \mid \given   ‖ || ∥ \| \Vert \lVert \rVert \parallel
+    ∩ ∧ \cap \wedge \land \&   ∪ ∨ \cup \vee \lor   ¬ \neg \lnot   ∖ \setminus \backslash
+    ⇒ ⟹ => \Rightarrow \implies \Longrightarrow   ⇔ ⟺ \iff \Leftrightarrow \Longleftrightarrow
+    ∀ \forall   … ⋯ ... \dots \ldots \cdots \dotsc \dotsb \dotsm   ∞ \infty
+    ∅ \emptyset \varnothing   ⊤ \top \intercal   ∂ \partial   ∇ \nabla   √ \sqrt   \not
+    ∑ \sum   ∏ \prod   ∫ \int   ∬ \iint   ∭ \iiint   ⋃ \bigcup   ⋂ \bigcap
+    \frac \dfrac \tfrac \cfrac   \binom \dbinom \tbinom   \over   \choose   \underset
+    \overset \stackrel   \underbrace \overbrace   quad \quad \qquad
+    """,
+)
+del _SIGNS["quad"]
+_FUNCTIONS = _table(
+    "function",
+    """log   ln   exp   sqrt   sin   cos   tan   arctan   tanh   det   trace tr Tr   diag   erf
+    logit   digamma   abs""",
+)
+_NAMES = _table(
+    "name",
+    """Pr Prob ℙ   E 𝔼   Var var 𝕍   Cov cov   KL   reals ℝ   integers ℤ   naturals ℕ
+    indicator 𝟙 𝕀""",
+)
+_OPTIMA = _table("optimum", "max sup   min inf   argmax   argmin")
+_BLACKBOARD = {"P": "ℙ", "E": "𝔼", "V": "𝕍", "R": "ℝ", "Z": "ℤ", "N": "ℕ", "1": "𝟙", "I": "𝕀"}
+_ACCENTS = _table(
+    "accent",
+    r"""bar \bar \overline   hat \hat \widehat   tilde \tilde \widetilde   vec \vec   dot \dot
+    check \check   bold \mathbf \boldsymbol \bm \pmb \bf   cal \mathcal \mathscr \cal""",
+)
+_COMBINING = {"\u0304": "bar", "\u0305": "bar", "\u0302": "hat", "\u0303": "tilde"}
+_WORDS = _FUNCTIONS | _NAMES | _OPTIMA
+_KNOWN = {
+    **_SIGNS,
+    **{spelling: token for spelling, token in _ACCENTS.items() if spelling[0] == "\\"},
+    **{"\\" + word: token for word, token in _WORDS.items()},
+    **{word: token for word, token in _NAMES.items() if not word.isascii()},
+    **{key: ("symbol", name) for name, sign in GREEK.items() for key in ("\\" + name, sign)},
+    **{letter: ("symbol", letter) for letter in map(chr, [*range(65, 91), *range(97, 123)])},
+    "\\R": _NAMES["ℝ"],
+}
+_PHRASES = {
+    **dict.fromkeys(["for", "where", "if", "with", "when", "whenever", "provided"], ("quad",)),
+    **dict.fromkeys(["for all", "for each", "for every", "for any"], ("quad", "∀")),
+    **dict.fromkeys(["iid", "i.i.d.", "i.i.d", "independently"], ()),
+    **{"and": ("and",), "or": ("∪",), "not": ("¬",), "implies": ("⇒",), "then": ("⇒",)},
+}
+_LAYOUT = (
+    "left|right|middle|[bB]igg?[lrm]?|displaystyle|textstyle|scriptstyle|limits|nolimits|nonumber"
+    "|notag|mathop|mathrel|mathbin|mathnormal|boxed|rm|it|thinspace|enspace|space|small|[lL]arge"
+)
+_ROWS = r"(?:align|aligned|split|equation|gather|gathered|eqnarray|multline)\*?"
+_UPRIGHT = "text|textrm|textit|textbf|texttt|textsf|mbox|mathrm|mathsf|mathit|mathtt|operatorname"
+_GAP = r"(?:\s|\\[,;:! ])*"
+_PATTERN = re.compile(
+    rf"""(?P<space>(?:\s|\\[,;:!> ]|[\u200b\u2061$]|\\[()\[\]]|\{{\}}|\\(?:left|right)\s*\.
+        |\\(?:{_LAYOUT})(?![A-Za-z])|\\(?:begin|end)\{{{_ROWS}\}}
+        |\\(?:tag|label|color|textcolor|hspace|phantom)\*?\s*\{{[^{{}}]*\}})+)
+    |(?P<number>(?:[0-9]+(?:\.[0-9]+)?|(?<!\.)\.[0-9]+)(?:[eE]-[0-9]{{1,3}}(?![0-9.]))?)
+    |(?P<letters>[A-Za-z]+)
+    |\\(?:{_UPRIGHT})\*?\s*\{{(?P<upright>(?:[^{{}}]|\{{\}})*)\}}
+    |\\math(?:bb|bbm|ds)\s*(?:\{{\s*(?P<board>\w)\s*\}}|(?P<board2>\w))
+    |\\(?P<edge>begin|end)\s*\{{(?P<environment>[a-zA-Z*]*)\}}
+    |(?P<perp>\\perp{_GAP}\\perp|⊥⊥)
+    |(?P<sign>\\[A-Za-z]+|\\.|\.\.+|_\|_|[:<>=]=|=>|\|\||(?<=\s)!=|.)""",
+    re.VERBOSE | re.DOTALL,
+)
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_SCRIPTS = re.compile("[⁰¹²³⁴-⁹⁻⁺ⁿ]+|[₀-₉₋₊ᵢⱼₖₘₙₜ]+")
+_ENDS_OPERAND = {"symbol", "number", "word", "name", "kind", ")", "]", "}", "\\}", "|", "'", "!"}
+_ENDS_OPERAND |= {"…", "∞", "∅", "%", "⊤", "*", "‖", "end"}
+_CONTINUES = {*"=≠<>≤≥≈∈∝~≔≡⊥∣⇒⇔+*·×/,;.)]}", "quad", "stop"}
+
+
+def family_named(word: str) -> str | None:
+    """The family that an author means by a name such as Bin."""
+    key = re.sub(r"[\s_-]", "", word).lower()
+    for family in FAMILIES.values():
+        if any(key == name.lower() for name in (family.name, *family.aliases)):
+            return family.name
+    return None
+
+
+def tokenize(text: str) -> list[Token]:
+    """The tokens of a formula, ending with one of the kind "stop"."""
+    if len(text) > MAX_LENGTH:
+        raise LimitError(f"a formula may have {MAX_LENGTH} characters, and this has {len(text)}")
+    source = text if text.isascii() else text.translate(_FULL_WIDTH)
+    tokens: list[Token] = []
+    position, spaced = 0, False
+    while match := _PATTERN.match(source, position):
+        at, position, group, found = position, match.end(), match.lastgroup, match.group()
+        if group == "space":
+            spaced = found not in ("\\left", "\\right", "{}")
+            continue
+        if known := _KNOWN.get(found):
+            tokens.append(Token(*known, at, spaced))
+        elif group == "letters" and not _is_plain_name(found, source, position):
+            tokens += [Token("symbol", c, at + k, spaced and not k) for k, c in enumerate(found)]
+        elif group == "sign" and not found.isascii():
+            position = _unicode(source, at, spaced, tokens)
+        else:
+            tokens += [Token(*pair, at, spaced) for pair in _spelled(match, text)]
+        spaced = False
+    return _without_layout([*tokens, Token("stop", "", len(text), False)])
+
+
+def _is_plain_name(word: str, source: str, end: int) -> bool:
+    """Whether a run of letters is one name, as in plain text: log, Var, Beta(…), theta."""
+    if word in _WORDS or word in ("arg", "and", "for"):
+        return True
+    if word in GREEK:
+        return "\\" not in source and word not in ("xi", "nu")
+    return len(word) > 2 and source.startswith("(", end) and family_named(word) is not None
+
+
+def _spelled(match: re.Match[str], text: str) -> list[tuple[str, str]]:
+    found = match.group()
+    match match.lastgroup:
+        case "number":
+            if len(found) > MAX_DIGITS:
+                raise LimitError(f"a number may have {MAX_DIGITS} digits")
+            return [("number", found)]
+        case "letters":
+            return [("symbol", found)] if found in GREEK else _upright(found)
+        case "upright":
+            return _upright(match["upright"])
+        case "board" | "board2":
+            letter = match["board"] or match["board2"]
+            return [_NAMES[_BLACKBOARD[letter]] if letter in _BLACKBOARD else ("symbol", letter)]
+        case "environment":
+            return [(match["edge"], match["environment"])]
+        case "perp":
+            return [("⊥", "⊥")]
+    if found.startswith(".."):
+        return [("…", "…")]
+    if found == "\\arg":
+        return [("arg", "arg")]
+    cause = "is not a command that can be read" if found[0] == "\\" else "cannot be read"
+    raise ReadError(f"{found} {cause}", text, match.start())
+
+
+def _upright(content: str) -> list[tuple[str, str]]:
+    """What stands in \\text or \\mathrm: a letter, an operator, a linking phrase or a word."""
+    word = " ".join(re.sub(r"\\[,;:! ]|~|\{\}", " ", content).split())
+    word = re.sub(r"\\([_&%#$])", r"\1", word)
+    joined = word.replace("\\", "").replace(" ", "")
+    if (phrase := word.strip(", ")) in _PHRASES:
+        return [(sign, sign) for sign in _PHRASES[phrase]]
+    if (kind := word.removeprefix("is ")) in ("discrete", "continuous"):
+        return [("kind", kind)]
+    if joined in _WORDS:
+        return [_WORDS[joined]]
+    if word == "arg":
+        return [("arg", word)]
+    if word == "B":
+        return [("name", "B")]
+    if known := _KNOWN.get(word):
+        return [known]
+    return [("word", word)] if word else []
+
+
+def _unicode(source: str, at: int, spaced: bool, tokens: list[Token]) -> int:
+    """Add the tokens for scripts, accents, styled letters or words. Returns where they end."""
+    if run := _SCRIPTS.match(source, at):
+        sign = "^" if "SUPER" in unicodedata.name(source[at]) else "_"
+        inner = tokenize(f"{sign}{{{unicodedata.normalize('NFKC', run.group())}}}")
+        tokens += [token._replace(at=at) for token in inner[:-1]]
+        return run.end()
+    letter, *marks = unicodedata.normalize("NFKD", source[at])
+    if letter in _COMBINING and tokens and tokens[-1].kind == "symbol":
+        tokens[-1] = tokens[-1]._replace(text=tokens[-1].text + _COMBINING[letter])
+    elif letter in _KNOWN and all(mark in _COMBINING for mark in marks):
+        kind, name = _KNOWN[letter]
+        tokens.append(Token(kind, name + "".join(_COMBINING[mark] for mark in marks), at, spaced))
+    elif word := re.compile(r"[^\W\x00-\x7f]+").match(source, at):
+        tokens.append(Token("word", word.group(), at, spaced))
+        return word.end()
+    else:
+        raise ReadError(f"{source[at]} cannot be read", source, at)
+    return at + 1
+
+
+def _without_layout(tokens: list[Token]) -> list[Token]:
+    """Drop alignment and final punctuation. A wide space or a new row may part two clauses."""
+    kept: list[Token] = []
+    depth = matrices = 0
+    for token, following in zip(tokens, tokens[1:], strict=False):
+        kind = token.kind
+        if kind in ("(", "[", "\\{", ")", "]", "\\}"):
+            depth += 1 if kind in ("(", "[", "\\{") else -1
+        elif kind in ("begin", "end"):
+            matrices += 1 if kind == "begin" else -1
+        elif kind == "&" and not matrices:
+            continue
+        elif kind == "and":
+            token = token._replace(kind="∩" if depth else ";")
+        elif kind == "quad" or kind == "\\\\" and not matrices:
+            if depth or not kept or following.kind in _CONTINUES or following.kind in "&-":
+                continue
+            if kept[-1].kind == ",":
+                kept.pop()
+            elif kept[-1].kind not in _ENDS_OPERAND:
+                continue
+            token = token._replace(kind=";")
+        elif kind in ("optimum", "=", "≔") and kept and kept[-1].kind in ("arg", ":"):
+            joined = ("optimum", "arg" + token.text) if kind == "optimum" else ("≔", "≔")
+            if (kind == "optimum") == (kept[-1].kind == "arg"):
+                token = Token(*joined, *kept.pop()[2:])
+        elif kind == "}" and kept and kept[-1].kind in ",.":
+            kept.pop()
+        kept.append(token)
+    while kept and kept[-1].kind in ",.;":
+        kept.pop()
+    return [*kept, tokens[-1]]
