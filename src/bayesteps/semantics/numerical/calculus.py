@@ -1,0 +1,203 @@
+"""Integrals, infinite sums, derivatives and the densities of named laws."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import cached_property, partial
+from itertools import combinations
+from typing import Any, NamedTuple
+
+from flint import arb, fmpq
+
+from bayesteps import terms
+from bayesteps.families import FAMILIES, MultivariateNormal
+from bayesteps.semantics import arithmetic
+from bayesteps.semantics.arithmetic import ORDERS, Undefined, Unsure, Value, shape, sign, subtract
+from bayesteps.semantics.evaluator import Evaluator, Function, Key, Point
+from bayesteps.semantics.numerical import quadrature
+from bayesteps.terms import Term
+
+FINE, COARSE = 1e-10, 1e-6  # the tolerances of a single integral, and of nested ones
+
+
+class _Template(NamedTuple):
+    """A family's formulas, in the symbols x, 0, 1, … and size."""
+
+    density: Term
+    support: tuple[Term, ...]
+    constraints: tuple[Term, ...]
+
+
+class Calculus(Evaluator):
+    def other(self, term: Term, point: Point) -> Any:
+        match term:
+            case terms.LawDensity(value, terms.Law() as law):
+                return self.law_density(law, value, point)
+            case terms.Derivative(terms.Variable(name), at, body):
+                if arithmetic.is_matrix(centre := self.value(at, point)):
+                    raise Unsure
+                return quadrature.slope(lambda x: self.value(body, {**point, name: x}), centre)
+            case terms.Integral(index, first, last, body) | terms.Sum(index, first, last, body):
+                ends = self.value(first, point), self.value(last, point)
+                return self._between(index.head, body, point, ends, isinstance(term, terms.Sum))
+        raise Unsure
+
+    def _between(
+        self, key: Key, body: Term, point: Point, ends: tuple[Value, Value], discrete: bool
+    ) -> Value:
+        direction = sign(subtract(ends[1], ends[0]))
+        low, high = (None if abs(x) == arb.pos_inf() else x for x in ends[:: direction or 1])
+        if discrete and (
+            direction < 0 or any(x and not arithmetic.is_whole(x) for x in (low, high))
+        ):
+            raise Unsure
+        low, high = (None if x is None else arithmetic.rational(x) for x in (low, high))
+        return arithmetic.multiply(
+            fmpq(direction), self.along(key, body, point, discrete, low, high)
+        )
+
+    def along(
+        self,
+        key: Key,
+        body: Term,
+        point: Point,
+        discrete: bool,
+        low: quadrature.Limit = None,
+        high: quadrature.Limit = None,
+        support: tuple[Term, ...] = (),
+    ) -> Value:
+        """The sum or integral of a term over one symbol, where the support holds."""
+        function = self.function(body, summed=True)
+        point = {other: value for other, value in point.items() if other != key}
+
+        def curve(x: fmpq) -> Value:
+            self.spend()
+            at = {**point, key: x}
+            return function(at) if self.within(support, at, discrete) else fmpq(0)
+
+        switches = [s for term in (body, *support) for s in self.switches(term, point)]
+        marks = self.landmarks(switches, point, lambda x: {**point, key: x})
+        if discrete:
+            if support and any(x.q != 1 and curve(x) != 0 for x in marks):
+                raise Unsure
+            return quadrature.series(curve, marks, low, high)
+        nested = not body.kinds.isdisjoint((terms.Integral, terms.Total))
+        return quadrature.integral(curve, marks, low, high, COARSE if nested else FINE)
+
+    def within(self, support: Iterable[Term], point: Point, discrete: bool) -> bool:
+        """Whether the support holds. Densities agree almost everywhere, so an edge is no test."""
+        edge = False
+        for condition in support:
+            if not discrete and condition.head in ORDERS:
+                left, right = condition.args
+                side = sign(subtract(self.value(left, point), self.value(right, point)))
+                if side and side not in ORDERS[condition.head]:
+                    return False
+                edge = edge or not side
+            elif not self.holds(condition, point):
+                return False
+        if edge:
+            raise Unsure
+        return True
+
+    # Named laws.
+
+    @cached_property
+    def _templates(self) -> dict[object, _Template]:
+        return {}
+
+    def law_density(self, law: terms.Law, value: Term, point: Point) -> Value:
+        """Raises `Undefined` for parameters outside the family's range."""
+        at: Point = {str(k): self.value(arg, point) for k, arg in enumerate(law.args)}
+        if (family := FAMILIES.get(law.head)) is None or len(at) != len(family.parameters):
+            raise Unsure
+        size = shape(at[str(len(at) - 1)])[0]
+        family = MultivariateNormal if law.head == "Normal" and size > 1 else family
+        if family not in self._templates:
+            x, *rest = map(terms.Variable, ["x", *at, *["size"] * family.multivariate])
+            formulas = family.density(x, *rest), family.support(x, *rest), family.constraints(*rest)
+            self._templates[family] = _Template(*formulas)
+        template = self._templates[family]
+        at["size"] = fmpq(size)
+        self.spend(size)
+        if not all(self.holds(constraint, at) for constraint in template.constraints):
+            raise Undefined
+        at["x"] = self.value(value, point)
+        if shape(at["x"]) != self.shape_under(law, point):
+            raise Unsure
+        inside = self.within(template.support, at, family.discrete)
+        return self.value(template.density, at) if inside else fmpq(0)
+
+    def shape_under(self, law: terms.Law, point: Point) -> tuple[int, int]:
+        """The shape of a value of the law."""
+        if law.head == "Normal":
+            return shape(self.value(law.args[-1], point))[0], 1
+        whole_shape = FAMILIES[law.head].multivariate and law.head != "Categorical"
+        return shape(self.value(law.args[-1], point)) if whole_shape else (1, 1)
+
+    # Breakpoints.
+
+    def switches(self, term: Term, point: Point) -> Iterator[Function]:
+        """Functions whose zeros include the term's jumps, kinks, poles and narrow peaks.
+
+        They are the two sides of each comparison, subtracted, and every sum: x - 50 is the clue
+        to the peak of N(50, 0.1²).
+        """
+        parts = term.args
+        match term:
+            case terms.Relation("∈", element, terms.Listed(args=options)):
+                yield from (partial(self._gap, element, option) for option in options)
+            case terms.Relation(head, left, right) if head != "∈":
+                yield partial(self._gap, left, right)
+            case terms.Call("max" | "min", args):
+                yield from (partial(self._gap, a, b) for a, b in combinations(args, 2))
+            case terms.Call("abs", (operand,)) if not isinstance(operand, terms.Plus):
+                yield self.function(operand)
+            case terms.Plus():
+                yield self.function(term)
+            case terms.Named():
+                parts = (term.body,)
+            case terms.LawDensity(value, law) if family := FAMILIES.get(law.head):
+                if not family.multivariate:
+                    parts = family.density(value, *law.args), *family.support(value, *law.args)
+                elif law.head == "Categorical":
+                    with suppress(KeyError):
+                        size = terms.Number(shape(self.value(law.args[0], point))[0])
+                        parts = family.support(value, *law.args, size)
+            case terms.Counted(index, first, last, body):
+                parts = first, last
+                with suppress(KeyError, Unsure):
+                    for at in self.span(first, last, point):
+                        step = {index.head: fmpq(at)}
+                        for switch in self.switches(body, {**point, **step}):
+                            yield lambda where, switch=switch, step=step: switch({**where, **step})
+        for part in parts:
+            yield from self.switches(part, point)
+
+    def _gap(self, left: Term, right: Term, point: Point) -> Value:
+        return subtract(self.value(left, point), self.value(right, point))
+
+    def landmarks(
+        self, switches: Iterable[Function], without: Point, at: Callable[[fmpq], Point]
+    ) -> list[fmpq]:
+        """The zeros of those switches that need the one value that `at` adds, and no other."""
+        probe = at(fmpq(1, 3))
+        live = [s for s in switches if _lacks(s, without) and not _lacks(s, probe)]
+        self.spend(8 * len(live))
+        return quadrature.landmarks([lambda x, s=s: _or_unsure(s, at(x)) for s in live])
+
+
+def _lacks(function: Function, point: Point) -> bool:
+    try:
+        function(point)
+    except KeyError:
+        return True
+    except Unsure:
+        pass
+    return False
+
+
+def _or_unsure(function: Function, point: Point) -> Value:
+    try:
+        return function(point)
+    except KeyError:
+        raise Unsure from None

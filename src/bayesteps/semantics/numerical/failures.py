@@ -1,0 +1,303 @@
+"""How a claim fails at one point, for each kind of claim."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import pairwise
+from typing import NamedTuple
+
+from flint import arb, fmpq
+
+from bayesteps import terms
+from bayesteps.assumptions import own_values
+from bayesteps.semantics import arithmetic
+from bayesteps.semantics.arithmetic import Undefined, Unsure, Value, differ, is_zero, written
+from bayesteps.semantics.evaluator import Point
+from bayesteps.semantics.numerical.optimum import Objective, Place
+from bayesteps.semantics.numerical.points import FRACTIONS, SIGNED, SIMPLE, Sampler, named
+from bayesteps.terms import Density, Message, Term
+
+
+class Failure(NamedTuple):
+    point: Point
+    left: Value
+    right: Value
+    remarks: tuple[Message, ...] = ()
+
+
+def failure(claim: Term, sampler: Sampler, point: Point) -> Failure | None:
+    """Evidence that the claim is false here. None, or `Unsure`, where there is none."""
+    model = sampler.model
+    match claim:
+        case terms.And():
+            return _first(failure(part, sampler, point) for part in claim.args)
+        case terms.ForEach():
+            return _first(failure(claim.body, sampler, at) for at in model.each(claim, point))
+        case terms.Every():
+            return failure(claim.body, sampler, point)
+        case terms.Where(statement, condition) | terms.Implies(condition, statement):
+            return failure(statement, sampler, point) if model.holds(condition, point) else None
+        case terms.Distributed():
+            return _of_law(claim, sampler, point)
+        case terms.Proportional():
+            found = [_of_proportion(c, sampler, point) for c in terms.proportional_readings(claim)]
+            return found[0] if found and all(found) else None
+        case terms.Independent():
+            return _of_independence(claim, sampler, point)
+        case terms.Relation("=", left, right) if terms.Optimum in claim.kinds:
+            sides = [terms.unfolded(side, terms.Named) for side in (left, right)]
+            optimum, other = sides if isinstance(sides[0], terms.Optimum) else sides[::-1]
+            if not isinstance(optimum, terms.Optimum):
+                raise Unsure
+            return _of_optimum(Objective(optimum, sampler, point), other)
+        case terms.Relation():
+            return _of_relation(claim, sampler, point)
+    raise Unsure
+
+
+def _first(found: Iterator[Failure | None]) -> Failure | None:
+    return next(filter(None, found), None)
+
+
+def _of_relation(claim: terms.Relation, sampler: Sampler, point: Point) -> Failure | None:
+    model = sampler.model
+    right, left = model.value(claim.right, point), model.value(claim.left, point)
+    if arithmetic.shape(left) != arithmetic.shape(right) and not (is_zero(left) or is_zero(right)):
+        raise Unsure
+    if (
+        not differ(left, right)
+        if claim.head == "="
+        else arithmetic.compare(claim.head, left, right)
+    ):
+        return None
+    # A formula for a density says nothing off the support.
+    if any(is_zero(model.value(density, point)) for density in _formulas(claim)):
+        raise Unsure
+    return Failure(point, left, right)
+
+
+def _formulas(term: Term) -> Iterator[Term]:
+    """The densities, outside all binders, of values that the claim leaves open."""
+    if isinstance(term, Density) and own_values(term.args[0]):
+        yield term
+    elif not isinstance(term, terms.Binder):
+        yield from (density for arg in term.args for density in _formulas(arg))
+
+
+def _of_independence(claim: terms.Independent, sampler: Sampler, point: Point) -> Failure | None:
+    def at_values(items: tuple[Term, ...]) -> terms.Group:
+        variables = [isinstance(terms.base_of(item), terms.Random) for item in items]
+        pairs = zip(items, variables, strict=True)
+        return terms.Group(*[terms.own_value(item) if bare else item for item, bare in pairs])
+
+    given = at_values(claim.given)
+    sides = claim.left + claim.right, claim.left, claim.right
+    joint, left, right = (Density(claim.head, at_values(side), given) for side in sides)
+    found = _of_relation(terms.equal(joint, left * right), sampler, point)
+    return found and found._replace(
+        remarks=(Message("these are {0} and {1}", joint, left * right),)
+    )
+
+
+# Laws and proportions: a ratio that ought to be constant is not.
+
+
+def _of_law(claim: terms.Distributed, sampler: Sampler, point: Point) -> Failure | None:
+    model, density = sampler.model, claim.density
+    values = [item.args[1] for item in density.targets]
+    value = values[0] if len(values) == 1 else terms.Matrix(*[[value] for value in values])
+    claimed = terms.LawDensity(value, claim.law)
+    if not claim.law.symbols.isdisjoint(v for v in values if isinstance(v, terms.Variable)):
+        raise Unsure
+    if is_zero(model.joint(density, point)):
+        raise Unsure
+    pairs = []
+    for at in [point, *_elsewhere(values, [density, claimed], sampler, point)]:
+        with suppress(Unsure):
+            pairs.append((at, model.joint(density, at), model.value(claimed, at)))
+        if not pairs:
+            raise Unsure
+        if _out_of_proportion(pairs[0], pairs[-1]):
+            break
+    else:
+        return None
+    try:
+        for at, _, stated in (pairs[0], pairs[-1]):
+            if differ(true := model.value(density, at), stated):
+                return Failure(
+                    at, true, stated, (Message("these are {0} and {1}", density, claimed),)
+                )
+    except Unsure:
+        if any(law.weight for law in model.laws):
+            raise  # the posterior may be improper
+    return _ratios(pairs[0], pairs[-1], density.of(density.arguments), claimed, values, sampler)
+
+
+def _of_proportion(claim: terms.Proportional, sampler: Sampler, point: Point) -> Failure | None:
+    model, varying = sampler.model, [*claim.varying]
+    bases = {terms.base_of(value) for value in varying}
+
+    def side(term: Term, at: Point) -> Value:
+        if not isinstance(term, Density):
+            return model.value(term, at)
+        fixed = bases.isdisjoint(term.args[1].symbols) and not any(law.weight for law in model.laws)
+        fixed = fixed and all(f"~{base.head}" in model.stated for base in bases)
+        if is_zero(value := model.joint(term, at) if fixed else model.value(term, at)):
+            raise Unsure  # a kernel is written without its support
+        shown[term] = term.of(term.arguments) if fixed else term
+        return value
+
+    shown: dict[Term, Term] = {}
+    first = point, side(claim.left, point), side(claim.right, point)
+    if arithmetic.sign(first[1]) * arithmetic.sign(first[2]) < 0:
+        return Failure(*first, (Message("the two sides differ in sign"),))
+    for at in _elsewhere(varying, [claim.left, claim.right], sampler, point):
+        with suppress(Unsure):
+            if sampler.admits(at):
+                second = at, side(claim.left, at), side(claim.right, at)
+                if _out_of_proportion(first, second):
+                    left, right = (shown.get(term, term) for term in claim.args[:2])
+                    return _ratios(first, second, left, right, varying, sampler)
+    return None
+
+
+Sample = tuple[Point, Value, Value]
+
+
+def _out_of_proportion(first: Sample, second: Sample) -> bool:
+    lone_zero = any(
+        is_zero(a) and differ(a, b) or is_zero(b) and differ(a, b) for _, a, b in (first, second)
+    )
+    return lone_zero or differ(first[1] * second[2], first[2] * second[1])
+
+
+def _ratios(
+    first: Sample, second: Sample, left: Term, right: Term, varying: list[Term], sampler: Sampler
+) -> Failure:
+    for at, a, b in (first, second):
+        if is_zero(a) != is_zero(b):
+            return Failure(at, a, b, (Message("just one of {0} and {1} is zero", left, right),))
+    keys = [key for value in varying for key in sampler.model.keys(value, first[0])]
+    moved = [key for key in keys if second[0][key] is not first[0][key]]
+    change = tuple(terms.equal(named(key), written(second[0][key])) for key in moved)
+    remark = Message(
+        "{0} would be constant, but these are its values here and at {1}", left / right, change
+    )
+    return Failure(first[0], first[1] / first[2], second[1] / second[2], (remark,))
+
+
+def _elsewhere(
+    values: list[Term], sides: list[Term], sampler: Sampler, point: Point
+) -> Iterator[Point]:
+    """The point with one of the values moved, to simple places and between the supports' edges."""
+    model = sampler.model
+    for key in [key for value in values for key in model.keys(value, point)]:
+        if arithmetic.is_matrix(point[key]):
+            for seed in range(3):
+                with suppress(Unsure):
+                    rest = {other: x for other, x in point.items() if other != key}
+                    sampler.complete(rest, seed, lambda at, key=key: at[key])
+                    yield rest
+            continue
+        yield from ({**point, key: x} for x in SIMPLE[:3] + FRACTIONS[:3] + SIGNED[:3])
+        without = {other: x for other, x in point.items() if other != key}
+        switches = [switch for side in sides for switch in model.switches(side, point)]
+        marks = model.landmarks(switches, without, lambda x, key=key: {**point, key: x})
+        between = [(a + b) / 2 for a, b in pairwise(marks)]
+        yield from ({**point, key: x} for x in [*between, marks[0] - 1, marks[-1] + 1, *marks])
+
+
+# Optima: another point is better.
+
+
+def _of_optimum(objective: Objective, claimed: Term) -> Failure | None:
+    model, point, optimum = objective.model, objective.point, objective.optimum
+    if not {terms.base_of(value) for value in optimum.bound}.isdisjoint(claimed.symbols):
+        raise Unsure
+    if isinstance(claimed, terms.Optimum):
+        return _of_two_optima(objective, Objective(claimed, objective.sampler, point))
+    value = model.value(claimed, point)
+    if not optimum.head.startswith("arg"):
+        for place, _ in objective.climb(30, fmpq(1, 10**4)):
+            reached = model.value(optimum.body, objective.at(place))
+            if objective.sign * arithmetic.sign(reached - value) > 0:
+                remark = Message("the first is the value at {0}", written(objective.value(place)))
+                return Failure(objective.at(place), reached, value, (remark,))
+        return None
+    parts = value if isinstance(value, tuple) else (value,)
+    if [arithmetic.shape(part) for part in parts] != objective.shapes:
+        raise Unsure
+    target = arithmetic.entries(value)
+    try:
+        bar = objective.score(target)
+    except Unsure as error:
+        return _of_edge(objective, target, isinstance(error, Undefined))
+    for place, score in _rivals(objective, target):
+        if score > bar:
+            return _beaten(objective, place, target, score, bar)
+    return None
+
+
+def _rivals(objective: Objective, target: Place) -> Iterator[tuple[Place, Value]]:
+    if found := objective.best(objective.survey()):
+        yield found
+    for step in (fmpq(1), *[fmpq(1, 10**k) for k in (1, 2, 4, 6, 7)]):
+        near = [(arithmetic.rational(x) / step).round() * step for x in target]
+        if found := objective.best(iter([near, *objective.moves(near, step)])):
+            yield found
+
+
+def _beaten(objective: Objective, place: Place, target: Place, score: Value, bar: Value) -> Failure:
+    model, shown = objective.model, objective.optimum.body
+    values = objective.sign * score, objective.sign * bar
+    if (joint := objective.joint) is not None:
+        true = None
+        try:
+            true = [model.value(shown, objective.at(at)) for at in (place, target)]
+        except Unsure:
+            if any(law.weight for law in model.laws):
+                raise
+        values, shown = (
+            (true, shown) if true and differ(*true) else (values, joint.of(joint.arguments))
+        )
+    better, worse = (written(objective.value(at)) for at in (place, target))
+    remark = Message("these are {0} at {1}, and at the claimed {2}", shown, better, worse)
+    return Failure(objective.at(place), values[0], values[1], (remark,))
+
+
+def _of_edge(objective: Objective, target: Place, excluded: bool) -> Failure | None:
+    """The claimed point has no score. It is wrong if it is not even a limit of the best points."""
+    if not (found := objective.best(objective.survey())):
+        return None
+    place, score = found
+    close = [t + (x - t) / 10**9 for x, t in zip(place, target, strict=True)]
+    try:
+        limit = objective.score(close)
+    except Undefined:
+        if not excluded:
+            raise
+        remark = Message("the first is a candidate, and the claimed point is none")
+        return Failure(
+            objective.at(place), objective.value(place), objective.value(target), (remark,)
+        )
+    if score > limit + abs(limit) / 1000:
+        remark = Message("the first does better than the points beside the claimed one")
+        return Failure(
+            objective.at(place), objective.value(place), objective.value(target), (remark,)
+        )
+    return None
+
+
+def _of_two_optima(one: Objective, other: Objective) -> Failure | None:
+    """Each objective ranks its own best point, as far as a search finds it, above the other's."""
+    if one.keys != other.keys or not all(o.optimum.head.startswith("arg") for o in (one, other)):
+        raise Unsure
+    climbs = [[*objective.climb(60, fmpq(1, 10**4))] for objective in (one, other)]
+    if not all(climbs):
+        raise Unsure
+    (a, best_a), (b, best_b) = (climb[-1] for climb in climbs)
+    apart = any(abs(x - y) > fmpq(1, 20) for x, y in zip(a, b, strict=True))
+    if not (apart and best_a > one.score(b) and best_b > other.score(a)):
+        return None
+    rounded = [[arb(x, 1e-3) for x in place] for place in (a, b)]
+    remark = Message("these are the two sides' best points, found numerically")
+    return Failure(one.at(a), one.value(rounded[0]), other.value(rounded[1]), (remark,))

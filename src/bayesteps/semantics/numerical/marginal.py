@@ -1,0 +1,205 @@
+"""The sum or integral of a product of factors over the variables that were not observed."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from itertools import islice, pairwise
+from math import prod
+
+from flint import arb, fmpq
+
+from bayesteps.assumptions.laws import StatedLaw
+from bayesteps.semantics import arithmetic
+from bayesteps.semantics.arithmetic import Unsure, Value, is_zero, multiply
+from bayesteps.semantics.evaluator import Function, Key, Point, root_of
+from bayesteps.semantics.numerical import quadrature
+from bayesteps.semantics.numerical.calculus import COARSE, FINE, Calculus
+from bayesteps.semantics.numerical.gaussian import degree, gaussian_integral
+from bayesteps.terms import Term
+
+World = Point  # the values of random variables
+
+
+@dataclass(frozen=True, eq=False)
+class Factor:
+    """A term at a point, with some of its symbols taken from the world."""
+
+    term: Term
+    point: Point
+    links: dict[Key, Key]  # from symbols to random variables
+    law: StatedLaw | None = None
+    case: tuple[Term, ...] = ()  # the factor is 1 where this fails
+    pinned: Value = None  # the observed value of the term, which defines a random variable
+
+    @cached_property
+    def reads(self) -> frozenset[Key]:
+        return frozenset(self.links.values())
+
+    @cached_property
+    def _unlinked(self) -> Point:
+        return {key: value for key, value in self.point.items() if key not in self.links}
+
+    def at(self, world: World) -> Point:
+        return self._unlinked | {s: world[v] for s, v in self.links.items() if v in world}
+
+    def degree(self, term: Term, latents: Iterable[Key]) -> float:
+        return degree(term, {root_of(s) for s, v in self.links.items() if v in latents})
+
+
+@dataclass(frozen=True)
+class Latent:
+    key: Key
+    law: StatedLaw
+    shape: tuple[int, int]
+
+    def placed(self, x: fmpq) -> Value:
+        """Its value at one coordinate. A point of the simplex in two dimensions has just one."""
+        if self.shape == (1, 1):
+            return x
+        if self.shape == (2, 1) and self.law.law is not None and self.law.law.head == "Dirichlet":
+            return arithmetic.matrix([[x], [1 - x]])
+        raise Unsure
+
+
+class Marginal:
+    """∫ body × factors over the latent variables, which are listed after their parents."""
+
+    def __init__(
+        self, calculus: Calculus, factors: list[Factor], latents: list[Latent], body: Factor | None
+    ) -> None:
+        self.calculus, self.factors, self.body = calculus, factors, body
+        normal = [latent for latent in latents if self._is_gaussian([latent])]
+        self.gaussian = normal if self._is_gaussian(normal) else []
+        self.latents = [latent for latent in latents if latent not in self.gaussian]
+        integrals = sum(not latent.law.discrete for latent in self.latents)
+        integrals -= sum(factor.pinned is not None for factor in factors)
+        if integrals > 2:
+            raise Unsure
+        self.tolerance = COARSE if integrals > 1 else FINE
+
+    def value(self, world: World, depth: int = 0, waiting: list[Factor] | None = None) -> Value:
+        self.calculus.spend()
+        weight, rest = fmpq(1), []
+        for factor in self.factors if waiting is None else waiting:
+            if not factor.reads <= world.keys():
+                rest.append(factor)
+            elif is_zero(weight := weight * self._weight(factor, world)):
+                return fmpq(0)
+        if depth < len(self.latents):
+            return multiply(weight, self._over(self.latents[depth], world, depth + 1, rest))
+        if self.gaussian:
+            return multiply(weight, self._over_gaussian(world, rest))
+        return multiply(weight, self._body(world))
+
+    def _body(self, world: World) -> Value:
+        return self.calculus.value(self.body.term, self.body.at(world)) if self.body else fmpq(1)
+
+    def _weight(self, factor: Factor, world: World) -> Value:
+        calculus, point, law = self.calculus, factor.at(world), factor.law
+        if factor.case and not all(calculus.holds(c, point) for c in factor.case):
+            return fmpq(1)
+        if law and law.law is None:
+            calculus.spend()
+            if not all(calculus.holds(constraint, point) for constraint in law.constraints):
+                raise arithmetic.Undefined
+            if not calculus.within(law.support, point, law.discrete):
+                return fmpq(0)
+        value = calculus.value(factor.term, point)
+        if factor.pinned is not None:
+            return fmpq(int(arithmetic.same(value, factor.pinned)))
+        if arithmetic.is_matrix(value) or value < 0:
+            raise Unsure
+        return value
+
+    def _over(self, latent: Latent, world: World, depth: int, waiting: list[Factor]) -> Value:
+        def at(x: fmpq) -> World:
+            return {**world, latent.key: latent.placed(x)}
+
+        marks = self.calculus.landmarks(self.switches, world, at)
+        for inner in self.latents[depth : depth + 1] if not latent.law.discrete else ():
+            marks = sorted({*marks, *self._corners(latent, inner, world)})
+        pins = [f for f in waiting if f.pinned is not None and f.reads <= {*world, latent.key}]
+        if pins and not latent.law.discrete:
+            rest = [factor for factor in waiting if factor is not pins[0]]
+            if len(pins) > 1 or latent.shape != (1, 1):
+                raise Unsure
+            return self._solved(pins[0], at, marks, lambda x: self.value(at(x), depth, rest))
+
+        def curve(x: fmpq) -> Value:
+            return self.value(at(x), depth, waiting)
+
+        if not latent.law.discrete:
+            return quadrature.integral(curve, marks, None, None, self.tolerance)
+        between = [curve(x) for x in marks if x.q != 1]  # a listed value need not be whole
+        return reduce(arithmetic.add, between, quadrature.series(curve, marks, None, None))
+
+    def _corners(self, outer: Latent, inner: Latent, world: World) -> Iterable[fmpq]:
+        """Where a switch that joins two variables meets one of the inner variable's own."""
+        landmarks, switches = self.calculus.landmarks, self.switches
+        for edge in landmarks(switches, world, lambda y: {**world, inner.key: inner.placed(y)}):
+            base = {**world, inner.key: inner.placed(edge)}
+            yield from landmarks(
+                switches, base, lambda x, b=base: {**b, outer.key: outer.placed(x)}
+            )
+
+    @cached_property
+    def switches(self) -> list[Function]:
+        found: list[Function] = []
+        for factor in self.factors + ([self.body] if self.body else []):
+            support = factor.law.support if factor.law and factor.law.law is None else ()
+            parts = (factor.term, *support, *factor.case)
+            own = [s for part in parts for s in self.calculus.switches(part, factor.at({}))]
+            if factor.pinned is not None:
+                own.append(lambda point, f=factor: self.calculus.value(f.term, point) - f.pinned)
+            found += [lambda world, s=s, f=factor: s(f.at(world)) for s in own]
+        return found
+
+    def _solved(
+        self, pin: Factor, at: quadrature.Curve, marks: list[fmpq], rest: quadrature.Curve
+    ) -> Value:
+        """The change of variables: Σ rest(x) / |g'(x)| over the x at which g takes its value."""
+
+        def gap(x: fmpq) -> Value:
+            self.calculus.spend()
+            return arithmetic.subtract(self.calculus.value(pin.term, pin.at(at(x))), pin.pinned)
+
+        if any(node.head in ("sin", "cos", "tan") for node in pin.term.walk()):
+            raise Unsure
+        grid = quadrature.around(marks)
+        heights = [(x, y) for x in grid if (y := quadrature.height(gap, x)) is not None]
+        rises = [(x, b - a) for (_, a), (x, b) in pairwise(heights)]
+        turns = [x for (x, a), (_, b) in pairwise(rises) if a * b < 0]
+        if any(all(abs(x - m) > (abs(m) + 1) / 2**39 for m in marks) for x in turns):
+            raise Unsure  # two roots may hide in one cell of the grid
+        roots = [x for x in quadrature.zeros(gap, grid) if abs(gap(x)) < fmpq(1, 10**9)]
+        weights = [(x, weight) for x in roots if not is_zero(weight := rest(x))]
+        parts = [arithmetic.divide(w, abs(quadrature.slope(gap, x))) for x, w in weights]
+        return reduce(arithmetic.add, [multiply(arb(1, 1e-9), part) for part in parts], fmpq(0))
+
+    def _is_gaussian(self, latents: list[Latent]) -> bool:
+        """Whether they enter only through the means of normal laws, linearly."""
+        keys = {latent.key for latent in latents}
+        for factor in self.factors:
+            law = factor.law.law if factor.law and not factor.case else None
+            if not keys.isdisjoint(factor.reads) and not (
+                law is not None
+                and law.head == "Normal"
+                and factor.degree(law.args[0], keys) <= 1
+                and factor.degree(law.args[1], keys) == 0
+            ):
+                return False
+        return not self.body or self.body.degree(self.body.term, keys) <= 3
+
+    def _over_gaussian(self, world: World, waiting: list[Factor]) -> Value:
+        def at(coordinates: list[Value]) -> World:
+            rest = iter(coordinates)
+            return world | {
+                latent.key: arithmetic.filled(latent.shape, [*islice(rest, latent.shape[0])])
+                for latent in self.gaussian
+            }
+
+        return gaussian_integral(
+            lambda x: prod(self._weight(factor, at(x)) for factor in waiting),
+            lambda x: self._body(at(x)),
+            sum(latent.shape[0] for latent in self.gaussian),
+        )

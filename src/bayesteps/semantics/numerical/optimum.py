@@ -1,0 +1,112 @@
+"""The objective of an argmax as a function of its candidates, and a search for better ones."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from flint import fmpq
+
+from bayesteps import terms
+from bayesteps.semantics import arithmetic
+from bayesteps.semantics.arithmetic import Undefined, Unsure, Value, entries, filled, shape
+from bayesteps.semantics.evaluator import Point
+from bayesteps.semantics.numerical.points import FRACTIONS, SIGNED, SIMPLE, WIDE, Sampler
+from bayesteps.terms import Density
+
+Place = list[Value]  # the coordinates of a candidate
+
+
+class Objective:
+    def __init__(self, optimum: terms.Optimum, sampler: Sampler, point: Point) -> None:
+        self.optimum, self.sampler, self.point = optimum, sampler, point
+        self.model = model = sampler.model
+        self.keys = [key for value in optimum.bound for key in model.keys(value, point)]
+        self.shapes = [shape(point[key]) for key in self.keys]
+        self.start: Place = entries(tuple(point[key] for key in self.keys))
+        self.sign = 1 if optimum.head.endswith("max") else -1
+        bound = {terms.base_of(value) for value in optimum.bound}
+        inside = [fact for fact in sampler.scope.under(optimum).facts if bound & fact.symbols]
+        self.range = (*optimum.constraints, *[f for f in inside if Density not in f.kinds])
+        # A conditional density is compared by its joint, which needs no normaliser.
+        body = terms.unfolded(optimum.body, terms.Named)
+        density = body.args[0] if body.head == "log" else body
+        fixed = isinstance(density, Density) and bound.isdisjoint(density.args[1].symbols)
+        fixed = fixed and all(f"~{symbol.head}" in model.stated for symbol in bound)
+        self.joint = density if fixed and isinstance(density, Density) else None
+        above, below = terms.fraction_parts(body)
+        self.is_density = all(isinstance(f, Density | terms.LawDensity) for f in above + below)
+
+    def at(self, place: Place) -> Point:
+        rest = iter(place)
+        values = [
+            filled(size, [next(rest) for _ in range(size[0] * size[1])]) for size in self.shapes
+        ]
+        return self.point | dict(zip(self.keys, values, strict=True))
+
+    def value(self, place: Place) -> Value:
+        """The candidate itself: a number, a matrix or a tuple."""
+        values = tuple(map(self.at(place).get, self.keys))
+        return values if len(values) > 1 else values[0]
+
+    def score(self, place: Place) -> Value:
+        """Higher is better. Raises `Undefined` at what is no candidate."""
+        model, point = self.model, self.at(place)
+        model.spend()
+        if not all(model.holds(condition, point) for condition in self.range):
+            raise Undefined
+        if self.joint is None:
+            value = model.value(self.optimum.body, point)
+        else:
+            value = model.joint(self.joint, point)
+        if arithmetic.is_matrix(value):
+            raise Unsure
+        if value == 0 and (self.is_density or self.joint is not None):
+            raise Undefined
+        return self.sign * value
+
+    def rival(self, place: Place) -> Value:
+        """The score of a point that meets every assumption on its symbols, or None."""
+        try:
+            score = self.score(place)
+        except Unsure:
+            return None
+        return score if self.sampler.admits(self.at(place)) else None
+
+    def moves(self, place: Place, step: fmpq) -> Iterator[Place]:
+        """Steps along each axis, and pairs of them, which keep a sum or a symmetry."""
+        axes = range(len(place))
+        shifts = [{a: 1} for a in axes]
+        shifts += [{a: 1, b: side} for a, b in combinations(axes, 2) for side in (1, -1)]
+        for shift in shifts:
+            for signed in (step, -step):
+                yield [x + signed * shift.get(axis, 0) for axis, x in enumerate(place)]
+
+    def survey(self) -> Iterator[Place]:
+        """Simple points, far and near."""
+        yield self.start
+        for axis in range(len(self.start)) if len(self.start) <= 2 else ():
+            for x in SIMPLE + FRACTIONS + SIGNED + WIDE:
+                yield [*self.start[:axis], x, *self.start[axis + 1 :]]
+
+    def best(self, places: Iterator[Place]) -> tuple[Place, Value] | None:
+        found = None
+        for place in places:
+            if (score := self.rival(place)) is not None and (not found or score > found[1]):
+                found = place, score
+        return found
+
+    def climb(self, rounds: int, finest: fmpq) -> Iterator[tuple[Place, Value]]:
+        """Ever better points, by a pattern search from the best simple one."""
+        if not (found := self.best(self.survey())):
+            return
+        yield found
+        step, previous = fmpq(1), found[0]
+        for _ in range(rounds):
+            place, score = found
+            ahead = [3 * x - 2 * y for x, y in zip(place, previous, strict=True)]
+            leaps = [ahead, *self.moves(ahead, step)] if previous is not place else []
+            better = self.best(iter([*self.moves(place, step), *leaps]))
+            if better and better[1] > score:
+                yield (found := better)
+            elif previous is place and (step := step / 4) < finest:
+                return
+            previous = place

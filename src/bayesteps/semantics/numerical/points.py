@@ -1,0 +1,237 @@
+"""Small values of the free symbols that meet every assumption.
+
+A symbol gets its value when an evaluation first asks for it, so a sequence has just the members
+that the problem mentions.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import pairwise
+from random import Random
+from typing import TypeVar
+
+from flint import fmpq
+
+from bayesteps import terms
+from bayesteps.assumptions import Scope, core, defined
+from bayesteps.semantics import arithmetic
+from bayesteps.semantics.arithmetic import Unsure, Value, filled, whole
+from bayesteps.semantics.evaluator import Key, Point, root_of
+from bayesteps.semantics.numerical.model import Model
+from bayesteps.terms import Term
+
+Result = TypeVar("Result")
+
+
+def _numbers(text: str) -> list[fmpq]:
+    return [fmpq(word) for word in text.split()]
+
+
+SIMPLE, FRACTIONS = _numbers("1 2 3 4"), _numbers("1/2 1/3 2/3 1/4 3/4")
+SIGNED, WIDE = _numbers("-1 -2 0 -1/2 -3"), _numbers("5 7 3/2 5/2 1/10 9/10 10")
+
+
+class Sampler:
+    def __init__(self, model: Model, scope: Scope, *claims: Term) -> None:
+        self.model, self.scope, self.claims = model, scope, claims
+        # Evaluating a claim tests these as it goes.
+        tested = {fact for fact in defined(*claims) if terms.Density in fact.kinds}
+        facts = [f for f in scope.facts if f not in tested or f in scope.assumptions.constraints]
+        facts += scope.assumptions.independences if model.laws else ()
+        for law in model.laws:
+            if law.multivariate and law.law is not None:
+                facts.append(law.for_each(law.formula > terms.ZERO))
+        self.facts = sorted(facts, key=lambda fact: len(fact.symbols))
+
+    def admits(self, point: Point) -> bool:
+        try:
+            return all(self.model.holds(fact, point) for fact in self.facts)
+        except Unsure:
+            return False
+
+    def complete(self, point: Point, seed: int, task: Callable[[Point], Result]) -> Result:
+        """Run a task, giving a value to each symbol that it or a fact needs. Raises `Unsure`."""
+        chance = Random(seed)
+        waiting = self._waiting(self.facts, point)
+        while waiting is not None:
+            self.model.spend()
+            if waiting:
+                key = waiting[0][1]
+            else:
+                try:
+                    return task(point)
+                except KeyError as missing:
+                    key = self._whole(missing.args[0])
+            waiting = self._draw(key, point, waiting, chance, seed)
+        raise Unsure
+
+    def _waiting(self, facts: list[Term], point: Point) -> list[tuple[Term, Key]] | None:
+        """The facts that lack a value, each with the symbol that it lacks. None if one fails."""
+        waiting = []
+        for fact in facts:
+            try:
+                if not self.model.holds(fact, point):
+                    return None
+            except KeyError as missing:
+                waiting.append((fact, self._whole(missing.args[0])))
+            except Unsure:
+                return None
+        return waiting
+
+    def _draw(
+        self, key: Key, point: Point, waiting: list[tuple[Term, Key]], chance: Random, seed: int
+    ) -> list[tuple[Term, Key]] | None:
+        if root_of(key).startswith("~") or key in point:
+            raise Unsure
+        facts = [fact for fact, lacked in waiting if lacked == key]
+        try:
+            for value in self._candidates(key, point, facts, chance, seed):
+                if (rest := self._waiting(facts, {**point, key: value})) is not None:
+                    point[key] = value
+                    others = [pair for pair in waiting if pair[1] != key]
+                    return sorted(others + rest, key=lambda pair: len(pair[0].symbols))
+        except KeyError as missing:  # its shape or its definition comes first
+            if (first := self._whole(missing.args[0])) == key:
+                raise Unsure from None
+            return self._draw(first, point, waiting, chance, seed)
+        return None
+
+    def _candidates(
+        self, key: Key, point: Point, facts: list[Term], chance: Random, seed: int
+    ) -> Iterator[Value]:
+        size = self._shape(key, point)
+        if root_of(key) in self._definitions:
+            yield self._by_definition(key, size, point)
+        elif size != (1, 1):
+            yield from (_matrix(size, chance) for _ in range(60))
+        else:
+            yield from self._scalars(root_of(key), point, chance, seed)
+            switches = [s for fact in facts for s in self.model.switches(fact, point)]
+            marks = self.model.landmarks(switches, point, lambda x: {**point, key: x})
+            near = [x.floor() + step for x in marks for step in (fmpq(-1), fmpq(1), fmpq(2))]
+            near += [(a + b) / 2 for a, b in pairwise(marks)]
+            yield from chance.sample(near, len(near)) + marks
+
+    def _scalars(self, name: str, point: Point, chance: Random, seed: int) -> list[fmpq]:
+        """The first seeds give distinct whole numbers. Later ones give signs, zeros and fractions."""
+        if name in self._dimensions:
+            tiers = [SIMPLE[1:3], SIMPLE]
+        elif name in self._counts:
+            tiers = [SIMPLE[1:2] if seed < 2 else SIMPLE[:3] + SIGNED[2:3] * (seed > 8), SIMPLE]
+        else:
+            signed = SIGNED * (name not in self._scales)
+            tiers = [SIMPLE, FRACTIONS, WIDE, signed]
+            if seed > 2:
+                tiers[0] = SIMPLE + FRACTIONS + signed + (WIDE + self._named) * (seed > 12)
+        taken = [x for key, x in point.items() if type(x) is fmpq]
+        if name in self._dimensions:
+            taken = [point.get(other) for other in self._dimensions]
+        shuffled = [chance.sample(tier, len(tier)) for tier in tiers]
+        if seed < 6 or name in self._dimensions:
+            shuffled = [sorted(tier, key=lambda x: x in taken) for tier in shuffled]
+        return [x for tier in shuffled for x in tier]
+
+    def _by_definition(self, key: Key, size: tuple[int, int], point: Point) -> Value:
+        """A defined symbol that stands by itself, as c does after c_j := …, j = 1, …, K."""
+        label, body = self._definitions[root_of(key)].args
+        if isinstance(label, terms.Variable) and isinstance(key, str):
+            return self.model.value(body, point)
+        if not isinstance(label, terms.Member) or not isinstance(label.index, terms.Variable):
+            raise Unsure
+        indices = range(1, size[0] + 1) if isinstance(key, str) else [key[1]]
+        found = [self.model.value(body, {**point, label.index.head: fmpq(k)}) for k in indices]
+        return arithmetic.blocks([[value] for value in found])
+
+    # Shapes.
+
+    def _whole(self, key: Key) -> Key:
+        """The vector that an entry is in, or else the key itself."""
+        return key[0] if isinstance(key, tuple) and _kind(key[0]) in self._shaped else key
+
+    def _shape(self, key: Key, point: Point) -> tuple[int, int]:
+        if (source := self._shaped.get(_kind(key))) is None:
+            return 1, 1
+        subject, space = source
+        if isinstance(subject, terms.Member) and isinstance(key, tuple):
+            point = point | {symbol.head: fmpq(key[1]) for symbol in subject.index.symbols}
+        if isinstance(space, terms.Law):
+            return self.model.shape_under(space, point)
+        size = [whole(self.model.value(arg, point)) for arg in space.args] + [1]
+        if not all(0 < extent <= 6 for extent in size):
+            raise Unsure
+        return size[0], size[1]
+
+    @cached_property
+    def _shaped(self) -> dict[tuple[str, bool], tuple[Term, Term]]:
+        """For each vector or matrix, the space or the law that gives its shape."""
+        sources = [
+            (law.takes.value, law.law)
+            for law in self.model.laws
+            if law.multivariate and law.law is not None and len(law.density.targets) == 1
+        ]
+        for fact in map(core, self.facts):
+            if fact.head == "∈" and isinstance(fact.args[1], terms.Space) and fact.args[1].args:
+                sources.append((fact.args[0], fact.args[1]))
+        return {
+            (terms.base_of(subject).head, isinstance(subject, terms.Member)): (subject, source)
+            for subject, source in sources
+        }
+
+    # What the problem says of its symbols.
+
+    @cached_property
+    def _nodes(self) -> list[Term]:
+        problem = (*self.scope.assumptions.statements, *self.claims)
+        return [node for term in problem for node in term.walk()]
+
+    @cached_property
+    def _dimensions(self) -> set[str]:
+        sized = [n for n in self._nodes if isinstance(n, terms.Space) or n.head == "identity"]
+        return {symbol.head for node in sized for symbol in node.symbols}
+
+    @cached_property
+    def _counts(self) -> set[str]:
+        spans = [n for n in self._nodes if isinstance(n, terms.Counted | terms.Block)]
+        return {symbol.head for n in spans for symbol in n.first.symbols | n.last.symbols}
+
+    @cached_property
+    def _scales(self) -> set[str]:
+        """Whoever writes N(μ, σ²) takes σ to be positive, so no counterexample says otherwise."""
+        laws = [node for law in self.model.laws for node in law.statement.walk()]
+        laws += [
+            part for node in self._nodes if isinstance(node, terms.Law) for part in node.walk()
+        ]
+        squares = [n.base for n in laws if isinstance(n, terms.Power) and not n.exponent.symbols]
+        return {base.head for base in squares if "~" + str(base.head) not in self.model.stated}
+
+    @cached_property
+    def _named(self) -> list[fmpq]:
+        """Values beyond the numbers that the problem names, where a claim may start to fail."""
+        found = {node.value for node in self._nodes if isinstance(node, terms.Number)}
+        return [arithmetic.rational(x) + 1 for x in sorted(found) if x > 9]
+
+    @cached_property
+    def _definitions(self) -> dict[str, Term]:
+        found = map(core, self.scope.assumptions.definitions)
+        named = {terms.base_of(definition.args[0]).head: definition for definition in found}
+        return {name: d for name, d in named.items() if f"~{name}" not in self.model.defined}
+
+
+def _kind(key: Key) -> tuple[str, bool]:
+    return root_of(key), isinstance(key, tuple)
+
+
+def _matrix(size: tuple[int, int], chance: Random) -> Value:
+    """A matrix of small numbers: any, positive definite, positive, counts or probabilities."""
+    count, kind = size[0] * size[1], chance.randrange(4)
+    if size[0] == size[1] and kind:
+        root = filled(size, [fmpq(chance.randint(-1, 1)) for _ in range(count)])
+        diagonal = filled((size[0], 1), [fmpq(chance.randint(1, 3)) for _ in range(size[0])])
+        return root * root.transpose() + arithmetic.FUNCTIONS["diag"](diagonal)
+    low, high = ((-1, 2), (1, 3), (0, 2), (1, 3))[kind]
+    flat = [fmpq(chance.randint(low, high)) for _ in range(count)]
+    return filled(size, [x / sum(flat) for x in flat] if kind == 3 and size[1] == 1 else flat)
+
+
+def named(key: Key) -> Term:
+    return terms.Variable(key) if isinstance(key, str) else terms.Member(named(key[0]), key[1])
