@@ -4,6 +4,7 @@ from bayesteps.algebra import holds
 from bayesteps.assumptions import Scope, defined
 from bayesteps.errors import ModelError
 from bayesteps.independence import factorisations
+from bayesteps.prover import events
 from bayesteps.terms import Density, Relation, Term
 
 _NEGATION = {"=": "≠", "≠": "=", "<": "≥", "≥": "<", ">": "≤", "≤": ">"}
@@ -12,6 +13,7 @@ _NEGATION = {"=": "≠", "≠": "=", "<": "≥", "≥": "<", ">": "≤", "≤": 
 def check_consistent(scope: Scope) -> None:
     assumptions = scope.assumptions
     factorisations(assumptions)
+    events.check_consistent(scope)
     for fact in assumptions.facts:
         if _fails(fact, Scope(assumptions, _others(fact, scope.facts))):
             related = [other for other in assumptions.statements if other.symbols & fact.symbols]

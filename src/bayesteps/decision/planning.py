@@ -7,13 +7,17 @@ from bayesteps import prover
 from bayesteps.assumptions import Scope
 from bayesteps.kernel import Refusal, quantifiers, structure
 from bayesteps.proof import Proof, Step, Undecided
+from bayesteps.prover import events
 from bayesteps.terms import And, Message, Proportional, Term, proportional_readings
 
 Planner = Callable[[Term, Scope], Proof | None]
 
 # Each returns None at once for a problem that is not of its kind.
-PROVERS: tuple[Planner, ...] = (prover.prove,)
-SOLVERS: tuple[Planner, ...] = ()
+PROVERS: tuple[Planner, ...] = (
+    events.prove,
+    prover.prove,
+)
+SOLVERS: tuple[Planner, ...] = (events.solve,)
 
 
 def find_proof(claim: Term, scope: Scope) -> Proof:

@@ -3,6 +3,7 @@
 from bayesteps.kernel import (
     algebra,
     densities,
+    events,
     independence,
     monotone,
     quantifiers,

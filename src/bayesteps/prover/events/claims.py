@@ -1,0 +1,137 @@
+"""Proving claims about events, and answering queries from stated probabilities."""
+
+from contextlib import suppress
+
+from bayesteps.algebra import identical
+from bayesteps.assumptions import Scope
+from bayesteps.kernel import Refusal
+from bayesteps.kernel.atoms import is_event
+from bayesteps.kernel.densities import in_joints
+from bayesteps.kernel.events import consequence, independent_events, rounding
+from bayesteps.kernel.rows import rational
+from bayesteps.proof import Proof, Step, Undecided, backwards, chained
+from bayesteps.prover.events.knowledge import about_events, stated_values
+from bayesteps.prover.events.problem import Problem, end_of
+from bayesteps.prover.events.sums import written_out
+from bayesteps.rules.cases import densities_in
+from bayesteps.rules.events import computed, worked_out
+from bayesteps.terms import (
+    Density,
+    Independent,
+    Listed,
+    Message,
+    Named,
+    Not,
+    Optimum,
+    Or,
+    Relation,
+    Term,
+    Total,
+    subject,
+    unfolded,
+)
+
+_ROUNDING = Message("rounding")
+
+
+def prove(claim: Term, scope: Scope) -> Proof | None:
+    """A proof of a relation or an independence between events, or None for any other claim."""
+    denied = claim.operand if isinstance(claim, Not) else claim
+    try:
+        if isinstance(denied, Independent):
+            return _independence(claim, denied, scope)
+        if isinstance(claim, Relation) and claim.head == "≈":
+            return _approximation(claim, scope)
+        if isinstance(claim, Relation) and claim.head in "=≠<≤>≥" and _concerns(claim, scope):
+            return None if _needs_no_events(claim, scope) else _relation(claim, scope)
+    except Refusal as refusal:
+        raise Undecided(refusal.reason) from None
+    return None
+
+
+def solve(query: Term, scope: Scope) -> Proof | None:
+    """The value that the stated probabilities give a term."""
+    if not (_concerns(query, scope) and any(map(about_events, scope.assumptions.constraints))):
+        return None
+    try:
+        steps = written_out(query, scope)
+        problem = Problem(scope, line := end_of(query, steps))
+        if (numbers := problem.evaluated(line)) is None:
+            raise Undecided(problem.gap(line))
+        steps += numbers
+        return chained(steps + worked_out(end_of(query, steps), scope), scope)
+    except Refusal as refusal:
+        raise Undecided(refusal.reason) from None
+
+
+def _concerns(term: Term, scope: Scope) -> bool:
+    assumptions, term = scope.assumptions, unfolded(term)
+    if Density not in term.kinds or Optimum in term.kinds:
+        return False
+    if any(map(about_events, assumptions.constraints)):
+        return True
+    finite = Total in term.kinds and any(Listed in fact.kinds for fact in assumptions.facts)
+    return not assumptions.laws and (finite or about_events(term))
+
+
+def _needs_no_events(claim: Relation, scope: Scope) -> bool:
+    """Whether it is an identity of the kind that holds of any arguments, as Bayes' theorem does."""
+    if claim.head != "=":
+        return False
+    assumptions = scope.assumptions
+    kinds = unfolded(claim).kinds.union(*[s.kinds for s in assumptions.statements])
+    if not assumptions.constraints and kinds.isdisjoint([Not, Or, Listed]):
+        items = [density.arguments for density in densities_in(claim)]
+        repeats = any(len({*map(subject, each)}) < len(each) for each in items)
+        return not repeats and not any(Relation in i.kinds for each in items for i in each)
+    plain = Scope.of((), claim)
+    return Total not in kinds and identical(*map(in_joints, claim.args), plain)
+
+
+def _relation(claim: Relation, scope: Scope) -> Proof:
+    left, right = claim.args
+    if claim.head == "=" and not stated_values(scope) and Total not in unfolded(claim).kinds:
+        with suppress(Refusal):  # names may stay where the other side can be written in them
+            problem = Problem(scope, claim)
+            if Named in right.kinds and (steps := problem.in_terms_of(claim, densities_in(right))):
+                return chained(steps, scope, claim)
+    down, up = written_out(left, scope), written_out(right, scope)
+    plain = Relation(claim.head, end_of(left, down), end_of(right, up))
+    if (down or up) and claim.head == "=" and identical(*plain.args, scope):
+        middle = [computed(*plain.args, scope)] if plain.left != plain.right else []
+    else:
+        middle = Problem(scope, plain).steps(plain)
+    return _joined(claim, [*down, *middle, *backwards(up)], scope)
+
+
+def _joined(claim: Relation, steps: list[Step], scope: Scope) -> Proof:
+    if claim.head != "≠":
+        return chained(steps, scope, claim)
+    fact = consequence(claim, scope, *[step.fact for step in steps])
+    return Proof(claim.left, tuple(steps), fact)
+
+
+def _approximation(claim: Relation, scope: Scope) -> Proof | None:
+    left, right = claim.args
+    if rational(left) is not None:
+        return Proof(left, (Step(fact := rounding(claim, scope), "rounding", _ROUNDING),), fact)
+    if not (exact := solve(left, scope)):
+        return None
+    last = Step(rounding(Relation("≈", exact.end, right), scope), "rounding", _ROUNDING)
+    return Proof(left, (*exact.steps, last), rounding(claim, scope, exact.fact))
+
+
+def _independence(claim: Term, statement: Independent, scope: Scope) -> Proof | None:
+    items = statement.left + statement.right + statement.given
+    if not all(is_event(item, scope) for item in items) or len(items) - len(statement.given) > 2:
+        return None
+    like = next(iter(densities_in(*scope.facts)), Density("p", (), (), style="P"))
+    like = like.build(statement.head, like.args, like.style)
+    both, one, other = [
+        like.of(side, statement.given)
+        for side in (statement.left + statement.right, statement.left, statement.right)
+    ]
+    proof = _relation(Relation("=" if claim is statement else "≠", both, one * other), scope)
+    fact = independent_events(claim, scope, proof.fact)
+    last = Step(fact, "independence", Message("definition of independence"), concludes=True)
+    return Proof(proof.start, (*proof.steps, last), fact)

@@ -1,0 +1,327 @@
+"""What the assumptions say about some events: stated values, null atoms and independences."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import suppress
+from fractions import Fraction
+from functools import cached_property
+from itertools import product
+from typing import NamedTuple
+
+from bayesteps.algebra import identical
+from bayesteps.assumptions import Scope, remembered
+from bayesteps.independence import certificate
+from bayesteps.kernel import Fact, Refusal, quantifiers, structure
+from bayesteps.kernel.atoms import Atoms, bits, is_event, stated_range, variables_in
+from bayesteps.kernel.events import additivity, independence_in, independent_events
+from bayesteps.kernel.independence import independent
+from bayesteps.kernel.rows import Row, rational
+from bayesteps.prover.events.simplex import Program
+from bayesteps.rules.cases import Items, complement_style, densities_in, meet, negated
+from bayesteps.terms import (
+    ONE,
+    And,
+    Density,
+    ForEach,
+    Group,
+    Independent,
+    Message,
+    Named,
+    Not,
+    Number,
+    Or,
+    Relation,
+    Takes,
+    Term,
+    Times,
+    equal,
+    plus,
+    substitute,
+)
+
+MOST_INSTANCES = 64
+MOST_UNKNOWNS = 256  # atoms in a linear program
+
+
+class Premise(NamedTuple):
+    """A fact that is a row of numbers over the atoms."""
+
+    fact: Fact
+    row: Row
+    weights: list[Fraction]
+
+
+@remembered
+def relations(scope: Scope) -> tuple[Fact, ...]:
+    """The relations between densities that the scope states, with short ranges written out."""
+
+    def instances(fact: Fact) -> Iterator[Fact]:
+        general = fact.statement
+        if isinstance(general, Relation):
+            yield fact
+        elif isinstance(general, And):
+            for part in general.args:
+                yield from instances(structure.conjunction(part, scope, fact))
+        elif isinstance(general, ForEach):
+            first, last = rational(general.first), rational(general.last)
+            if first is not None and last is not None and last - first < MOST_INSTANCES:
+                for at in map(Number, range(int(first), int(last) + 1)):
+                    one = substitute(general.body, {general.index: at})
+                    with suppress(Refusal):
+                        yield from instances(quantifiers.instance(one, scope, fact, at))
+
+    stated = [structure.hypothesis(f, scope) for f in scope.facts if Density in f.kinds]
+    return tuple(found for fact in stated for found in instances(fact))
+
+
+@remembered
+def stated_values(scope: Scope) -> dict[Density, Fact]:
+    """For each density that is given a value, the fact density = value."""
+    equations = [fact for fact in relations(scope) if fact.statement.head == "="]
+    equations += [structure.converse(equal(*f.statement.args[::-1]), scope, f) for f in equations]
+    waiting = [fact for fact in equations if isinstance(fact.statement.args[0], Density)]
+    values: dict[Density, Fact] = {}
+    size = -1
+    while len(values) > size:
+        size = len(values)
+        for fact in waiting:
+            density, value = fact.statement.args
+            if density in values or not isinstance(density, Density):
+                continue
+            if Density not in value.kinds:
+                values[density] = fact
+            elif isinstance(value, Density) and (link := values.get(value)):  # P(A) = P(B) = 1/2
+                ends = equal(density, link.statement.args[1])
+                values[density] = structure.chain(ends, scope, fact, link)
+    return values
+
+
+def about_events(statement: Term) -> bool:
+    """Whether it has an argument other than a variable at a symbol."""
+    return any(
+        not (isinstance(item, Takes) and not item.style and item.value.symbols)
+        for density in densities_in(statement)
+        for item in density.arguments
+    )
+
+
+def _simple_events(item: Term) -> Iterator[Term]:
+    if isinstance(item, Not | And | Or):
+        for part in item.args:
+            yield from _simple_events(part)
+    else:
+        yield from _simple_events(item.body) if isinstance(item, Named) else (item,)
+
+
+class Knowledge:
+    """About the distribution of `like`, on the atoms of the scope's events and the terms' own."""
+
+    def __init__(self, scope: Scope, like: Density, terms: Iterable[Term]) -> None:
+        self.scope, self.like = scope, like
+        self.complements = True  # whether complements of independent events may be cited as such
+        own = [f for f in relations(scope) if {like.head} == self._heads(f.statement)]
+        self.facts = tuple(own)
+        self.values = {d: f for d, f in stated_values(scope).items() if d.head == like.head}
+        written = (*[fact.statement for fact in own], *terms, *scope.assumptions.independences)
+        self.style = complement_style(*written)
+        items = [item for density in densities_in(*written) for item in density.arguments]
+        items += [i for s in written if isinstance(s, Independent) for g in s.args for i in g.args]
+        events = [item for item in dict.fromkeys(items) if is_event(item, scope)]
+        simple = [leaf for event in events for leaf in _simple_events(event)]
+        for variable in dict.fromkeys(v for leaf in simple for v in variables_in(leaf)):
+            values = stated_range(scope, variable) or ()
+            simple += [Takes(variable, value, style="equation") for value in values]
+        self.events = tuple(dict.fromkeys(e for e in simple if is_event(e, scope)))
+        self.atoms = Atoms(self.events, scope)
+        self._masks: dict[Term, int | None] = {}
+        self._independences: dict[Hashable, tuple[Term, Message] | None] = {}
+
+    @staticmethod
+    def _heads(statement: Term) -> set[str]:
+        return {density.head for density in densities_in(statement)}
+
+    def density(self, targets: Items, given: Items = ()) -> Density:
+        return self.like.of(targets, given)
+
+    def event_mask(self, item: Term) -> int | None:
+        """None for an argument that is no event."""
+        if item not in self._masks:
+            self._masks[item] = self.atoms.mask(item) if is_event(item, self.scope) else None
+        return self._masks[item]
+
+    def mask(self, items: Items) -> int:
+        found = self.atoms.everything
+        for item in items:
+            if (mask := self.event_mask(item)) is not None:
+                found &= mask
+        return found
+
+    def opposite(self, event: Term) -> Term:
+        """The complement, by the author's name for it if there is one, as X = 0 is for X = 1."""
+        rest = self.atoms.everything ^ self.mask((event,))
+        named = (other for other in self.events if self.event_mask(other) == rest)
+        if isinstance(event, Not):
+            return event.operand
+        return found if (found := next(named, None)) is not None else negated(event, self.style)
+
+    def described(self, wanted: int, allowed: int) -> Term:
+        """A short union of intersections that holds the wanted atoms, and only allowed ones."""
+        literals = [one for event in self.events for one in (event, self.opposite(event))]
+        cases: list[Term] = []
+        while wanted:
+            atom, items, found = wanted & -wanted, [], self.atoms.everything
+            options = [event for event in literals if self.mask((event,)) & atom]
+            while found & ~allowed or not items:
+                items.append(
+                    min(options, key=lambda e: (self.mask((e,)) & found & ~allowed).bit_count())
+                )
+                options.remove(items[-1])
+                found &= self.mask((items[-1],))
+            cases.append(meet(sorted(items, key=literals.index)))
+            wanted &= ~found
+        return Or(*cases) if len(cases) > 1 else cases[0]
+
+    def premise(self, fact: Fact) -> Premise | None:
+        try:
+            row = Row.of(fact.statement, self.scope)
+            weights = row.over(self.atoms)
+        except Refusal:
+            return None
+        numbers = [weight for weight in weights if isinstance(weight, Fraction)]
+        usable = len(numbers) == len(weights) and not row.values
+        return Premise(fact, row, numbers) if usable else None
+
+    @cached_property
+    def premises(self) -> list[Premise]:
+        return [found for fact in self.facts if (found := self.premise(fact))]
+
+    @property
+    def live(self) -> int:
+        """The atoms that may have mass."""
+        return self._nulls[0]
+
+    @property
+    def null_facts(self) -> tuple[Fact, ...]:
+        """The facts that rule out the other atoms."""
+        return self._nulls[1]
+
+    @cached_property
+    def _nulls(self) -> tuple[int, tuple[Fact, ...]]:
+        live, facts = self.atoms.everything, []
+        for fact, row, weights in self.premises:
+            if null := live & row.null(list(weights)):
+                live &= ~null
+                facts.append(fact)
+        for cases in self._exhaustive(live):
+            whole = cases[0].of([Or(*[meet(case.targets) for case in cases])], cases[0].given)
+            if null := live & self.mask(whole.given) & ~self.mask(whole.targets):
+                stated = [self.values[case] for case in cases]
+                ones = Group(*[ONE] * len(cases))
+                with suppress(Refusal):
+                    facts.append(additivity(equal(whole, ONE), self.scope, *stated, *facts, ones))
+                    live &= ~null
+        return live, tuple(facts)
+
+    def _exhaustive(self, live: int) -> Iterator[list[Density]]:
+        """Disjoint events under one condition whose stated probabilities add up to 1."""
+        groups: dict[Hashable, list[Density]] = {}
+        for density in self.values:
+            condition = self.mask(density.given)
+            about = tuple(variables_in(item) for item in density.targets)
+            if all(self.event_mask(item) is not None for item in density.arguments):
+                groups.setdefault((condition, about), []).append(density)
+        for group in groups.values():
+            masks = [live & self.mask(density.arguments) for density in group]
+            for chosen in disjoint_families(masks):
+                cases = [group[at] for at in chosen]
+                total = plus(*[self.values[case].statement.args[1] for case in cases])
+                value = rational(total)
+                if value == 1 or value is None and identical(total, ONE, self.scope):
+                    yield cases
+
+    def program(self, premises: list[Premise], unit: list[Fraction]) -> Program:
+        if self.live.bit_count() > MOST_UNKNOWNS:
+            raise Refusal(Message("these events have too many combinations"))
+        rows = [self.on_live(premise.weights) for premise in premises]
+        return Program(rows, [p.row.relation != "=" for p in premises], self.on_live(unit))
+
+    def on_live(self, weights: list[Fraction]) -> list[Fraction]:
+        return [weights[at] for at in bits(self.live)]
+
+    def indicator(self, mask: int) -> list[Fraction]:
+        one, zero = Fraction(1), Fraction()
+        return [one if mask >> at & 1 else zero for at in range(len(self.atoms.atoms))]
+
+    def added(self, statement: Term, scope: Scope) -> Fact:
+        """The statement by additivity, with the null events only if it needs them."""
+        try:
+            return additivity(statement, scope)
+        except Refusal:
+            if not self.null_facts:
+                raise
+        return additivity(statement, scope, *self.null_facts)
+
+    @cached_property
+    def products(self) -> list[Fact]:
+        """The independences that were stated as equations."""
+        return [fact for fact in self.facts if independence_in(fact.statement)]
+
+    @cached_property
+    def has_independences(self) -> bool:
+        assumptions = self.scope.assumptions
+        general = (c for c in assumptions.constraints if not isinstance(c, Relation))
+        return bool(assumptions.independences or assumptions.laws or self.products or [*general])
+
+    def independence(self, one: Items, other: Items, given: Items) -> tuple[Term, Message] | None:
+        """A statement that makes the two independent, perhaps by way of complements, and why."""
+        if not self.has_independences:
+            return None
+        key = frozenset([frozenset(one), frozenset(other)]), frozenset(given)
+        if key not in self._independences:
+            self._independences[key] = next(self._sources(one, other, given), None)
+        return self._independences[key]
+
+    def _sources(self, one: Items, other: Items, given: Items) -> Iterator[tuple[Term, Message]]:
+        def forms(items: Items) -> list[Items]:
+            single = self.complements and len(items) == 1 and self.event_mask(items[0]) is not None
+            return [items, (self.opposite(items[0]),)] if single else [items]
+
+        for a, b in product(forms(one), forms(other)):
+            for fact in self.products:
+                _, left, right, condition = independence_in(fact.statement) or ("", (), (), ())
+                if {*condition} == {*given} and ({*left}, {*right}) in (({*a}, {*b}), ({*b}, {*a})):
+                    yield fact.statement, Message("since {0}", fact.statement)
+            statement = Independent(self.like.head, Group(*a), Group(*b), Group(*given))
+            if found := certificate(statement, self.scope):
+                same = (a, b) == (one, other)
+                yield (
+                    statement,
+                    found.reason if same else Message("{0}, and so for complements", found.reason),
+                )
+
+    def by_independence(self, statement: Term, scope: Scope) -> tuple[Fact, Message]:
+        """P(A, B | C) = P(A | C) P(B | C), or P(A | B, C) = P(A | C)."""
+        said = independence_in(statement)
+        if not (said and (found := self.independence(*said[1:]))):
+            raise Refusal(Message("{0} was not shown", statement))
+        source, reason = found
+        stated = next((fact for fact in self.products if fact.statement == source), None)
+        premise = stated or independent(source, scope)
+        return independent_events(statement, scope, premise), reason
+
+    def factored(self, one: Items, other: Items, given: Items) -> Term:
+        both = self.density(one + other, given)
+        return equal(both, Times(self.density(one, given), self.density(other, given)))
+
+
+def disjoint_families(masks: list[int]) -> list[tuple[int, ...]]:
+    """From each mask, the family of two or more disjoint ones that a greedy choice gives."""
+    families: dict[tuple[int, ...], None] = {}
+    for start in range(len(masks)):
+        chosen, union = [start], masks[start]
+        for at, mask in enumerate(masks):
+            if at != start and not mask & union:
+                chosen.append(at)
+                union |= mask
+        if len(chosen) > 1:
+            families[tuple(sorted(chosen))] = None
+    return list(families)

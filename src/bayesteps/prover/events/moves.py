@@ -1,0 +1,229 @@
+"""The ways in which a textbook writes one probability in terms of others."""
+
+from collections.abc import Hashable, Iterator
+from functools import cached_property, reduce
+from itertools import combinations, product
+from math import prod
+from operator import or_
+from typing import NamedTuple
+
+from bayesteps.kernel.atoms import is_variable, variables_in
+from bayesteps.prover.events.knowledge import Knowledge, disjoint_families
+from bayesteps.rules.cases import Items, meet, overlaps, parts
+from bayesteps.terms import Event, Not, Or, Takes, Term, base_of
+
+MOST_CASES = 64
+LONGEST_UNION = 4  # for inclusion–exclusion
+
+
+class Goal(NamedTuple):
+    """P(targets | given)."""
+
+    targets: Items
+    given: Items
+
+    def __hash__(self) -> int:
+        return hash((frozenset(self.targets), frozenset(self.given)))
+
+    def __eq__(self, other: object) -> bool:
+        """The order of events is notation."""
+        return isinstance(other, Goal) and (
+            tuple.__eq__(self, other) or [*map(set, self)] == [*map(set, other)]
+        )
+
+
+class Move(NamedTuple):
+    """goal = Σ sign · Π factors, over `below` if there is one. No factors make 1."""
+
+    rule: str
+    terms: tuple[tuple[int, tuple[Goal, ...]], ...]
+    below: Goal | None = None
+    cases: tuple[Items, ...] = ()  # the partition, for a rule that has one
+
+    @property
+    def goals(self) -> list[Goal]:
+        found = [goal for _, factors in self.terms for goal in factors]
+        return [*found, self.below] if self.below else found
+
+
+def _product(rule: str, *factors: Goal, below: Goal | None = None) -> Move:
+    return Move(rule, ((1, factors),), below)
+
+
+def _without(items: Items, gone: Items) -> Items:
+    return tuple(item for item in items if item not in gone)
+
+
+class Moves:
+    """The moves from a goal, when the probabilities in `known` are at hand."""
+
+    def __init__(self, knowledge: Knowledge, known: list[Goal]) -> None:
+        self.knowledge, self.mask, self.live = knowledge, knowledge.mask, knowledge.live
+        self.known: dict[Hashable, Goal] = {}
+        self._alike: dict[Hashable, Goal] = {}  # but for null events
+        for goal in known:
+            self.known.setdefault(self.key(goal), goal)
+            self._alike.setdefault(self.key(goal, self.live), goal)
+
+    def key(self, goal: Goal, atoms: int = -1) -> Hashable:
+        """The same for two goals that are one probability."""
+        values = [frozenset(self._values(items)) for items in goal]
+        return *values, self.mask(goal.given), atoms & self.mask(goal.targets + goal.given)
+
+    def _values(self, items: Items) -> Items:
+        return tuple(item for item in items if self.knowledge.event_mask(item) is None)
+
+    def of(self, goal: Goal) -> Iterator[Move]:
+        targets, given = goal
+        within, inside = self.live & self.mask(given), self.mask(targets)
+        if not within & inside:
+            yield Move("impossible", ())
+        elif not within & ~inside and not self._values(targets):
+            yield _product("certain")
+        elif (plain := self._plain(goal)) != goal:
+            yield _product("same_event", plain)
+        else:
+            if alike := self._alike.get(self.key(goal, self.live)):
+                yield _product("null_events", alike)
+            yield from self._by_independence(goal)
+            yield from self._by_conditioning(goal)
+            yield from self._by_adding(goal)
+            yield from self._by_cases(goal)
+
+    def _plain(self, goal: Goal) -> Goal:
+        """Without brackets, and without the events that the others imply."""
+
+        def needed(items: Items, beside: Items) -> Items:
+            items = parts(items, self.knowledge.style)
+            for item in sorted(items, key=lambda item: isinstance(item, Takes)):
+                rest = _without(items, (item,))
+                mask = self.knowledge.event_mask(item)
+                if mask is not None and rest and not self.mask(rest + beside) & ~mask:
+                    items = rest
+            return items
+
+        return Goal(needed(goal.targets, goal.given), needed(goal.given, ()))
+
+    def _by_independence(self, goal: Goal) -> Iterator[Move]:
+        targets, given = goal
+        if not self.knowledge.has_independences:
+            return
+        for item in targets[: 1 if len(targets) == 2 else None] if len(targets) > 1 else ():
+            if self.knowledge.independence((item,), rest := _without(targets, (item,)), given):
+                order = [(rest), (item,)] if item == targets[-1] else [(item,), rest]
+                yield _product("independence", *[Goal(part, given) for part in order])
+        kept = [known.given for known in self.known.values() if {*known.given} < {*given}]
+        for stay in dict.fromkeys([*kept, *[_without(given, (item,)) for item in given]]):
+            if self.knowledge.independence(targets, _without(given, stay), stay):
+                yield _product("independence", Goal(targets, stay))
+
+    def _by_conditioning(self, goal: Goal) -> Iterator[Move]:
+        targets, given = goal
+        for moved in dict.fromkeys([given, *[(item,) for item in given[::-1]]]) if given else ():
+            stay = _without(given, moved)
+            evidence, prior = Goal(moved, stay), Goal(targets, stay)
+            yield _product("definition", Goal(targets + moved, stay), below=evidence)
+            yield _product("bayes", Goal(moved, targets + stay), prior, below=evidence)
+        for item in targets if len(targets) > 1 else ():
+            rest = _without(targets, (item,))
+            for one, other in [((item,), rest), (rest, (item,))][: len(rest)]:
+                yield _product("product_rule", Goal(one, other + given), Goal(other, given))
+
+    def _by_adding(self, goal: Goal) -> Iterator[Move]:
+        targets, given = goal
+        opposite, style = self.knowledge.opposite, self.knowledge.style
+        events = _without(targets, self._values(targets))
+        for event in events:
+            rest = _without(targets, (event,))
+            whole = (Goal(rest, given),) if rest else ()
+            others = [Goal(parts((*rest, opposite(event)), style), given)]
+            if not rest or isinstance(event, Not) or self.key(others[0]) in self.known:
+                rule = "difference" if rest else "complement"
+                yield Move(rule, ((1, whole), (-1, (others[0],))))
+            if isinstance(event, Or):
+                yield from self._of_union(event, rest, given)
+        if len(events) == len(targets) > 1:
+            union = Goal((Or(*targets),), given)
+            neither = Goal(tuple(map(opposite, targets)), given)
+            if len(targets) == 2 and (
+                self.key(union) in self.known or self.key(neither) in self.known
+            ):
+                each = [(1, (Goal((event,), given),)) for event in targets]
+                yield Move("inclusion_exclusion", (*each, (-1, (union,))))
+            if self.key(other := Goal((Or(*neither.targets),), given)) in self.known:
+                yield Move("complement", ((1, ()), (-1, (other,))))
+
+    def _of_union(self, union: Term, rest: Items, given: Items) -> Iterator[Move]:
+        style, within = self.knowledge.style, self.live & self.mask(rest + given)
+        if not any(within & self.mask(pair) for pair in combinations(union.args, 2)):
+            cases = [Goal(parts((event, *rest), style), given) for event in union.args]
+            yield Move("additivity", tuple((1, (case,)) for case in cases))
+        elif len(union.args) <= LONGEST_UNION:
+            terms = [(s, Goal(parts(items + rest), given)) for s, items in overlaps(union, style)]
+            kept = [(s, (goal,)) for s, goal in terms if within & self.mask(goal.targets)]
+            yield Move("inclusion_exclusion", tuple(kept))
+
+    def _by_cases(self, goal: Goal) -> Iterator[Move]:
+        targets, given = goal
+        within, inside = self.live & self.mask(given), self.mask(targets)
+        for partition in self.partitions:
+            cases = tuple(case for case in partition if within & self.mask(case))
+            masks = [within & self.mask(case) for case in cases]
+            if len(cases) < 2 or reduce(or_, masks) != within:
+                continue
+            if any({*case} & {*targets, *given} for case in cases):
+                continue
+            terms = [(Goal(targets, case + given), Goal(case, given)) for case in cases]
+            met = [case for case, mask in zip(cases, masks, strict=True) if mask & inside]
+            if any(mask & inside and mask & ~inside for mask in masks) or self._values(targets):
+                yield Move("total_probability", tuple((1, term) for term in terms), cases=cases)
+                split = [(1, (Goal(targets + case, given),)) for case in met]
+                yield Move("splitting", tuple(split), cases=cases)
+        if not self._values(targets) and (outcomes := self._outcomes(goal)):
+            yield Move("additivity", tuple((1, (Goal(case, given),)) for case in outcomes))
+
+    def _outcomes(self, goal: Goal) -> list[Items]:
+        """The values of its variables at which an event such as X + Y = 7 occurs."""
+        if all(isinstance(item, Takes) or not variables_in(item) for item in goal.targets):
+            return []
+        variables = variables_in(meet(goal.targets))
+        ranges = [self._values_of.get(variable, []) for variable in variables]
+        if prod(map(len, ranges)) > MOST_CASES**2:
+            return []
+        wanted = self.live & self.mask(goal.targets + goal.given)
+        cases = [case for case in product(*ranges) if wanted & self.mask(case)]
+        union = reduce(or_, map(self.mask, cases), 0) & self.live & self.mask(goal.given)
+        return cases if union == wanted and len(cases) <= MOST_CASES else []
+
+    @cached_property
+    def _values_of(self) -> dict[Term, list[Term]]:
+        values: dict[Term, list[Term]] = {}
+        for event in self.knowledge.events:
+            if isinstance(event, Takes) and is_variable(event.variable):
+                values.setdefault(event.variable, []).append(event)
+        return values
+
+    @cached_property
+    def partitions(self) -> list[tuple[Items, ...]]:
+        """Families of disjoint cases: values, events, stated conditions, and each event or not."""
+        events = self.knowledge.events
+        pools: list[list[Items]] = [[(v,) for v in values] for values in self._values_of.values()]
+        pools.append([(event,) for event in events if isinstance(base_of(event), Event)])
+        conditions: dict[Hashable, dict[Items, None]] = {}
+        for _, given in self.known.values():
+            if len(given) > 1 and not self._values(given):
+                about = frozenset(
+                    variables_in(i) or (i.args[0] if isinstance(i, Not) else i) for i in given
+                )
+                conditions.setdefault(about, {})[given] = None
+        pools += map(list, conditions.values())
+        found = [
+            tuple(pool[at] for at in family)
+            for pool in pools
+            for family in disjoint_families([self.live & self.mask(case) for case in pool])
+        ]
+        found += [((event,), (self.knowledge.opposite(event),)) for event in events]
+        distinct: dict[Hashable, tuple[Items, ...]] = {}
+        for cases in found:
+            distinct.setdefault(frozenset(self.live & self.mask(case) for case in cases), cases)
+        return list(distinct.values())

@@ -1,0 +1,66 @@
+"""The cheapest tree of moves that takes a probability down to known ones."""
+
+from collections.abc import Iterable
+
+from bayesteps.prover.events.moves import Goal, Move, Moves
+
+MOST_GOALS = 1200
+FEW_GOALS = 60  # while there are so few, look one level further for a better route
+
+# A textbook cites Bayes' theorem or total probability sooner than the two steps behind each.
+_COSTS = {"same_event": 2, "complement": 4, "independence": 4, "impossible": 3, "certain": 3}
+_COSTS["null_events"] = 25
+_COST = 10
+
+
+class Routes:
+    """A breadth-first search from the goals, with costs passed back from the known ones."""
+
+    def __init__(self, moves: Moves) -> None:
+        self.moves = moves
+        self.best: dict[Goal, Move] = {}
+        self._costs: dict[Goal, int] = {}
+        self._users: dict[Goal, list[tuple[Goal, Move]]] = {}
+        self._next: dict[Goal, list[Goal]] = {}
+
+    def find(self, goal: Goal) -> bool:
+        level, seen, enough = [goal], {goal}, False
+        while level and not enough:
+            enough = goal in self._costs
+            if enough and len(seen) > FEW_GOALS or len(self._next) > MOST_GOALS:
+                break
+            following = [new for old in level[:MOST_GOALS] for new in self._expanded(old)]
+            level = [new for new in dict.fromkeys(following) if new not in seen]
+            seen.update(level)
+        return goal in self._costs
+
+    def _expanded(self, goal: Goal) -> list[Goal]:
+        if goal not in self._next:
+            moves = [] if self._is_known(goal) else list(self.moves.of(goal))
+            self._next[goal] = [other for move in moves for other in move.goals]
+            for move in moves:
+                for other in move.goals:
+                    self._is_known(other)
+                    self._users[other].append((goal, move))
+            self._offer([(goal, move) for move in moves])
+        return self._next[goal]
+
+    def _is_known(self, goal: Goal) -> bool:
+        if goal not in self._users:
+            self._users[goal] = []
+            if known := self.moves.known.get(self.moves.key(goal)):
+                self.best[goal], self._costs[goal] = Move("known", ((1, (known,)),)), 1
+        return goal in self.best and self.best[goal].rule == "known"
+
+    def _offer(self, offers: Iterable[tuple[Goal, Move]]) -> None:
+        queue = list(offers)
+        for goal, move in queue:
+            costs = [self._costs.get(other, 0) for other in move.goals]
+            cost = _COSTS.get(move.rule, _COST) + sum(costs)
+            if all(costs) and cost < self._costs.get(goal, cost + 1):
+                self.best[goal], self._costs[goal] = move, cost
+                queue += self._users[goal]
+
+    def height(self, goal: Goal) -> int:
+        move = self.best[goal]
+        return 0 if move.rule == "known" else 1 + max(map(self.height, move.goals), default=0)
