@@ -69,7 +69,7 @@ _WORDS = _FUNCTIONS | _NAMES | _OPTIMA
 _KNOWN = {
     **_SIGNS,
     **{spelling: token for spelling, token in _ACCENTS.items() if spelling[0] == "\\"},
-    **{"\\" + word: token for word, token in _WORDS.items()},
+    **{"\\" + word: token for word, token in _WORDS.items() if word != "sqrt"},
     **{word: token for word, token in _NAMES.items() if not word.isascii()},
     **{key: ("symbol", name) for name, sign in GREEK.items() for key in ("\\" + name, sign)},
     **{letter: ("symbol", letter) for letter in map(chr, [*range(65, 91), *range(97, 123)])},
