@@ -10,13 +10,13 @@ if TYPE_CHECKING:
 
 def __getattr__(name: str) -> Any:
     # The names load on first use, so that `bayesteps --help` does not import SymPy.
-    if name.startswith("_") and name != "__all__" or find_spec(f"{__name__}.{name}"):
-        raise AttributeError(name)
-    names = import_module("bayesteps.api.names")
-    if name != "__all__" and name not in names.__all__:
+    if name == "__all__":
+        return __dir__()
+    if name.startswith("_") or find_spec(f"{__name__}.{name}") or name not in __dir__():
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(names, name)
+    globals()[name] = value = getattr(import_module("bayesteps.api.names"), name)
+    return value
 
 
 def __dir__() -> list[str]:
-    return sorted(__getattr__("__all__"))
+    return [name for name in dir(import_module("bayesteps.api.names")) if name[0] != "_"]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator
+from functools import cached_property
 from typing import Any
 
 from bayesteps.assumptions.assumptions import Assumptions, implied_kinds
@@ -10,6 +11,7 @@ from bayesteps.assumptions.definedness import defined
 from bayesteps.assumptions.extents import index_facts
 from bayesteps.assumptions.indices import at_most, free_of
 from bayesteps.assumptions.laws import law_facts, range_of
+from bayesteps.assumptions.shapes import Shapes, shapes_of
 from bayesteps.terms import (
     ZERO,
     Binder,
@@ -52,8 +54,16 @@ class Scope:
         statements = tuple(statements)
         implied = implied_kinds(statements + claims) + index_facts(statements, claims)
         assumptions = Assumptions(statements, implied, claims)
+        (shapes := shapes_of(assumptions)).check()
         stated = assumptions.facts + assumptions.constraints + law_facts(assumptions, claims)
-        return cls(assumptions, stated + defined(*claims))
+        return cls(assumptions, stated + tuple(map(shapes.invertible, defined(*claims))))
+
+    @cached_property
+    def shapes(self) -> Shapes:
+        """Which symbols are vectors and matrices. One keeps its shape under a binder of it."""
+        shapes = shapes_of(self.assumptions)
+        declared = [fact for fact in self.facts if shapes.is_news(fact)]
+        return Shapes((*shapes.problem, *declared)) if declared else shapes
 
     def given(self, *facts: Term) -> Scope:
         new = [fact for fact in facts if fact not in self.facts]
@@ -62,7 +72,9 @@ class Scope:
     def covers(self, other: Scope) -> bool:
         """Whether what holds in the other scope holds in this one."""
         return other is self or (
-            self.assumptions.covers(other.assumptions) and set(other.facts) <= set(self.facts)
+            self.assumptions.covers(other.assumptions)
+            and set(other.facts) <= set(self.facts)
+            and other.shapes.table == self.shapes.table  # numbers commute, and matrices do not
         )
 
     def at(self, term: Term, path: Path) -> Scope:
@@ -92,7 +104,7 @@ class Scope:
         """Forget what was known of the symbols that the binder shadows, and learn their range."""
         bound, assumptions = binder.bound, self.assumptions
         if not assumptions.parameters.isdisjoint(map(base_of, bound)):
-            assumptions = NOTHING
+            assumptions = Assumptions(claims=self.shapes.problem) if self.shapes else NOTHING
         kept = [f for f in self.facts if all(free_of(f, value, self) for value in bound)]
         for takes in binder.over:
             kept += [*range_of(assumptions, takes), *_instances(kept, takes)]

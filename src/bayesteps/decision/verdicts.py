@@ -12,10 +12,14 @@ from bayesteps.errors import ModelError, TermError
 from bayesteps.outcome import Outcome
 from bayesteps.proof import Undecided
 from bayesteps.prover import repair
+from bayesteps.semantics import numerical
 from bayesteps.semantics.counterexample import Counterexample
 from bayesteps.terms import Relation, Statement, Term
 
-REFUTERS: tuple[Callable[[Term, Scope], Counterexample | None], ...] = (semantics.refute,)
+REFUTERS: tuple[Callable[[Term, Scope], Counterexample | None], ...] = (
+    semantics.refute,
+    numerical.refute,
+)
 
 
 def decide(claim: Term, statements: tuple[Term, ...]) -> Outcome:

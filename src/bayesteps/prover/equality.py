@@ -6,7 +6,7 @@ from bayesteps.assumptions import Scope
 from bayesteps.kernel import Refusal, algebra
 from bayesteps.proof import Step, Undecided, backwards
 from bayesteps.prover.joints import bridge, without_sums
-from bayesteps.prover.search import condensed, descend, spliced
+from bayesteps.prover.search import condensed, descend, spliced, upwards
 from bayesteps.rules.conditionals import chains
 from bayesteps.rules.factors import Factors
 from bayesteps.rules.rule import restated
@@ -58,7 +58,7 @@ def _through_joints(
     if (near := descend(one, other, RULES, scope)).met if down or up else False:
         return spliced(left, right, down + near.left, up + near.right, scope)
     if middle := bridge(one, other, scope, scope):
-        return [*condensed(down, scope), *middle, *backwards(condensed(up, scope))]
+        return [*condensed(down, scope), *middle, *upwards(up, scope)]
     return None
 
 

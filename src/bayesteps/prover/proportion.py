@@ -73,7 +73,9 @@ def _up_to_constant(
 
 
 def _simpler_first(left: Term, right: Term) -> bool:
-    return isinstance(left, Density) or not isinstance(right, Density)
+    """A lone density is the side to start from, unless it is a factor of the other."""
+    lone = isinstance(right, Density) and not isinstance(left, Density)
+    return not lone or right in fraction_parts(left)[0]
 
 
 def prove_proportional(claim: Proportional, scope: Scope) -> tuple[Step, ...]:

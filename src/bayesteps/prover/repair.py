@@ -6,7 +6,7 @@ from bayesteps.assumptions import Scope
 from bayesteps.independence import certificate, pieces
 from bayesteps.kernel.densities import needed_independence
 from bayesteps.prover.joints import Exponents, without_sums
-from bayesteps.rules.factors import united, without
+from bayesteps.rules.factors import densities_in, united, without
 from bayesteps.terms import (
     Binder,
     Density,
@@ -47,8 +47,7 @@ def _statement(left: Statements, right: Statements, given: Statements = ()) -> I
 
 
 def _densities(claim: Term) -> list[Density]:
-    found = [node for node in unfolded(claim).walk() if isinstance(node, Density)]
-    return [density for density in dict.fromkeys(found) if density.head == "p"]
+    return [d for d in dict.fromkeys(densities_in(unfolded(claim))) if d.head == "p"]
 
 
 def _guesses(claim: Term, scope: Scope) -> Iterator[list[Independent]]:
@@ -56,7 +55,13 @@ def _guesses(claim: Term, scope: Scope) -> Iterator[list[Independent]]:
         yield [claim]
         return
     densities = _densities(claim)
-    yield _from_exponents(claim, scope)
+    yield [_oriented(statement, densities) for statement in _from_exponents(claim, scope)]
+    # A condition that the other densities have, and one lacks.
+    conditions = united(*[density.given for density in densities])
+    for density in densities:
+        targets = [item for d in densities if d.given != density.given for item in d.targets]
+        if missing := without(conditions, (*density.arguments, *targets)):
+            yield [_statement(density.targets, missing, density.given)]
     # A condition that one density has and its namesake lacks.
     for one, other in ((a, b) for a in densities for b in densities):
         if set(one.targets) == set(other.targets) and set(other.given) < set(one.given):
@@ -66,6 +71,18 @@ def _guesses(claim: Term, scope: Scope) -> Iterator[list[Independent]]:
     if len(items) > 1:
         yield from ([_statement((item,), without(items, [item]))] for item in items)
         yield [_statement((item,), items[:at]) for at, item in enumerate(items) if at]
+
+
+def _oriented(statement: Independent, densities: list[Density]) -> Independent:
+    """With the variables of the density that lost a condition first."""
+    left, right, given = statement.args
+    for density in densities:
+        found = _statement(density.targets, (), density.given)
+        if set(found.given) == set(given.args) and found.args[0] in (left, right):
+            return _statement(
+                found.left, (right if found.args[0] == left else left).args, given.args
+            )
+    return statement
 
 
 def _from_exponents(claim: Term, scope: Scope) -> list[Independent]:

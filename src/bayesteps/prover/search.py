@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count, groupby
 
 from bayesteps.assumptions import Scope
 from bayesteps.kernel import Refusal
 from bayesteps.proof import Step, backwards
-from bayesteps.rules import Rule
+from bayesteps.rules import Rule, cancel
 from bayesteps.rules.dependence import together
 from bayesteps.rules.rule import Move, places, rearranged, restated
 from bayesteps.rules.shape import shape
@@ -104,9 +104,20 @@ def condensed(steps: Sequence[Step], scope: Scope) -> list[Step]:
     return [together(list(run), scope) for _, run in groupby(steps, key=lambda step: step.rule)]
 
 
+def upwards(steps: Sequence[Step], scope: Scope) -> list[Step]:
+    """Steps that shortened a line, read as steps that build it."""
+    return condensed([_uncancelled(step) for step in backwards(steps)], scope)
+
+
+def _uncancelled(step: Step) -> Step:
+    if step.rule != cancel.name or not step.reason.parts:
+        return step
+    return replace(step, reason=Message("multiply and divide by {0}", *step.reason.parts))
+
+
 def spliced(left: Term, right: Term, down: list[Step], up: list[Step], scope: Scope) -> list[Step]:
     """The steps from the left, then those from the right backwards, where they met."""
-    down, up = condensed(down, scope), list(backwards(condensed(up, scope)))
+    down, up = condensed(down, scope), upwards(up, scope)
     if up:
         up[0] = restated(up[0], down[-1].after if down else left, up[0].after, scope)
     elif down:

@@ -7,7 +7,7 @@ from typing import Any
 from bayesteps.assumptions import Scope
 from bayesteps.kernel import densities
 from bayesteps.proof import Step, backwards
-from bayesteps.rules.factors import Factor, Factors, chosen, united, without
+from bayesteps.rules.factors import Factor, Factors, chosen, in_order_of, united, without
 from bayesteps.rules.rule import Move, Place, Rule, contraction
 from bayesteps.terms import Density, Message, Over, Term, Times, equal
 
@@ -90,7 +90,8 @@ class ProductRule(DensityRule):
     def joining(self, place: Place, factors: Factors, links: list[Factor]) -> Move:
         written = sorted(links, key=lambda link: link.position)
         root = links[0].density
-        short = root.of(united(*[link.density.targets for link in written]), root.given)
+        targets = united(*[link.density.targets for link in written])
+        short = root.of(in_order_of(place.goal, targets), root.given)
         return self.pack(place, factors, written, short, Times(*[f.density for f in written]))
 
     def derivation(self, short: Density, long: Term, scope: Scope) -> tuple[Step, ...]:
@@ -138,7 +139,7 @@ class ChainRule(ProductRule):
         """The product rule, once for each factor."""
         steps: list[Step] = []
         while isinstance(long, Times):
-            place = Place(long, (), long, scope)
+            place = Place(long, (), long, scope, goal=short)
             links = max(chains((factors := Factors(long)).above), key=len)
             steps.append(product_rule.joining(place, factors, links[:2]).step())
             long = steps[-1].after

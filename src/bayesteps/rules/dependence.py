@@ -11,7 +11,7 @@ from bayesteps.independence import certificate
 from bayesteps.kernel import densities
 from bayesteps.kernel.densities import needed_independence
 from bayesteps.proof import Step, backwards, folded, scope_at, within
-from bayesteps.rules.factors import Factor, Factors, chosen, listed, united, without
+from bayesteps.rules.factors import Factor, Factors, chosen, densities_in, listed, united, without
 from bayesteps.rules.rule import Move, Place, Rule, contraction, places, restated
 from bayesteps.terms import (
     Density,
@@ -172,17 +172,9 @@ def _namesakes(density: Density, goal: Term | None) -> Iterable[Density]:
     targets, given = set(density.targets), set(density.given)
     return [
         density.of(density.targets, other.given)
-        for other in dict.fromkeys(_densities(goal) if goal is not None else ())
+        for other in dict.fromkeys(densities_in(goal) if goal is not None else ())
         if (other.head, set(other.targets)) == (density.head, targets) and set(other.given) != given
     ]
-
-
-def _densities(term: Term) -> Iterator[Density]:
-    if isinstance(term, Density):
-        yield term
-    elif Density in term.kinds:
-        for arg in term.args:
-            yield from _densities(arg)
 
 
 def _between(one: Density, other: Density, scope: Scope) -> Density | None:
@@ -204,9 +196,9 @@ def _paddings(factors: Factors, scope: Scope) -> Iterator[dict[int, Density]]:
         for joint, part in ((a, b) for a in here for b in there if b.targets < a.targets):
             for moved, fixed in ((part, joint), (joint, part)) if joint.given != part.given else ():
                 new = moved.density.of(moved.density.targets, fixed.density.given)
-                if moved.targets.isdisjoint(fixed.given):
-                    if _interchangeable(moved.density, new, scope):
-                        yield {moved.position: new}
+                apart = moved.targets.isdisjoint(fixed.given)
+                if apart and _interchangeable(moved.density, new, scope):
+                    yield {moved.position: new}
         groups = [tuple(here)]
         if 2 < len(here) <= _MOST_FACTORS:
             items = united(*[f.density.targets for f in here])

@@ -90,6 +90,22 @@ def united(*groups: Iterable[Term]) -> tuple[Term, ...]:
     return tuple(dict.fromkeys(item for group in groups for item in group))
 
 
+def in_order_of(goal: Term | None, items: tuple[Term, ...]) -> tuple[Term, ...]:
+    """The arguments in the order that the author gave them, if one density there has them all."""
+    for density in densities_in(goal) if goal is not None else ():
+        if set(items) <= set(density.targets):
+            return tuple(item for item in density.targets if item in items)
+    return items
+
+
+def densities_in(term: Term) -> Iterator[Density]:
+    if isinstance(term, Density):
+        yield term
+    elif Density in term.kinds:
+        for arg in term.args:
+            yield from densities_in(arg)
+
+
 def listed(option: object) -> tuple[Term, ...]:
     """An option that names one term, or several."""
     return tuple(map(as_term, option if isinstance(option, list | tuple) else [option]))
