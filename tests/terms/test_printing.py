@@ -95,7 +95,7 @@ def test_a_formula_prints_as_it_was_typed(source, plain):
         (Over(a, b, style="slash") * x, r"(a/b) \, x"),
         (Over(a, b * x, style="slash"), "a / (b x)"),
         (a - (b - x), "a - (b - x)"),
-        (a * -b, "a (-b)"),
+        (a * -b, r"a \cdot (-b)"),
         ((a**b) ** x, "(a^b)^x"),
         (Variable("x'") ** 2, "(x')^2"),
         (a * 2, r"a \cdot 2"),
@@ -193,7 +193,10 @@ def test_an_unknown_style_is_never_printed():
         (Block(x, 2, n, style="before"), "x_{2:n}"),
         (Total(X, density([X]), style="sum:1:2"), r"\sum_{x} p(x)"),
         (Expectation(density([X], head="q"), x), r"\mathbb{E}_{q(x)}[x]"),
-        ((Relation("<", a, b) & Relation("<", x, y)).with_style("chain"), r"a < b, \; x < y"),
+        (
+            (Relation("<", a, b) & Relation("<", x, y)).with_style("chain"),
+            r"a < b \text{ and } x < y",
+        ),
         (Proportional(density([X, Y]), a, Group(x)), r"p(x, y) \propto_x a"),
     ],
 )

@@ -6,16 +6,11 @@ import unicodedata
 from itertools import pairwise
 from xml.etree.ElementTree import Element, tostring
 
-from bayesteps.terms.printing import printable
+from bayesteps.terms.printing import printable, unescaped
 
 NAMESPACE = "http://www.w3.org/1998/Math/MathML"
 
 _TEXT = re.compile(r"\\text\{((?:\\text[a-z]+\{\}|\\.|[^{}\\])*)\}")
-_ESCAPE = re.compile(r"\\text([a-z]+)\{\}|\\(.)")
-_ESCAPED = {
-    **{"backslash": "\\", "asciitilde": "~", "asciicircum": "^"},
-    **{"less": "<", "greater": ">", "bar": "|"},
-}
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -47,7 +42,7 @@ def element(source: str) -> Element:
     words: list[str] = []
 
     def number(found: re.Match[str]) -> str:
-        words.append(_ESCAPE.sub(lambda escape: escape[2] or _ESCAPED[escape[1]], found[1]))
+        words.append(unescaped(found[1]))
         return rf"\text{{{len(words) - 1}}}"
 
     source = _TEXT.sub(number, source)

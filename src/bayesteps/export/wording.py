@@ -6,7 +6,7 @@ from bayesteps.export.document import Block, Equation, Prose, Steps, Table, span
 from bayesteps.outcome import Outcome, Verdict
 from bayesteps.proof import Proof
 from bayesteps.semantics import counterexample
-from bayesteps.terms import (
+from bayesteps.terms import Definition, Density, Every, Group, Implies, Message, Number, Part, Relation, Term, conjuncts, equal
     Density,
     Group,
     Message,
@@ -41,8 +41,10 @@ def outcome_blocks(outcome: Outcome) -> tuple[Block, ...]:
 def _outcome(outcome: Outcome) -> Iterator[Block]:
     yield Prose(spans(_ANNOUNCEMENTS[outcome.verdict]), outcome.verdict.value)
     yield Equation(outcome.claim)
-    if outcome.assumptions:
-        yield _sentence(Message("assume {0}", _series(outcome.assumptions)))
+    if assumed := [item for item in outcome.assumptions if not isinstance(item, Definition)]:
+        yield _sentence(Message("assume {0}", _series(assumed)))
+    if defined := [item for item in outcome.assumptions if isinstance(item, Definition)]:
+        yield _sentence(Message("write {0}", _series(defined)))
     yield from map(_sentence, outcome.readings)
     if outcome.proof:
         yield from proof_blocks(outcome.proof, conditions=outcome.conditions)
@@ -84,18 +86,31 @@ def _flat(term: Term) -> Term:
     return term.with_style("slash") if isinstance(term, Number) and not term.style else term
 
 
-def _series(items: Sequence[Term]) -> Part:
-    """a and b; or a; b; and c, since a statement can hold commas of its own."""
-    if len(items) < 3:
-        return Message("{0} and {1}", *items) if items[1:] else items[0]
-    return Message("{0}; and {1}", _separated(items[:-1]), items[-1])
+def _series(statements: Sequence[Term]) -> Part:
+    """a, b and c; or a; b; and c, where a statement holds commas of its own."""
+    *most, last = map(_worded, statements)
+    if not most:
+        return last
+    if len(most) == 1 or all(isinstance(statement, Relation) for statement in statements):
+        return Message("{0} and {1}", tuple(most), last)
+    return Message("{0}; and {1}", _separated(most), last)
 
 
-def _separated(items: Sequence[Term]) -> Part:
+def _separated(items: Sequence[Part]) -> Part:
     if len(items) == 1:
         return items[0]
     half = len(items) // 2
     return Message("{0}; {1}", _separated(items[:half]), _separated(items[half:]))
+
+
+def _worded(statement: Term) -> Part:
+    """In a sentence, logic is put in words."""
+    if isinstance(statement, Every) and statement.style == "said":
+        return Message("{0}, for every {1}", _worded(statement.body), statement.bound)
+    if isinstance(statement, Implies):
+        premise = _series(conjuncts(statement.premise))
+        return Message("{0} wherever {1}", _worded(statement.conclusion), premise)
+    return statement
 
 
 def _sentence(message: Message, capital: bool = True) -> Prose:

@@ -1,7 +1,7 @@
 """Terms as LaTeX and as Unicode text. The two share one printer, and differ in their signs."""
 
 from bayesteps.terms.printing.arithmetic import Level
-from bayesteps.terms.printing.notation import LATEX, TEXT, Notation, escaped, printable
+from bayesteps.terms.printing.notation import LATEX, TEXT, Notation, escaped, printable, unescaped
 from bayesteps.terms.printing.statements import Printer
 from bayesteps.terms.term import Term
 

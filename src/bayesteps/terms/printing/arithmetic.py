@@ -13,6 +13,7 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple, Self
 
+from bayesteps.terms.abbreviations import Named
 from bayesteps.terms.names import spelling
 from bayesteps.terms.printing.notation import Notation
 from bayesteps.terms.sequences import Block, Indexed, Member
@@ -47,7 +48,7 @@ class Printed(NamedTuple):
 
 _PREFIXES = ("log", "sin", "cos", "tan", "arctan", "tanh", "det")
 # Letters that a reader takes for a function when a bracket follows.
-_FUNCTION_LETTERS = ("p", "q", "P", "f", "g", "L", "E", "Gamma", "Phi", "psi")
+_FUNCTION_LETTERS = (*"pqPQfghFGEH", "Gamma", "Phi", "phi", "psi")
 
 
 @dataclass(frozen=True)
@@ -164,7 +165,7 @@ class ArithmeticPrinter:
         if (
             after[:1].isdigit()
             or (isinstance(left, Number) and re.match(r"\\frac\{[0-9]+\}", after))  # not 2½
-            or (letter in _FUNCTION_LETTERS and after.startswith(("(", r"\left(")))
+            or (after.startswith(("(", r"\left(")) and _looks_applied(left, right))
             or (letter == "d" and not isinstance(right, Call))  # not dx
         ):
             return self.notation["cdot"]
@@ -174,7 +175,8 @@ class ArithmeticPrinter:
             or r"\text{" in after[:6]
             or (isinstance(left, Variable) and not spelling(letter))
         )
-        return self.notation["thin"] if crowded and not operator else " "
+        spaced = operator or before.endswith((r"\right)", r"\right]"))  # TeX spaces these itself
+        return self.notation["thin"] if crowded and not spaced else " "
 
     def _over(self, term: Over) -> Printed:
         if term.style != "slash" and self.notation["fraction"]:
@@ -236,6 +238,18 @@ class ArithmeticPrinter:
             return Printed(self.applied(self.notation[name], inside.source).source, Level.POWER)
         reach = min(inside.reach, Level.PRODUCT)
         return Printed(f"{self.notation[name]} {inside.source}", Level.PREFIX, reach)
+
+
+def _looks_applied(left: Term, bracketed: Term) -> bool:
+    """Whether a product would be taken for a function at a point, as f (1 - θ) would."""
+    while isinstance(left, Power | Indexed | Named):
+        left = left.args[0]
+    if isinstance(bracketed, Power | Call) and bracketed.head != "log":
+        bracketed = bracketed.args[0]
+    if not isinstance(left, Variable) or left in bracketed.symbols:
+        return False
+    parts = spelling(left.name)
+    return not isinstance(bracketed, Plus) or bool(parts and parts.letter in _FUNCTION_LETTERS)
 
 
 def _is_log(term: Term) -> bool:

@@ -30,7 +30,7 @@ _SIGNS = {
     "cdot": (r" \cdot ", " · "),
     "times": (r" \times ", " × "),
     "thin": (r" \, ", " "),
-    "and": (r", \; ", ", "),
+    "and": (r" \text{ and } ", " and "),
     "where": (r", \quad ", ",  "),
     "for all": (r", \quad \forall ", ",  for all "),
     "dots": (r"\dots", "…"),
@@ -87,17 +87,19 @@ _FENCES = {
 }
 _TALL = re.compile(r"\\(?:frac|sum|prod|int|binom|left|begin|underset)(?![a-z])")
 _RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
-_ESCAPES = str.maketrans(
-    {
-        **{special: "\\" + special for special in "#$%&_{}"},
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-    }
-)
+_NAMED = {
+    "\\": "backslash",
+    "~": "asciitilde",
+    "^": "asciicircum",
+    "<": "less",
+    ">": "greater",
+    "|": "bar",
+}
+_ESCAPES = {
+    **{special: "\\" + special for special in "#$%&_{}"},
+    **{special: rf"\text{name}{{}}" for special, name in _NAMED.items()},
+}
+_UNESCAPES = {escape: special for special, escape in _ESCAPES.items()}
 
 
 def printable(words: str) -> str:
@@ -109,7 +111,11 @@ def printable(words: str) -> str:
 
 def escaped(words: str) -> str:
     """Text that LaTeX sets as it stands."""
-    return printable(words).translate(_ESCAPES)
+    return "".join(_ESCAPES.get(character, character) for character in printable(words))
+
+
+def unescaped(source: str) -> str:
+    return re.sub(r"\\text[a-z]+\{\}|\\.", lambda found: _UNESCAPES.get(found[0], found[0]), source)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,14 @@
 from bayesteps.terms.printing.arithmetic import Level, Printed
 from bayesteps.terms.printing.probability import ProbabilityPrinter
 from bayesteps.terms.probability import Density, Event, LawDensity, Random, Takes
-from bayesteps.terms.statements import Distributed, Every, ForEach, Independent, Proportional
+from bayesteps.terms.statements import (
+    Distributed,
+    Every,
+    ForEach,
+    Implies,
+    Independent,
+    Proportional,
+)
 from bayesteps.terms.term import And, Relation, Term, equal
 
 
@@ -66,20 +73,24 @@ class Printer(ProbabilityPrinter):
         words = self.notation.word(f" is {term.head}")
         return Printed(self.show(term.args[0]).source + words, Level.RELATION)
 
+    def _ranged(self, statement: Term) -> str:
+        """A statement that a range will follow, which would belong to the end of a longer one."""
+        loose = isinstance(statement, Implies | And)
+        return self.at(statement, Level.RELATION if loose else Level.LIST).source
+
     def _where(self, term: Term) -> Printed:
-        parts = [self.show(part).source for part in term.args]
-        return Printed(self.notation["where"].join(parts), Level.LIST)
+        source = self._ranged(term.args[0]) + self.notation["where"]
+        return Printed(source + self.show(term.args[1]).source, Level.LIST)
 
     def _foreach(self, term: ForEach) -> Printed:
-        index, first, last, statement = (self.show(part).source for part in term.args)
+        index, first, last = (self.show(part).source for part in term.args[:3])
         indices = f"{index} = {first}, {self.notation['dots']}, {last}"
-        return Printed(statement + self.notation["where"] + indices, Level.LIST)
+        return Printed(self._ranged(term.body) + self.notation["where"] + indices, Level.LIST)
 
     def _every(self, term: Every) -> Printed:
-        statement = self.show(term.body)
         if term.style != "said":
-            return statement
-        source = statement.source + self.notation["for all"] + self.listed(term.bound)
+            return self.show(term.body)
+        source = self._ranged(term.body) + self.notation["for all"] + self.listed(term.bound)
         return Printed(source, Level.LIST)
 
     def _space(self, term: Term) -> Printed:
