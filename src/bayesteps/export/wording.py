@@ -6,13 +6,18 @@ from bayesteps.export.document import Block, Equation, Prose, Steps, Table, span
 from bayesteps.outcome import Outcome, Verdict
 from bayesteps.proof import Proof
 from bayesteps.semantics import counterexample
-from bayesteps.terms import Definition, Density, Every, Group, Implies, Message, Number, Part, Relation, Term, conjuncts, equal
+from bayesteps.terms import (
+    Definition,
     Density,
+    Every,
     Group,
+    Implies,
     Message,
     Number,
     Part,
+    Relation,
     Term,
+    conjuncts,
     equal,
 )
 
