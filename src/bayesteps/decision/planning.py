@@ -3,21 +3,24 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from bayesteps import prover
+from bayesteps import closed_form, prover
 from bayesteps.assumptions import Scope
 from bayesteps.kernel import Refusal, quantifiers, structure
 from bayesteps.proof import Proof, Step, Undecided
-from bayesteps.prover import events
+from bayesteps.prover import events, independences, sequences
 from bayesteps.terms import And, Message, Proportional, Term, proportional_readings
 
 Planner = Callable[[Term, Scope], Proof | None]
 
 # Each returns None at once for a problem that is not of its kind.
 PROVERS: tuple[Planner, ...] = (
+    closed_form.prove,
     events.prove,
+    independences.prove,
+    sequences.prove,
     prover.prove,
 )
-SOLVERS: tuple[Planner, ...] = (events.solve,)
+SOLVERS: tuple[Planner, ...] = (closed_form.solve, events.solve,)
 
 
 def find_proof(claim: Term, scope: Scope) -> Proof:

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
-from graphlib import CycleError, TopologicalSorter
 from itertools import combinations
-from typing import NamedTuple
 
 from bayesteps.assumptions import Assumptions, core, remembered
-from bayesteps.assumptions.indices import Bounds, Index, Span
+from bayesteps.assumptions.indices import Bounds, Span
 from bayesteps.assumptions.laws import StatedLaw, stated_laws
 from bayesteps.errors import ModelError
-from bayesteps.independence.cells import HERE, PLATE, Node, Part, covered, grid_of
-from bayesteps.independence.separation import Factorisation, Family, graph_of
+from bayesteps.independence.cells import HERE, PLATE, Part, covered
+from bayesteps.independence.cycles import cycle
+from bayesteps.independence.separation import Factor, Factorisation, families_of
 from bayesteps.terms import (
     Definition,
     Density,
@@ -32,22 +31,6 @@ from bayesteps.terms import (
     unfolded,
     variable_of,
 )
-
-
-class Factor(NamedTuple):
-    """A conditional density, perhaps one for each value of the index `HERE` in a `plate`."""
-
-    targets: tuple[Part, ...]
-    parents: tuple[Part, ...]
-    plate: Span | None = None
-
-    def swept(self, parts: Iterable[Part]) -> list[Part]:
-        return [
-            Part(
-                name, span if span is None or self.plate is None else span.swept(PLATE, self.plate)
-            )
-            for name, span in parts
-        ]
 
 
 class _Unread(Exception):
@@ -140,30 +123,6 @@ def _factor(targets: list[Term], given: list[Term], plate: tuple[Term, ...] | No
     return factor
 
 
-def _families(factors: Iterable[Factor], owner: Hashable) -> Iterator[Family]:
-    """One family for each target. Several targets of one factor are copies of a hidden variable."""
-    for number, factor in enumerate(factors):
-        name, span = factor.targets[0]
-        if len(factor.targets) == 1 and (span is None or span.first == span.last):
-            yield _family(factor)
-            continue
-        hidden = Part(("hidden", owner, number), None if factor.plate is None else span)
-        yield _family(factor._replace(targets=(hidden,)))
-        yield from (
-            _family(Factor((target,), (hidden,), factor.plate)) for target in factor.targets
-        )
-
-
-def _family(factor: Factor) -> Family:
-    (target,), (child,) = factor.targets, factor.swept(factor.targets)
-    if factor.plate is None or target.span is None:
-        return Family(child, factor.parents)
-    # The child's index is ±i + k. Solve for i.
-    index = target.span.first
-    solved = Index().added(HERE.added(index.at({PLATE: Index()}), -1), index.slope(PLATE))
-    return Family(child, tuple(parent.at(PLATE, solved) for parent in factor.parents))
-
-
 def _of_product(
     statement: Term, products: dict[Term, tuple[Factor, list[Factor]]], bounds: Bounds
 ) -> Factorisation:
@@ -172,9 +131,9 @@ def _of_product(
     head = _head(statement)
     known = joint.targets + joint.parents
     model = Factorisation(
-        head, (statement,), (*_families(factors, statement),), known, joint.parents
+        head, (statement,), (*families_of(factors, statement),), known, joint.parents
     )
-    if fault := _fault(joint, factors, bounds) or _cycle(model, bounds):
+    if fault := _fault(joint, factors, bounds) or cycle(model, bounds):
         raise ModelError(f"{equation} is not a factorisation: {fault}")
     for other, (inner, finer) in products.items():
         # A factor that has a factorisation of its own is replaced by that.
@@ -186,7 +145,7 @@ def _of_product(
             model = replace(
                 model,
                 statements=(*model.statements, other),
-                families=(*_families(factors, statement),),
+                families=(*families_of(factors, statement),),
             )
     return model
 
@@ -238,62 +197,6 @@ def shown(part: Part) -> Term:
     return whole[first.term()] if first == last else whole[first.term() : last.term()]
 
 
-def _cycle(model: Factorisation, bounds: Bounds) -> str | None:
-    """Cells may form a cycle if time runs one way along it, and moves on at some arrow."""
-    grid = grid_of(bounds, model.cuts)
-    graph = graph_of(grid, model)
-    if not _cycle_in(graph.parents):
-        return None
-    ancestors = {node: _ancestors(graph.parents, node) for node in graph.parents}
-    components: dict[frozenset[Node], list[tuple[Node, Node, Span | None, Bounds]]] = {}
-    for child, parents in model.families:
-        for node in grid.nodes([child]):
-            cycle = frozenset(n for n in ancestors[node] if node in ancestors.get(n, ()))
-            inside = bounds.given(*grid.cells[node[1]].meeting(Span(HERE, HERE)))
-            for name, span in parents:
-                for number in (-1,) if span is None else grid.reached(node[1], span):
-                    if (name, number) in cycle:
-                        timed = span if node[1] >= 0 else None
-                        components.setdefault(cycle, []).append(
-                            (node, (name, number), timed, inside)
-                        )
-    for arrows in components.values():
-        if not any(_is_ordered(arrows, forward) for forward in (True, False)):
-            names = dict.fromkeys(n[0] for n, *_ in arrows if isinstance(n[0], str))
-            return f"it is cyclic in {', '.join(str(Variable(name)) for name in names)}"
-    return None
-
-
-def _is_ordered(arrows: list[tuple[Node, Node, Span | None, Bounds]], forward: bool) -> bool:
-    instant: dict[Node, list[Node]] = {}
-    for child, parent, span, bounds in arrows:
-        if span is None:
-            return False
-        early, late = (span.last, HERE) if forward else (HERE, span.first)
-        if not bounds.at_most(early, late):
-            return False
-        if not bounds.at_most(early.shifted(1), late):
-            instant.setdefault(child, []).append(parent)
-    return not _cycle_in(instant)
-
-
-def _cycle_in(parents: dict[Node, list[Node]]) -> bool:
-    try:
-        TopologicalSorter(parents).prepare()
-    except CycleError:
-        return True
-    return False
-
-
-def _ancestors(parents: dict[Node, list[Node]], node: Node) -> set[Node]:
-    found, stack = set(), [node]
-    while stack:
-        new = set(parents.get(stack.pop(), ())) - found
-        found |= new
-        stack += new
-    return found
-
-
 def _of_laws(laws: list[StatedLaw], assumptions: Assumptions, bounds: Bounds) -> Factorisation:
     """Each law lists all the parents of its variable. A parent with no law is a fixed parameter."""
     values = {own_value(variable).value for variable in assumptions.variables}
@@ -323,11 +226,11 @@ def _of_laws(laws: list[StatedLaw], assumptions: Assumptions, bounds: Bounds) ->
     parents = dict.fromkeys(part for factor in factors for part in factor.swept(factor.parents))
     context = tuple(p for p in parents if not covered(p, named.get(p.name, ()), bounds))
     statements = tuple(law.statement for law in laws)
-    families = (*_families(factors, "laws"),)
+    families = (*families_of(factors, "laws"),)
     model = Factorisation(laws[0].density.head, statements, families, (*targets, *context), context)
     if _repeated(targets, bounds) is not None or not _are_fixed(context, factors, assumptions):
         raise _Unread
-    if fault := _cycle(model, bounds):
+    if fault := cycle(model, bounds):
         raise ModelError(f"{'; '.join(map(str, statements))} is not a model: {fault}")
     return model
 
@@ -345,7 +248,7 @@ def _variables_in(arguments: Iterable[Term], values: set[Term]) -> list[Term]:
 
 
 def _are_fixed(context: tuple[Part, ...], factors: list[Factor], assumptions: Assumptions) -> bool:
-    """Whether nothing else that was assumed ties the parents without a law to the other variables."""
+    """Whether no other assumption ties the parents without a law to the variables with one."""
     names = {part.name for part in context}
     for factor in factors:  # x_t | x_{t-1} with no range may be meant of x_{t-1} too
         for name, span in factor.targets if factor.plate is None else ():
@@ -359,7 +262,9 @@ def _are_fixed(context: tuple[Part, ...], factors: list[Factor], assumptions: As
     return True
 
 
-def _on_its_context(model: Factorisation, others: list[Factorisation], bounds: Bounds):
+def _on_its_context(
+    model: Factorisation, others: list[Factorisation], bounds: Bounds
+) -> Factorisation:
     """p(z | x) with the graph of p(x) beneath it, if that is known."""
     others = [o for o in others if o is not model and o.distribution == model.distribution]
     own = {family.child.name for family in model.families}

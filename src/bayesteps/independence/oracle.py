@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from bayesteps.assumptions import Assumptions, Scope, remembered
 from bayesteps.assumptions.indices import Bounds, Index, bounds_of
+from bayesteps.independence.causal_lists import causal_list
 from bayesteps.independence.cells import PLATE, Grid, Node, Part, cuts_of, grid_of
 from bayesteps.independence.factorisation import factorisations
 from bayesteps.independence.semigraphoid import Inference, Triple, closure, follows, may_follow
@@ -136,6 +137,7 @@ class Knowledge:
     models: tuple[Factorisation, ...]
     stated: tuple[Stated, ...]
     positive: tuple[tuple[Part, ...], ...]
+    combine: bool  # whether they may say more together than each does alone
 
 
 def knowledge_of(scope: Scope, distribution: str = "p") -> Knowledge:
@@ -151,14 +153,17 @@ def _knowledge(assumptions: Assumptions, head: str, hidden: tuple[Term, ...]) ->
     positive = [
         parts for s, h, parts in positive_joints(assumptions) if h == head and s not in hidden
     ]
-    return Knowledge(
-        tuple(model for model in models if not any(s in hidden for s in model.statements)),
-        tuple(s for s in stated if s.source not in hidden),
-        tuple(positive),
-    )
+    models = [model for model in models if not any(s in hidden for s in model.statements)]
+    stated = [s for s in stated if s.source not in hidden]
+    sources = {s.source for s in stated} | {model.statements[0] for model in models}
+    combine = len(sources) > 1 or any(s.plate for s in stated)
+    if graph := stated and causal_list(stated, Bounds.of(assumptions.facts)):
+        combine = combine and bool(positive or not sources.issubset(graph.statements))
+        models.append(graph)
+    return Knowledge(tuple(models), tuple(stated), tuple(positive), combine)
 
 
-_IGNORANCE = Knowledge((), (), ())
+_IGNORANCE = Knowledge((), (), (), False)
 
 
 def certificate(statement: Independent, scope: Scope) -> Certificate | None:
@@ -191,8 +196,7 @@ def _certificate(
         grid = grid_of(bounds, query.cuts | model.cuts)
         if not query.context and graph_of(grid, model).separates(*query.on(grid)):
             return Separated(statement, model, query, grid)
-    sources = {s.source for s in knowledge.stated} | {m.statements[0] for m in knowledge.models}
-    for query in queries if len(sources) > 1 or any(s.plate for s in knowledge.stated) else ():
+    for query in queries if knowledge.combine else ():
         if found := _inferred(statement, query, bounds, knowledge, combine=True):
             return found
     return None

@@ -6,15 +6,31 @@ cells that are separated are separated for every length.
 
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from bayesteps.assumptions import remembered
-from bayesteps.assumptions.indices import Index
-from bayesteps.independence.cells import Grid, Node, Part, cuts_of
+from bayesteps.assumptions.indices import Index, Span
+from bayesteps.independence.cells import HERE, PLATE, Grid, Node, Part, cuts_of
 from bayesteps.terms import Term
+
+
+class Factor(NamedTuple):
+    """A conditional density, perhaps one for each value of the index `HERE` in a `plate`."""
+
+    targets: tuple[Part, ...]
+    parents: tuple[Part, ...]
+    plate: Span | None = None
+
+    def swept(self, parts: Iterable[Part]) -> list[Part]:
+        return [
+            Part(
+                name, span if span is None or self.plate is None else span.swept(PLATE, self.plate)
+            )
+            for name, span in parts
+        ]
 
 
 class Family(NamedTuple):
@@ -22,6 +38,30 @@ class Family(NamedTuple):
 
     child: Part
     parents: tuple[Part, ...]
+
+
+def families_of(factors: Iterable[Factor], owner: Hashable) -> Iterator[Family]:
+    """One family for each target. Several targets of one factor are copies of a hidden variable."""
+    for number, factor in enumerate(factors):
+        name, span = factor.targets[0]
+        if len(factor.targets) == 1 and (span is None or span.first == span.last):
+            yield _family(factor)
+            continue
+        hidden = Part(("hidden", owner, number), None if factor.plate is None else span)
+        yield _family(factor._replace(targets=(hidden,)))
+        yield from (
+            _family(Factor((target,), (hidden,), factor.plate)) for target in factor.targets
+        )
+
+
+def _family(factor: Factor) -> Family:
+    (target,), (child,) = factor.targets, factor.swept(factor.targets)
+    if factor.plate is None or target.span is None:
+        return Family(child, factor.parents)
+    # The child's index is ±i + k. Solve for i.
+    index = target.span.first
+    solved = Index().added(HERE.added(index.at({PLATE: Index()}), -1), index.slope(PLATE))
+    return Family(child, tuple(parent.at(PLATE, solved) for parent in factor.parents))
 
 
 @dataclass(frozen=True, eq=False)

@@ -149,7 +149,7 @@ def _may_be_equation(statement: Term) -> bool:
 
 
 def _of_equation(statement: Term, bounds: Bounds) -> Independent | None:
-    """p(a | b, c) = p(a | c), p(a, b | c) = p(a | c) p(b | c), or p(a, b, c) p(c) = p(a, c) p(b, c)."""
+    """From p(a | b, c) = p(a | c) or p(a, b | c) = p(a | c) p(b | c), also multiplied out."""
     generic = statement.over if isinstance(statement, Every) else ()
     equation = unfolded(statement.args[-1] if generic else statement, Named)
     sides = [side.args if isinstance(side, Times) else (side,) for side in equation.args]

@@ -176,7 +176,7 @@ def _term_by_term(claim: Term, scope: Scope, planner: Planner) -> tuple[Step, ..
 
 
 def _by_length(claim: Term, scope: Scope, planner: Planner) -> tuple[Step, ...]:
-    """Induction on the upper limit of a sum or product on one side, which the other side mentions."""
+    """Induction on the upper limit of a sum or product, which the other side mentions."""
     for turned in (False, True) if claim.head == "=" else ():
         short, long = claim.args[::-1] if turned else claim.args
         parts = long.args if isinstance(long, Plus | Times) else (long,)
