@@ -12,7 +12,7 @@ from bayesteps.reading.definitions import Definitions
 from bayesteps.reading.operators import syntax_of
 from bayesteps.reading.reader import Reader
 from bayesteps.reading.syntax import Node
-from bayesteps.terms import Definition, Density, Message, Named, Statement, Term, as_term
+from bayesteps.terms import Definition, Density, Message, Named, Random, Statement, Term, as_term
 
 
 @dataclass(frozen=True)
@@ -68,10 +68,24 @@ def read_problem(
         else read(at, definitions)
         for at, item in enumerate(written)
     ]
+    resolved = [_linked(term, known) for term in resolved] if known else resolved
     definitions = Definitions(resolved, kept, earlier)
     resolved = [definitions.applied(term) for term in resolved]
     claimed, assumed = completed(resolved[: len(claims)], resolved[len(claims) :], known, readings)
     return Problem(tuple(claimed), tuple(assumed), tuple(dict.fromkeys(readings)))
+
+
+def _linked(term: Term, known: list[Term]) -> Term:
+    """X in X = x is the variable that the known terms call x."""
+    names = {node.head for other in known for node in other.walk() if isinstance(node, Random)}
+    capitals = {name[0].upper() + name[1:]: name for name in names}
+
+    def linked(node: Term) -> Term:
+        if isinstance(node, Random) and node.head in capitals and node.head not in names:
+            return Random(capitals[node.head], style="capital")
+        return node.map(linked)
+
+    return linked(term)
 
 
 def _listed(items: Iterable[object]) -> list[object]:

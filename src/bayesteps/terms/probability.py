@@ -10,7 +10,10 @@ from bayesteps.terms.term import Group, Headed, Term, Variable, argument, as_ter
 
 
 class Random(Headed):
-    """A random variable itself, as against a value of it. It is never a free symbol."""
+    """A random variable itself, as against a value of it. It is never a free symbol.
+
+    The style "capital" prints X for a variable that was first met through its value x.
+    """
 
     __match_args__ = ("head",)
 

@@ -101,9 +101,10 @@ class ArithmeticPrinter:
         return Printed(self.notation[term.head]) if known else self._unknown(term)
 
     def _variable(self, term: Term, index: str = "") -> Printed:
-        parts = spelling(term.head)
+        name = term.head[:1].upper() + term.head[1:] if term.style == "capital" else term.head
+        parts = spelling(name)
         raised = parts and (parts.superscript or parts.primes)
-        return Printed(self.notation.name(term.head, index), Level.POWER if raised else Level.ATOM)
+        return Printed(self.notation.name(name, index), Level.POWER if raised else Level.ATOM)
 
     _random = _event = _variable
 
