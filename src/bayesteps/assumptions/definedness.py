@@ -96,7 +96,8 @@ def _conditions(term: Term) -> Iterator[_Condition]:
             yield from _conditions(term.meaning)
         case Density():
             if term.given:
-                yield _Condition(term.of(term.given) > ZERO)
+                event = term.of(term.given)
+                yield _Condition((event if term.style != "f" else event.with_style("")) > ZERO)
         case Times() | Over():
             yield from _of_fraction(term)
         case Binder():

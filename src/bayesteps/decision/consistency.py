@@ -2,6 +2,7 @@
 
 from bayesteps.algebra import holds
 from bayesteps.assumptions import Scope, defined
+from bayesteps.closed_form import check_model
 from bayesteps.errors import ModelError
 from bayesteps.independence import factorisations
 from bayesteps.prover import events
@@ -12,6 +13,7 @@ _NEGATION = {"=": "≠", "≠": "=", "<": "≥", "≥": "<", ">": "≤", "≤": 
 
 def check_consistent(scope: Scope) -> None:
     assumptions = scope.assumptions
+    check_model(scope)
     factorisations(assumptions)
     events.check_consistent(scope)
     for fact in assumptions.facts:

@@ -20,7 +20,10 @@ PROVERS: tuple[Planner, ...] = (
     sequences.prove,
     prover.prove,
 )
-SOLVERS: tuple[Planner, ...] = (closed_form.solve, events.solve,)
+SOLVERS: tuple[Planner, ...] = (
+    closed_form.solve,
+    events.solve,
+)
 
 
 def find_proof(claim: Term, scope: Scope) -> Proof:

@@ -2,12 +2,17 @@
 
 from bayesteps.kernel import (
     algebra,
+    averages,
     densities,
     events,
     independence,
+    integrals,
+    laws,
     monotone,
     quantifiers,
     sequences,
     structure,
+    supports,
+    transformations,
 )
 from bayesteps.kernel.fact import PRIMITIVES, Fact, Refusal

@@ -73,7 +73,7 @@ def converse(statement: Term, scope: Scope, premise: Fact) -> None:
 def joined(*links: Term) -> Term:
     """The relation between the ends of a chain of relations."""
     for link in links:
-        require(isinstance(link, Proportional) or sides(link, "=", "<", ">", "≤", "≥"), "no chain")
+        require(isinstance(link, Proportional) or sides(link, *CONVERSE), "no chain")
     for above, below in zip(links, links[1:], strict=False):
         require(above.args[1] == below.args[0], "{0} does not go on from {1}", below, above)
     first, last = links[0].args[0], links[-1].args[1]
@@ -83,7 +83,8 @@ def joined(*links: Term) -> Term:
         alike = all(set(link.varying) == set(varying) for link in loose)
         require(varying and alike and not heads, "these steps mix ∝ with other relations")
         return loose[0].with_args(first, last, loose[0].args[2])
-    require(heads <= {"<", "≤"} or heads <= {">", "≥"}, "these steps bound in both directions")
+    apart = heads == {"≠"} and sum(link.head == "≠" for link in links) == 1
+    require(apart or heads <= {"<", "≤"} or heads <= {">", "≥"}, "these relations do not chain")
     return Relation(min(heads, default="="), first, last)  # < and > sort before ≤ and ≥
 
 

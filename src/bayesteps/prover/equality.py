@@ -1,17 +1,16 @@
 """Proving that two terms are equal."""
 
 from bayesteps import rules
-from bayesteps.algebra import identical
 from bayesteps.assumptions import Scope
-from bayesteps.kernel import Refusal, algebra
+from bayesteps.kernel import Refusal
 from bayesteps.proof import Step, Undecided, backwards
-from bayesteps.prover.joints import bridge, without_sums
+from bayesteps.prover.joints import bridge, by_algebra, without_sums
 from bayesteps.prover.search import condensed, descend, spliced, upwards
 from bayesteps.rules.conditionals import chains
 from bayesteps.rules.factors import Factors
 from bayesteps.rules.rule import restated
 from bayesteps.rules.shape import shape
-from bayesteps.terms import Density, Message, Term, Times, equal
+from bayesteps.terms import Density, Message, Term, Times
 
 # Where two rules do the same, the earlier one names the step.
 RULES = (
@@ -50,7 +49,7 @@ def prove_equal(left: Term, right: Term, scope: Scope) -> tuple[Step, ...]:
 def _through_joints(
     left: Term, right: Term, down: list[Step], up: list[Step], scope: Scope
 ) -> list[Step] | None:
-    if direct := (down or up) and _by_algebra(left, right, scope):
+    if direct := (down or up) and by_algebra(left, right, scope):
         return direct
     down = down + without_sums(_end(left, down), scope)
     up = up + without_sums(_end(right, up), scope)
@@ -59,12 +58,6 @@ def _through_joints(
         return spliced(left, right, down + near.left, up + near.right, scope)
     if middle := bridge(one, other, scope, scope):
         return [*condensed(down, scope), *middle, *upwards(up, scope)]
-    return None
-
-
-def _by_algebra(left: Term, right: Term, scope: Scope) -> list[Step] | None:
-    if identical(left, right, scope):
-        return [Step(algebra.algebra(equal(left, right), scope), "algebra", Message("algebra"))]
     return None
 
 

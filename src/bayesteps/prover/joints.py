@@ -147,10 +147,19 @@ def _summary(steps: list[Step], scope: Scope) -> list[Step]:
     return [*first, folded(rest, scope, independence.name, reason)]
 
 
+def by_algebra(left: Term, right: Term, scope: Scope) -> list[Step] | None:
+    if not identical(left, right, scope):
+        return None
+    statement = equal(left, right)
+    numbers = not statement.symbols and Density not in statement.kinds
+    reason = Message("arithmetic") if numbers else Message("algebra")
+    return [Step(algebra.algebra(statement, scope), "algebra", reason)]
+
+
 def bridge(left: Term, right: Term, scope: Scope, root: Scope) -> list[Step] | None:
     """Steps from left to right by the definition, independence and algebra alone."""
-    if identical(left, right, scope):
-        return [Step(algebra.algebra(equal(left, right), scope), "algebra", Message("algebra"))]
+    if direct := by_algebra(left, right, scope):
+        return direct
     if Density not in left.kinds | right.kinds:
         return None
     if identical(densities.in_joints(left), densities.in_joints(right), scope):

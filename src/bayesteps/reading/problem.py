@@ -12,7 +12,18 @@ from bayesteps.reading.definitions import Definitions
 from bayesteps.reading.operators import syntax_of
 from bayesteps.reading.reader import Reader
 from bayesteps.reading.syntax import Node
-from bayesteps.terms import Definition, Density, Message, Named, Random, Statement, Term, as_term
+from bayesteps.terms import (
+    Definition,
+    Density,
+    Message,
+    Named,
+    Random,
+    Statement,
+    Takes,
+    Term,
+    as_term,
+    substitute,
+)
 
 
 @dataclass(frozen=True)
@@ -76,16 +87,13 @@ def read_problem(
 
 
 def _linked(term: Term, known: list[Term]) -> Term:
-    """X in X = x is the variable that the known terms call x."""
+    """X in X = x or X = x_i is the variable that the known terms call x or x_i."""
     names = {node.head for other in known for node in other.walk() if isinstance(node, Random)}
-    capitals = {name[0].upper() + name[1:]: name for name in names}
-
-    def linked(node: Term) -> Term:
-        if isinstance(node, Random) and node.head in capitals and node.head not in names:
-            return Random(capitals[node.head], style="capital")
-        return node.map(linked)
-
-    return linked(term)
+    same = {Random(n[0].upper() + n[1:]): Random(n, style="capital") for n in names}
+    for node in term.walk():
+        if isinstance(node, Takes) and (name := node.value.head) in names and "_" in name:
+            same.setdefault(Random(name[0].upper()), Random(name, style="initial"))
+    return substitute(term, {new: old for new, old in same.items() if new.head not in names})
 
 
 def _listed(items: Iterable[object]) -> list[object]:

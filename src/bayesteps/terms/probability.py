@@ -12,7 +12,7 @@ from bayesteps.terms.term import Group, Headed, Term, Variable, argument, as_ter
 class Random(Headed):
     """A random variable itself, as against a value of it. It is never a free symbol.
 
-    The style "capital" prints X for a variable that was first met through its value x.
+    The styles "capital" and "initial" print X for one that was first met as its value x or x_i.
     """
 
     __match_args__ = ("head",)

@@ -101,7 +101,8 @@ class ArithmeticPrinter:
         return Printed(self.notation[term.head]) if known else self._unknown(term)
 
     def _variable(self, term: Term, index: str = "") -> Printed:
-        name = term.head[:1].upper() + term.head[1:] if term.style == "capital" else term.head
+        initial, rest = term.head[:1].upper(), term.head[1:]
+        name = {"capital": initial + rest, "initial": initial}.get(term.style, term.head)
         parts = spelling(name)
         raised = parts and (parts.superscript or parts.primes)
         return Printed(self.notation.name(name, index), Level.POWER if raised else Level.ATOM)
@@ -164,7 +165,7 @@ class ArithmeticPrinter:
             return self.notation[style]
         letter = left.name if isinstance(left, Variable) else ""
         if (
-            after[:1].isdigit()
+            after[:1] in "0123456789"
             or (isinstance(left, Number) and re.match(r"\\frac\{[0-9]+\}", after))  # not 2½
             or (after.startswith(("(", r"\left(")) and _looks_applied(left, right))
             or (letter == "d" and not isinstance(right, Call))  # not dx
@@ -173,7 +174,7 @@ class ArithmeticPrinter:
         operator = re.match(r"\\(log|ln|exp|det|sin|cos|tan|sum|prod|int|left)|\(", after)
         crowded = (
             before.endswith((")", "]", "!"))
-            or r"\text{" in after[:6]
+            or after.startswith((r"\text{", r"\mathrm{"))
             or (isinstance(left, Variable) and not spelling(letter))
         )
         spaced = operator or before.endswith((r"\right)", r"\right]"))  # TeX spaces these itself
@@ -243,7 +244,7 @@ class ArithmeticPrinter:
 
 def _looks_applied(left: Term, bracketed: Term) -> bool:
     """Whether a product would be taken for a function at a point, as f (1 - θ) would."""
-    while isinstance(left, Power | Indexed | Named):
+    while isinstance(left, Power | Indexed | Named) and left.style != "root":
         left = left.args[0]
     if isinstance(bracketed, Power | Call) and bracketed.head != "log":
         bracketed = bracketed.args[0]
