@@ -24,7 +24,7 @@ def run(*arguments):
 @pytest.mark.parametrize(
     ("arguments", "code", "words"),
     [
-        (["prove", "p(x, y) = p(x | y) p(y)"], 0, "product rule"),
+        (["prove", "p(x | y) p(y) = p(x, y)"], 0, "product rule"),
         (["prove", "p(x | y) = p(x)", "--assume", r"x \perp y"], 0, "Proved"),
         (["prove", "-p(x, y) = -p(x | y) p(y)"], 0, "Proved"),
         (["prove", "p(x | y) = p(x)"], 1, "counterexample"),

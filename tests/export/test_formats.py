@@ -1,6 +1,7 @@
 """One chapter in every format, checked by the programs that will read it."""
 
 import io
+import os
 import re
 import shutil
 import subprocess
@@ -99,6 +100,29 @@ def test_the_page_is_self_contained_and_its_links_land(chapter):
     assert not re.search(r"url\(|@import", source)
     formulas = re.findall("<math.*?</math>", source)
     assert formulas and all(len(ElementTree.fromstring(formula)) for formula in formulas)
+
+
+PROBE = """<script>
+document.body.style.width = "340px";
+const step = document.querySelector("details"), shut = step.offsetHeight;
+step.querySelector("summary").focus();
+document.activeElement.click();
+const spill = document.body.scrollWidth - document.body.clientWidth;
+const requests = performance.getEntriesByType("resource").length;
+document.title = `unfolded ${step.offsetHeight > shut}, spill ${spill}, requests ${requests}`;
+</script>"""
+
+
+@needs("chromium")
+def test_a_step_unfolds_in_a_browser_as_narrow_as_a_phone(chapter, tmp_path):
+    (page := tmp_path / "page.html").write_text(chapter.html() + PROBE, "utf-8")
+    flags = ["headless", "disable-gpu", "no-first-run", "disable-background-networking", "dump-dom"]
+    flags += ["disable-quic", "disable-component-update", "disable-sync"]
+    flags += [f"user-data-dir={tmp_path / 'profile'}"]
+    flags += ["no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+    command = ["chromium", *(f"--{flag}" for flag in flags), page.as_uri()]
+    shown = subprocess.run(command, capture_output=True, check=True, timeout=120).stdout.decode()
+    assert re.findall("<title>(.*)</title>", shown) == ["unfolded true, spill 0, requests 0"]
 
 
 @needs("pdflatex")

@@ -1,5 +1,6 @@
 """A page that needs no network and no script. A step unfolds as a `details` element."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -19,6 +20,8 @@ from bayesteps.terms.printing import printable
 
 # In ems: the page, the column of reasons beside a derivation, and a piece that fits a phone.
 _WIDTH, _REASONS, _PIECE = 42, 13, 14
+# A browser would break the line between a formula and its full stop.
+_PUNCTUATED = re.compile(r"<math(?:(?!</math>).)*</math>[.,;:)?]+")
 
 
 @cache
@@ -87,7 +90,7 @@ class _Writer:
                 parts.append(Markup('<a href="#{}">{}</a>').format(label, printable(str(span))))
             else:
                 parts.append(printable(str(span)))
-        return Markup().join(parts)
+        return Markup(_PUNCTUATED.sub(r'<span class="whole">\g<0></span>', Markup().join(parts)))
 
     def display(self, display: Display) -> _Chain:
         return self.chain(display_lines(display, self.page.options))

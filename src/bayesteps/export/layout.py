@@ -68,7 +68,7 @@ class Page:
         right = max(self.measure(row.right) for row in rows)
         wanted = max(sum(map(self.span_width, row.reason)) for row in rows)
         formulas = [span for row in rows for span in row.reason if isinstance(span, Term)]
-        least = max([min(wanted, 10 * self.em), *map(self.span_width, formulas)])
+        least = max([min(wanted, 10 if self.is_latex else 26), *map(self.span_width, formulas)])
         gap = 2 * self.em
         if wanted and self.options.reasons == "beside":
             for margin in (left, 0):

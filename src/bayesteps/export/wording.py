@@ -10,6 +10,7 @@ from bayesteps.terms import (
     Definition,
     Density,
     Every,
+    ForEach,
     Group,
     Implies,
     Message,
@@ -17,6 +18,7 @@ from bayesteps.terms import (
     Part,
     Relation,
     Term,
+    Where,
     conjuncts,
     equal,
 )
@@ -54,7 +56,7 @@ def _outcome(outcome: Outcome) -> Iterator[Block]:
     if outcome.proof:
         yield from proof_blocks(outcome.proof, conditions=outcome.conditions)
     elif outcome.counterexample:
-        yield from _counterexample(outcome.counterexample)
+        yield from _counterexample(outcome.counterexample, outcome.claim)
     elif outcome.reason:
         yield _sentence(outcome.reason)
     if outcome.needs:
@@ -64,10 +66,10 @@ def _outcome(outcome: Outcome) -> Iterator[Block]:
         yield Equation(outcome.correction)
 
 
-def _counterexample(found: counterexample.Counterexample) -> Iterator[Block]:
+def _counterexample(found: counterexample.Counterexample, claim: Term) -> Iterator[Block]:
     if found.tables:
         yield Prose(spans(Message("Here is a counterexample.")))
-        yield from map(_table, found.tables)
+        yield from (_table(table, claim) for table in found.tables)
     if found.exact:
         sides = Message("the left side is {0} and the right side is {1}", found.left, found.right)
     else:
@@ -79,8 +81,10 @@ def _counterexample(found: counterexample.Counterexample) -> Iterator[Block]:
     yield from map(_sentence, found.remarks)
 
 
-def _table(table: counterexample.Table) -> Table:
-    joint = Density(table.distribution, Group(*table.variables), Group())
+def _table(table: counterexample.Table, claim: Term) -> Table:
+    densities = (node for node in claim.walk() if isinstance(node, Density))
+    letter = next((node.style for node in densities if node.head == table.distribution), "")
+    joint = Density(table.distribution, Group(*table.variables), Group(), style=letter)
     header = tuple((term,) for term in (*table.variables, joint))
     rows = tuple(tuple((_flat(term),) for term in (*values, mass)) for values, mass in table.rows)
     return Table(header, rows)
@@ -96,7 +100,8 @@ def _series(statements: Sequence[Term]) -> Part:
     *most, last = map(_worded, statements)
     if not most:
         return last
-    if len(most) == 1 or all(isinstance(statement, Relation) for statement in statements):
+    plain = len(most) == 1 and isinstance(most[0], Term)
+    if plain or all(isinstance(statement, Relation) for statement in statements):
         return Message("{0} and {1}", tuple(most), last)
     return Message("{0}; and {1}", _separated(most), last)
 
@@ -112,8 +117,13 @@ def _worded(statement: Term) -> Part:
     """In a sentence, logic is put in words."""
     if isinstance(statement, Every) and statement.style == "said":
         return Message("{0}, for every {1}", _worded(statement.body), statement.bound)
+    if isinstance(statement, ForEach):
+        first = equal(statement.index, statement.first)
+        return Message("{0} for {1}, …, {2}", _worded(statement.body), first, statement.last)
+    if isinstance(statement, Where):
+        return Message("{0} for {1}", _worded(statement.statement), statement.condition)
     if isinstance(statement, Implies):
-        premise = _series(conjuncts(statement.premise))
+        premise = _series([*dict.fromkeys(conjuncts(statement.premise))])
         return Message("{0} wherever {1}", _worded(statement.conclusion), premise)
     return statement
 
