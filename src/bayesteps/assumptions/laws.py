@@ -16,9 +16,11 @@ from bayesteps.terms import (
     Block,
     Call,
     Counted,
+    Definition,
     Density,
     Distributed,
     ForEach,
+    Group,
     Indexed,
     Law,
     LawDensity,
@@ -116,12 +118,73 @@ def stated_laws(assumptions: Assumptions) -> tuple[StatedLaw, ...]:
     laws = tuple(_read(statement, assumptions, shaped) for statement in assumptions.laws)
     _require_one_each(laws)
     _require_acyclic(laws)
-    return laws
+    return tuple(_within_constraints(law, laws, assumptions) if law.weight else law for law in laws)
+
+
+def _within_constraints(
+    weight: StatedLaw, laws: tuple[StatedLaw, ...], assumptions: Assumptions
+) -> StatedLaw:
+    """p(λ) ∝ 1/λ, with no range, is meant for the values that make sense as a parameter."""
+    allowed = [c for law in laws for c in map(law.for_each, law.constraints)]
+    allowed += [fact for fact in assumptions.facts if core(fact).head != "="]
+    allowed = [c for c in allowed if isinstance(c, Relation)]
+    implied = [
+        condition
+        for value in (item.args[1] for item in weight.density.targets)
+        if not any(base_of(value) in condition.symbols for condition in weight.support)
+        for condition in _about(value, allowed, value, assumptions)
+        if value in condition.args
+    ]
+    return replace(weight, support=weight.support + tuple(dict.fromkeys(implied)))
 
 
 def laws_of(assumptions: Assumptions, variable: Term) -> tuple[StatedLaw, ...]:
     """The laws, under any distribution, of a random variable or of the sequence that it is in."""
     return tuple(law for law in stated_laws(assumptions) if base_of(variable) in law.variables)
+
+
+def defined_by(assumptions: Assumptions, variable: Term) -> Term | None:
+    """The formula for a random variable that is a function of others, as in y := √x."""
+    for definition in assumptions.definitions:
+        if isinstance(definition, Definition) and isinstance(definition.label, Variable):
+            if variable_of(definition.label) == variable:
+                return definition.body
+    return None
+
+
+def random_values(assumptions: Assumptions, term: Term) -> tuple[Takes, ...]:
+    """The values of random variables that a formula mentions."""
+    found = [Takes(variable_of(value), value) for value in dict.fromkeys(_free_values(term))]
+    return tuple(item for item in found if base_of(item.variable) in assumptions.variables)
+
+
+def kind_of(assumptions: Assumptions, variable: Term) -> str | None:
+    """Whether its law, its definition or else the notation makes it discrete or continuous.
+
+    A function of a continuous variable has a density only where a change of variables shows it.
+    """
+    if laws := laws_of(assumptions, variable):
+        return "discrete" if laws[0].discrete else "continuous"
+    if (body := defined_by(assumptions, variable)) is not None:
+        sources = [laws_of(assumptions, v.variable) for v in random_values(assumptions, body)]
+        if sources and all(sources):
+            return "discrete" if all(laws[0].discrete for laws in sources) else "continuous"
+    return assumptions.declared_kind(variable)
+
+
+@remembered
+def ancestors(assumptions: Assumptions, variable: Term) -> frozenset[Term]:
+    """Its parents, their parents, and so on, with each sequence as one node."""
+    found: set[Term] = set()
+    waiting = [base_of(variable)]
+    while waiting:
+        node = waiting.pop()
+        parents = {parent for law in laws_of(assumptions, node) for parent in law.parents}
+        if (body := defined_by(assumptions, node)) is not None:
+            parents |= {base_of(item.variable) for item in random_values(assumptions, body)}
+        waiting += parents - found
+        found |= parents
+    return frozenset(found)
 
 
 def _read(statement: Term, assumptions: Assumptions, shaped: set[Term]) -> StatedLaw:
@@ -147,7 +210,7 @@ def _read(statement: Term, assumptions: Assumptions, shaped: set[Term]) -> State
         right,
         support,
         constraints=tuple(c for c in where if own.isdisjoint(c.symbols)),
-        multivariate=len(values) > 1 or _mentions_vector([*values, right], shaped),
+        multivariate=_mentions_vector([*values, right], shaped),
     )
     if isinstance(inner, Distributed):
         return _of_family(stated, cast(Law, right), values)
@@ -165,7 +228,7 @@ def _of_family(stated: StatedLaw, law: Law, values: list[Term]) -> StatedLaw:
         names = ", ".join(family.parameters)
         raise ModelError(f"{stated.statement}: {law.head} takes the parameters {names}")
     stated = replace(stated, law=law, discrete=family.discrete)
-    if stated.multivariate or family.multivariate:
+    if stated.multivariate or family.multivariate or len(values) > 1:
         point = values[0] if len(values) == 1 else Matrix(*[[value] for value in values])
         return replace(stated, formula=LawDensity(point, law), multivariate=True)
     # A range beside a named law may repeat its support, but is not a truncation.
@@ -214,14 +277,11 @@ def _with_parents(density: Density, terms: list[Term], assumptions: Assumptions)
     known = {item.value for item in listed} | {item.variable for item in listed}
     blocks = {item.value.base for item in listed if isinstance(item.value, Block)}
     found = [
-        Takes(variable, value)
-        for term in terms
-        for value in _free_values(term)
-        if value not in known and base_of(value) not in blocks
-        if base_of(variable := variable_of(value)) in assumptions.variables
-        if variable not in known
+        item
+        for item in random_values(assumptions, Group(*terms))
+        if known.isdisjoint(item.args) and base_of(item.value) not in blocks
     ]
-    return density.of(density.targets, density.given + tuple(dict.fromkeys(found)))
+    return density.of(density.targets, (*density.given, *found))
 
 
 def _free_values(term: Term) -> Iterator[Term]:
@@ -345,10 +405,9 @@ def range_of(assumptions: Assumptions, takes: Takes) -> tuple[Term, ...]:
 
 def _own_range(assumptions: Assumptions, law: StatedLaw, takes: Takes) -> list[Term]:
     own, variable = law.takes, takes.variable
-    if len(law.density.targets) > 1:
-        return []
-    if own.variable == variable and not law.ranges:
-        return _about(own.value, law.support, takes.value, assumptions)
+    for target in law.density.targets if not law.ranges else ():
+        if target.args[0] == variable:
+            return _about(target.args[1], law.support, takes.value, assumptions)
     if not (isinstance(own.variable, Member) and isinstance(variable, Indexed)):
         return []
     if len(law.ranges) != 1 or own.variable.index != law.ranges[0].at:

@@ -1,0 +1,189 @@
+"""A closed form at given numbers. Each sum over the data is one pass over an array."""
+
+import math
+import operator
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+from bayesteps.assumptions import Assumptions
+from bayesteps.assumptions.laws import law_facts, stated_laws
+from bayesteps.errors import ModelError, TermError
+from bayesteps.families import FAMILIES
+from bayesteps.families.formulas import exp
+from bayesteps.terms import (
+    And,
+    Call,
+    Constant,
+    Counted,
+    Extreme,
+    ForEach,
+    Law,
+    LawDensity,
+    Member,
+    Minus,
+    Named,
+    Number,
+    Over,
+    Plus,
+    Power,
+    Relation,
+    Space,
+    Sum,
+    Term,
+    Times,
+    Variable,
+    as_term,
+)
+
+_COMPARISONS = dict(
+    zip("=≠<≤>≥", [getattr(operator, n) for n in "eq ne lt le gt ge".split()], strict=True)
+)
+_CONSTANTS = {"pi": math.pi, "e": math.e, "infinity": math.inf}
+_SPECIAL = {"gamma": math.gamma, "factorial": lambda n: math.gamma(n + 1), "erf": math.erf}
+
+
+class Data:
+    """Numbers for symbols, and lists or arrays for sequences. A length such as n is counted."""
+
+    def __init__(self, values: Mapping[str, Any], statements: Iterable[Term]) -> None:
+        import numpy
+
+        self.numpy, self.values = numpy, dict[Term, Any]()
+        assumptions = Assumptions(statements)
+        known = {
+            s.name for term in assumptions.statements for s in term.walk() if type(s) is Variable
+        }
+        for name, value in values.items():
+            if name not in known:
+                raise TermError(f"the model has no symbol called {name}")
+            try:
+                array = numpy.asarray(value, dtype=float)
+            except (TypeError, ValueError):
+                raise TermError(f"{name} must be a number or a list of numbers") from None
+            if array.ndim > 1 or not numpy.isfinite(array).all():
+                raise TermError(f"{name} must be a finite number or a flat list of them")
+            self.values[Variable(name)] = array
+        self._count(assumptions)
+        self._check(assumptions)
+
+    def _count(self, assumptions: Assumptions) -> None:
+        for law in stated_laws(assumptions):
+            for _, first, last in law.ranges:
+                members = [m for m in law.statement.walk() if isinstance(m, Member)]
+                for base in dict.fromkeys(m.base for m in members if m.base in self.values):
+                    if not self.values[base].ndim:
+                        raise TermError(f"{base} is a sequence, so it needs a list of numbers")
+                    length = len(self.values[base])
+                    if isinstance(last, Variable):
+                        self.values.setdefault(last, self.numpy.asarray(float(length)))
+                    if first == Number(1) and self._knows(last) and self._at(last, {}) != length:
+                        raise ModelError(
+                            f"{base} has {length} values, which {law.statement} does not"
+                        )
+
+    def _check(self, assumptions: Assumptions) -> None:
+        for law in (law for law in stated_laws(assumptions) if not law.partial):
+            for condition in map(law.for_each, law.support + law.constraints):
+                if self._knows(condition) and not self._at(condition, {}):
+                    raise ModelError(f"{law.statement} needs {condition}, which the data break")
+        for condition in assumptions.facts + law_facts(assumptions, ()):
+            if self._knows(condition) and not self._at(condition, {}):
+                raise ModelError(f"the data break {condition}")
+
+    def _knows(self, term: Term) -> bool:
+        return term.symbols <= self.values.keys()
+
+    def into(self, term: Term) -> Term:
+        """The term with numbers for the symbols that have them, and for each sum over the data."""
+        if term.symbols.isdisjoint(self.values):
+            return term
+        if isinstance(term, Named):
+            return self.into(term.body)
+        if not isinstance(term, Variable | Member | Counted):
+            return term.map(self.into)
+        if not self._knows(term):
+            missing = ", ".join(sorted(map(str, term.symbols - self.values.keys())))
+            raise TermError(f"{term} needs a value for {missing}")
+        if type(term) in (Variable, Member, Sum, Extreme):
+            return _exact(self._at(term, {}))
+        return exp(_exact(self._at(Sum(*term.args[:3], _logarithm(term.args[3])), {})))
+
+    def _at(self, term: Term, indices: dict[Term, Any]) -> Any:
+        numpy = self.numpy
+        match term:
+            case Number(value):
+                return float(value)
+            case Constant(name):
+                return _CONSTANTS[name]
+            case Variable():
+                return indices[term] if term in indices else self.values[term]
+            case Named(_, body):
+                return self._at(body, indices)
+            case Member(base, index):
+                return self.values[base][numpy.asarray(self._at(index, indices), dtype=int) - 1]
+            case Counted():
+                return self._over(term, indices)
+            case Relation("∈", left, Space(space)):
+                value = self._at(left, indices)
+                return (space == "reals") | (value % 1 == 0) & (
+                    (space != "naturals") | (value >= 0)
+                )
+            case Relation("∈", left, listed):
+                return numpy.isin(self._at(left, indices), [self._at(a, {}) for a in listed.args])
+        args = [self._at(arg, indices) for arg in term.args]
+        folds = {Plus: operator.add, Times: operator.mul, Over: numpy.divide, And: operator.and_}
+        folds |= {Power: numpy.power, Relation: _COMPARISONS.get(term.head)}
+        name = {"max": "maximum", "min": "minimum", "indicator": "float64"}.get(
+            term.head, term.head
+        )
+        with numpy.errstate(all="ignore"):
+            if fold := folds.get(type(term)):
+                return reduce(fold, args)
+            if isinstance(term, Minus):
+                return -args[0]
+            if name in ("loggamma", *_SPECIAL):
+                return numpy.vectorize(_SPECIAL.get(name, math.lgamma), otypes=[float])(*args)
+            if isinstance(term, Call) and hasattr(numpy, name):
+                function = getattr(numpy, name)
+                return reduce(function, args) if len(args) > 1 else function(*args)
+        raise TermError(f"{term} cannot be evaluated on data")
+
+    def _over(self, term: Counted, indices: dict[Term, Any]) -> Any:
+        if not term.symbols.isdisjoint(indices):
+            raise TermError(f"{term} is a double sum, which is not evaluated on data")
+        first, last = (int(self._at(end, {})) for end in term.args[1:3])
+        run = self.numpy.arange(first, last + 1)
+        terms = self.numpy.broadcast_to(self._at(term.body, {term.index: run}), run.shape)
+        method = term.head or {Sum: "sum", ForEach: "all"}.get(type(term), "prod")
+        return getattr(terms, method)()
+
+
+def _logarithm(factor: Term) -> Term:
+    """A product over data is kept as a logarithm, since it soon leaves the range of floats."""
+    match factor:
+        case Call("factorial", (n,)):
+            return Call("loggamma", n + 1)
+        case Call("gamma", (a,)):
+            return Call("loggamma", a)
+        case Call("binomial", (n, k)):
+            above, *below = (_logarithm(Call("factorial", m)) for m in (n, k, n - k))
+            return above - Plus(*below)
+    return Call("log", factor)
+
+
+def _exact(value: Any) -> Term:
+    if getattr(value, "ndim", 0) or not math.isfinite(value):
+        raise TermError("the closed form has no finite value at these data")
+    return as_term(Fraction(repr(float(value))))
+
+
+def frozen(term: Term) -> Any:
+    """The `scipy.stats` distribution of a named density whose parameters are numbers."""
+    if not (isinstance(term, LawDensity) and isinstance(term.law, Law)):
+        raise TermError(f"{term} is not the density of a named family")
+    if term.law.symbols:
+        missing = ", ".join(sorted(map(str, term.law.symbols)))
+        raise TermError(f"{term.law} needs a value for {missing}")
+    return FAMILIES[term.law.head].frozen(*map(float, term.law.args))

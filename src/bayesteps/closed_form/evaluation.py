@@ -1,0 +1,392 @@
+"""Any term of a model in closed form: its densities, probabilities, moments and integrals."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import cast
+
+from bayesteps.algebra import nonnegative
+from bayesteps.algebra.support import has_mass
+from bayesteps.assumptions import Scope, own_values, remembered
+from bayesteps.assumptions.laws import ancestors, defined_by, laws_of
+from bayesteps.closed_form import marginals, posteriors
+from bayesteps.closed_form.integration import integrated
+from bayesteps.closed_form.lines import (
+    Provided,
+    at,
+    linked,
+    rewritten,
+    simplification,
+)
+from bayesteps.closed_form.transformations import changing_variables
+from bayesteps.kernel import Refusal, averages, integrals, laws, structure
+from bayesteps.kernel.densities import definition
+from bayesteps.kernel.laws import at_any
+from bayesteps.kernel.supports import INFINITE, restricted
+from bayesteps.proof import Proof, Step, Undecided, chained
+from bayesteps.terms import (
+    ONE,
+    Abbreviation,
+    And,
+    Average,
+    Binder,
+    Block,
+    Covariance,
+    Density,
+    Expectation,
+    Integral,
+    LawDensity,
+    Message,
+    Named,
+    Not,
+    Or,
+    Path,
+    Relation,
+    Statement,
+    Sum,
+    Takes,
+    Term,
+    Total,
+    Variance,
+    equal,
+    flattened,
+    fresh,
+    own_value,
+)
+
+
+def is_open(term: Term) -> bool:
+    """Whether it has a density of the model, or a sum or an integral, still to be worked out."""
+    if not term.kinds.isdisjoint((Density, Total, Integral)):
+        return True
+    return Sum in term.kinds and any(_is_series(node) for node in term.walk())
+
+
+def _is_series(term: Term) -> bool:
+    return isinstance(term, Sum) and (term.last in INFINITE or LawDensity in term.kinds)
+
+
+@remembered
+def _closed(scope: Scope, term: Term) -> tuple[Step, ...]:
+    if not is_open(term):
+        return ()
+    match term:
+        case Density():
+            proof = solved(scope, term)
+            if all(step.relation == "=" for step in proof.steps):
+                return proof.steps
+            return (
+                Step(proof.fact, "lemma", Message("by the result for {0}", term), lemmas=(proof,)),
+            )
+        case Expectation():
+            return _expectation(term, scope)
+        case Variance() | Covariance():
+            fact = averages.raw_moments(equal(term, averages.by_moments(term)), scope)
+            steps = [Step(fact, "raw_moments", Message("in terms of raw moments"))]
+        case Abbreviation():
+            steps = [_unfolding(term, scope)]
+        case Total() | Integral() | Sum() if isinstance(term, Total | Integral) or _is_series(term):
+            steps = _parts(term, scope)
+            return *steps, *integrated(steps[-1].after if steps else term, scope)
+        case _:
+            steps = _parts(term, scope)
+            return *steps, *simplification(steps[-1].after, scope)
+    return _continued(steps, scope)
+
+
+def closed(term: Term, scope: Scope) -> tuple[Step, ...]:
+    """The lines from a term to its closed form; none if it is one."""
+    return _closed(scope, term)
+
+
+def _continued(steps: list[Step], scope: Scope) -> tuple[Step, ...]:
+    return *steps, *closed(steps[-1].after, scope)
+
+
+def _unfolding(term: Abbreviation, scope: Scope) -> Step:
+    meaning = term.meaning
+    if isinstance(term, Average) and isinstance(meaning, Total):
+        body = meaning
+        for _ in term.over:
+            body = body.args[-1]
+        meaning = marginals.summed(term.over, body, scope)
+    fact = structure.unfolding(equal(term, flattened(meaning)), scope)
+    if isinstance(term, Named):
+        return Step(fact, "unfold", Message("definition of {0}", term))
+    return Step(fact, "unfold", Message("by definition"))
+
+
+# Several parts of one term.
+
+
+def _open_parts(term: Term, scope: Scope, path: Path = ()) -> Iterator[tuple[Path, Term, Scope]]:
+    """The largest parts to work out, each with what the binders around it say."""
+    for position in structure.open_positions(term):
+        part, place = term.args[position], (*path, position)
+        if is_open(part):
+            inner = scope
+            if isinstance(term, Total):
+                inner = at_any(scope, term.takes)
+            elif isinstance(term, Binder):
+                inner = scope.inside(term, position)
+            if isinstance(part, Density | Abbreviation | Total | Integral) or _is_series(part):
+                yield place, part, inner
+            else:
+                yield from _open_parts(part, inner, place)
+
+
+def _parts(term: Term, scope: Scope) -> list[Step]:
+    """Parts that go the same way go side by side. Otherwise each is a lemma."""
+    chains: list[tuple[Path, tuple[Step, ...]]] = []
+    leaning = False  # whether a part is defined only thanks to a factor beside it
+    for path, part, inner in _open_parts(term, scope):
+        weight = part.weight if isinstance(part, Average) else part
+        if isinstance(weight, Density) and not has_mass(weight.of(weight.given), inner):
+            leaning, inner = True, scope.at(term, path)
+            chains.append((path, closed(part, inner)))
+            chains.sort(key=lambda chain: -len(_conditions(chain[1][0].before)))
+        else:
+            chains.append((path, closed(part, inner)))
+    if not chains and is_open(term) and not isinstance(term, Binder):
+        raise Undecided(Message("no closed form was found for {0}", term))
+    rules = {tuple(step.rule for step in chain) for _, chain in chains}
+    if len(rules) > 1 or leaning and any(len(chain) > 1 for _, chain in chains):
+        chains = [(path, (_cited(chain),)) for path, chain in chains]
+    lines = []
+    for steps in zip(*[chain for _, chain in chains], strict=True):
+        changes = [(path, step.fact) for (path, _), step in zip(chains, steps, strict=True)]
+        fact, term = rewritten(term, changes, scope)
+        reasons = tuple(dict.fromkeys(step.reason for step in steps))
+        lemmas = {lemma.fact.statement: lemma for step in steps for lemma in step.lemmas}
+        reason = reasons[0] if len(reasons) == 1 else Message("{0}", reasons)
+        if len(reasons) > 1 and all(step.rule == "model" for step in steps):
+            reason = Message("substitute the densities of the model")
+        lines.append(Step(fact, steps[0].rule, reason, (), tuple(lemmas.values())))
+    return lines
+
+
+def _conditions(term: Term) -> tuple[Term, ...]:
+    weight = term.weight if isinstance(term, Average) else term
+    return weight.given if isinstance(weight, Density) else ()
+
+
+def _cited(chain: tuple[Step, ...]) -> Step:
+    if len(chain) == 1:
+        return chain[0]
+    proof = chained(chain, max((step.fact.scope for step in chain), key=lambda s: len(s.facts)))
+    return Step(proof.fact, "lemma", Message("by the result for {0}", proof.start), lemmas=(proof,))
+
+
+# Expectations.
+
+
+def _expectation(mean: Expectation, scope: Scope) -> tuple[Step, ...]:
+    """Directly if the density is at hand, and else one variable at a time."""
+    depth = {item: len(ancestors(scope.assumptions, item.variable)) for item in mean.over}
+    if any(isinstance(item.variable, Block) for item in mean.over):
+        raise Undecided(Message("{0} averages over a whole sequence", mean))
+    if len(mean.over) > 1:
+        return _iterated(mean, min(mean.over, key=depth.__getitem__), scope)
+    parents = _hidden_parents(mean.weight, scope)
+    if parents:
+        with suppress(Refusal, Undecided):
+            return _iterated(mean, parents[-1], scope)
+    steps = [_unfolding(mean, scope)]
+    if mean.over and _is_direct(mean.weight, inner := at_any(scope, *mean.over)):
+        if named := marginals.by_name(mean.weight, inner):
+            body = steps[0].after.args[1]
+            path = (1,) if body == mean.weight else (1, len(body.args) - 1)
+            steps += at(steps[0].after, path, [named], scope)
+    return _continued(steps, scope)
+
+
+def _hidden_parents(weight: Density, scope: Scope) -> list[Takes]:
+    """The unobserved ancestors of a variable on which no data bear but through them."""
+    if not weight.targets or not posteriors.has_plain_conditions(weight, scope):
+        return []
+    variable = weight.targets[0].args[0]
+    stated = laws_of(scope.assumptions, variable)
+    if not stated or any(law.partial for law in stated):
+        return []
+    hidden, data, _ = marginals.roles(scope, weight)
+    if any(variable in ancestors(scope.assumptions, item.args[0]) for item in data):
+        return []
+    return [takes for takes in hidden if any(takes.variable in law.parents for law in stated)]
+
+
+def _iterated(mean: Expectation, outer: Takes, scope: Scope) -> tuple[Step, ...]:
+    after, square = averages.iterated(mean, outer, mean.body), []
+    if outer not in mean.over and not nonnegative(mean.body, scope.under(mean)):
+        second = averages.iterated(mean, outer, mean.body**2)
+        square.append(chained(_in_stages(second, scope), scope).fact)
+    fact = averages.iteration(equal(mean, after), scope, *square)
+    reason = Message("iterated expectation, given {0}", outer)
+    return Step(fact, "iterated_expectation", reason), *_in_stages(after, scope)
+
+
+def _in_stages(mean: Expectation, scope: Scope) -> tuple[Step, ...]:
+    inner = _cited(closed(mean.body, scope.inside(mean, 1)))
+    fact, after = rewritten(mean, [((1,), inner.fact)], scope)
+    return _continued([replace(inner, fact=fact)], scope)
+
+
+# Densities and probabilities.
+
+
+@remembered
+def solved(scope: Scope, density: Density) -> Proof:
+    """A proof that the density equals a closed form. Its lines may use ∝ on the way."""
+    events = [item for item in density.targets if not isinstance(item, Takes)]
+    if not density.targets:
+        raise Undecided(Message("{0} is the density of nothing", density))
+    if events:
+        return chained(_probability(density, scope), scope)
+    if _is_direct(density, scope):
+        return chained(marginals.forward(density, scope, closed), scope)
+    takes = cast(Takes, density.targets[0])
+    if len(density.targets) > 1 or isinstance(takes.variable, Block):
+        return chained(_of_several(density, scope), scope)
+    if not own_values(takes) or not scope.covers(at_any(scope, takes)):
+        return _at_value(density, scope)
+    return _of_one(at_any(scope, takes), density)
+
+
+def _is_direct(density: Density, scope: Scope) -> bool:
+    """Whether it is a product of stated formulas."""
+    variables = [item.args[0] for item in density.targets]
+    stated = [laws_of(scope.assumptions, variable) for variable in variables]
+    if not all(stated) or not _has_plain_conditions(density, scope):
+        return False
+    hidden, data, _ = marginals.roles(scope, density)
+    weights = any(law.weight for found in stated for law in found)
+    return not (hidden or data or weights and len(variables) == 1)
+
+
+def _has_plain_conditions(density: Density, scope: Scope) -> bool:
+    stated = [law for item in density.targets for law in laws_of(scope.assumptions, item.args[0])]
+    cases = {item for law in stated for item in law.density.given}
+    others = density.of(density.targets, [item for item in density.given if item not in cases])
+    return posteriors.has_plain_conditions(others, scope)
+
+
+def _is_forward(density: Density, scope: Scope) -> bool:
+    """Whether the model gives it exactly, with no need to normalise."""
+    variables = [item.args[0] for item in density.targets]
+    if not all(laws_of(scope.assumptions, variable) for variable in variables):
+        return False
+    weight = any(law.weight for v in variables for law in laws_of(scope.assumptions, v))
+    plain = _has_plain_conditions(density, scope)
+    return plain and not weight and not marginals.roles(scope, density).data
+
+
+def kernel_of(density: Density, scope: Scope) -> list[Step]:
+    """The lines from a density to its kernel, in a scope where its targets are arbitrary."""
+    if _has_plain_conditions(density, scope):
+        steps = posteriors.proportion(density, scope, closed)
+    else:
+        steps = posteriors.by_likelihood(density, scope, closed)
+    if len(density.targets) > 1:
+        return [*steps, *simplification(steps[-1].after, scope)]
+    return steps + posteriors.collecting(steps[-1].after, laws.sole_target(density, scope), scope)
+
+
+@remembered
+def _of_one(scope: Scope, density: Density) -> Proof:
+    takes = laws.sole_target(density, scope)
+    steps: list[Step] | None = None
+    if defined_by(scope.assumptions, takes.variable) is not None:
+        steps = list(_continued([changing_variables(density, scope)], scope))
+    elif _is_forward(density, scope):
+        steps = marginals.forward(density, scope, closed)
+    elif _has_plain_conditions(density, scope) and marginals.roles(scope, density).hidden:
+        try:
+            steps = marginals.predictive(density, scope, closed)
+        except (Provided, posteriors.Improper):
+            raise
+        except (Refusal, Undecided):
+            steps = None
+    if steps is None:
+        return posteriors.normalising(density, kernel_of(density, scope), scope)
+    return chained(steps + posteriors.naming(steps[-1].after, takes, scope), scope)
+
+
+def _at_value(density: Density, scope: Scope) -> Proof:
+    """p(x = 3 | y), from the formula for p(x | y)."""
+    takes = cast(Takes, density.targets[0])
+    if _is_forward(density, scope):
+        return chained(marginals.forward(density, scope, closed), scope)
+    if marginals.by_cases((takes,), scope):
+        return chained(_quotient(density, scope), scope)
+    general = own_value(takes.variable)
+    if general.value in density.args[1].symbols:
+        general = Takes(takes.variable, fresh(general.value, density.symbols))
+    lemma = _of_one(at_any(scope, general), density.of([general], density.given))
+    formula = laws.valued(scope, cast(Density, lemma.start), lemma.end, takes.value)
+    fact = laws.evaluation(equal(density, formula), scope, lemma.fact)
+    step = Step(fact, "lemma", Message("by the result for {0}", lemma.start), lemmas=(lemma,))
+    return chained([step], scope)
+
+
+def _quotient(density: Density, scope: Scope) -> tuple[Step, ...]:
+    below = [
+        item
+        for item in density.given
+        if not _has_plain_conditions(density.of(density.targets, [item]), scope)
+    ]
+    below = below or list(marginals.roles(scope, density).data)
+    context = [item for item in density.given if item not in below]
+    quotient = density.of((*density.targets, *below), context) / density.of(below, context)
+    fact = definition(equal(density, quotient), scope)
+    return _continued([Step(fact, "definition", Message("definition of a conditional"))], scope)
+
+
+def _of_several(density: Density, scope: Scope) -> list[Step] | tuple[Step, ...]:
+    if _is_forward(density, scope):
+        steps = marginals.forward(density, scope, closed)
+        return steps
+    if all(laws_of(scope.assumptions, item.args[0]) for item in density.targets):
+        if _has_plain_conditions(density, scope):
+            if steps := marginals.predictive(density, scope, closed):
+                return steps
+    if len(density.targets) == 1:
+        return _quotient(density, scope)
+    last = max(density.targets, key=lambda item: len(ancestors(scope.assumptions, item.args[0])))
+    others = [item for item in density.targets if item != last]
+    factors = density.of([last], (*others, *density.given)) * density.of(others, density.given)
+    fact = definition(equal(density, factors), scope)
+    first = Step(fact, "product_rule", Message("product rule"))
+    return first, *_parts(factors, scope)
+
+
+def _probability(density: Density, scope: Scope) -> tuple[Step, ...]:
+    if any(isinstance(item, Statement) for item in density.given):
+        return _quotient(density, scope)
+    event = density.targets[0]
+    if len(density.targets) == 1 and _is_outside(event):
+        opposite = 1 - density.of([averages.negation(event)], density.given)
+        fact = averages.opposite_event(equal(density, opposite), scope)
+        return _continued([Step(fact, "complement", Message("the complement"))], scope)
+    return _continued([as_integral(density, scope)], scope)
+
+
+def _is_outside(event: Term) -> bool:
+    """Whether the event is what an interval leaves out."""
+    match event:
+        case Relation(head, left, _):
+            return head == "≠" or left.head == "abs" and head in ">≥"
+    return isinstance(event, Or) or isinstance(event, Not) and isinstance(event.operand, And)
+
+
+def as_integral(density: Density, scope: Scope) -> Step:
+    """P(a ≤ x ≤ b) as an integral from a to b."""
+    mean = averages.as_expectation(density, scope)
+    facts = [averages.event_probability(equal(density, mean), scope)]
+    reason = Message("a probability is the mean of an indicator")
+    if isinstance(mean, Expectation) and len(mean.over) == 1:
+        with suppress(Refusal):
+            total = _unfolding(mean, scope)
+            place = integrals.region(scope, total.after)
+            after = restricted(inner := place.of(mean.weight), place.outside)
+            facts += [total.fact, integrals.integrand(equal(total.after, after), scope, ONE, inner)]
+            reason = Message("add up the density over the event")
+    return Step(linked(scope, *facts), "probability", reason)

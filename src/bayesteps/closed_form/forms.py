@@ -1,0 +1,452 @@
+"""Tidying a formula as one does by hand: in the author's order and names, and not multiplied out.
+
+Nothing here is trusted. The kernel's algebra checks every line that is written with it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import cached_property
+from math import gcd, prod
+
+from sympy import factorint
+
+from bayesteps.algebra import identical, nonnegative, simplified
+from bayesteps.assumptions import Scope, free_of, remembered
+from bayesteps.closed_form.monomials import (
+    UNIT,
+    Exponent,
+    Monomial,
+    as_exponent,
+    is_whole,
+    merged,
+    raised,
+    written,
+    written_sum,
+)
+from bayesteps.errors import LimitError
+from bayesteps.kernel.supports import excluded, indicator, unsettled
+from bayesteps.terms import (
+    EULER,
+    ZERO,
+    Call,
+    Counted,
+    Definition,
+    Extreme,
+    Member,
+    Minus,
+    Named,
+    Number,
+    Over,
+    Plus,
+    Power,
+    Product,
+    Relation,
+    Sum,
+    Term,
+    Times,
+    Variable,
+    as_term,
+    conjuncts,
+    substitute,
+    variable_of,
+)
+
+MOST_SUMMANDS = 400
+HIGHEST_POWER = 1000  # of a number that is multiplied out
+ANY_INDEX = Variable("any index")
+NUMBER_ONE, NUMBER_ZERO = Monomial(UNIT, {}), Monomial(Fraction(0), {})
+
+
+@remembered
+def forms(scope: Scope, x: Term | None = None) -> Forms:
+    return Forms(scope, x)
+
+
+def size(term: Term) -> int:
+    return 1 if isinstance(term, Named) else 1 + sum(map(size, term.args))
+
+
+class Forms:
+    """Tidy forms in one scope. Sums over data and definitions are opened as far as they hide x."""
+
+    def __init__(self, scope: Scope, x: Term | None, outermost: Forms | None = None) -> None:
+        self.scope, self.x, self.outermost = scope, x, outermost or self
+        self._monomials: dict[Term, Monomial] = {}
+        self._sums: dict[object, Term] = {}
+        self._inner: dict[tuple[Term, ...], Forms] = {}
+        self._names: dict[Term, list[Monomial]] | None = None
+
+    def varies(self, term: Exponent) -> bool:
+        return (
+            self.x is not None and isinstance(term, Term) and not free_of(term, self.x, self.scope)
+        )
+
+    def tidy(self, term: Term) -> Term:
+        return self.written(self.monomial(term)) if term.args else self._known.get(term, term)
+
+    def neat(self, term: Term) -> Term:
+        """The tidy form, unless the author has a name for it or it cancels to far less."""
+        term = self.tidy(term)
+        if size(term) > 4:
+            for name in self._definitions:
+                if name.symbols == term.symbols and identical(name, term, self.scope):
+                    return name
+            keep = tuple(node for node in term.walk() if isinstance(node, Named))
+            other = self.tidy(simplified(term, self.scope, keep=keep))
+            if size(other) < 0.75 * size(term):
+                return other
+        return term
+
+    def written(self, monomial: Monomial) -> Term:
+        """A lone sum takes a number inside: a + n/2, not (2a + n)/2."""
+        if len(monomial.powers) == 1 and monomial.number != 1:
+            ((base, exponent),) = monomial.powers.items()
+            if isinstance(base, Plus) and exponent == UNIT:
+                terms = self.summands(base)
+                if monomial.number > 0 or any(term.number < 0 for term in terms):
+                    scaled = [term.scaled(monomial.number) for term in terms]
+                    if any(term.number.denominator == 1 for term in scaled):
+                        return written_sum(scaled)
+        return written(monomial)
+
+    def total(self, monomials: Iterable[Monomial]) -> Term:
+        return self.written(self._of_sum(merged(monomials)))
+
+    def split(self, monomial: Monomial) -> tuple[Monomial, Monomial]:
+        """The factors that are free of x, with the number, and the others."""
+        moving = {b: e for b, e in monomial.powers.items() if self.varies(b) or self.varies(e)}
+        fixed = {b: e for b, e in monomial.powers.items() if b not in moving}
+        return Monomial(monomial.number, fixed), Monomial(UNIT, moving)
+
+    # Sums.
+
+    def summands(self, term: Term) -> list[Monomial]:
+        if isinstance(term, Plus):
+            return merged(part for arg in term.args for part in self.summands(arg))
+        if isinstance(term, Minus):
+            return [part.scaled(-1) for part in self.summands(term.operand)]
+        return self._spread(self.monomial(term))
+
+    def _spread(self, monomial: Monomial) -> list[Monomial]:
+        if len(monomial.powers) == 1:
+            ((base, exponent),) = monomial.powers.items()
+            if isinstance(base, Plus) and exponent == UNIT:
+                return [part.scaled(monomial.number) for part in self.summands(base)]
+        return [monomial] if monomial.number else []
+
+    def expanded(self, term: Term, highest: int = 24, index: Term | None = None) -> list[Monomial]:
+        """Summands, with the brackets around x multiplied out up to that power."""
+        found: list[Monomial] = []
+        waiting = self.summands(term)[::-1]
+        while waiting:
+            if len(found) + len(waiting) > MOST_SUMMANDS:
+                raise LimitError(f"{term} has more than {MOST_SUMMANDS} terms")
+            monomial = waiting.pop()
+            for base, exponent in monomial.powers.items():
+                most = highest if self.varies(base) else int(index in base.symbols)
+                if is_whole(exponent) and 0 < exponent <= most and (parts := self._parts(base)):
+                    terms = [Monomial(monomial.number, {**monomial.powers, base: Fraction(0)})]
+                    for _ in range(int(exponent)):
+                        terms = merged(self.multiplied(a, b) for a in terms for b in parts)
+                    waiting += [part for one in terms for part in self._spread(one)][::-1]
+                    break
+            else:
+                found.append(monomial)
+        return merged(found)
+
+    def _parts(self, base: Term) -> list[Monomial] | None:
+        if isinstance(base, Plus):
+            return self.summands(base)
+        if isinstance(base, Call) and base.head == "log" and self.varies(base):
+            fixed, moving = self.split(self.monomial(base.args[0]))
+            signed = all(b == EULER or nonnegative(b, self.scope) for b in moving.powers)
+            if signed and (fixed != NUMBER_ONE or list(moving.powers.values()) != [UNIT]):
+                logs = [as_term(e) * base.with_args(b) for b, e in moving.powers.items()]
+                return self.summands(Plus(base.with_args(written(fixed)), *logs))
+        return None
+
+    def _of_sum(self, terms: list[Monomial]) -> Monomial:
+        """What the terms share, times the bracket that is left."""
+        if len(terms) < 2:
+            return terms[0] if terms else NUMBER_ZERO
+        shared: dict[Term, Exponent] = {}
+        for base in terms[0].powers:
+            orders = [term.powers.get(base, Fraction(0)) for term in terms]
+            if all(order == orders[0] for order in orders):
+                shared[base] = orders[0]
+            elif numbers := [order for order in orders if isinstance(order, Fraction)]:
+                if len(numbers) == len(orders) and min(numbers) * max(numbers) > 0:
+                    shared[base] = min(numbers, key=abs)
+        top = gcd(*[term.number.numerator for term in terms])
+        number = Fraction(top, gcd(*[term.number.denominator for term in terms]))
+        factor = Monomial(number if any(term.number > 0 for term in terms) else -number, shared)
+        if factor != NUMBER_ONE:
+            inverse = self.power(factor, -UNIT)
+            terms = merged(p for t in terms for p in self._spread(self.multiplied(t, inverse)))
+            return self.multiplied(factor, self._of_sum(terms))
+        key = frozenset((term.key, term.number) for term in terms)
+        return Monomial.of(self._sums.setdefault(key, written_sum(terms)))
+
+    # Products.
+
+    def monomial(self, term: Term) -> Monomial:
+        if term not in self._monomials:
+            self._monomials[term] = self._monomial(term)
+        return self._monomials[term]
+
+    def _monomial(self, term: Term) -> Monomial:
+        match term:
+            case _ if term in self._known:
+                return self.monomial(self._known[term])
+            case Number(value):
+                return Monomial(value, {})
+            case Minus(operand):
+                return self.monomial(operand).scaled(-1)
+            case Plus():
+                return self._of_sum(self.summands(term))
+            case Times():
+                return self.multiplied(*map(self.monomial, term.args))
+            case Over(above, below):
+                return self.multiplied(
+                    self.monomial(above), self.power(self.monomial(below), -UNIT)
+                )
+            case Power(base, exponent) if base == EULER:
+                return self._exponential(exponent)
+            case Power(base, exponent):
+                return self.power(self.monomial(base), as_exponent(self.tidy(exponent)))
+            case Named(_, body) if self.varies(body) or not body.symbols - self._known.keys():
+                return self.monomial(body)
+            case Call():
+                return self._call(term)
+            case Sum() | Product() | Extreme():
+                return self._counted(term)
+        return Monomial.of(term)
+
+    def multiplied(self, *monomials: Monomial) -> Monomial:
+        number, powers = prod((m.number for m in monomials), start=UNIT), {}
+        for base, exponent in (item for m in monomials for item in m.powers.items()):
+            powers[base] = self._added(powers[base], exponent) if base in powers else exponent
+        kept = {base: exponent for base, exponent in powers.items() if exponent != Fraction(0)}
+        for base, exponent in kept.items():
+            if is_whole(exponent) and self._opens(base, exponent):
+                rest = Monomial(number, {b: e for b, e in kept.items() if b != base})
+                return self.multiplied(self.power(self.monomial(base), exponent), rest)
+        return Monomial(number, kept) if number else NUMBER_ZERO
+
+    def _opens(self, base: Term, exponent: Exponent) -> bool:
+        """Whether a base that was kept whole under a root comes apart under a whole power."""
+        if isinstance(base, Number):
+            return (
+                bool(base.value)
+                and isinstance(exponent, Fraction)
+                and abs(exponent) <= HIGHEST_POWER
+            )
+        return isinstance(base, Power | Times | Over | Minus)
+
+    def _added(self, one: Exponent, other: Exponent) -> Exponent:
+        if isinstance(one, Fraction) and isinstance(other, Fraction):
+            return one + other
+        return as_exponent(self.tidy(Plus(one, other)))
+
+    def _scaled(self, one: Exponent, other: Exponent) -> Exponent:
+        if isinstance(one, Fraction) and isinstance(other, Fraction):
+            return one * other
+        return as_exponent(self.tidy(Times(one, other)))
+
+    def power(self, monomial: Monomial, exponent: Exponent) -> Monomial:
+        number, powers = monomial
+        if exponent == UNIT:
+            return monomial
+        if exponent == Fraction(0):
+            return NUMBER_ONE
+        if not number:
+            return NUMBER_ZERO if isinstance(exponent, Fraction) else Monomial.of(ZERO, exponent)
+        if isinstance(exponent, Fraction) and is_whole(exponent) and abs(exponent) <= HIGHEST_POWER:
+            scaled = {base: self._scaled(order, exponent) for base, order in powers.items()}
+            return self.multiplied(Monomial(number ** int(exponent), scaled))
+        if [*powers.values()] == [UNIT] and isinstance(next(iter(powers)), Plus):
+            if not isinstance(exponent, Fraction) or number < 0:
+                return Monomial.of(self.written(monomial), exponent)
+        # Only what has a known sign leaves the bracket.
+        parts, unsigned = self._number_power(abs(number), exponent), {}
+        for base, order in powers.items():
+            if base == EULER or not is_whole(order) or nonnegative(base, self.scope):
+                parts.append(Monomial.of(base, self._scaled(order, exponent)))
+            elif isinstance(order, Fraction) and order % 2 == 0:
+                parts.append(Monomial.of(base**2, self._scaled(order / 2, exponent)))
+            else:
+                unsigned[base] = order
+        if unsigned or number < 0:
+            parts.append(
+                Monomial.of(self.written(Monomial(number / abs(number), unsigned)), exponent)
+            )
+        return self.multiplied(*parts)
+
+    def _number_power(self, number: Fraction, exponent: Exponent) -> list[Monomial]:
+        parts = []
+        for whole, sign in ((number.numerator, UNIT), (number.denominator, -UNIT)):
+            small = isinstance(exponent, Fraction) and whole < 10**9
+            for base, order in (factorint(whole) if small else {whole: 1}).items():
+                scaled = self._scaled(sign * order, exponent)
+                outside = int(scaled) if isinstance(scaled, Fraction) else 0
+                if base != 1:
+                    parts.append(Monomial.of(Number(base), self._added(scaled, -Fraction(outside))))
+                    parts.append(self.multiplied(Monomial.of(Number(base), Fraction(outside))))
+        return parts
+
+    def _exponential(self, exponent: Term) -> Monomial:
+        parts, rest = [], []
+        for term in self.summands(exponent):
+            logs = [b for b in term.powers if isinstance(b, Call) and b.head == "log"]
+            if len(logs) == 1 and term.powers[logs[0]] == UNIT:
+                order = Monomial(
+                    term.number, {b: e for b, e in term.powers.items() if b != logs[0]}
+                )
+                parts.append(self.monomial(Power(logs[0].args[0], self.written(order))))
+            else:
+                rest.append(term)
+        return self.multiplied(*parts, Monomial.of(EULER, as_exponent(self.total(rest))))
+
+    def _call(self, call: Call) -> Monomial:
+        if call.head == "indicator":
+            parts = [
+                c.map(self.tidy) if isinstance(c, Relation) else c for c in conjuncts(call.args[0])
+            ]
+            parts = unsettled(parts, self.scope)
+            if any(excluded(self.scope, condition) for condition in parts):
+                return NUMBER_ZERO
+            return Monomial.of(indicator(parts)) if parts else NUMBER_ONE
+        call = call.map(self.tidy)
+        first = call.args[0]
+        if call.head == "log" and (
+            first == EULER or isinstance(first, Power) and first.base == EULER
+        ):
+            return NUMBER_ONE if first == EULER else self.monomial(first.args[1])
+        if call.head == "Phi" and isinstance(first, Minus):
+            return self.monomial(1 - call.with_args(first.operand))
+        if call.head in ("abs", "max", "min") or not all(arg.symbols for arg in call.args):
+            value = simplified(call, self.scope)
+            if size(value) < size(call) or not value.symbols and Call not in value.kinds:
+                return self.monomial(value)
+        return Monomial.of(call)
+
+    # Sums and products over data.
+
+    def _counted(self, term: Counted) -> Monomial:
+        index, first, last, body = term.args
+        if term.args[:3] not in self._inner:
+            self._inner[term.args[:3]] = Forms(self.scope.under(term), self.x, self.outermost)
+        inner, length = self._inner[term.args[:3]], self.tidy(last - first + 1)
+
+        def repeated(body: Term) -> list[Monomial]:
+            return self._by_name(term.build(term.head, (index, first, last, body)))
+
+        if isinstance(term, Extreme):
+            return self._of_sum(repeated(inner.tidy(body)))
+        if isinstance(term, Product):
+            return self._product(term, inner, length)
+        found = []
+        for part in self._around_mean(term, inner, length) or inner.expanded(body, 2, index):
+            fixed = {b: e for b, e in part.powers.items() if index not in raised(b, e).symbols}
+            moving = {b: e for b, e in part.powers.items() if b not in fixed}
+            sums = repeated(written(Monomial(UNIT, moving))) if moving else [self.monomial(length)]
+            factor = Monomial(part.number, fixed)
+            found += [p for one in sums for p in self._spread(self.multiplied(one, factor))]
+        return self._of_sum(merged(found))
+
+    def _product(self, term: Counted, inner: Forms, length: Term) -> Monomial:
+        index, first, last, body = term.args
+        number, powers = inner.monomial(body)
+        parts = [self.power(Monomial(number, {}), as_exponent(length))]
+        for base, exponent in powers.items():
+            order = as_term(exponent)
+            if index not in base.symbols:
+                parts.append(self.monomial(Power(base, Sum(index, first, last, order))))
+            elif self.varies(order):
+                logarithm = Sum(index, first, last, order * Call("log", base))
+                parts.append(self._exponential(logarithm))
+            elif index in order.symbols:
+                parts.append(Monomial.of(term.with_args(index, first, last, raised(base, order))))
+            else:
+                whole = self._of_sum(self._by_name(term.with_args(index, first, last, base)))
+                parts.append(self.power(whole, exponent))
+        return self.multiplied(*parts)
+
+    def _around_mean(self, term: Counted, inner: Forms, length: Term) -> list[Monomial] | None:
+        """Under Σ, (x_i - μ)² is (x_i - x̄)² + (x̄ - μ)², if the author has a name for x̄."""
+        index, first, last, body = term.args
+        if self.x is None or not self._definitions:
+            return None
+        found = []
+        for part in inner.expanded(body, 1, index):
+            moving = [b for b, e in part.powers.items() if index in raised(b, e).symbols]
+            if len(moving) != 1 or part.powers[moving[0]] != 2 or not self.varies(moving[0]):
+                found += inner.expanded(written(part), 2, index)
+                continue
+            terms = inner.expanded(moving[0], 1, index)
+            data = inner.total(t for t in terms if index in written(t).symbols)
+            mean = None if self.varies(data) else self.tidy(Sum(index, first, last, data) / length)
+            if mean is None or Sum in _shown_kinds(mean):
+                return None
+            rest = inner.total(t for t in terms if index not in written(t).symbols)
+            weight = Monomial(part.number, {b: e for b, e in part.powers.items() if b != moving[0]})
+            squares = ((data - mean) ** 2, (mean + rest) ** 2)
+            found += [inner.multiplied(weight, inner.monomial(square)) for square in squares]
+        return found
+
+    # The author's names.
+
+    @cached_property
+    def _known(self) -> dict[Term, Term]:
+        """The symbols that are said to be numbers, as in x = 115."""
+        equations = [fact.args for fact in self.scope.facts if fact.head == "="]
+        numbers = [(a, b) for a, b in equations if not b.symbols and not b.kinds - _ARITHMETIC]
+        return {
+            a: b
+            for a, b in numbers
+            if a.symbols and a != self.x and isinstance(a, Variable | Member | Named)
+        }
+
+    @cached_property
+    def _definitions(self) -> list[Named]:
+        assumptions = self.scope.assumptions
+        return [
+            Named(*definition.args)
+            for definition in assumptions.definitions
+            if isinstance(definition, Definition) and isinstance(definition.label, Variable)
+            if variable_of(definition.label) not in assumptions.variables
+            if not self.varies(definition.body) and definition.body.symbols
+        ]
+
+    def _by_name(self, counted: Term) -> list[Monomial]:
+        """A sum over data in the author's names: n x̄ for Σ x_i."""
+        names = self.outermost._statistics()
+        return names.get(_anonymous(counted)) or [Monomial.of(counted)]
+
+    def _statistics(self) -> dict[Term, list[Monomial]]:
+        if self._names is None:
+            self._names = names = {}
+            for name in self._definitions:
+                terms = Forms(self.scope, None, self).summands(name.body)
+                found = [(t, b) for t in terms for b in t.powers if isinstance(b, Counted)]
+                if len(found) == 1 and found[0][0].powers[found[0][1]] == UNIT:
+                    ((term, counted),) = found
+                    factor = self.multiplied(self.power(term, -UNIT), Monomial.of(counted))
+                    rest = [Monomial.of(name), *[t.scaled(-1) for t in terms if t is not term]]
+                    names[_anonymous(counted)] = [self.multiplied(factor, t) for t in rest]
+            self._monomials.clear()
+        return self._names
+
+
+_ARITHMETIC = {Number, Minus, Over, Times, Plus}
+
+
+def _anonymous(counted: Term) -> Term:
+    index, first, last, body = counted.args
+    return counted.with_args(ANY_INDEX, first, last, substitute(body, {index: ANY_INDEX}))
+
+
+def _shown_kinds(term: Term) -> set[type]:
+    return {type(term)}.union(*map(_shown_kinds, () if isinstance(term, Named) else term.args))

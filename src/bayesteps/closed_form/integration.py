@@ -1,0 +1,322 @@
+"""Sums and integrals of formulas. Most are the normaliser or a moment of some family."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from typing import NamedTuple, cast
+
+from bayesteps.assumptions import Scope
+from bayesteps.closed_form.antiderivatives import antiderivative
+from bayesteps.closed_form.forms import Forms, forms
+from bayesteps.closed_form.inverses import solutions
+from bayesteps.closed_form.kernels import kernel, line
+from bayesteps.closed_form.lines import (
+    Diverges,
+    Provided,
+    linked,
+    reversed_fact,
+    rewritten,
+    simplification,
+)
+from bayesteps.closed_form.monomials import UNIT, Monomial, is_whole, product, written
+from bayesteps.closed_form.recognition import recognised
+from bayesteps.families.formulas import exp, log
+from bayesteps.kernel import Refusal, integrals
+from bayesteps.kernel.integrals import Region, mean, region
+from bayesteps.kernel.supports import (
+    INFINITE,
+    excluded,
+    guarded,
+    interval,
+    opened,
+    restricted,
+    scalar_family,
+    shown,
+    unsettled,
+)
+from bayesteps.proof import Step, Undecided, chained
+from bayesteps.terms import (
+    EULER,
+    ONE,
+    ZERO,
+    Call,
+    Group,
+    LawDensity,
+    Message,
+    Number,
+    Power,
+    Term,
+    Times,
+    equal,
+    plus,
+    substitute,
+    subterm,
+)
+
+FEW_TERMS = 4  # a sum this short is written out
+
+
+class Piece(NamedTuple):
+    """constant × statistic × density, which has a finite total where `unmet` holds."""
+
+    constant: Term
+    statistic: Term
+    density: LawDensity
+    unmet: tuple[Term, ...]
+
+    @property
+    def mean(self) -> Term:
+        return mean(scalar_family(self.density.law), self.statistic, self.density)[0]
+
+
+def integrated(binder: Term, scope: Scope) -> tuple[Step, ...]:
+    """The lines from a sum or integral, with no unknown density in it, to its value."""
+    place = region(scope, binder)
+    if any(excluded(scope, condition) for condition in place.outside):
+        fact = integrals.enumeration(equal(binder, ZERO), scope)
+        return (Step(fact, "empty_range", Message("the range is empty")),)
+    terms = None
+    with suppress(Refusal):
+        terms = integrals.terms_of(place)
+    weighted = _weight(binder, place)
+    if terms is not None and len(terms) <= FEW_TERMS and not weighted:
+        return written_out(binder, scope)
+    pieces = _moments(*weighted, place) if weighted else _pieces(place)
+    if pieces and not any(piece.unmet for piece in pieces):
+        return _by_families(binder, scope, pieces, weighted is not None)
+    if terms is not None:
+        return written_out(binder, scope)
+    if pieces:
+        _stop(binder, place, pieces)
+    tidy = forms(place.inner, place.x)
+    function = antiderivative(place.body, place.x, tidy, place.span.discrete)
+    if function is not None and (steps := _by_antiderivative(binder, scope, function)):
+        return steps
+    if pieces := _substituted(place, depth=2):
+        if any(piece.unmet for piece in pieces):
+            _stop(binder, place, pieces)
+        return _by_families(binder, scope, pieces, False)
+    if steps := _in_parts(binder, scope):
+        return steps
+    raise Undecided(Message("no closed form was found for {0}", binder))
+
+
+def _stop(binder: Term, place: Region, pieces: list[Piece]) -> None:
+    tidy = forms(place.outer)
+    unmet = [[c.map(tidy.tidy) for c in piece.unmet] for piece in pieces]
+    failed = [any(c.head == ">" and excluded(place.outer, c) for c in found) for found in unmet]
+    if failed.count(True) == 1:  # two infinite pieces might cancel
+        raise Diverges(binder)
+    if any(excluded(place.outer, condition) for found in unmet for condition in found):
+        raise Undecided(Message("no closed form was found for {0}", binder))
+    raise Provided(binder, dict.fromkeys(condition for found in unmet for condition in found))
+
+
+def _value(term: Term, place: Region) -> Term:
+    return restricted(forms(place.outer).neat(term), place.outside)
+
+
+def written_out(binder: Term, scope: Scope) -> tuple[Step, ...]:
+    place = region(scope, binder)
+    terms = [substitute(place.body, {place.x: value}) for value in integrals.terms_of(place)]
+    result = restricted(plus(*[forms(place.outer).tidy(term) for term in terms]), place.outside)
+    reason = Message("write out the sum") if terms else Message("a single point has no mass")
+    step = Step(integrals.enumeration(equal(binder, result), scope), "enumeration", reason)
+    return step, *simplification(result, scope)
+
+
+# Families.
+
+
+def _weight(binder: Term, place: Region) -> tuple[Term, LawDensity] | None:
+    """The integrand as a function times a named density, whose whole support it runs over."""
+    body = binder.args[-1]
+    factors = list(body.args) if isinstance(body, Times) else [body]
+    density = factors.pop()
+    if not isinstance(density, LawDensity) or density.value != place.x:
+        return None
+    support = scalar_family(density.law).support(place.x, *density.law.args)
+    span, _ = interval(place.outer, place.x, support, place.span.discrete)
+    rest = guarded(opened(product(*factors)))[0]
+    return (rest, density) if span.same(place.span, place.outer) else None
+
+
+def _piece(constant: Term, statistic: Term, density: LawDensity, place: Region) -> Piece | None:
+    family = scalar_family(density.law)
+    try:
+        finite = family.constraints(*density.law.args) + mean(family, statistic, density)[1]
+    except Refusal:
+        return None
+    return Piece(constant, statistic, density, unsettled(finite, place.outer))
+
+
+def _moments(function: Term, density: LawDensity, place: Region) -> list[Piece] | None:
+    tidy = forms(place.inner, place.x)
+    parts = list(map(tidy.split, tidy.expanded(function)))
+    pieces = [_piece(written(a), _statistic(b, density, tidy), density, place) for a, b in parts]
+    return cast(list[Piece], pieces) if all(pieces) else _pieces(place)
+
+
+def _statistic(moving: Monomial, density: LawDensity, tidy: Forms) -> Term:
+    """The factors, in the spelling of the family if it declares their mean."""
+    means, term = scalar_family(density.law).means, written(moving)
+    declared = means(density.value, *density.law.args) if means and Call in term.kinds else {}
+    return next((statistic for statistic in declared if tidy.tidy(statistic) == term), term)
+
+
+def _pieces(place: Region) -> list[Piece] | None:
+    tidy = forms(place.inner, place.x)
+    whole = _recognised(tidy.monomial(place.body), place, tidy)
+    if whole and not whole.unmet:
+        return [whole]
+    parts = tidy.expanded(place.body)
+    if len(parts) < 2:
+        return whole and [whole]
+    pieces: list[Piece] = []
+    for part in parts:
+        if not (piece := _recognised(part, place, tidy)):
+            return whole and [whole]
+        pieces.append(piece)
+    return pieces
+
+
+def _recognised(term: Monomial, place: Region, tidy: Forms) -> Piece | None:
+    """The term as a density, or as one times a power of x or a function such as log x."""
+    statistics = [Monomial(UNIT, {})] + [
+        Monomial.of(base, order)
+        for base, order in tidy.split(term)[1].powers.items()
+        if isinstance(order, Fraction) and is_whole(order) and order > 0
+        if base == place.x or isinstance(base, Call)
+    ]
+    for statistic in statistics:
+        rest = written(tidy.multiplied(term, tidy.power(statistic, -UNIT)))
+        if fit := recognised(kernel(rest, tidy, place.span.discrete), place.span, tidy):
+            density = LawDensity(place.x, fit.law)
+            if piece := _piece(fit.constant, _statistic(statistic, density, tidy), density, place):
+                return piece
+    return None
+
+
+def _substitutions(place: Region) -> Iterator[Term]:
+    x, (lower, upper, discrete) = place.x, place.span
+    if not discrete:
+        for node in dict.fromkeys(forms(place.inner, x).tidy(place.body).walk()):
+            if node == log(x) and shown(place.outer, lower >= ZERO):
+                yield node
+            elif isinstance(node, Power) and node.base == EULER and x in node.symbols:
+                inside = [
+                    n for n in node.exponent.walk() if isinstance(n, Power) and x in n.symbols
+                ]
+                yield from (exp(x) for n in inside if n.base == EULER)
+                for part in forms(place.inner, x).expanded(node.exponent, 1):
+                    order = part.powers.get(x, UNIT)
+                    if order != UNIT and shown(place.outer, lower >= ZERO):
+                        yield Power(x, order)
+    if lower in INFINITE:
+        yield from [upper - x] * (upper not in INFINITE)
+    elif upper in INFINITE or discrete:
+        yield from [x - lower] * (lower != ZERO)
+    elif (lower, upper) != (ZERO, ONE):
+        yield (x - lower) / (upper - lower)
+
+
+def _substituted(place: Region, depth: int) -> list[Piece] | None:
+    """Pieces in a new variable u, for which x stands while they are looked for."""
+    x, tidy = place.x, forms(place.outer, place.x)
+    for u in dict.fromkeys(_substitutions(place)):
+        try:
+            rate, rises = integrals.slope(u, place)
+            ends = [end if end in INFINITE else tidy.neat(end) for end in place.limits(u)]
+            stand_in = Call("substituted", ONE)
+            inverse = substitute(solutions(u, stand_in, x, place.outer)[0], {stand_in: x})
+            body = substitute(place.body / rate, {x: inverse})
+            new = region(place.outer, place.of(body, *ends[:: 1 if rises else -1]))
+        except Refusal:
+            continue
+        if pieces := _pieces(new) or depth > 1 and _substituted(new, depth - 1):
+            return [
+                Piece(p.constant, *substitute(Group(*p[1:3]), {x: u}).args, p.unmet)  # type: ignore
+                for p in pieces
+            ]
+    return None
+
+
+def _by_families(
+    binder: Term, scope: Scope, pieces: list[Piece], weighted: bool
+) -> tuple[Step, ...]:
+    place = region(scope, binder)
+    result = _value(plus(*[piece.constant * piece.mean for piece in pieces]), place)
+    fact = integrals.normaliser(equal(binder, result), scope, *[Group(*p[:3]) for p in pieces])
+    reason = _reason(pieces, place)
+    if weighted or len(pieces) > 1:
+        return (Step(fact, "normaliser", reason),)
+    first = _constants_out(binder, scope)
+    last = linked(scope, reversed_fact(first[0].fact), fact) if first else fact
+    return *first, Step(last, "normaliser", reason)
+
+
+def _constants_out(binder: Term, scope: Scope) -> tuple[Step, ...]:
+    place = region(scope, binder)
+    found = kernel(place.body, forms(place.inner, place.x), place.span.discrete)
+    constant, body = forms(place.outer).tidy(found.completed.constant), found.completed.kernel
+    if body == place.body or constant == ZERO:
+        return ()
+    inner = place.of(body)
+    after = restricted(product(constant, inner), place.outside)
+    fact = integrals.integrand(equal(binder, after), scope, constant, inner)
+    if found.gathered != found.completed:
+        return (Step(fact, "complete_square", Message("complete the square in {0}", place.x)),)
+    return (Step(fact, "collect", Message("collect the factors that depend on {0}", place.x)),)
+
+
+def _reason(pieces: list[Piece], place: Region) -> Message:
+    laws = tuple(dict.fromkeys(piece.density.law for piece in pieces))
+    statistics = tuple(dict.fromkeys(p.statistic for p in pieces if p.statistic != ONE))
+    if not statistics:
+        reason = Message("the normalising constant of {0}", laws)
+    else:
+        reason = Message("the mean of {0} under {1}", statistics, laws)
+    u = pieces[0].density.value
+    return reason if u == place.x else Message("{0}, in the variable {1}", reason, u)
+
+
+# The fundamental theorem, and ranges that must be cut first.
+
+
+def _by_antiderivative(binder: Term, scope: Scope, function: Term) -> tuple[Step, ...]:
+    place = region(scope, binder)
+    try:
+        start, end = integrals.change(place, function)
+    except Refusal:
+        return ()
+    if start in INFINITE or end in INFINITE:
+        raise Diverges(binder)
+    fact = integrals.antiderivative(equal(binder, _value(end - start, place)), scope, function)
+    if place.span.discrete:
+        return (Step(fact, "telescope", Message("the terms are the differences of {0}", function)),)
+    return (Step(fact, "antiderivative", Message("an antiderivative is {0}", function)),)
+
+
+def _in_parts(binder: Term, scope: Scope) -> tuple[Step, ...]:
+    """Cut an integral at a corner, or take the first terms from a whole series."""
+    place = region(scope, binder)
+    x, (lower, upper, discrete) = place.x, place.span
+    tidy = forms(place.inner, x)
+    if place.outside:
+        return ()
+    if discrete and isinstance(lower, Number) and lower.value > 0 and upper != lower:
+        parts = place.of(place.body, ZERO) - place.of(place.body, ZERO, Number(lower.value - 1))
+        paths, reason = [(0,), (1, 0)], Message("the whole sum, less its first terms")
+    else:
+        corners = [n.args[0] for n in tidy.tidy(place.body).walk() if n.head == "abs"]
+        lines = [found for corner in corners if (found := line(corner, tidy)) and found[0] == x]
+        if discrete or not lines:
+            return ()
+        cut = tidy.tidy(-lines[0][2] / lines[0][1])
+        parts = place.of(place.body, upper=cut) + place.of(place.body, cut)
+        paths, reason = [(0,), (1,)], Message("split the range at {0}", cut)
+    first = Step(integrals.adjoining(equal(binder, parts), scope), "split_range", reason)
+    lemmas = tuple(chained(integrated(subterm(parts, path), scope), scope) for path in paths)
+    fact, _ = rewritten(parts, zip(paths, [lemma.fact for lemma in lemmas], strict=True), scope)
+    second = Step(fact, "evaluate", Message("evaluate each part"), lemmas=lemmas)
+    return first, second, *simplification(second.after, scope)

@@ -1,0 +1,260 @@
+"""A density as a function of one variable: its logarithm, collected by sufficient statistics."""
+
+from fractions import Fraction
+from itertools import combinations
+from typing import NamedTuple
+
+from bayesteps.algebra import nonzero, positive
+from bayesteps.closed_form.forms import Forms, size
+from bayesteps.closed_form.monomials import (
+    UNIT,
+    Exponent,
+    Monomial,
+    product,
+    raised,
+    written,
+    written_sum,
+)
+from bayesteps.families.formulas import exp, log
+from bayesteps.terms import (
+    EULER,
+    ONE,
+    ZERO,
+    Call,
+    Minus,
+    Plus,
+    Term,
+    Variable,
+    as_term,
+    plus,
+    substitute,
+)
+
+X = Variable("the value")
+
+
+class Statistic(NamedTuple):
+    """A function of x, up to the `values` that place it: (x - m)² is a "square" at m."""
+
+    kind: tuple[object, ...]
+    values: tuple[Term, ...] = ()
+
+
+class Form(NamedTuple):
+    """One way to write a term, as a factor that is free of x times the rest."""
+
+    constant: Term
+    kernel: Term
+
+
+class Kernel(NamedTuple):
+    """A term that equals `scale` times exp(Σ coefficient × statistic)."""
+
+    scale: Term
+    statistics: dict[Statistic, Term]
+    gathered: Form  # with like factors multiplied together
+    completed: Form  # and squares completed
+
+
+class Collected(NamedTuple):
+    """constant + Σ coefficient × term + Σ weight × (term - centre)²."""
+
+    constant: Term
+    linear: dict[Term, Term]
+    squares: dict[Term, tuple[Term, Term]]
+
+    def varying(self, forms: Forms) -> Term:
+        terms = [weight * (term - centre) ** 2 for term, (weight, centre) in self.squares.items()]
+        terms += [coefficient * term for term, coefficient in self.linear.items()]
+        return written_sum([forms.monomial(term) for term in terms])
+
+
+def line(term: Term, forms: Forms) -> tuple[Term, Term, Term] | None:
+    """The statistic, slope and intercept of a term that is linear in one statistic."""
+    if not isinstance(term, Plus | Minus) and term == forms.x:
+        return term, ONE, ZERO
+    groups: dict[Term, list[Monomial]] = {}
+    for part in forms.expanded(term, 1):
+        fixed, moving = forms.split(part)
+        groups.setdefault(written(moving), []).append(fixed)
+    intercept = forms.total(groups.pop(ONE, []))
+    if len(groups) != 1:
+        return None
+    ((statistic, parts),) = groups.items()
+    return statistic, forms.total(parts), intercept
+
+
+def collected(term: Term, forms: Forms) -> Collected:
+    constant: list[Monomial] = []
+    linear: dict[Term, list[Monomial]] = {}
+    squares: dict[Term, dict[Term, list[Monomial]]] = {}
+    waiting = forms.expanded(term, 1)
+    for part in waiting:
+        fixed, moving = forms.split(part)
+        base, order = next(iter(moving.powers.items()), (None, None))
+        found = line(base, forms) if base is not None and [*moving.powers.values()] == [2] else None
+        if found and (not found[1].symbols or nonzero(found[1], forms.scope)):
+            statistic, slope, intercept = found
+            weights = squares.setdefault(statistic, {})
+            weight = forms.multiplied(fixed, forms.monomial(slope**2))
+            weights.setdefault(forms.tidy(-intercept / slope), []).append(weight)
+        elif not moving.powers:
+            constant.append(fixed)
+        elif len(parts := forms.expanded(written(part), 4)) > 1:
+            waiting += parts
+        else:
+            linear.setdefault(written(moving), []).append(fixed)
+    slopes = {statistic: forms.total(parts) for statistic, parts in linear.items()}
+    vertices = {}
+    for statistic, weights in squares.items():
+        pairs = [(forms.total(parts), centre) for centre, parts in weights.items()]
+        weight, centre, rest = _vertex(pairs, slopes.pop(statistic, ZERO), forms)
+        constant += forms.summands(rest)
+        if weight != ZERO:
+            vertices[statistic] = weight, centre
+        elif (slope := forms.tidy(-2 * centre)) != ZERO:
+            slopes[statistic] = slope
+    return Collected(
+        forms.total(constant), {s: c for s, c in slopes.items() if c != ZERO}, vertices
+    )
+
+
+def _vertex(pairs: list[tuple[Term, Term]], slope: Term, forms: Forms) -> tuple[Term, Term, Term]:
+    """Σ w (x - c)² + slope x = W (x - centre)² + rest. If W = 0, -2 centre is the slope left."""
+    if len(pairs) == 1 and slope == ZERO:
+        return *pairs[0], ZERO
+    weight = forms.tidy(plus(*[w for w, _ in pairs]))
+    moment = forms.tidy(plus(*[w * c for w, c in pairs], -slope / 2))
+    squares = plus(*[w * c**2 for w, c in pairs])
+    if weight == ZERO:
+        return ZERO, moment, squares
+    if slope != ZERO:
+        return weight, forms.tidy(moment / weight), squares - moment**2 / weight
+    terms = []
+    for (one, here), (other, there) in combinations(pairs, 2):
+        ways = [one * other / weight, *[1 / (1 / one + 1 / other)] * (len(pairs) == 2)]
+        terms.append(min(map(forms.tidy, ways), key=size) * (there - here) ** 2)
+    return weight, forms.tidy(moment / weight), plus(*terms)
+
+
+def kernel(term: Term, forms: Forms, discrete: bool) -> Kernel:
+    fixed, moving = forms.split(forms.monomial(term))
+    exponents, powers = [], {}
+    for base, order in moving.powers.items():
+        if forms.varies(order) and not forms.varies(base):
+            exponents.append(as_term(order) if base == EULER else as_term(order) * log(base))
+        else:
+            powers[base] = order
+
+    def form(constant: Term, bases: dict[Term, Exponent], exponent: Term) -> Form:
+        if discrete:  # θ^k is not written as exp(k log θ)
+            return Form(written(fixed), written(moving))
+        shown = [raised(base, order) for base, order in bases.items()]
+        return Form(product(written(fixed), _exp(constant)), product(*shown, _exp(exponent)))
+
+    exponent = collected(plus(*exponents), forms)
+    scale = [written(fixed), _exp(exponent.constant)]
+    statistics = _of_exponent(exponent, forms, scale)
+    vertices: dict[Term, Exponent] = {}
+    for base, order in powers.items():
+        parts, factor, shown = _of_base(base, forms)
+        vertices[shown] = order
+        scale.append(ONE if factor == ONE else raised(factor, order))
+        if forms.varies(order):
+            parts = [(_other(raised(base, order), forms), UNIT)]
+        for statistic, sign in parts:
+            statistics[statistic] = statistics.get(statistic, ZERO) + sign * as_term(order)
+    tidied = {statistic: forms.tidy(value) for statistic, value in statistics.items()}
+    completed = form(exponent.constant, vertices, exponent.varying(forms))
+    gathered = completed
+    if any(centre != ZERO for _, centre in exponent.squares.values()):
+        parts = forms.expanded(plus(*exponents), 1)
+        constant = forms.total(part for part in parts if not forms.split(part)[1].powers)
+        parts = [part for part in parts if forms.split(part)[1].powers]
+        gathered = form(constant, dict(powers), written_sum(parts))
+    elif vertices != powers:
+        gathered = form(exponent.constant, dict(powers), exponent.varying(forms))
+    kept = {statistic: value for statistic, value in tidied.items() if value != ZERO}
+    return Kernel(product(*scale), kept, gathered, completed)
+
+
+def _exp(exponent: Term) -> Term:
+    return ONE if exponent == ZERO else exp(exponent)
+
+
+def _other(term: Term, forms: Forms) -> Statistic:
+    return Statistic(("other", substitute(term, {forms.x or X: X})))
+
+
+def _of_exponent(exponent: Collected, forms: Forms, scale: list[Term]) -> dict[Statistic, Term]:
+    found = {
+        Statistic(("square", _other(term, forms)), (centre,)): weight
+        for term, (weight, centre) in exponent.squares.items()
+    }
+    for term, coefficient in exponent.linear.items():
+        powers = forms.monomial(term).powers
+        inner = line(term.args[0], forms) if isinstance(term, Call) else None
+        if list(powers) == [forms.x] and not forms.varies(order := powers[forms.x or X]):
+            parts = [(Statistic(("power",), (as_term(order),)), UNIT)]
+        elif (
+            inner and term.head in ("abs", "cos") and inner[:2] in ((forms.x, ONE), (forms.x, -ONE))
+        ):
+            parts = [(Statistic((term.head,), (forms.tidy(-inner[2] / inner[1]),)), UNIT)]
+        elif term.head == "log":
+            parts, factor, _ = _of_base(term.args[0], forms)
+            scale.append(ONE if factor == ONE else factor**coefficient)
+        else:
+            parts = [(_other(term, forms), UNIT)]
+        for statistic, sign in parts:
+            found[statistic] = found.get(statistic, ZERO) + sign * coefficient
+    return found
+
+
+def _of_base(base: Term, forms: Forms) -> tuple[list[tuple[Statistic, Fraction]], Term, Term]:
+    """log(base) as statistics, the constant factor that they leave out, and how to write it."""
+    if isinstance(base, Call) and (gammas := _gammas(base)):
+        parts, factor = [], []
+        for argument, shown, sign in gammas:
+            found = line(argument, forms) if forms.varies(argument) else None
+            if found and found[0] == forms.x:
+                parts.append((Statistic(("gamma", found[1]), (found[2],)), Fraction(sign)))
+            elif forms.varies(argument):
+                parts.append((_other(shown, forms), Fraction(sign)))
+            else:
+                factor.append(shown if sign > 0 else 1 / shown)
+        return parts, product(*factor), base
+    if base == forms.x:
+        return [(Statistic(("log", 1), (ZERO,)), UNIT)], ONE, base
+    if isinstance(base, Plus):
+        constant, linear, squares = found = collected(base, forms)
+        if list(linear) == [forms.x] and not squares:
+            (slope,) = linear.values()
+            for sign in (1, -1):
+                if positive(steepness := forms.tidy(sign * slope), forms.scope):
+                    shift = forms.tidy(constant / steepness)
+                    return [(Statistic(("log", sign), (shift,)), UNIT)], steepness, base
+        if list(squares) == [forms.x] and not linear:
+            ((weight, centre),) = squares.values()
+            if positive(weight, forms.scope):
+                constant = forms.neat(constant)
+                statistic = Statistic(("log", "square"), (centre, forms.tidy(constant / weight)))
+                return [(statistic, UNIT)], weight, constant + found.varying(forms)
+    return [(_other(base, forms), UNIT)], ONE, base
+
+
+def _gammas(call: Call) -> list[tuple[Term, Term, int]]:
+    """A function as Γ(argument), each with how to write it and its exponent."""
+
+    def factorial(n: Term, sign: int) -> tuple[Term, Term, int]:
+        return n + 1, Call("factorial", n), sign
+
+    match call:
+        case Call("gamma", (a,)):
+            return [(a, call, 1)]
+        case Call("factorial", (n,)):
+            return [factorial(n, 1)]
+        case Call("binomial", (n, k)):
+            return [factorial(n, 1), factorial(k, -1), factorial(n - k, -1)]
+        case Call("beta", (a, b)):
+            return [(c, Call("gamma", c), sign) for c, sign in ((a, 1), (b, 1), (a + b, -1))]
+    return []

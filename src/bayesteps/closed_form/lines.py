@@ -1,0 +1,86 @@
+"""Printed lines that every closed form has, and why a closed form may not be found."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from bayesteps.assumptions import Scope
+from bayesteps.closed_form.forms import forms
+from bayesteps.kernel import Fact, structure
+from bayesteps.kernel.monotone import proportional
+from bayesteps.kernel.supports import formula
+from bayesteps.proof import Step, Undecided
+from bayesteps.terms import (
+    Group,
+    Message,
+    Path,
+    Proportional,
+    Term,
+    Times,
+    equal,
+    flattened,
+    replace_at,
+)
+
+Closer = Callable[[Term, Scope], tuple[Step, ...]]  # the lines from a term to its closed form
+
+
+class Provided(Undecided):
+    """There is a closed form only where these conditions hold, and they were not assumed."""
+
+    def __init__(self, what: Term | Message, conditions: Iterable[Term]) -> None:
+        self.conditions = tuple(conditions)
+        super().__init__(Message("{0} needs {1}, which was not assumed", what, self.conditions))
+
+
+class Diverges(Undecided):
+    def __init__(self, total: Term) -> None:
+        super().__init__(Message("{0} diverges", total))
+
+
+def linked(scope: Scope, *facts: Fact) -> Fact:
+    if len(facts) == 1:
+        return facts[0]
+    return structure.chain(structure.joined(*[fact.statement for fact in facts]), scope, *facts)
+
+
+def reversed_fact(fact: Fact) -> Fact:
+    left, right, *varying = fact.statement.args
+    return structure.converse(fact.statement.with_args(right, left, *varying), fact.scope, fact)
+
+
+def scaled(before: Term, factor: Term, after: Term, varying: Iterable[Term], scope: Scope) -> Fact:
+    """before ∝ after, where before = factor × after on one support."""
+    middle = Times(factor, after)
+    ratio = proportional(Proportional(middle, after, Group(*varying)), scope, factor)
+    return linked(scope, formula(equal(before, middle), scope), ratio)
+
+
+def simplification(term: Term, scope: Scope) -> tuple[Step, ...]:
+    """A line that tidies the term, unless it is tidy."""
+    neat = forms(scope).neat(term)
+    if neat == term:
+        return ()
+    return (Step(formula(equal(term, neat), scope), "algebra", Message("simplify")),)
+
+
+def rewritten(whole: Term, changes: Iterable[tuple[Path, Fact]], scope: Scope) -> tuple[Fact, Term]:
+    """Equalities put in at several places. The fact has no needless brackets; the term keeps them."""
+    facts = []
+    if (flat := flattened(whole)) != whole:
+        facts.append(structure.notation(equal(flat, whole), scope))
+    for path, fact in changes:
+        before, whole = whole, replace_at(whole, path, fact.statement.args[1])
+        if whole != before:
+            facts.append(structure.congruence(equal(before, whole), scope, fact))
+    if (flat := flattened(whole)) != whole or not facts:
+        facts.append(structure.notation(equal(whole, flat), scope))
+    return linked(scope, *facts), whole
+
+
+def at(whole: Term, path: Path, steps: Iterable[Step], scope: Scope) -> list[Step]:
+    """The lines of a part, as lines of the whole."""
+    found = []
+    for step in steps:
+        fact, whole = rewritten(whole, [(path, step.fact)], scope)
+        found.append(replace(step, fact=fact))
+    return found

@@ -1,0 +1,262 @@
+"""A density as the model gives it: the product of the laws, with what is hidden summed out."""
+
+from typing import NamedTuple, cast
+
+from bayesteps.assumptions import Scope, own_values, remembered
+from bayesteps.assumptions.laws import ancestors, kind_of, laws_of, stated_laws
+from bayesteps.closed_form.forms import forms
+from bayesteps.closed_form.integration import integrated
+from bayesteps.closed_form.lines import Closer, at, linked, reversed_fact, rewritten
+from bayesteps.kernel import Fact, Refusal, laws, structure
+from bayesteps.kernel.densities import marginal
+from bayesteps.kernel.joint import Factor, precedes
+from bayesteps.kernel.laws import at_any, in_order, product_of
+from bayesteps.proof import Step, Undecided
+from bayesteps.terms import (
+    ONE,
+    ZERO,
+    Call,
+    Density,
+    Group,
+    Indexed,
+    LawDensity,
+    Member,
+    Message,
+    Minus,
+    Named,
+    Over,
+    Plus,
+    Power,
+    Proportional,
+    Random,
+    Takes,
+    Term,
+    Times,
+    Total,
+    base_of,
+    equal,
+    fresh,
+    own_value,
+    plus,
+    substitute,
+    times,
+)
+
+
+class Roles(NamedTuple):
+    """What the other variables of a model are to the targets of a density."""
+
+    hidden: tuple[Takes, ...]  # neither targets nor given; parents first
+    data: tuple[Term, ...]  # given, and descended from a target or from a hidden variable
+    context: tuple[Term, ...]  # the other conditions
+
+
+@remembered
+def roles(scope: Scope, density: Density) -> Roles:
+    assumptions = scope.assumptions
+    named = {item.args[0] for item in density.arguments if isinstance(item, Takes)}
+    active, hidden, data = cast(list[Takes], list(density.targets)), [], []
+    for item in active:
+        if not laws_of(assumptions, item.variable):
+            raise Undecided(Message("no law is stated for {0}", base_of(item.variable)))
+        for parent in _parents(item.variable, scope):
+            sequence = isinstance(parent.variable, Indexed)
+            if parent.variable in named or sequence and parent.variable.base in map(base_of, named):
+                continue
+            named.add(parent.variable)
+            if isinstance(parent.variable, Random):
+                parent = Takes(parent.variable, fresh(parent.value, density.symbols))
+            hidden.append(parent)
+            active.append(parent)
+        for other in density.given:
+            if other not in data and isinstance(other, Takes):
+                below = base_of(item.variable) in ancestors(assumptions, other.variable)
+                if below and not precedes(other, item.variable, density.head, scope):
+                    data.append(other)
+                    active.append(other)
+    hidden.sort(key=lambda item: len(ancestors(assumptions, item.variable)))
+    context = tuple(item for item in density.given if item not in data)
+    return Roles(tuple(hidden), tuple(item for item in density.given if item in data), context)
+
+
+def _parents(variable: Term, scope: Scope) -> list[Takes]:
+    found = []
+    for law in laws_of(scope.assumptions, variable):
+        single = isinstance(variable, Member) and len(law.ranges) == 1
+        index = {law.ranges[0].at: variable.args[1]} if single else {}
+        for item in law.density.given:
+            if isinstance(item, Takes):
+                parent = item if own_values(item) else own_value(item.variable)
+                if law.ranges and not single and law.ranges[0].at in parent.symbols:
+                    continue  # a whole sequence, which is given or cannot be summed out
+                found.append(substitute(parent, index))
+    return found
+
+
+def summed(hidden: tuple[Takes, ...], body: Term, scope: Scope) -> Term:
+    for takes in reversed(hidden):
+        discrete = kind_of(scope.assumptions, takes.variable) == "discrete"
+        body = Total(takes, body, style="sum" if discrete else "integral")
+    return body
+
+
+def with_hidden(density: Density, hidden: tuple[Takes, ...], scope: Scope) -> Fact:
+    """p(x) = ∫ p(x, θ) dθ."""
+    if not hidden:
+        return structure.notation(equal(density, density), scope)
+    first, joint = hidden[0], density.of((*density.targets, hidden[0]), density.given)
+    total = summed((first,), joint, scope)
+    fact = reversed_fact(marginal(equal(total, density), scope))
+    if len(hidden) == 1:
+        return fact
+    inner = with_hidden(joint, hidden[1:], at_any(scope, first))
+    return linked(scope, fact, rewritten(total, [((1,), inner)], scope)[0])
+
+
+class Expansion(NamedTuple):
+    """A density, with its hidden variables, as the product of the model's factors."""
+
+    start: Fact  # the density equals the sum of the joint
+    product: Fact  # which equals the sum of the factors' densities
+    factors: list[Factor]
+    hidden: tuple[Takes, ...]
+    rest: Term
+    inner: Scope
+
+    def substituted(self, scope: Scope, varying: tuple[Term, ...] = ()) -> Step:
+        """The line that writes the formulas in place of the densities."""
+        formulas = [_plain(factor.formula(self.inner), self.inner) for factor in self.factors]
+        joint = self.product.statement.args[0]
+        after = summed(self.hidden, product_of(formulas, self.rest), scope)
+        weights = any(factor.law.weight for factor in self.factors)
+        wanted = Proportional(joint, after, Group(*varying)) if weights else equal(joint, after)
+        fact = linked(scope, reversed_fact(self.product), laws.model(wanted, scope, self.rest))
+        return Step(fact, "model", _substituting(self.factors))
+
+
+def _substituting(factors: list[Factor]) -> Message:
+    stated = tuple(dict.fromkeys(factor.law.statement for factor in factors))
+    if len(stated) == 1:
+        return Message("since {0}", stated[0])
+    return Message("substitute the densities of the model")
+
+
+def expansion(density: Density, hidden: tuple[Takes, ...], scope: Scope, keep: bool = False):
+    """If `keep`, the hidden variables keep their own density as the last factor."""
+    start, inner = with_hidden(density, hidden, scope), scope
+    for takes in hidden:
+        inner = at_any(inner, takes)
+    joint = density.of((*density.targets, *hidden), density.given)
+    rest = joint.of(hidden, joint.given) if keep else ONE
+    factors = in_order(inner, joint, rest)
+    product = summed(hidden, product_of([f.density(joint) for f in factors], rest), scope)
+    fact = laws.factorisation(equal(start.statement.args[1], product), scope, rest)
+    return Expansion(start, fact, factors, hidden, rest, inner)
+
+
+def _plain(term: Term, scope: Scope) -> Term:
+    """A formula at its parameters, without the x - 0 and 1 x that those leave in it."""
+    if (
+        not term.args
+        or isinstance(term, Named)
+        or isinstance(term, Call)
+        and term.head == "indicator"
+    ):
+        return forms(scope).tidy(term) if not term.args else term
+    term = term.map(lambda arg: _plain(arg, scope))
+    match term:
+        case Plus() if not term.symbols:
+            return forms(scope).tidy(term)
+        case Plus():
+            return plus(*[arg for arg in term.args if arg not in (ZERO, Minus(ZERO))])
+        case Times() if not term.symbols and not term.kinds - {Times, type(ONE)}:
+            return forms(scope).tidy(term)
+        case Times():
+            return times(*[arg for arg in term.args if arg != ONE])
+        case Over(base, one) | Power(base, one) if one == ONE:
+            return base
+        case Power(_, zero) if zero == ZERO:
+            return ONE
+    return term
+
+
+def needs_parts(found: Expansion, varying: tuple[Term, ...]) -> bool:
+    """Whether a weight must be normalised before its formula can be used."""
+    return any(f.law.weight and (not varying or f.law.parents) for f in found.factors)
+
+
+def by_cases(hidden: tuple[Takes, ...], scope: Scope) -> bool:
+    """Whether a hidden variable chooses between laws, as in a mixture."""
+    chosen = {p for law in stated_laws(scope.assumptions) if law.partial for p in law.parents}
+    return any(takes.variable in chosen for takes in hidden)
+
+
+def summed_out(term: Term, scope: Scope) -> list[Step]:
+    """The lines that evaluate nested totals of a formula, from the inside."""
+    if not isinstance(term, Total):
+        return []
+    inner = summed_out(term.body, at_any(scope, term.takes))
+    steps = at(term, (1,), inner, scope)
+    return [*steps, *integrated(steps[-1].after if steps else term, scope)]
+
+
+def forward(density: Density, scope: Scope, close: Closer) -> list[Step]:
+    """A density on which no data bear."""
+    hidden = roles(scope, density).hidden
+    if by_cases(hidden, scope):
+        return _by_cases(density, hidden, scope, close)
+    found = expansion(density, hidden, scope)
+    fact = linked(scope, found.start, found.product)
+    if hidden:
+        reason = Message("total probability, over {0}", hidden)
+    else:
+        reason = Message("the model's factorisation")
+    steps = [Step(fact, "total_probability" if hidden else "factorisation", reason)]
+    if needs_parts(found, ()):
+        if steps[0].after == density:
+            raise Refusal(Message("{0} is known only up to a factor", density))
+        return [*steps, *close(steps[0].after, scope)]
+    steps.append(found.substituted(scope))
+    if isinstance(steps[0].after, Density):
+        return [Step(linked(scope, fact, steps[1].fact), steps[1].rule, steps[1].reason)]
+    return steps + summed_out(steps[-1].after, scope)
+
+
+def by_name(density: Density, scope: Scope) -> Step | None:
+    """A stated law by the name of its family, which knows its moments."""
+    factor, *others = in_order(scope, density)
+    if others or factor.law.law is None:
+        return None
+    named = factor.at(LawDensity(factor.law.takes.value, factor.law.law))
+    return Step(laws.model(equal(density, named), scope), "model", _substituting([factor]))
+
+
+def _by_cases(density: Density, hidden: tuple[Takes, ...], scope: Scope, close: Closer):
+    first = next(takes for takes in hidden if by_cases((takes,), scope))
+    fact = with_hidden(density, (first,), scope)
+    steps = [Step(fact, "marginalization", Message("sum over {0}", first))]
+    steps += integrated(steps[0].after, scope)
+    return [*steps, *close(steps[-1].after, scope)]
+
+
+def predictive(density: Density, scope: Scope, close: Closer) -> list[Step] | None:
+    """p(y | x) = ∫ p(y | θ) p(θ | x) dθ, where y bears on the data only through θ."""
+    hidden, data, _ = roles(scope, density)
+    targets = [base_of(item.args[0]) for item in density.targets]
+    above = frozenset().union(*[ancestors(scope.assumptions, item.args[0]) for item in data])
+    parents = {p.variable for item in density.targets for p in _parents(item.args[0], scope)}
+    hidden = tuple(takes for takes in hidden if takes.variable in parents)
+    if len(hidden) != 1 or not above.isdisjoint(targets) or by_cases(hidden, scope):
+        return None
+    found = expansion(density, hidden, scope, keep=True)
+    reason = Message(
+        "total probability, since {0} given {1} is free of the data", density.targets, hidden
+    )
+    first = Step(linked(scope, found.start, found.product), "total_probability", reason)
+    if needs_parts(found, ()):
+        return [first, *close(first.after, scope)]
+    second = found.substituted(scope)
+    third, *others = close(second.after, scope)
+    reason = Message("{0}; {1}", second.reason, third.reason)
+    joined = Step(linked(scope, second.fact, third.fact), "model", reason, (), third.lemmas)
+    return [first, joined, *others]

@@ -1,0 +1,312 @@
+"""Claims and queries about a model whose laws are stated."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from bayesteps import prover
+from bayesteps.assumptions import Scope, own_values
+from bayesteps.assumptions.laws import stated_laws
+from bayesteps.closed_form.evaluation import as_integral, closed, is_open, kernel_of, solved
+from bayesteps.closed_form.forms import forms
+from bayesteps.closed_form.kernels import kernel
+from bayesteps.closed_form.lines import Provided, linked, rewritten, scaled, simplification
+from bayesteps.closed_form.posteriors import Improper, naming
+from bayesteps.kernel import Refusal, laws, quantifiers, structure, supports
+from bayesteps.kernel.algebra import sign
+from bayesteps.kernel.laws import at_any
+from bayesteps.proof import Proof, Step, Undecided, backwards, chained
+from bayesteps.terms import (
+    And,
+    Density,
+    Distributed,
+    Integral,
+    LawDensity,
+    Message,
+    Optimum,
+    Proportional,
+    Random,
+    Relation,
+    Takes,
+    Term,
+    Where,
+    equal,
+    proportional_readings,
+)
+
+MOST_CONDITIONS = 4  # times that a query is tried again under further conditions
+
+
+def _concerns_a_model(problem: Term, scope: Scope) -> bool:
+    stated = stated_laws(scope.assumptions)
+    if Optimum in problem.kinds or any(law.multivariate for law in stated):
+        return False
+    if Density not in problem.kinds:
+        return LawDensity in problem.kinds or is_open(problem)
+    return bool(stated) or Integral in problem.kinds
+
+
+def solve(query: Term, scope: Scope) -> Proof | None:
+    """The closed form of a term, with any conditions that it needs stated beside it."""
+    if not _concerns_a_model(query, scope):
+        return None
+    conditions: tuple[Term, ...] = ()
+    for _ in range(MOST_CONDITIONS):
+        try:
+            proof = _answer(query, supports.supposing(scope, *conditions))
+        except Provided as failure:
+            free = query.symbols | scope.assumptions.parameters
+            new = [c for c in failure.conditions if c not in conditions and c.symbols <= free]
+            if not new:
+                raise
+            conditions += tuple(new)
+            continue
+        if not conditions:
+            return proof
+        statement = Where(
+            proof.fact.statement, And(*conditions) if conditions[1:] else conditions[0]
+        )
+        return replace(proof, fact=quantifiers.generalization(statement, scope, proof.fact))
+    raise Undecided(Message("{0} has a closed form only under many conditions", query))
+
+
+def _answer(query: Term, scope: Scope) -> Proof:
+    if not isinstance(query, Density):
+        steps = closed(query, scope) or _written_out(query, scope)
+        return _finished(chained(steps, scope), scope)
+    try:
+        proof = solved(scope, query)
+    except (Provided, Improper):
+        raise
+    except Undecided as failure:
+        return _up_to_a_factor(query, scope, failure)
+    if isinstance(proof.end, LawDensity) and own_values(query.args[0]):
+        with suppress(Refusal):
+            statement = Distributed(query, proof.end.law)
+            return replace(proof, fact=laws.distributed(statement, scope, proof.fact))
+    return _finished(proof, scope)
+
+
+def _written_out(term: Term, scope: Scope) -> tuple[Step, ...]:
+    fact = supports.formula(equal(term, forms(scope).tidy(supports.opened(term))), scope)
+    return (Step(fact, "formula", Message("write out the density")),)
+
+
+def _finished(proof: Proof, scope: Scope) -> Proof:
+    """Put in the numbers that are known, and work out what has only numbers in it."""
+    last = proof.steps[-1]
+    plain = supports.opened(proof.end)
+    if isinstance(proof.end, LawDensity):
+        steps = _written_out(proof.end, scope)
+    elif plain == proof.end and (
+        last.rule != "model" or len(proof.steps) > 1 or _has_numbers(proof)
+    ):
+        steps = simplification(proof.end, scope) if _may_shrink(proof, scope) else ()
+    else:
+        steps = ()
+    return _extended(proof, steps, scope)
+
+
+def _has_numbers(proof: Proof) -> bool:
+    return not own_values(proof.start.args[0])
+
+
+def _may_shrink(proof: Proof, scope: Scope) -> bool:
+    known = any(fact.head == "=" for fact in scope.facts)
+    return known or proof.steps[-1].rule in ("model", "lemma")
+
+
+def _extended(proof: Proof, steps: tuple[Step, ...], scope: Scope) -> Proof:
+    facts = [proof.fact, *[step.fact for step in steps]]
+    return Proof(proof.start, proof.steps + steps, linked(scope, *facts))
+
+
+def _up_to_a_factor(density: Density, scope: Scope, failure: Undecided) -> Proof:
+    """A posterior whose normaliser has no closed form is given by its kernel."""
+    if not density.given or len(own_values(density.args[0])) < len(density.targets):
+        raise failure
+    steps = kernel_of(density, at_any(scope, *density.targets))
+    proof = chained(steps, scope)
+    if not isinstance(proof.fact.statement, Proportional):
+        raise failure
+    reason = Message("{0}; no closed form was found for the normaliser", steps[-1].reason)
+    return replace(proof, steps=(*steps[:-1], replace(steps[-1], reason=reason)))
+
+
+def prove(claim: Term, scope: Scope) -> Proof | None:
+    """Work out both sides, and compare them by algebra."""
+    if not _concerns_a_model(claim, scope):
+        return None
+    if all(Density in side.kinds for side in claim.args[:2]) and Integral not in claim.kinds:
+        with suppress(Refusal, Undecided):  # the laws of probability may do without the formulas
+            if proof := prover.prove(claim, scope):
+                return proof
+    match claim:
+        case Distributed():
+            return _distributed(claim, scope)
+        case Proportional():
+            return _proportional(claim, scope)
+        case Relation(head) if head in structure.CONVERSE and not _is_event(claim):
+            return _compared(claim, scope)
+    return None
+
+
+def _is_event(claim: Relation) -> bool:
+    return Random in claim.kinds and Density not in claim.kinds
+
+
+def _differ(found: Term, claimed: Term | Message) -> Undecided:
+    return Undecided(Message("the model gives {0}, which was not shown to be {1}", found, claimed))
+
+
+def _algebra(found: Term, claimed: Term, scope: Scope) -> tuple[Step, ...]:
+    if found == claimed:
+        return ()
+    try:
+        fact = supports.formula(equal(found, claimed), scope)
+    except Refusal:
+        raise _differ(found, claimed) from None
+    if LawDensity in found.kinds | claimed.kinds and type(found) is not type(claimed):
+        return (Step(fact, "formula", Message("write out the density")),)
+    return (Step(fact, "algebra", Message("rearrange")),)
+
+
+def _distributed(claim: Distributed, scope: Scope) -> Proof:
+    takes = laws.sole_target(claim.density, scope)
+    anywhere = at_any(scope, takes)
+    proof = solved(anywhere, claim.density)
+    named = LawDensity(takes.value, claim.law)
+    if isinstance(proof.end, LawDensity) and proof.end.law.head == claim.law.head:
+        steps = _same_law(proof.end, named, anywhere)
+    else:
+        try:
+            fact = supports.support(equal(proof.end, named), anywhere, takes.value)
+        except Refusal:
+            found = naming(proof.end, takes, anywhere)
+            raise _differ(found[0].after if found else proof.end, named) from None
+        steps = (Step(fact, "recognise", Message("the density of this law")),)
+    proof = _extended(proof, steps, anywhere)
+    return replace(proof, fact=laws.distributed(claim, scope, proof.fact))
+
+
+def _same_law(found: LawDensity, claimed: LawDensity, scope: Scope) -> tuple[Step, ...]:
+    pairs = zip(found.law.args, claimed.law.args, strict=True)
+    try:
+        changes = [
+            ((1, at), supports.formula(equal(*pair), scope)) for at, pair in enumerate(pairs)
+        ]
+    except Refusal:
+        raise _differ(found.law, claimed.law) from None
+    if found == claimed:
+        return ()
+    return (Step(rewritten(found, changes, scope)[0], "algebra", Message("rearrange")),)
+
+
+def _proportional(claim: Proportional, scope: Scope) -> Proof:
+    failure = Undecided(Message("nothing varies in {0}", claim))
+    for reading in reversed(proportional_readings(claim)):
+        try:
+            return _in_proportion(reading, scope)
+        except Undecided as error:
+            failure = error
+        except Refusal as error:
+            failure = Undecided(error.reason)
+    raise failure
+
+
+def _in_proportion(claim: Proportional, scope: Scope) -> Proof:
+    left, varying = claim.left, claim.varying
+    values = {item.args[-1] for item in left.targets} if isinstance(left, Density) else set()
+    if isinstance(left, Density) and values == set(varying) and _is_unnormalised(left, scope):
+        above = kernel_of(left, at_any(scope, *left.targets))
+    else:
+        above = list(closed(left, scope))
+    below = closed(claim.right, scope)
+    found = above[-1].after if above else left
+    wanted = below[-1].after if below else claim.right
+    if found != wanted or not any(step.relation == "∝" for step in above):
+        factor = _ratio(found, wanted, varying, scope)
+        try:
+            fact = scaled(found, factor, wanted, varying, scope)
+        except Refusal:
+            raise _differ(found, Message("proportional to {0}", wanted)) from None
+        reason = Message("up to a factor free of {0}", varying)
+        above.append(Step(fact, "drop_constants", reason))
+    proof = chained([*above, *backwards(below)], scope)
+    statement = proof.fact.statement
+    if set(statement.args[2].args) != set(varying):
+        raise _differ(statement, claim)
+    return proof
+
+
+def _is_unnormalised(density: Density, scope: Scope) -> bool:
+    return len(own_values(density.args[0])) == len(density.targets)
+
+
+def _ratio(found: Term, wanted: Term, varying: tuple[Term, ...], scope: Scope) -> Term:
+    """The constant by which two formulas would differ, if they differ by one."""
+    constants = []
+    for term in (found, wanted):
+        term = supports.guarded(supports.opened(term))[0]
+        for x in varying:
+            term = kernel(term, forms(scope, x), discrete=False).scale
+        constants.append(term)
+    return forms(scope).tidy(constants[0] / constants[1])
+
+
+def _compared(claim: Relation, scope: Scope) -> Proof:
+    if claim.head == "=" and (proof := _as_integral(claim, scope)):
+        return proof
+    if isinstance(claim.left, Density) and not is_open(claim.right):
+        left = solved(scope, claim.left)
+        if any(step.relation == "∝" for step in left.steps) and claim.head == "=":
+            return _extended(left, _algebra(left.end, claim.right, scope), scope)
+    above, below = list(closed(claim.left, scope)), list(closed(claim.right, scope))
+    _shorten(above, below, claim)
+    found = above[-1].after if above else claim.left
+    wanted = below[-1].after if below else claim.right
+    if claim.head == "=":
+        middle = _algebra(found, wanted, scope)
+    else:
+        comparison = claim.with_args(found, wanted)
+        middle = (Step(sign(comparison, scope), "sign", Message("compare the closed forms")),)
+    steps = [*above, *middle, *backwards(below)]
+    if not steps:
+        raise Undecided(Message("both sides of {0} are the same", claim))
+    return chained(_bracketed(steps, claim, scope), scope, claim)
+
+
+def _shorten(above: list[Step], below: list[Step], claim: Relation) -> None:
+    """Stop where the two sides first meet, and leave out a name that is only taken apart again."""
+    lines = [claim.right, *[step.after for step in below]]
+    for at, line in enumerate([claim.left, *[step.after for step in above]]):
+        if line in lines and claim.head == "=":
+            del above[at:], below[lines.index(line) :]
+            return
+    for steps in (above, below):
+        if steps and steps[-1].rule in ("recognise", "algebra") and len(steps) > 1:
+            steps.pop()
+
+
+def _bracketed(steps: list[Step], claim: Relation, scope: Scope) -> list[Step]:
+    """The steps, from and to the sides exactly as the claim brackets them."""
+    if steps[0].before != claim.left:
+        start = structure.notation(equal(claim.left, steps[0].before), scope)
+        steps[0] = replace(steps[0], fact=linked(scope, start, steps[0].fact))
+    if steps[-1].after != claim.right:
+        end = structure.notation(equal(steps[-1].after, claim.right), scope)
+        steps[-1] = replace(steps[-1], fact=linked(scope, steps[-1].fact, end))
+    return steps
+
+
+def _as_integral(claim: Relation, scope: Scope) -> Proof | None:
+    """P(a ≤ x ≤ b) = ∫ p(x) dx needs no formula for the density."""
+    for one, other in (claim.args, claim.args[::-1]):
+        event = isinstance(one, Density) and not any(isinstance(t, Takes) for t in one.targets)
+        if event and Density in other.kinds:
+            with suppress(Refusal, Undecided):
+                step = as_integral(one, scope)
+                if step.after != other:
+                    same = supports.formula(equal(step.after, other), scope)
+                    step = replace(step, fact=linked(scope, step.fact, same))
+                return chained([step] if one is claim.left else backwards([step]), scope, claim)
+    return None

@@ -1,0 +1,244 @@
+"""Posteriors: Bayes' theorem, substitute, drop constants, collect, recognise."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from bayesteps.assumptions import Scope, free_of, remembered
+from bayesteps.assumptions.laws import kind_of, laws_of, range_of
+from bayesteps.closed_form.forms import Forms, forms
+from bayesteps.closed_form.integration import integrated
+from bayesteps.closed_form.kernels import Kernel, kernel
+from bayesteps.closed_form.lines import Closer, Diverges, Provided, linked, scaled
+from bayesteps.closed_form.marginals import expansion, needs_parts, roles, summed, summed_out
+from bayesteps.closed_form.monomials import product
+from bayesteps.closed_form.recognition import Fit, recognised
+from bayesteps.kernel import Fact, Refusal, integrals, laws, supports
+from bayesteps.kernel.densities import definition
+from bayesteps.kernel.supports import INFINITE, Interval, excluded, guarded, interval, restricted
+from bayesteps.proof import Proof, Step, Undecided, chained
+from bayesteps.terms import (
+    EULER,
+    ONE,
+    Density,
+    Group,
+    LawDensity,
+    Message,
+    Minus,
+    Over,
+    Plus,
+    Power,
+    Product,
+    Takes,
+    Term,
+    Times,
+    equal,
+    fraction,
+)
+
+
+def proportion(density: Density, scope: Scope, close: Closer) -> list[Step]:
+    """The lines from a density to a formula that it is proportional to, in its targets."""
+    varying = tuple(item.args[1] for item in density.targets)
+    hidden, data, context = roles(scope, density)
+    joint = density.of((*density.targets, *data), context)
+    found = expansion(joint, hidden, scope)
+    factorised = linked(scope, found.start, found.product)
+    steps = []
+    if data:
+        bayes = _bayes(density, data, context, scope)
+        plain = density.of(density.targets, context) * density.of(data, density.targets + context)
+        if hidden or len(found.factors) == 2 and not found.factors[1].over:
+            reason = Message("Bayes' theorem, with {0} summed out", hidden)
+            steps.append(_by_bayes(linked(scope, bayes, factorised), reason if hidden else None))
+        else:
+            split = definition(equal(joint, plain), scope)
+            steps.append(_by_bayes(linked(scope, bayes, split), None))
+            fact = linked(scope, definition(equal(plain, joint), scope), factorised)
+            reason = Message("the data are independent given {0}", density.targets + context)
+            steps.append(Step(fact, "factorisation", reason))
+    elif factorised.statement.args[1] != density:
+        steps.append(Step(factorised, "factorisation", Message("the model's factorisation")))
+    if needs_parts(found, varying) and steps:
+        return [*steps, *close(steps[-1].after, scope)]
+    steps.append(found.substituted(scope, varying))
+    return steps + summed_out(steps[-1].after, scope)
+
+
+def _bayes(density: Density, data: tuple[Term, ...], context: tuple[Term, ...], scope: Scope):
+    joint, evidence = density.of(density.targets + data, context), density.of(data, context)
+    quotient = definition(equal(density, joint / evidence), scope)
+    varying = [item.args[1] for item in density.targets]
+    return linked(scope, quotient, scaled(joint / evidence, 1 / evidence, joint, varying, scope))
+
+
+def _by_bayes(fact: Fact, reason: Message | None) -> Step:
+    return Step(fact, "bayes", reason or Message("Bayes' theorem"))
+
+
+def by_likelihood(density: Density, scope: Scope, close: Closer) -> list[Step]:
+    """The same where the conditions are events or statistics, which have no law of their own."""
+    data = tuple(item for item in density.given if not _has_law(item, scope))
+    context = tuple(item for item in density.given if item not in data)
+    prior = density.of(density.targets, context)
+    bayes = _bayes(density, data, context, scope)
+    product_rule = prior * density.of(data, density.targets + context)
+    split = definition(equal(bayes.statement.args[1], product_rule), scope)
+    return [_by_bayes(linked(scope, bayes, split), None), *close(product_rule, scope)]
+
+
+def _has_law(item: Term, scope: Scope) -> bool:
+    assumptions = scope.assumptions
+    return isinstance(item, Takes) and (
+        bool(laws_of(assumptions, item.variable))
+        or all(definition.args[0] != item.value for definition in assumptions.definitions)
+    )
+
+
+def has_plain_conditions(density: Density, scope: Scope) -> bool:
+    return all(_has_law(item, scope) for item in density.given)
+
+
+class Shape(NamedTuple):
+    """A formula as a function of one value: its kernel, on an interval."""
+
+    kernel: Kernel
+    span: Interval
+    guards: tuple[Term, ...]  # the ends of the span that the scope does not give
+    outside: tuple[Term, ...]
+    tidy: Forms
+
+
+@remembered
+def shape(scope: Scope, term: Term, takes: Takes) -> Shape:
+    x, discrete = takes.value, kind_of(scope.assumptions, takes.variable) == "discrete"
+    body, conditions = guarded(supports.opened(term))
+    span, outside = interval(scope, x, range_of(scope.assumptions, takes) + conditions, discrete)
+    ends = [end if end in INFINITE else forms(scope).tidy(end) for end in span[:2]]
+    span = Interval(*ends, discrete)
+    guards = supports.unsettled(span.inside(x), scope) if conditions else ()
+    tidy = forms(supports.supposing(scope, *guards, *outside), x)
+    return Shape(kernel(body, tidy, discrete), span, guards, outside, tidy)
+
+
+def without_constants(term: Term, x: Term, scope: Scope) -> tuple[Term, Term]:
+    """The factors that are free of x, and the others as they were written."""
+    if free_of(term, x, scope):
+        return term, ONE
+    match term:
+        case Times():
+            parts = [without_constants(factor, x, scope) for factor in term.args]
+            return product(*[a for a, _ in parts]), product(*[b for _, b in parts])
+        case Over(above, below):
+            (a, b), (c, d) = (without_constants(part, x, scope) for part in (above, below))
+            return fraction([a], [c] * (c != ONE)), fraction([b], [d] * (d != ONE))
+        case Product(index, first, last, body) if free_of(first + last, x, scope):
+            constant, rest = without_constants(body, x, scope)
+            if constant != ONE:
+                return Product(index, first, last, constant), term.with_args(
+                    index, first, last, rest
+                )
+    return ONE, term
+
+
+def collecting(term: Term, takes: Takes, scope: Scope) -> list[Step]:
+    """The lines from a formula to its kernel in one value."""
+    x, steps = takes.value, []
+    constant, rest = without_constants(term, x, scope)
+    if constant != ONE and rest != ONE:
+        reason = Message("drop factors free of {0}", x)
+        steps.append(Step(scaled(term, constant, rest, [x], scope), "drop_constants", reason))
+        term = rest
+    found = shape(scope, term, takes)
+    gathered, completed = found.kernel.gathered, found.kernel.completed
+    after = restricted(gathered.kernel, found.guards)
+    if after != term:
+        whole = restricted(product(*gathered), found.guards + found.outside)
+        if found.guards or found.outside or guarded(term)[1]:
+            fact = supports.support(equal(term, whole), scope, x)
+        else:
+            fact = supports.formula(equal(term, whole), scope)
+        if whole != after:
+            fact = linked(scope, fact, scaled(whole, gathered.constant, after, [x], scope))
+        steps.append(Step(fact, "collect", _collecting(after, x)))
+    if completed != gathered:
+        square = restricted(completed.kernel, found.guards)
+        factor = found.tidy.tidy(completed.constant / gathered.constant)
+        reason = Message("complete the square in {0}", x)
+        steps.append(Step(scaled(after, factor, square, [x], scope), "complete_square", reason))
+    return steps
+
+
+def _collecting(kernel_term: Term, x: Term) -> Message:
+    if isinstance(kernel_term, Power) and kernel_term.base == EULER:
+        if isinstance(kernel_term.exponent, Plus | Minus):
+            return Message("add the exponents, keeping the terms in {0}", x)
+    return Message("collect the factors in {0}", x)
+
+
+def fit_of(term: Term, takes: Takes, scope: Scope) -> Fit | None:
+    found = shape(scope, term, takes)
+    own = [law.family for law in laws_of(scope.assumptions, takes.variable)]
+    return recognised(found.kernel, found.span, forms(scope), own[0] if own else None)
+
+
+def normalising(density: Density, steps: list[Step], scope: Scope) -> Proof:
+    """From the kernel that the steps end in to the density itself, by name if it has one."""
+    takes, term = laws.sole_target(density, scope), steps[-1].after
+    x, fit = takes.value, fit_of(term, takes, scope)
+    if fit and not fit.unmet:
+        named = LawDensity(x, fit.law)
+        factor = forms(scope).tidy(fit.constant)
+        fact = supports.support(equal(term, Times(factor, named)), scope, x)
+        fact = linked(scope, fact, scaled(Times(factor, named), factor, named, [x], scope))
+        reason = Message("the kernel of this law; densities that are proportional are equal")
+        steps = [*steps, Step(fact, "recognise", reason)]
+        total = summed((takes,), named, scope)
+        one = integrals.normaliser(equal(total, ONE), scope, Group(ONE, ONE, named))
+        whole = linked(scope, *[step.fact for step in steps])
+        return Proof(
+            density, tuple(steps), laws.normalised(equal(density, named), scope, whole, one)
+        )
+    if fit and not fit.law.symbols.isdisjoint(scope.assumptions.parameters | density.symbols):
+        unmet = [condition.map(forms(scope).tidy) for condition in fit.unmet]
+        if not span_is_short(term, takes, scope) and not any(excluded(scope, c) for c in unmet):
+            raise Provided(Message("a proper {0}", density), unmet)
+    try:
+        lemma = chained(integrated(summed((takes,), term, scope), scope), scope)
+    except Diverges as failure:
+        raise Improper(density, failure.reason) from None
+    whole = linked(scope, *[step.fact for step in steps])
+    size = guarded(lemma.end)[0]
+    result = term if size == ONE else term / size
+    fact = laws.normalised(equal(density, result), scope, whole, lemma.fact)
+    if result == term:
+        return Proof(density, tuple(steps), fact)
+    last = laws.normalised(
+        whole.statement.with_args(term, result, Group(x)), scope, whole, lemma.fact
+    )
+    with suppress(Refusal):
+        tidied = supports.formula(equal(result, forms(scope).tidy(result)), scope)
+        last, fact = linked(scope, last, tidied), linked(scope, fact, tidied)
+    reason = Message("divide by the total over {0}, which gives the density itself", x)
+    return Proof(density, (*steps, Step(last, "normalise", reason, lemmas=(lemma,))), fact)
+
+
+def span_is_short(term: Term, takes: Takes, scope: Scope) -> bool:
+    span = shape(scope, term, takes).span
+    return span.discrete and span.upper not in INFINITE
+
+
+class Improper(Undecided):
+    def __init__(self, density: Term, cause: Message) -> None:
+        super().__init__(Message("{0} is improper: {1}", density, cause))
+
+
+def naming(term: Term, takes: Takes, scope: Scope) -> list[Step]:
+    """A line that gives a density's formula the name of its family, if it has one."""
+    with suppress(Refusal, Undecided):
+        fit = None if isinstance(term, LawDensity) else fit_of(term, takes, scope)
+        if fit and not fit.unmet:
+            fact = supports.support(
+                equal(term, LawDensity(takes.value, fit.law)), scope, takes.value
+            )
+            return [Step(fact, "recognise", Message("the density of this law"))]
+    return []
