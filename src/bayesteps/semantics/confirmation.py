@@ -71,7 +71,8 @@ def _points(
         if about := subjects(instance, unrolling):
             positions = tuple(world.positions[variable] for variable in about.values())
             sites = [world.sites[position] for position in positions]
-            if len(sites) > 1 and not all(site.discrete for site in sites):
+            ties = len(sites) > 1 and instance.statement.head == "="
+            if ties and not all(site.discrete for site in sites):
                 raise Unsure  # a change of variables has a Jacobian, which cells do not show
             for distribution in world.tables:
                 for outcome in world.marginal(distribution, positions):

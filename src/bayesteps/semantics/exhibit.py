@@ -11,8 +11,8 @@ from bayesteps.semantics.counterexample import Counterexample, Table
 from bayesteps.semantics.evaluator import Key, Point, root_of
 from bayesteps.semantics.factors import reduced
 from bayesteps.semantics.finite import FiniteEvaluator, best_of
-from bayesteps.semantics.fitting import as_equation
 from bayesteps.semantics.problem import Unrolling
+from bayesteps.semantics.targets import as_equation
 from bayesteps.semantics.world import Site, World
 from bayesteps.terms import Message, Term
 
@@ -41,6 +41,7 @@ def exhibit(claim: Term, unrolling: Unrolling, world: World, point: Point) -> Co
                 Message("at {0} the sides are {1} and {2}, in another ratio", moved, *sides)
             )
     left, right, exact = _sides(part, point, evaluator)
+    left, right = (_in_style(side, unrolling) for side in (left, right))
     shown = [at for at, site in enumerate(world.sites) if len(site.states) > 1]
     tables = [_table(name, shown or [0], unrolling, world) for name in world.tables]
     at = tuple((_symbol(key), written(value)) for key, value in point.items())
@@ -112,7 +113,10 @@ def _table(name: str, shown: list[int], unrolling: Unrolling, world: World) -> T
     outcomes = product(*map(range, sizes)) if prod(sizes) <= FULL_TABLE else sorted(weights)
     labels = [[_label(h, s) for s in site.states] for h, site in zip(headings, sites, strict=True)]
     rows = tuple(
-        (tuple(map(list.__getitem__, labels, outcome)), _share(weights.get(outcome, 0), total))
+        (
+            tuple(map(list.__getitem__, labels, outcome)),
+            _share(weights.get(outcome, 0), total, unrolling),
+        )
         for outcome in outcomes
     )
     return Table(name, headings, rows)
@@ -130,13 +134,23 @@ def _label(heading: Term, state: Value) -> Term:
     return written(state)
 
 
-def _share(weight: int, total: int) -> Term:
-    """A probability over the table's one denominator, which is a decimal for a power of ten."""
-    if weight in (0, total):
-        return terms.Number(weight // total)
-    if total > 100 and 10**12 % total == 0:
-        return terms.Number(Fraction(weight, total), style="decimal")
+def _share(weight: int, total: int, unrolling: Unrolling) -> Term:
+    """A probability over the table's one denominator."""
+    if weight in (0, total) or _prefers_decimals(total, unrolling):
+        return _in_style(terms.Number(Fraction(weight, total)), unrolling)
     return terms.Over(weight, total, style="slash")
+
+
+def _in_style(number: Term, unrolling: Unrolling) -> Term:
+    decimal = type(number) is terms.Number and _prefers_decimals(
+        number.value.denominator, unrolling
+    )
+    return number.with_style("decimal") if decimal else number
+
+
+def _prefers_decimals(denominator: int, unrolling: Unrolling) -> bool:
+    styles = (node.style for node in unrolling.problem.nodes)
+    return 10**12 % denominator == 0 and any(style.startswith("decimal") for style in styles)
 
 
 def _remarks(unrolling: Unrolling, world: World, tables: list[Table]) -> Iterator[Message]:

@@ -83,9 +83,12 @@ def factorised(
             last.sites += (site,)
             last.cells = [a + b for a, b in product(last.cells, cells)]
         else:
-            if styles[site] == "parity" and len(above) > 1 and rng.random() < 0.5:
+            style = styles[site]
+            if style == "copy":
+                style, above = "parity", tuple(rng.sample(above, min(len(above), 1)))
+            elif style == "parity" and len(above) > 1 and rng.random() < 0.5:
                 above = tuple(rng.sample(above, rng.randint(1, 2)))
-            factors.append(Factor((site,), above, cells, styles[site], grain, rng))
+            factors.append(Factor((site,), above, cells, style, grain, rng))
     return factors
 
 

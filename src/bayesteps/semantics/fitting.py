@@ -12,87 +12,15 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from bayesteps import terms
 from bayesteps.semantics.arithmetic import Unsure, compare
 from bayesteps.semantics.evaluator import Point
 from bayesteps.semantics.factors import Factor, joint
 from bayesteps.semantics.finite import FiniteEvaluator
 from bayesteps.semantics.simplex import corners
+from bayesteps.semantics.targets import SLACK, Target
 from bayesteps.semantics.world import Rows, World
-from bayesteps.terms import ONE, Density, Term
 
 MOST_UNKNOWNS = 130
-SLACK = {"=": 0, "<": 1, "≤": 1, ">": -1, "≥": -1}
-
-
-class Target(NamedTuple):
-    """The `residual` is to stand in that relation to zero, at every value of `over`."""
-
-    residual: Term
-    relation: str
-    over: tuple[terms.Takes, ...]
-    indices: Point
-    distribution: str  # the last that it mentions
-    sites: frozenset[int]
-
-
-def as_equation(independent: terms.Independent) -> terms.Every:
-    """p(a, b | c) = p(a | c) p(b | c), at every value of the variables."""
-    groups = [
-        [terms.own_value(i) if isinstance(terms.base_of(i), terms.Random) else i for i in g.args]
-        for g in independent.args
-    ]
-    left, right, given = groups
-    stated = {item for group in independent.args for item in group.args}
-    over = dict.fromkeys(item for group in groups for item in group if item not in stated)
-
-    def density(targets: list[Term]) -> Term:
-        return Density(independent.head, terms.Group(*targets), terms.Group(*given))
-
-    equation = terms.equal(density(left + right), density(left) * density(right))
-    return terms.Every(terms.Group(*over), equation)
-
-
-def residual(relation: Term) -> Term:
-    """The difference of the two sides, without its denominators."""
-    return _cleared(relation.args[0] - relation.args[1])[0]
-
-
-def _cleared(term: Term) -> tuple[Term, list[Term]]:
-    """A numerator, and the factors of its denominator."""
-    match term:
-        case terms.Named():
-            return _cleared(term.body)
-        case Density() if term.given:
-            return term.of(term.arguments), [term.of(term.given)]
-        case terms.Expectation(weight, body) if weight.given:
-            whole, below = _cleared(weight)
-            return terms.totals(term.over, body * whole), below
-        case terms.Minus(operand):
-            above, below = _cleared(operand)
-            return -above, below
-        case terms.Times():
-            parts = [*map(_cleared, term.args)]
-            return terms.times(*[a for a, _ in parts]), [f for _, below in parts for f in below]
-        case terms.Over(numerator, denominator):
-            (a, b), (c, d) = _cleared(numerator), _cleared(denominator)
-            return terms.times(a, *_without(d, b)), [*_without(b, d), c]
-        case terms.Plus():
-            parts, common = [*map(_cleared, term.args)], []
-            for _, below in parts:
-                common += _without(below, common)
-            return terms.plus(
-                *[terms.times(ONE, a, *_without(common, b)) for a, b in parts]
-            ), common
-    return term, []
-
-
-def _without(factors: list[Term], others: list[Term]) -> list[Term]:
-    rest = list(factors)
-    for other in others:
-        if other in rest:
-            rest.remove(other)
-    return rest
 
 
 def fitted(

@@ -58,6 +58,9 @@ class Problem:
         self.evaluator = FiniteEvaluator(World((), {}), budget)
         self.lenient = FiniteEvaluator(World((), {}), budget, lenient=True)
 
+    def allow(self, budget: int) -> None:
+        self.evaluator.budget = self.lenient.budget = budget
+
     @cached_property
     def bases(self) -> dict[str, Term]:
         """Each symbol, random variable and event, by its key."""

@@ -7,14 +7,15 @@ from itertools import islice
 
 from bayesteps import terms
 from bayesteps.assumptions import Scope, core
-from bayesteps.semantics.arithmetic import Unsure
 from bayesteps.semantics.confirmation import meets
 from bayesteps.semantics.counterexample import Counterexample
 from bayesteps.semantics.evaluator import Exhausted, Point
 from bayesteps.semantics.exhibit import exhibit
+from bayesteps.semantics.finite import best_of
 from bayesteps.semantics.problem import Problem
-from bayesteps.semantics.search import PLAIN, Search
-from bayesteps.semantics.shrinking import shrunk
+from bayesteps.semantics.recipes import PLAIN, POSITIVE, Recipe, recipe_for
+from bayesteps.semantics.search import NO_VALUE, Search
+from bayesteps.semantics.shrinking import smallest
 from bayesteps.semantics.world import World
 from bayesteps.terms import Term
 
@@ -22,9 +23,6 @@ BUDGET = 120_000  # densities evaluated, and other work of about that size
 MOST_ATTEMPTS = 800
 MOST_UNROLLINGS = 12
 MOST_POINTS = 4
-
-# A term without a value in one world, such as a sum of named states, only rules that world out.
-NO_VALUE = (Unsure, KeyError, TypeError)
 
 
 def refute(claim: Term, scope: Scope, budget: int = BUDGET) -> Counterexample | None:
@@ -35,14 +33,15 @@ def refute(claim: Term, scope: Scope, budget: int = BUDGET) -> Counterexample | 
     if (problem := _tabular(claim, scope, budget)) is None:
         return None
     with suppress(Exhausted):
-        for search, world, point in candidates(problem):
-            refutes = partial(_refuting_point, claim, search)
+        for search, recipe, world, point in candidates(problem):
+            # Two different best points convince more than a tie does, so ties come later.
+            refutes = partial(_refuting_point, claim, search, search.draws > 2 * POSITIVE)
             if (found := refutes(world, point)) is not None:
-                problem.evaluator.budget = problem.lenient.budget = 10 * budget
-                world, found = shrunk(search, world, found, refutes)
+                problem.allow(budget // 2)
+                world, found = smallest(search, recipe, world, found, refutes)
+                problem.allow(budget)
                 with suppress(*NO_VALUE):
                     return exhibit(claim, search.unrolling, world, found)
-                return None
     return None
 
 
@@ -51,13 +50,13 @@ def witness(scope: Scope, budget: int = BUDGET) -> bool:
     if (problem := _tabular(None, scope, budget)) is None:
         return False
     with suppress(Exhausted):
-        return any(meets(search.unrolling, *drawn) for search, *drawn in candidates(problem))
+        return any(meets(s.unrolling, world, at) for s, _, world, at in candidates(problem))
     return False
 
 
 def candidates(
     problem: Problem, seed: int = 0, zeros: bool = False
-) -> Iterator[tuple[Search, World, Point]]:
+) -> Iterator[tuple[Search, Recipe, World, Point]]:
     """Worlds to try: a few at each length in turn, and then round again."""
     searches: list[Search] = []
 
@@ -71,11 +70,12 @@ def candidates(
                 yield from [search] * (PLAIN if rank < 4 else 1)
 
     for search in islice(turns(), MOST_ATTEMPTS):
+        recipe = recipe_for(search.draws + POSITIVE * zeros, search.structure, search.rng)
         try:
-            drawn = search.draw(zeros)
+            drawn = search.draw(recipe)
         except NO_VALUE:
             continue
-        yield search, *drawn
+        yield search, recipe, *drawn
 
 
 def _tabular(claim: Term | None, scope: Scope, budget: int) -> Problem | None:
@@ -89,11 +89,16 @@ def _tabular(claim: Term | None, scope: Scope, budget: int) -> Problem | None:
     return problem if problem.distributions and not tied else None
 
 
-def _refuting_point(claim: Term, search: Search, world: World, point: Point) -> Point | None:
+def _refuting_point(
+    claim: Term, search: Search, ties: bool, world: World, point: Point
+) -> Point | None:
     evaluator = search.problem.evaluator
+    optima = [side for side in claim.args if best_of(side) is not None and not ties]
     for at in search.points(world, point, MOST_POINTS):
         evaluator.world = world
         with suppress(*NO_VALUE):
+            for side in optima:
+                evaluator.value(side, at)  # an argmax with a tie has none
             if not evaluator.holds(claim, at) and meets(search.unrolling, world, at):
                 return at
     return None

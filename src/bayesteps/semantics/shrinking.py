@@ -2,37 +2,106 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
+from itertools import islice, product
 
-from bayesteps.semantics.evaluator import Point
+from flint import fmpq
+
+from bayesteps.semantics.evaluator import Exhausted, Point
 from bayesteps.semantics.factors import reduced
-from bayesteps.semantics.search import Search
+from bayesteps.semantics.recipes import PLAIN, Recipe, thriftier
+from bayesteps.semantics.search import NO_VALUE, Search
 from bayesteps.semantics.world import Outcome, World
 
 FEW_ROWS = 16
+BLIND_TRIES = 400
+SMALL = 300  # eight rows over a denominator of 36 need no second try
 
 # A point near the one given at which the world still refutes the claim, if there is one.
 Refutes = Callable[[World, Point], Point | None]
 
 
-def shrunk(search: Search, world: World, point: Point, refutes: Refutes) -> tuple[World, Point]:
-    """Fewer states, and then smaller weights, for as long as the world is a counterexample."""
-    for position in reversed(range(len(world.sites))):
-        for smaller, near in _with_fewer_states(search, world, point, position):
-            if (found := refutes(smaller, near)) is not None:
-                world, point = smaller, found
+def smallest(
+    search: Search, recipe: Recipe, world: World, point: Point, refutes: Refutes
+) -> tuple[World, Point]:
+    """The plainest counterexample that is found near this one, or by a recipe like its own."""
+    world, point = _shrunk(search, world, point, refutes)
+    # What was slow to find is slow to better, and its numbers are the largest.
+    tries = 4 + 2 * min(search.draws, 20)
+    with suppress(Exhausted):
+        for _ in range(tries):
+            if _bulk(world)[1] <= SMALL and world.positive and not world.widened:
                 break
-    if search.structure.graphical or search.structure.numerical:
-        return world, point  # one weight cannot change alone
-    for name, rows in world.tables.items():
-        for outcome in list(rows) * (len(rows) <= FEW_ROWS):
-            for weight in range(1, min(world.tables[name][outcome], 4)):
-                table = reduced({**world.tables[name], outcome: weight})
-                smaller = replace(world, tables={**world.tables, name: table})
-                if (found := refutes(smaller, point)) is not None:
+            with suppress(*NO_VALUE):
+                other, near = search.draw(thriftier(recipe, world, search.rng))
+                if _bulk(other) < _bulk(world) and (found := refutes(other, near)) is not None:
+                    world, point = _shrunk(search, other, found, refutes)
+        if search.draws > tries + PLAIN and _bulk(world)[1] > SMALL:
+            for other in _small_tables(search, world):
+                if _bulk(other) < _bulk(world) and (found := refutes(other, point)) is not None:
+                    world, point = other, found
+                    if _bulk(world)[1] <= SMALL // 2:
+                        break
+    return world, point
+
+
+def _small_tables(search: Search, world: World) -> Iterator[World]:
+    """The world with weights drawn blindly, which in a few cells meet an assumption often enough."""
+    outcomes = [*islice(product(*[range(len(site.states)) for site in world.sites]), FEW_ROWS)]
+    if len(outcomes) < FEW_ROWS and len(world.tables) == 1:
+        for turn in range(BLIND_TRIES):
+            weights = search.rng.choices((1, 1, 2, 3, 4, 6)[: 3 + turn % 4], k=len(outcomes))
+            rows = reduced(dict(zip(outcomes, weights, strict=True)))
+            yield replace(world, tables=dict.fromkeys(world.tables, rows))
+
+
+def _bulk(world: World) -> tuple[int, int]:
+    """What a reader must put up with: zeros and cells first, then many rows and large numbers."""
+    sizes = [len(rows) * sum(rows.values()) for rows in world.tables.values()]
+    states = sum(len(site.states) + (0 not in site.states) for site in world.sites)
+    return (not world.positive) + world.widened, max(sizes) + states
+
+
+def _shrunk(search: Search, world: World, point: Point, refutes: Refutes) -> tuple[World, Point]:
+    """Fewer states, and then smaller weights, for as long as the world is a counterexample."""
+    with suppress(Exhausted):
+        for position in reversed(range(len(world.sites))):
+            for smaller, near in _with_fewer_states(search, world, point, position):
+                if (found := refutes(smaller, near)) is not None:
                     world, point = smaller, found
                     break
+        renamed, near = _counted_from_zero(search, world, point)
+        if renamed != world and (found := refutes(renamed, near)) is not None:
+            world, point = renamed, found
+        if search.structure.graphical and world.positive:
+            return world, point  # one weight cannot change alone
+        for name, rows in world.tables.items():
+            for outcome in list(rows) * (len(rows) <= FEW_ROWS):
+                for smaller in _with_less_weight(world, name, outcome):
+                    if (found := refutes(smaller, point)) is not None:
+                        world, point = smaller, found
+                        break
     return world, point
+
+
+def _counted_from_zero(search: Search, world: World, point: Point) -> tuple[World, Point]:
+    """The world with the states 0, 1, … wherever the problem says nothing of a variable's values."""
+    sites, point = list(world.sites), dict(point)
+    for at, site in enumerate(sites):
+        if site.extent == "unstated" and not search.valuation.named(site.key, point):
+            sites[at] = replace(site, states=tuple(map(fmpq, range(len(site.states)))))
+            for key, owner in search.unrolling.owners.items():
+                if owner == site.key and point[key] in site.states:
+                    point[key] = fmpq(site.states.index(point[key]))
+    return replace(world, sites=tuple(sites)), point
+
+
+def _with_less_weight(world: World, name: str, outcome: Outcome) -> Iterator[World]:
+    rows = world.tables[name]
+    weight = rows[outcome]
+    for less in dict.fromkeys(w for w in (1, 2, weight // 10, weight // 3) if 0 < w < weight):
+        yield replace(world, tables={**world.tables, name: reduced({**rows, outcome: less})})
 
 
 def _with_fewer_states(

@@ -59,12 +59,21 @@ class Structure:
         found: list[Separation] = []
         while ready := [f for f in factors if not f[0] & ~rest and not f[1] & ~known]:
             targets, given = ready[0]
-            if targets and known & ~given:
-                found.append(Separation(targets, known & ~given, given))
+            found.append(Separation(targets, known & ~given, given))
             factors.remove(ready[0])
             rest, known = rest & ~targets, known | targets
         chain = isinstance(instance.statement, terms.Every) and len(instance.densities) > 2
-        return (whole.head, found) if not factors and not rest and (found or chain) else None
+        says = chain or any(separation.right for separation in found)
+        return (whole.head, found) if says and not factors and not rest else None
+
+    @cached_property
+    def solvable(self) -> list[Instance]:
+        """The independences that are few enough equations to be solved for."""
+        return [
+            instance
+            for instance, _, _ in self.graphical
+            if len(instance.densities) <= 3 or not isinstance(instance.statement, terms.Every)
+        ]
 
     def separations(self, distribution: str, without: Iterable[Instance] = ()) -> list[Separation]:
         skipped = set(map(id, without))

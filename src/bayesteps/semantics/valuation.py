@@ -42,7 +42,7 @@ class Valuation:
     def numbers(self) -> list[fmpq]:
         """The numbers of the problem, with some on each side of them and between them."""
         nodes = self.problem.nodes
-        found = sorted({node.value for node in nodes if isinstance(node, terms.Number)})
+        found = sorted({node.value for node in nodes if isinstance(node, terms.Number)} | {1})
         near = [n + step for n in found for step in (0, 1, -1)] + [-n for n in found]
         between = [(a + b) / 2 for a, b in pairwise(found)]
         return [*map(rational, dict.fromkeys(near + between))]
@@ -112,13 +112,14 @@ class Valuation:
     def _is_set(self, value: terms.Term, point: Point) -> bool:
         return all(s.name in point or s.name not in self.problem.owners for s in value.symbols)
 
-    def site(self, key: Key, size: int, point: Point, rng: Random, varied: bool) -> Site:
-        """The variable with about that many states. They are 0, 1, … unless they are `varied`."""
+    def site(
+        self, key: Key, size: int, point: Point, wished: list[Value], rng: Random | None
+    ) -> Site:
+        """The variable with about that many states: the wished ones, then 0, 1, … or random ones."""
         base = self.problem.bases[root_of(key)]
         if isinstance(base, terms.Event):
             return Site(key, (fmpq(1), fmpq(0)), "whole", discrete=True)
-        pool = WHOLE + self.numbers if varied else WHOLE
-        pool = rng.sample(pool, len(pool)) if varied else pool
+        pool = wished + (rng.sample(WHOLE + self.numbers, len(WHOLE)) if rng else []) + WHOLE
         named, extent, discrete = self.named(key, point), "unstated", False
         if key in self.domains:
             allowed, extent, discrete = self._domain(key, [*named, *pool], point)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import prod
 from operator import itemgetter
 from typing import Literal
 
@@ -40,6 +41,11 @@ class World:
     @cached_property
     def positions(self) -> dict[Key, int]:
         return {site.key: at for at, site in enumerate(self.sites)}
+
+    @property
+    def positive(self) -> bool:
+        cells = prod(len(site.states) for site in self.sites)
+        return all(len(rows) == cells for rows in self.tables.values())
 
     @cached_property
     def widened(self) -> bool:
