@@ -8,4 +8,5 @@ from bayesteps.algebra.decisions import (
     nonzero,
     positive,
 )
-from bayesteps.algebra.solving import collected, derivative, factors, roots, simplified
+from bayesteps.algebra.tidy.quadratics import quadratic, traced
+from bayesteps.algebra.tidy.solving import collected, derivative, factors, roots, simplified

@@ -37,7 +37,9 @@ from bayesteps.terms import (
     Sum,
     Takes,
     Term,
+    Times,
     Total,
+    times,
 )
 
 if TYPE_CHECKING:
@@ -113,6 +115,16 @@ def _of_call(call: Call, context: Context) -> Sign:
             return POSITIVE if context.sign_of(x, NONZERO) <= NONZERO else NONNEGATIVE
         case "indicator", _:
             return NONNEGATIVE
+        case "norm", _:
+            return NONNEGATIVE
+        case "det", (x,):
+            return context.definiteness(x) & (NONZERO if context.is_regular(x) else ANY)
+        case "trace", (x,) if context.is_scalar(x):
+            return context.definiteness(x) | NIL
+        case "trace", (x,):
+            letters = x.args if isinstance(x, Times) else (x,)
+            turns = [times(*letters[at:], *letters[:at]) for at in range(len(letters))]
+            return ANY.intersection(*map(context.definiteness, turns))
         case "Phi", _:
             return POSITIVE
         case "log", (x,):

@@ -7,14 +7,17 @@ from functools import cached_property
 from typing import Any
 
 from bayesteps.algebra import functions, inequalities, normal, order, rational, sums
+from bayesteps.algebra.arrays import definiteness, matrices
+from bayesteps.algebra.arrays.words import Rewriting, Words
 from bayesteps.algebra.derivatives import differentiated
 from bayesteps.algebra.facts import Knowledge
 from bayesteps.algebra.forms import NOUGHT, Atom, Form, Unsupported, of_atom
 from bayesteps.algebra.keys import Keys, is_endless
-from bayesteps.algebra.shapes import is_array, mentions_array
 from bayesteps.algebra.sign import NONNEGATIVE, Sign
 from bayesteps.algebra.support import has_mass
 from bayesteps.assumptions import Scope, free_of, remembered
+from bayesteps.assumptions.shapes import SCALAR, Shape
+from bayesteps.errors import ModelError
 from bayesteps.terms import (
     ZERO,
     Abbreviation,
@@ -26,6 +29,7 @@ from bayesteps.terms import (
     Relation,
     Statement,
     Term,
+    Times,
     base_of,
 )
 
@@ -43,7 +47,8 @@ class Context:
         self, scope: Scope, parent: Context | None = None, bound: frozenset[Term] = frozenset()
     ) -> None:
         self.scope, self.parent, self.bound = scope, parent, bound
-        self.keys: Keys = parent.keys if parent else Keys(lambda t: not mentions_array(t, scope))
+        self.keys: Keys = parent.keys if parent else Keys(self.is_scalar)
+        self.rewriting: Rewriting | None = parent.rewriting if parent else None
         self.memo: dict[Hashable, Any] = {}
         self.forms: dict[Term, Form] = {}
         self.signs: dict[Form, tuple[Sign, int]] = {}  # with the number of methods tried
@@ -107,8 +112,20 @@ class Context:
     def is_finite(self, binder: Ranged) -> bool:
         return not is_endless(binder)
 
+    def shape(self, term: Term) -> Shape:
+        try:
+            return self.scope.shapes.of(term)
+        except ModelError:
+            raise Unsupported from None
+
     def is_scalar(self, term: Term) -> bool:
-        return not mentions_array(term, self.scope)
+        return self.shape(term) == SCALAR
+
+    def rewritten(self, rewriting: Rewriting) -> Context:
+        """This context, with the rules applied to each number that is made from matrices."""
+        child = Context(self.scope, self)
+        child.rewriting = rewriting
+        return child
 
     def meet(self, term: Term) -> None:
         self.known.meet(term)
@@ -128,8 +145,10 @@ class Context:
     def _normal(self, term: Term) -> Form:
         if isinstance(term, Density):
             return self.atom(term)
-        if is_array(term, self.scope) or isinstance(term, Statement):
+        if not self.is_scalar(term) or isinstance(term, Statement):
             raise Unsupported
+        if self.scope.shapes and (form := matrices.number_of(term, self)) is not None:
+            return form
         if (form := normal.arithmetic(term, self)) is not None:
             return form
         if isinstance(term, Call):
@@ -145,9 +164,21 @@ class Context:
         home = self.home(term)
         if home is not self:
             return home.factored(term)
-        if is_array(term, self.scope):
+        if not self.is_scalar(term):
             raise Unsupported
         return normal.factored(term, self)
+
+    @remembered
+    def words(self, term: Term) -> Words:
+        _ = self.known
+        return matrices.words_of(term, self)
+
+    def is_word(self, term: Term) -> bool:
+        """Whether it is a product with a vector or a matrix among its factors."""
+        return isinstance(term, Times) and not all(map(self.is_scalar, term.args))
+
+    def summed_trace(self, binder: Binder, bound: Form) -> Form | None:
+        return matrices.summed_trace(binder, bound, self)
 
     @remembered
     def factor(self, form: Form) -> Form:
@@ -188,6 +219,13 @@ class Context:
     @remembered
     def sign_by_shape(self, term: Term) -> Sign:
         return order.sign_by_shape(term, self)
+
+    @remembered
+    def definiteness(self, term: Term) -> Sign:
+        return definiteness.definiteness(term, self)
+
+    def is_regular(self, term: Term) -> bool:
+        return definiteness.is_regular(term, self)
 
     def holds(self, statement: Term) -> bool:
         return order.holds(statement, self)

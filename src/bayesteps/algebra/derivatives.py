@@ -94,7 +94,7 @@ def _slope(term: Term, symbol: Term, context: Context) -> Term:
 
     if free_of(term, symbol, context.scope):
         return ZERO
-    if not context.is_scalar(term):
+    if not context.is_scalar(term) or not context.is_scalar(symbol) or context.is_word(term):
         raise Unsupported
     if term == symbol:
         return ONE

@@ -5,6 +5,9 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
+from bayesteps.algebra.arrays.definiteness import consequences
+from bayesteps.algebra.arrays.matrices import transpose
+from bayesteps.algebra.arrays.words import Words
 from bayesteps.algebra.forms import Atom, Form, Monomial, Unsupported, of_atom
 from bayesteps.algebra.inequalities import sign_of_power
 from bayesteps.algebra.polynomials import primitive
@@ -72,6 +75,10 @@ class Knowledge:
         self.apart: set[Form] = set(parent.apart) if parent else set()  # primitive, and not zero
         self.universals: list[ForEach] = list(parent.universals) if parent else []
         self.waiting: list[Implies] = list(parent.waiting) if parent else []
+        self.symmetric: set[str] = set(parent.symmetric) if parent else set()  # by their keys
+        self.definite: list[Words] = list(parent.definite) if parent else []
+        self.regular: list[Words] = list(parent.regular) if parent else []
+        self.vanishing: list[Words] = list(parent.vanishing) if parent else []
         self.members: dict[Member, None] = {}
         self.instances = 0
 
@@ -113,9 +120,33 @@ class Knowledge:
                     fact in self.context.scope.facts
                 ):
                     return  # `has_mass` reads it
+                case Relation("≻", left, right):
+                    self._definite(left if right == ZERO else left - right)
+                case Relation("=", left, right) if not self.context.is_scalar(left):
+                    self._of_arrays(left, right)
                 case Relation(head, left, right) if head in RELATIONS:
                     self._relation(RELATIONS[head], left, right)
         self.context.signs.clear()
+
+    def _definite(self, term: Term) -> None:
+        context = self.context
+        if context.is_scalar(term):
+            return self.learn(term > ZERO)
+        self.symmetric.add(context.keys.of(term))
+        context.memo.clear()
+        for fact in consequences(term, context):
+            self.learn(fact)
+        self.definite.append(context.words(term))
+        self.regular.append(context.words(term))
+        context.memo.clear()
+
+    def _of_arrays(self, left: Term, right: Term) -> None:
+        for one, other in ((left, right), (right, left)):
+            if one == transpose(other):
+                self.symmetric.add(self.context.keys.of(other))
+                return self.context.memo.clear()
+        gap = left if right == ZERO else left - right
+        self.vanishing += [self.context.words(gap), self.context.words(transpose(gap))]
 
     def _membership(self, term: Term, space: Term) -> None:
         form = self.context.normal(term)
@@ -192,6 +223,9 @@ class Knowledge:
             match atom.term:
                 case Call("log", (inner,)):
                     self.learn(inner > ZERO)
+                case Call("det", (inner,)):
+                    self.regular += map(self.context.words, (inner, transpose(inner)))
+                    self.context.memo.clear()
                 case Call("abs", (inner,)):
                     self.learn(Relation("≠", inner, ZERO))
                 case Call("indicator", (statement,)):

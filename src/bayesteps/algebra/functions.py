@@ -61,6 +61,8 @@ _AT_ZERO = {"cos": 1, "Phi": Fraction(1, 2)}
 
 def function(call: Call, context: Context) -> Form:
     match call.head, call.args:
+        case "transpose" | "det" | "trace" | "diag" | "norm", (x,) if context.is_scalar(x):
+            raise Unsupported  # of a symbol that was not seen to be an array
         case "log", (x,):
             return logarithm(x, context)
         case "abs", (x,):

@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from bayesteps.algebra.arrays.blocks import grid, lined_up
+from bayesteps.algebra.arrays.words import Rewriting, combined, scaled
 from bayesteps.algebra.forms import (
+    UNIT,
     Atom,
     Exponent,
     Form,
@@ -22,6 +26,7 @@ from bayesteps.terms import (
     Call,
     Counted,
     Group,
+    Matrix,
     Minus,
     Number,
     Over,
@@ -36,6 +41,7 @@ from bayesteps.terms import (
     plus,
     substitute,
     times,
+    unfolded,
 )
 
 if TYPE_CHECKING:
@@ -52,9 +58,52 @@ def same(left: Term, right: Term, context: Context) -> bool:
         pairs = zip(left.args, right.args, strict=False)
         return len(left.args) == len(right.args) and all(same(a, b, context) for a, b in pairs)
     try:
-        return _same(left, right, context, iter(range(MAX_CASES)))
+        if not context.scope.shapes:
+            return _same(left, right, context, iter(range(MAX_CASES)))
+        if Matrix in left.kinds | right.kinds and _same_blocks(left, right, context):
+            return True
+        return any(_same_arrays(left, right, way) for way in _rewritings(left, right, context))
     except Unsupported:
         return False
+
+
+def _same_blocks(left: Term, right: Term, context: Context) -> bool:
+    with suppress(Unsupported):
+        one, other = grid(left, context), grid(right, context)
+        if len(one) * len(one[0]) > 1 and (right == ZERO or lined_up(one, other, context)):
+            cells = [cell for row in one for cell in row]
+            others = [cell for row in other for cell in row] * (len(cells) if right == ZERO else 1)
+            return all(same(a, b, context) for a, b in zip(cells, others, strict=True))
+    return False
+
+
+def _same_arrays(left: Term, right: Term, context: Context) -> bool:
+    budget = iter(range(MAX_CASES))
+    if context.is_scalar(left) and context.is_scalar(right):
+        return _same(left, right, context, budget)
+    words = context.words(Plus(left, right if right == ZERO else Minus(right)))
+    words = context.rewriting.applied(words) if context.rewriting else words
+    return all(_same(written(c, context), ZERO, context, budget) for c in words.values())
+
+
+def _rewritings(left: Term, right: Term, context: Context) -> Iterator[Context]:
+    """The context, and then with more and more of what follows from the inverses in the terms."""
+    yield context
+    powers = [n for side in (left, right) for n in unfolded(side).walk() if isinstance(n, Power)]
+    arrays = [node for node in dict.fromkeys(powers) if not context.is_scalar(node)]
+    ways = [context.words(way) for node in arrays for way in (node, Call("transpose", node))]
+    zeros, needed = list(context.known.vanishing), bool(context.known.vanishing)
+    for letter in dict.fromkeys(letter for words in ways for word in words for letter in word):
+        if letter.undoes is not None:
+            needed |= [len(word) for word in letter.undoes] != [1]
+            for product in (
+                scaled(letter.undoes, UNIT, left=(letter,)),
+                scaled(letter.undoes, UNIT, right=(letter,)),
+            ):
+                zeros.append(combined([*product, ((), -UNIT)], context))
+    if needed:
+        for _ in (rewriting := Rewriting(zeros, context)).stages():
+            yield context.rewritten(rewriting)
 
 
 def _same(left: Term, right: Term, context: Context, budget: Iterator[int]) -> bool:

@@ -77,7 +77,7 @@ def arithmetic(term: Term, context: Context) -> Form | None:
 def factored(term: Term, context: Context) -> Form:
     """The term as one monomial. A product is not multiplied out on the way."""
     match term:
-        case Times():
+        case Times() if not context.is_word(term):
             return settled(product(map(context.factored, term.args)), context)
         case Over(above, below):
             return settled(context.factored(above) * context.factored(below) ** -1, context)
@@ -88,7 +88,7 @@ def factored(term: Term, context: Context) -> Form:
         case Abbreviation():
             return context.factored(term.meaning)
     single = context.factor(context.normal(term))
-    if isinstance(term, Plus | Sum) and single:
+    if isinstance(term, Plus | Sum | Times) and single:
         # Multiplying out hides that a sum of squares is one.
         context.deduce(single, context.sign_by_shape(term))
     return single

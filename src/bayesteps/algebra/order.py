@@ -24,6 +24,7 @@ from bayesteps.algebra.sign import (
 )
 from bayesteps.terms import (
     INFINITY,
+    ONE,
     ZERO,
     Abbreviation,
     And,
@@ -81,6 +82,8 @@ def sign_by_shape(term: Term, context: Context) -> Sign:
             return negated(of(inner))
         case Plus():
             return sign_of_sum(map(of, term.args))
+        case Times() if context.is_word(term):
+            return context.definiteness(term) | NIL
         case Times() | Over():
             return sign_of_product(*map(of, term.args))
         case Power(base, exponent):
@@ -112,6 +115,10 @@ def holds(statement: Term, context: Context) -> bool:
                 return context.holds(Relation(OPPOSITE[head], left, right))
             case Relation("∈", left, right):
                 return _is_member(left, right, context)
+            case Relation("≻", left, right):
+                gap = left if right == ZERO else left - right
+                scalar = context.is_scalar(gap)
+                return (context.sign_of(gap) if scalar else context.definiteness(gap)) <= POSITIVE
             case Relation(head, left, right) if head in RELATIONS:
                 if head == "=" and same(left, right, context):
                     return True
@@ -149,6 +156,8 @@ def _difference(left: Term, right: Term) -> Term:
 
 
 def _is_member(term: Term, space: Term, context: Context) -> bool:
+    if isinstance(space, Space) and space.args:
+        return space.head == "reals" and context.shape(term) == (*space.args, ONE)[:2]
     form = context.normal(term)
     if isinstance(space, Listed):
         values = [context.normal(value) for value in space.args]
@@ -163,7 +172,7 @@ def _is_member(term: Term, space: Term, context: Context) -> bool:
             return False
         gaps = form - numbers[0], numbers[-1] - form
         return all(context.shows(gap, NONNEGATIVE) for gap in gaps)
-    if not isinstance(space, Space) or space.args:
+    if not isinstance(space, Space):
         return False
     if space.head == "naturals" and not context.shows(form, NONNEGATIVE):
         return False

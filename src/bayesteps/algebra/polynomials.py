@@ -44,7 +44,10 @@ def irreducible_factors(form: Form) -> tuple[Rational, list[tuple[Form, int]]]:
         return content, [(form, 1)]
     ring: Any = flint.fmpz_mpoly_ctx.get(("x", len(uses)))  # pyright: ignore
     degrees = [tuple(term.get(generator, 0) for generator in uses) for term in terms]
-    unit, found = ring.from_dict(dict(zip(degrees, form.values(), strict=True))).factor()
+    try:
+        unit, found = ring.from_dict(dict(zip(degrees, form.values(), strict=True))).factor()
+    except OverflowError:  # python-flint sorts the factors by coefficients that must fit a C int
+        return content, [(form, 1)]
     content *= int(unit)
     factors = []
     for polynomial, count in found:

@@ -26,7 +26,7 @@ from bayesteps.algebra.forms import (
 from bayesteps.algebra.functions import canonical
 from bayesteps.algebra.keys import is_endless
 from bayesteps.algebra.normal import exponential, log_of_atom, power
-from bayesteps.algebra.rational import expanded, operand, written, written_power
+from bayesteps.algebra.rational import expanded, magnitude, operand, written, written_power
 from bayesteps.algebra.sign import NONNEGATIVE, POSITIVE
 from bayesteps.terms import (
     ONE,
@@ -118,6 +118,8 @@ def _of_monomial(binder: Binder, bound: Form, context: Context) -> Form:
         for method in (_of_power, _sifted):
             if (value := method(binder, bound, context)) is not None:
                 return value
+    if (value := context.summed_trace(binder, bound)) is not None:
+        return value
     factors = [written_power(atom, e, inner) for atom, e in bound.powers()]
     return context.atom(with_body(binder, _nested(factors, inner)))
 
@@ -196,6 +198,8 @@ def _multiplied(binder: Product, single: Form, context: Context) -> Form:
     inner, adding = context.under(binder), Sum(*binder.args)
     if not count(binder, context):
         return UNIT
+    if inner.sign_of(binder.body, NONNEGATIVE, 1) <= NONNEGATIVE:
+        single = magnitude(single, 1, inner)  # so that -log x is one positive factor
     monomial, c = single.single if single else ((), 0)
     free, bound = split(monomial, lambda term: context.is_free(term, binder))
     logs, parts = [], []

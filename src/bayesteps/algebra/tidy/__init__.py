@@ -1,0 +1,1 @@
+"""Tidy terms, coefficients and roots, for planners. The kernel checks what they make of them."""

@@ -1,0 +1,325 @@
+"""Which symbols are vectors and matrices, and the shape of any term.
+
+A shape is declared, or follows from a law or from a sum. In a problem that has matrices, a symbol
+that is used like one is taken for one, of unknown size: that only keeps it from commuting.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from bayesteps.assumptions.assumptions import Assumptions, core, remembered
+from bayesteps.errors import ModelError
+from bayesteps.terms import (
+    ONE,
+    ZERO,
+    Apply,
+    Average,
+    Binder,
+    Call,
+    Covariance,
+    Derivative,
+    Distributed,
+    Expectation,
+    Group,
+    Implies,
+    Law,
+    LawDensity,
+    Matrix,
+    Member,
+    Minus,
+    Named,
+    Optimum,
+    Over,
+    Plus,
+    Power,
+    Random,
+    Relation,
+    Space,
+    Statement,
+    Takes,
+    Term,
+    Times,
+    Variable,
+    Variance,
+    plus,
+    tidy_index,
+)
+from bayesteps.terms.names import spelling, stem
+
+_OF_ARRAYS = ("transpose", "det", "trace", "norm", "diag")
+_LAWS = ("Dirichlet", "Multinomial", "Categorical", "Wishart", "InvWishart")
+_SIGNS_OF_ARRAYS = {*_OF_ARRAYS, *_LAWS, "identity", "≻"}
+_ELEMENTWISE = ("log", "abs", "gamma", "digamma", "factorial", "Phi", "tanh")
+
+
+class Shape(NamedTuple):
+    """A vector is a column. A size that is not known is a symbol whose name starts with "?"."""
+
+    rows: Term
+    columns: Term
+
+
+SCALAR = Shape(ONE, ONE)
+_Name = tuple[str, bool]  # and whether it is the members of the sequence that have the shape
+
+
+def is_known(size: Term) -> bool:
+    return not any(symbol.name.startswith("?") for symbol in size.symbols)
+
+
+class Shapes:
+    def __init__(self, problem: Iterable[Term] = ()) -> None:
+        self.table: dict[_Name, Shape] = {}
+        self.memo: dict[Hashable, Any] = {}
+        self.problem = tuple(problem)
+        if not any(map(_has_arrays, self.problem)):
+            return
+        nodes = list(dict.fromkeys(node for term in self.problem for node in term.walk()))
+        for fact in map(core, nodes):
+            if isinstance(fact, Relation) and isinstance(fact.right, Space):
+                self._assign(fact.left, Shape(*map(tidy_index, (*fact.right.args, ONE, ONE)[:2])))
+        while self._learned(nodes, self._inferred) or self._learned(nodes, self._guessed):
+            pass
+
+    def __bool__(self) -> bool:
+        return any(shape != SCALAR for shape in self.table.values())
+
+    def is_news(self, fact: Term) -> bool:
+        """Whether it declares an array that the problem does not have."""
+        if Space not in fact.kinds or not isinstance(fact := core(fact), Relation):
+            return False
+        declares = isinstance(fact.right, Space) and fact.right.args
+        return bool(declares and _name(fact.left) and _name(fact.left) not in self.table)
+
+    def invertible(self, condition: Term) -> Term:
+        """A condition of definedness, in which a matrix "is not zero" if it has an inverse."""
+        if not self:
+            return condition
+        if isinstance(condition, Implies | Binder):
+            return condition.with_args(*condition.args[:-1], self.invertible(condition.args[-1]))
+        if condition.head == "≠" and self.of(condition.args[0]) != SCALAR:
+            return condition.with_args(Call("det", condition.args[0]), ZERO)
+        return condition
+
+    def check(self) -> None:
+        """Raise `ModelError`, naming the statement, if shapes in it do not match."""
+        for statement in self.problem if self else ():
+            try:
+                for node in statement.walk():
+                    self.of(node)
+                    for term, shape in self._inferred(node):
+                        _common(node, [shape, self.of(term)] if term != ZERO else [shape])
+            except ModelError as error:
+                raise ModelError(f"{statement}: {error}") from None
+
+    @remembered
+    def of(self, term: Term) -> Shape:
+        """Raises `ModelError` if the parts of the term do not fit together."""
+        if (name := _name(term)) in self.table:
+            return self.table[name]
+        if not self.table and term.kinds.isdisjoint([Call, Matrix]):
+            return SCALAR
+        match term:
+            case Plus():
+                return _common(term, [self.of(arg) for arg in term.args if arg != ZERO])
+            case Times():
+                return self._of_product(term)
+            case Minus(inner) | Named(_, inner) | Over(inner, _) | Power(inner, _):
+                return self.of(inner)
+            case Member(base, _) if (shape := self.of(base)).columns != ONE:
+                return _unknown(str(base.head), square=False)  # a row or a column
+            case Call("transpose", (inner,)):
+                return Shape(*reversed(self.of(inner)))
+            case Call("identity", size):
+                return Shape(*map(tidy_index, size * 2)) if size else _unknown("I", square=True)
+            case Call("diag", (inner,)):
+                shape = self.of(inner)
+                return Shape(shape.rows, shape.rows if shape.columns == ONE else ONE)
+            case Call(head, (inner,)) if head in _ELEMENTWISE:
+                return self.of(inner)
+            case Matrix():
+                return self._of_blocks(term)
+            case Variance() | Covariance():
+                return Shape(self.of(term.args[1]).rows, self.of(term.body).rows)
+            case Derivative(symbol, _, body) if (shape := self.of(symbol)) != SCALAR:
+                return shape if self.of(body) == SCALAR else _unknown("∂", square=False)
+            case Optimum() if term.head.startswith("arg"):
+                return self.of(term.bound[0]) if len(term.bound) == 1 else SCALAR
+            case Binder() if isinstance(term, Expectation) or not isinstance(term, Average):
+                return SCALAR if isinstance(term, Statement) else self.of(term.body)
+        return SCALAR
+
+    def _of_product(self, term: Times) -> Shape:
+        """A run of factors that is 1 × 1 is a number, as xᵀ y is in xᵀ y A."""
+        shape = SCALAR
+        waiting: list[Shape] = []
+        for other in map(self.of, term.args):
+            if other == SCALAR:
+                continue
+            if shape == SCALAR:
+                shape = other
+            elif other.rows == ONE != shape.columns:
+                waiting, shape = [*waiting, shape], other
+            elif _fits(shape.columns, other.rows):
+                shape = Shape(shape.rows, other.columns)
+            else:
+                raise ModelError(f"{_size(shape)} times {_size(other)} is not defined, in {term}")
+            if shape == SCALAR and waiting:
+                shape = waiting.pop()
+        if waiting:
+            raise ModelError(f"{_size(waiting[-1])} times {_size(shape)} is not defined, in {term}")
+        return shape
+
+    def _of_blocks(self, term: Matrix) -> Shape:
+        grid = [row.args for row in term.args]
+        sizes = []
+        for lines, side in ((grid, 0), (zip(*grid, strict=True), 1)):
+            found = [[self.of(cell)[side] for cell in line if cell != ZERO] for line in lines]
+            each = [_common(term, [Shape(size, ONE) for size in line]).rows for line in found]
+            sizes.append(tidy_index(plus(*each)))
+        return Shape(*sizes)
+
+    def _assign(self, term: Term, shape: Shape) -> None:
+        if (name := _name(term)) is not None and name not in self.table:
+            if not name[1] or (name[0], False) not in self.table or shape != SCALAR:
+                self.table[name] = shape
+                self.memo.clear()
+
+    def _learned(self, nodes: list[Term], source: Any) -> bool:
+        size = len(self.table)
+        for node in nodes:
+            with suppress(ModelError):  # it may fit once more is known
+                for term, shape in source(node):
+                    self._assign(term, shape)
+        return len(self.table) > size
+
+    def _inferred(self, node: Term, unknown: Term | None = None) -> Iterator[tuple[Term, Shape]]:
+        """The shapes that the node's parts must have."""
+        match node:
+            case Plus(args=alike) | Relation("=", args=alike) | Takes(args=alike):
+                parts = [part.operand if isinstance(part, Minus) else part for part in alike]
+                found = [shape for shape in map(self.of, parts) if shape != SCALAR]
+                yield from ((part, found[0]) for part in parts if found)
+            case Distributed(density, law) if density.targets:
+                values = [item.args[-1] for item in density.targets if item.args]
+                point = values[0] if len(values) == 1 else Matrix(*[[value] for value in values])
+                yield from self._of_law(point, law, unknown) if values else ()
+            case LawDensity(value, law):
+                yield from self._of_law(value, law, unknown)
+
+    def _of_law(self, value: Term, law: Term, unknown: Term | None) -> Iterator[tuple[Term, Shape]]:
+        """Which of the value and the parameters are vectors, and which square matrices."""
+        vectors, squares = {
+            "Normal": ((value, *law.args[:1]), law.args[1:]),
+            "Dirichlet": ((value, *law.args), ()),
+            "Multinomial": ((value, *law.args[1:]), ()),
+            "Categorical": (law.args, ()),
+            "Wishart": ((), (value, *law.args[1:])),
+            "InvWishart": ((), (value, *law.args[1:])),
+        }.get(law.head, ((), ()))
+        sizes = [size for term in vectors + squares if (size := self.of(term).rows) != ONE]
+        sizes += [unknown] if unknown is not None and law.head != "Normal" else []
+        if sizes:
+            size = next(filter(is_known, sizes), sizes[0])
+            yield from ((term, Shape(size, ONE)) for term in vectors if not isinstance(term, Group))
+            yield from ((term, Shape(size, size)) for term in squares)
+
+    def _guessed(self, node: Term) -> Iterator[tuple[Term, Shape]]:
+        """Capitals are matrices and small letters vectors, where they stand as such."""
+        if isinstance(node, Distributed | LawDensity):
+            yield from self._inferred(node, Variable("?" + node.law.head))
+        match node:
+            case Relation("≻", inner, _) | Call("det" | "trace", (inner,)) if _name(inner):
+                found = [(inner, True)]
+            case Power(inner, Minus()) if _is_capital(inner):
+                found = [(inner, True)]
+            case Call(head, (inner,)) if head in _OF_ARRAYS and self.of(inner) == SCALAR:
+                found = [(part, False) for part in _operands(inner)]
+            case Times(args=args) if arrays := [a for a in args if self.of(a) != SCALAR]:
+                after = args[args.index(arrays[0]) :]
+                found = [(arg, False) for arg in args if _is_capital(arg) or arg in after]
+            case _:
+                found = []
+        for term, square in found:
+            if (name := _name(term)) and not self._is_number(term):
+                shape = _unknown(name[0], square)
+                yield term, shape if square or _is_capital(term) else Shape(shape.rows, ONE)
+
+    def _is_number(self, term: Term) -> bool:
+        """Whether it is compared with something, or is an index or an entry of a vector."""
+        if isinstance(term, Member) and _name(term.base) in self.table:
+            return True
+        return any(
+            term in node.args
+            for statement in self.problem
+            for node in statement.walk()
+            if (isinstance(node, Relation) and node.head in "<≤>≥") or isinstance(node, Space)
+        )
+
+
+@remembered
+def shapes_of(assumptions: Assumptions) -> Shapes:
+    return Shapes(assumptions.statements + assumptions.claims)
+
+
+def _name(term: Term) -> _Name | None:
+    base = term.base if isinstance(term, Member) else term
+    if isinstance(base, Apply):
+        return (found[0] + "()", found[1]) if (found := _name(base.function)) else None
+    return (stem(base.head), base is not term) if isinstance(base, Variable | Random) else None
+
+
+def _has_arrays(term: Term) -> bool:
+    if term.head in _SIGNS_OF_ARRAYS and isinstance(term, Law | Call | Relation):
+        return True
+    if isinstance(term, Matrix | Space):
+        return bool(term.args)
+    return not term.kinds.isdisjoint([Law, Call, Matrix, Space]) and any(
+        map(_has_arrays, term.args)
+    )
+
+
+def _is_capital(term: Term) -> bool:
+    name = _name(term)
+    parts = name and spelling(name[0])
+    return bool(parts and parts.letter[0].isupper())
+
+
+def _operands(term: Term) -> Iterator[Term]:
+    """The symbols that would make a term an array. Numbers are written first in a product."""
+    match term:
+        case Times(args=(*leading, last)):
+            yield from (part for arg in leading for part in _operands(arg) if _is_capital(part))
+            yield from _operands(last)
+        case Plus():
+            for arg in term.args:
+                yield from _operands(arg)
+        case Minus(inner) | Named(_, inner) | Over(inner, _) | Power(inner, _):
+            yield from _operands(inner)
+        case Binder():
+            yield from _operands(term.body)
+        case _:
+            yield term
+
+
+def _unknown(name: str, square: bool) -> Shape:
+    return Shape(Variable(f"?{name}"), Variable(f"?{name}" if square else f"?{name}'"))
+
+
+def _fits(one: Term, other: Term) -> bool:
+    return one == other or (ONE not in (one, other) and not (is_known(one) and is_known(other)))
+
+
+def _common(term: Term, shapes: list[Shape]) -> Shape:
+    best = max(shapes, key=lambda shape: sum(map(is_known, shape)), default=SCALAR)
+    for shape in shapes:
+        if not all(map(_fits, shape, best)):
+            raise ModelError(f"{term} mixes the shapes {_size(best)} and {_size(shape)}")
+    return best
+
+
+def _size(shape: Shape) -> str:
+    return " × ".join(str(size) if is_known(size) else "?" for size in shape)
