@@ -1,6 +1,7 @@
 """Blocks cut into pieces, so that a proof may treat each piece as one variable."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from itertools import permutations
 from typing import NamedTuple
 
 from bayesteps.assumptions import Scope
@@ -61,3 +62,28 @@ def _cut(span: Span, cuts: Iterable[Index], bounds: Bounds) -> list[Span]:
                 parts[position : position + 1] = Span(first, cut.shifted(-1)), Span(cut, last)
                 break
     return [part for part in parts if not bounds.empty(part)]
+
+
+def among(items: Iterable[Term], others: Collection[Term], scope: Scope) -> bool:
+    """Whether every item is one of the others, or has all its members in them."""
+    runs = [run for other in others if (run := run_of(other)) is not None]
+    return all(
+        (run := run_of(item)) is not None
+        and bounds_of(scope).covered(run.span, [r.span for r in runs if r.sequence == run.sequence])
+        for item in items
+        if item not in others
+    )
+
+
+def joined(items: Iterable[Term], scope: Scope) -> list[Term]:
+    """The items, with members and blocks that adjoin made into one."""
+    found, bounds = list(items), bounds_of(scope)
+    runs = [(item, run) for item in found if (run := run_of(item)) is not None]
+    runs = [
+        (i, run) for i, run in runs if bounds.at_most(run.span.first.shifted(-1), run.span.last)
+    ]
+    for (one, a), (other, b) in permutations(runs, 2):
+        if a.sequence == b.sequence and a.span.last.shifted(1) == b.span.first:
+            whole = over(one, Span(a.span.first, b.span.last))
+            return joined(dict.fromkeys(whole if i in (one, other) else i for i in found), scope)
+    return found

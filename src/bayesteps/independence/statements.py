@@ -23,9 +23,9 @@ from bayesteps.terms import (
     Relation,
     Takes,
     Term,
-    Times,
     base_of,
     conjuncts,
+    fraction_parts,
     unfolded,
 )
 
@@ -152,7 +152,8 @@ def _of_equation(statement: Term, bounds: Bounds) -> Independent | None:
     """From p(a | b, c) = p(a | c) or p(a, b | c) = p(a | c) p(b | c), also multiplied out."""
     generic = statement.over if isinstance(statement, Every) else ()
     equation = unfolded(statement.args[-1] if generic else statement, Named)
-    sides = [side.args if isinstance(side, Times) else (side,) for side in equation.args]
+    (a, b), (c, d) = map(fraction_parts, equation.args)
+    sides = [a + d, c + b]
     densities = [factor for side in sides for factor in side if isinstance(factor, Density)]
     if len(densities) < sum(map(len, sides)) or len({d.head for d in densities}) > 1:
         return None

@@ -1,20 +1,24 @@
 """Blocks and ranges of symbolic length. Any of them may be empty."""
 
+from collections.abc import Sequence
+from functools import reduce
 from itertools import combinations
 
 from bayesteps.algebra import is_integer
 from bayesteps.algebra.support import has_mass
-from bayesteps.assumptions import Scope, at_most
+from bayesteps.assumptions import Scope, at_most, free_of
 from bayesteps.assumptions.indices import Bounds, Index, Span, bounds_of
-from bayesteps.independence.blocks import Run, run_of
+from bayesteps.independence.blocks import among, run_of
 from bayesteps.kernel.fact import Fact, Refusal, primitive, require, sides
 from bayesteps.terms import (
     ONE,
     ZERO,
     Abbreviation,
     Binder,
+    Block,
     Density,
     ForEach,
+    Member,
     Message,
     Plus,
     Product,
@@ -42,21 +46,20 @@ def regrouping(statement: Term, scope: Scope) -> None:
 def _regroups(one: Term, other: Term, scope: Scope) -> bool:
     if one == other:
         return True
-    bounds = bounds_of(scope)
     if isinstance(one, Total) or isinstance(other, Total):
         (these, body), (those, other_body) = _totals(one), _totals(other)
         over = [[total.takes for total in totals] for totals in (these, those)]
-        for total in these + those:
-            scope = scope.under(total)
-        separate = over[0] == over[1] or all(_are_apart(items, bounds) for items in over)
-        return separate and _same_members(*over, bounds) and _regroups(body, other_body, scope)
+        apart = all(_are_apart(items, bounds_of(scope)) for items in over)
+        if over[0] != over[1] and not (apart and _same_members(over[0], over[1], scope)):
+            return False
+        return _regroups(body, other_body, reduce(Scope.under, these + those, scope))
     if isinstance(one, Abbreviation) and isinstance(other, Abbreviation):
         return _regroups(one.meaning, other.meaning, scope)
     if (type(one), one.head, len(one.args)) != (type(other), other.head, len(other.args)):
         return False
     pairs = list(zip(one.args, other.args, strict=True))
     if isinstance(one, Density):
-        return all(_same_members(list(a.args), list(b.args), bounds) for a, b in pairs)
+        return all(_same_members(a.args, b.args, scope) for a, b in pairs)
     if isinstance(one, Binder):
         return one.args[:-1] == other.args[:-1] and _regroups(*pairs[-1], scope.under(one))
     return all(_regroups(a, b, scope) for a, b in pairs)
@@ -70,7 +73,7 @@ def _totals(term: Term) -> tuple[list[Total], Term]:
     return found, term
 
 
-def _are_apart(items: list[Term], bounds: Bounds) -> bool:
+def _are_apart(items: Sequence[Term], bounds: Bounds) -> bool:
     """Whether sums over these may be taken in any order, each binding values of its own."""
     values = {base_of(item.args[1]) for item in items}
     indices = [index for item in items for part in item.args for index in part.args[1:]]
@@ -84,17 +87,8 @@ def _are_apart(items: list[Term], bounds: Bounds) -> bool:
     return True
 
 
-def _same_members(these: list[Term], those: list[Term], bounds: Bounds) -> bool:
-    def within(items: list[Term], others: list[Term]) -> bool:
-        runs: list[Run] = [run for other in others if (run := run_of(other)) is not None]
-        return all(
-            (run := run_of(item)) is not None
-            and bounds.covered(run.span, [r.span for r in runs if r.sequence == run.sequence])
-            for item in items
-            if item not in others
-        )
-
-    return within(these, those) and within(those, these)
+def _same_members(these: Sequence[Term], those: Sequence[Term], scope: Scope) -> bool:
+    return among(these, those, scope) and among(those, these, scope)
 
 
 @primitive
@@ -103,8 +97,7 @@ def vacuous(statement: Term, scope: Scope) -> None:
     density, result = sides(statement)
     if not (isinstance(density, Density) and result == ONE):
         raise Refusal(Message("{0} does not set a density to 1", statement))
-    empty = _same_members(list(density.targets), [], bounds_of(scope))
-    require(empty, "{0} may have members", density)
+    require(among(density.targets, (), scope), "{0} may have members", density)
     condition = density.of(density.given)
     require(not density.given or has_mass(condition, scope), "{0} may be zero", condition)
 
@@ -184,3 +177,29 @@ def telescoping(statement: Term, scope: Scope, premise: Fact) -> None:
     running = sides(steps.body)[0]
     follows = any(telescoped(running, whole, step) == (steps, statement) for step in (1, -1))
     require(follows, "{0} does not follow from {1}", statement, steps)
+
+
+def distributed(total: Term) -> Term | None:
+    """∏_i Σ_{z_i} f for Σ_{z_{1:n}} ∏_i f, whether or not they are equal."""
+    if not (isinstance(total, Total) and isinstance(whole := total.body, Product)):
+        return None
+    takes, (index, first, last, body) = total.takes, whole.args
+    blocks = all(isinstance(part, Block) and part.args[1:] == (first, last) for part in takes.args)
+    if not blocks or index in takes.symbols:
+        return None
+    member = takes.map(lambda block: Member(block.args[0], index))
+    return whole.with_args(index, first, last, total.with_args(member, body))
+
+
+@primitive
+def distribution(statement: Term, scope: Scope) -> None:
+    """Σ_{z_{1:n}} ∏_i f_i = ∏_i Σ_{z_i} f_i, where f_i depends on no other member than z_i."""
+    total, result = sides(statement)
+    require(result == distributed(total), "{0} does not distribute to {1}", total, result)
+    whole, block = _ranged(result, scope)[0], total.args[0].args[1]
+    index, first, last, each = whole.args
+    others = [
+        block.with_args(block.args[0], *ends) for ends in ((first, index - 1), (index + 1, last))
+    ]
+    alone = all(free_of(each.args[1], other, scope.under(whole)) for other in others)
+    require(alone, "{0} depends on other members of {1}", each.args[1], block)

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from bayesteps.assumptions import Scope
 from bayesteps.independence import pieces
+from bayesteps.independence.blocks import among
 from bayesteps.kernel import sequences, structure
 from bayesteps.proof import Proof, Step, Undecided, backwards, chained, folded
-from bayesteps.rules.rule import Move, first_accepted, places
+from bayesteps.rules import unfold
+from bayesteps.rules.rule import Move, Place, first_accepted, places
 from bayesteps.rules.shape import summed
 from bayesteps.terms import (
     ONE,
@@ -171,16 +174,20 @@ def _without_empty(term: Term, scope: Scope) -> list[Step]:
 
 def _empty_densities(term: Term, scope: Scope) -> Iterator[Move]:
     for place in places(term, scope):
-        if isinstance(density := place.term, Density) and not any(
-            type(subject(item)) is not Block or pieces([item], place.scope)[item]
-            for item in density.targets
-        ):
+        if isinstance(place.term, Named) and _is_empty(place.term.body, place):
+            yield from unfold.forward(place)
+        elif _is_empty(place.term, place):
+            yield Move(place, ONE, partial(_vacuous, place))
 
-            def check(density: Density = density, scope: Scope = place.scope) -> Step:
-                fact = sequences.vacuous(equal(density, ONE), scope)
-                return Step(fact, "empty_block", Message("{0} is empty", density.targets))
 
-            yield Move(place, ONE, check)
+def _is_empty(term: Term, place: Place) -> bool:
+    blocks = isinstance(term, Density) and all(type(subject(i)) is Block for i in term.targets)
+    return blocks and among(term.args[0].args, (), place.scope)
+
+
+def _vacuous(place: Place) -> Step:
+    fact = sequences.vacuous(equal(place.term, ONE), place.scope)
+    return Step(fact, "empty_block", Message("{0} is empty", place.term.args[0].args))
 
 
 def equation(left: Term, right: Term, scope: Scope, planner: Planner) -> Proof:

@@ -179,7 +179,8 @@ class _Argument:
             lines: list[Term] = [near := p.of(p.targets, [*first, *p.given])]
             if rule == "intersection":
                 weight, far = p.of(second, p.given), p.of(p.targets, [*second, *p.given])
-                bodies = [Times(near, weight), Times(far, weight)]
+                full = p.of(p.targets, [*first, *second, *p.given])
+                bodies = [Times(factor, weight) for factor in (near, full, far)]
                 lines += [summing((*second,), body, self.scope) for body in bodies]
             return _from_lines(self.claim, self.scope, lines)
         except (Undecided, Refusal):

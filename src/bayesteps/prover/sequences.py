@@ -5,16 +5,20 @@ is a claim about a few variables.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
 from bayesteps import rules
 from bayesteps.assumptions import Scope
 from bayesteps.assumptions.indices import Index, Span
-from bayesteps.kernel import Refusal, algebra, densities, sequences
-from bayesteps.proof import Proof, Step, Undecided, backwards, chained, scope_at, within
+from bayesteps.independence.blocks import joined
+from bayesteps.kernel import Refusal, algebra, sequences
+from bayesteps.proof import Proof, Step, Undecided, backwards, chained, folded, scope_at, within
 from bayesteps.prover import claims
-from bayesteps.prover.blocks import Cutting, Planner, by_pieces, equation, has_blocks
+from bayesteps.prover.blocks import Cutting, Planner, equation, has_blocks, regrouped
+from bayesteps.prover.ranges import by_ranges, met
 from bayesteps.prover.search import condensed
-from bayesteps.prover.telescopes import by_induction, packings
+from bayesteps.prover.telescopes import assumed_products, by_induction, packings
 from bayesteps.rules.factors import Factors
 from bayesteps.rules.rule import Move, Place, first_accepted, places, restated
 from bayesteps.rules.shape import shape
@@ -22,6 +26,7 @@ from bayesteps.terms import (
     Call,
     Density,
     Message,
+    Named,
     Over,
     Plus,
     Product,
@@ -36,7 +41,6 @@ from bayesteps.terms import (
     fraction_parts,
     plus,
     proportional_readings,
-    replace_at,
     times,
 )
 
@@ -50,7 +54,7 @@ def prove(claim: Term, scope: Scope, planner: Planner = claims.prove) -> Proof |
         return None
     failure = None
     for reading in proportional_readings(claim) if isinstance(claim, Proportional) else [claim]:
-        for method in _by_packing, _term_by_term, _by_length:
+        for method in _by_packing, by_ranges, _term_by_term, _by_length:
             try:
                 if steps := method(reading, scope, planner):
                     return chained(steps, scope, reading)
@@ -63,16 +67,9 @@ def prove(claim: Term, scope: Scope, planner: Planner = claims.prove) -> Proof |
 
 def _by_packing(claim: Term, scope: Scope, planner: Planner) -> tuple[Step, ...]:
     down, up = (_packed(side, scope, planner) for side in claim.args[:2])
-    left, right = down[-1].after if down else claim.args[0], up[-1].after if up else claim.args[1]
-    rest = claim.with_args(left, right, *claim.args[2:])
-    if not (down or up) and Cutting(rest, scope).cut(rest) == rest:
+    if not (down or up) and Cutting(claim, scope).cut(claim) == claim:
         return ()
-    if (down or up) and claim.head == "=" and shape(left) == shape(right):
-        last = (up or down)[-1]
-        (up or down)[-1] = restated(last, last.before, left if up else right, scope)
-        steps = (*down, *backwards(up))
-    else:
-        steps = (*down, *by_pieces(rest, scope, planner), *backwards(up))
+    steps = met(claim, down, up, scope, planner)
     return _spelled_out(steps, scope) if len(steps) == 1 and (down or up) else steps
 
 
@@ -85,29 +82,66 @@ def _spelled_out(steps: tuple[Step, ...], scope: Scope) -> tuple[Step, ...]:
     if step.rule == "factorisation" and step.substeps[-1].after == step.after:
         return step.substeps
     place = next(p for p in places(step.after, scope) if isinstance(p.term, Product))
-    quotients = replace_at(step.after, place.path, densities.in_joints(place.term))
-    if step.rule != rules.chain_rule.name or quotients == step.after:
+    link, path = place.term.args[3], (*place.path, 3)
+    if step.rule != rules.chain_rule.name or not (isinstance(link, Density) and link.given):
         return steps
-    defined = rules.definition.line(densities.definition(equal(quotients, step.after), scope))
-    fact = chained([step, *backwards([defined])], scope).fact
-    return Step(fact, "telescoping", Message("the product telescopes"), lemmas=step.lemmas), defined
+    inner = scope_at(step.after, path, scope)
+    opened = rules.definition.step(link, inner)
+    quotient = Over(link.of(joined(link.arguments, inner)), link.of(link.given))
+    parts = [opened, regrouped(opened.after, quotient, inner)]
+    defined = within(step.after, path, folded(parts, inner, opened.rule, opened.reason), scope)
+    fact, reason = chained([step, defined], scope).fact, Message("the product telescopes")
+    return Step(fact, "telescoping", reason, lemmas=step.lemmas), *backwards([defined])
 
 
 def _packed(term: Term, scope: Scope, planner: Planner) -> list[Step]:
     """The steps that rid a term of indexed products, and of sums of their logarithms."""
     steps: list[Step] = []
-    done: list[Step] = []
+    kept, seen = 0, {shape(term)}
     for _ in range(_MOST_STEPS if Density in term.kinds else 0):
-        found = [place for place in places(term, scope) if _is_product(place)]
-        packs = (move for place in reversed(found) for move in packings(place, planner))
-        if step := first_accepted(packs):
-            done, steps = [*done, *condensed(steps, scope), step], []
-        elif step := first_accepted(_preparations(term, found, scope, done + steps)):
-            steps.append(step)
-        else:
+        moves = (move for move in _moves(term, scope, planner) if shape(move.line) not in seen)
+        if (step := first_accepted(moves)) is None:
             break
-        term = step.after
-    return done
+        seen.add(shape(term := step.after))
+        if steps and steps[-1].rule == _REARRANGED:  # it is not worth a line
+            step = replace(
+                folded([steps.pop(), step], scope, step.rule, step.reason), lemmas=step.lemmas
+            )
+        steps.append(step)
+        kept = kept if step.rule in _PREPARATIONS else len(steps)
+    return condensed(steps[:kept], scope)
+
+
+_REARRANGED = "rearrangement"
+_PREPARATIONS = (_REARRANGED, rules.logarithms.name, rules.take_logs.name, rules.unfold.name)
+
+
+def _moves(term: Term, scope: Scope, planner: Planner) -> Iterator[Move]:
+    found = [p for p in places(term, scope) if not p.term.kinds.isdisjoint([Sum, Product])][::-1]
+    for place in found:
+        if isinstance(place.term, Named):
+            yield from rules.unfold.forward(place)
+        elif Call in place.term.kinds:
+            yield from rules.logarithms.backward(place)
+            yield from rules.take_logs.backward(place)
+        if isinstance(place.term, Sum) and isinstance(place.term.body, Plus):
+            inner = Place(term, (*place.path, 3), place.term.body, scope, place.term)
+            yield from rules.logarithms.backward(inner)
+    for place in filter(_is_product, found):
+        yield from assumed_products(place)
+        if (together := _together(Factors(place.term))) is not None and _is_assumed(
+            place, together
+        ):
+            yield Move(place, together, partial(_rearranged, place, together))
+        yield from packings(place, planner)
+    for place in filter(_is_product, found):
+        for result in _apart(Factors(place.term)), _together(Factors(place.term)):
+            if result is not None:
+                yield Move(place, result, partial(_rearranged, place, result))
+
+
+def _is_assumed(place: Place, product: Term) -> bool:
+    return any(assumed_products(replace(place, term=product)))
 
 
 def _is_product(place: Place) -> bool:
@@ -117,22 +151,9 @@ def _is_product(place: Place) -> bool:
     return any(isinstance(factor, Product) for factor in Factors(place.term).terms)
 
 
-def _preparations(term: Term, found: list[Place], scope: Scope, past: list[Step]) -> Iterator[Move]:
-    """Steps of algebra after which a product may pack. They are kept only if it does."""
-    for place in reversed(list(places(term, scope))):
-        if isinstance(place.term, Sum | Plus) and Call in place.term.kinds:
-            yield from rules.logarithms.backward(place)
-        if not place.term.kinds.isdisjoint([Sum, Product]):
-            yield from rules.unfold.forward(place)
-    for place in found:
-        for result in _apart(Factors(place.term)), _together(Factors(place.term)):
-            if result is not None and all(shape(result) != shape(s.before) for s in past):
-                yield Move(place, result, lambda p=place, r=result: _rearranged(p, r))
-
-
 def _rearranged(place: Place, result: Term) -> Step:
     fact = algebra.algebra(equal(place.term, result), place.scope)
-    return Step(fact, "rearrangement", Message("regroup the factors"))
+    return Step(fact, _REARRANGED, Message("regroup the factors"))
 
 
 def _apart(factors: Factors) -> Term | None:

@@ -1,15 +1,15 @@
 """Indexed products of conditionals, packed into one density by induction along their range."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
 from bayesteps import rules
-from bayesteps.assumptions import Scope
+from bayesteps.assumptions import Scope, core
 from bayesteps.assumptions.indices import Bounds, Span, bounds_of
-from bayesteps.independence.blocks import Run, over, run_of
-from bayesteps.kernel import Refusal, quantifiers, sequences
-from bayesteps.proof import Step, Undecided, backwards, chained, folded, scope_at, within
+from bayesteps.independence.blocks import Run, among, joined, over, pieces, run_of
+from bayesteps.kernel import Refusal, quantifiers, sequences, structure
+from bayesteps.proof import Proof, Step, Undecided, backwards, chained, folded, scope_at, within
 from bayesteps.prover.blocks import Planner, equation, regrouped
 from bayesteps.rules.dependence import together_reason
 from bayesteps.rules.factors import Factors
@@ -24,31 +24,67 @@ from bayesteps.terms import (
     Term,
     Times,
     Total,
+    equal,
     fraction_parts,
     times,
 )
 
 
 def by_induction(
-    running: Term, whole: Sum | Product, step: int, base: Term, scope: Scope, planner: Planner
+    running: Term,
+    whole: Sum | Product,
+    step: int,
+    base: Term,
+    scope: Scope,
+    planner: Planner,
+    advance: Callable[[Term, Term, Scope, Planner], Proof] = equation,
 ) -> Step:
     """F(n) = base · ∏ g(i), or + for a sum, where `running` is F(i). Its lemma is the step to i."""
     each, total = sequences.telescoped(running, whole, step)
+    (before, after), line = each.args[-1].args, total.args[1]
     try:
-        lemma = equation(*each.args[-1].args, scope.under(each), planner)
-        general = quantifiers.generalization(each, scope, lemma.fact)
-        reason = Message("induction on {0}", whole.index)
-        steps = [
-            Step(sequences.telescoping(total, scope, general), "induction", reason, (), (lemma,))
-        ]
-        line = total.args[1]
+        lemma = advance(before, after, scope.under(each), planner)
         start = equation(line.args[0], base, inner := scope_at(line, (0,), scope), planner)
     except Undecided as undecided:
         raise Refusal(undecided.reason) from None
+    general = quantifiers.generalization(each, scope, lemma.fact)
+    reason = Message("induction on {0}", whole.index)
+    steps = [Step(sequences.telescoping(total, scope, general), "induction", reason)]
     if start.steps:
         first = folded(start.steps, inner, "first_term", Message("the start of the range"))
         steps.append(within(line, (0,), first, scope))
     return replace(folded(steps, scope, "induction", reason), lemmas=(lemma,))
+
+
+def _one_more(before: Term, after: Term, scope: Scope, planner: Planner) -> Proof:
+    """F(i) = F(i - 1) g(i): the product rule, and then the conditions that g does without."""
+    past, factor = after.args
+    assert isinstance(past, Density)
+    targets, given = _arguments(factor)
+    earlier = [item for item in past.arguments if not among([item], (), scope)]
+    full, short = past.of(targets, earlier), past.of(targets, given)
+    line, inner = Times(past, full), scope_at(after, (1,), scope)
+    whole = past.of([*past.targets, *targets], past.given)
+    split = [regrouped(before, whole, scope), rules.product_rule.link(whole, line, scope)]
+    steps = [folded(split, scope, rules.product_rule.name, rules.product_rule.reason)]
+    if among(earlier, given, scope):
+        changes = [regrouped(full, short, inner)] if full != short else []
+    else:
+        cut = pieces([*earlier, *given], scope)
+        apart = [
+            piece for item in earlier for piece in cut[item] if not among([piece], given, scope)
+        ]
+        padded = past.of(targets, [*given, *apart])
+        dropped = rules.independence.link(padded, short, inner)
+        changes = [
+            folded([regrouped(full, padded, inner), dropped], inner, dropped.rule, dropped.reason)
+        ]
+    for change in [*changes, *equation(short, factor, inner, planner).steps]:
+        fact = structure.congruence(
+            equal(line, line := Times(past, change.after)), scope, change.fact
+        )
+        steps.append(replace(change, fact=fact))
+    return chained(steps, scope)
 
 
 def _arguments(term: Term) -> tuple[list[Term], list[Term]]:
@@ -86,8 +122,8 @@ class _Telescope:
         return density.of(kept, density.given)
 
 
-def _telescopes(factors: Factors, position: int, bounds: Bounds) -> Iterator[_Telescope]:
-    product = factors.terms[position]
+def _telescopes(factors: Factors, position: int, scope: Scope) -> Iterator[_Telescope]:
+    product, bounds = factors.terms[position], bounds_of(scope)
     assert isinstance(product, Product)
     name, limits = product.index.name, Span.of(product.first, product.last)
     targets, given = _arguments(product.body)
@@ -115,8 +151,8 @@ def _telescopes(factors: Factors, position: int, bounds: Bounds) -> Iterator[_Te
             whole.append(Run(run.sequence, span))
             ends = span[::step][0], run.span.first
             so_far.append(over(item, Span(*ends[::step])))
-        context = [*given, *[item for f in chosen for item in f.density.given]]
-        running = like.of(so_far, _outside(context, whole, name, limits, bounds))
+        context = [*[item for f in chosen for item in f.density.given], *given]
+        running = like.of(so_far, joined(_outside(context, whole, name, limits, bounds), scope))
         yield _Telescope(product, step, tuple(f.position for f in chosen), running, (*targets,))
 
 
@@ -160,11 +196,33 @@ def packings(place: Place, planner: Planner) -> Iterator[Move]:
     """Moves that put one density for an indexed product, with the factors that start it."""
     factors, bounds = Factors(place.term), bounds_of(place.scope)
     for position, product in enumerate(factors.terms):
-        for guess in _telescopes(factors, position, bounds) if type(product) is Product else ():
+        for guess in (
+            _telescopes(factors, position, place.scope) if type(product) is Product else ()
+        ):
             joint = guess.at(product.args[1:3][:: guess.step][1], bounds)
             used = sorted([*guess.seeds, position])
             result = factors.replacing(used, joint, used[0])
             yield Move(place, result, partial(_packed, place, guess, used, joint, result, planner))
+
+
+def assumed_products(place: Place) -> Iterator[Move]:
+    """Moves that put a joint density for the very factors that it was assumed to have."""
+    factors = Factors(place.term)
+    for equality in map(core, place.outer.assumptions.constraints):
+        if equality.head == "=" and isinstance(joint := equality.args[0], Density):
+            wanted = Factors(long := equality.args[1]).terms
+            for side in range(factors.line), range(factors.line, len(factors.terms)):
+                shapes = {shape(factors.terms[at]): at for at in side}
+                used = sorted({shapes[key] for key in map(shape, wanted) if key in shapes})
+                if Product in long.kinds and len(used) == len(wanted):
+                    result = factors.replacing(used, joint, used[0])
+                    yield contraction(place, result, joint, partial(_by_assumption, joint, long))
+
+
+def _by_assumption(joint: Density, long: Term, scope: Scope) -> Step:
+    if (step := _assumed(joint, long, scope)) is None:
+        raise Refusal(Message("{0} was not assumed", equal(joint, long)))
+    return step
 
 
 def _packed(
@@ -176,7 +234,7 @@ def _packed(
     def unpacked(base: Term, whole: Product, scope: Scope) -> Step:
         if stated := _assumed(joint, times(*fraction_parts(Times(base, whole))[0]), scope):
             return stated
-        found = by_induction(guess.running, whole, step, base, scope, planner)
+        found = by_induction(guess.running, whole, step, base, scope, planner, _one_more)
         links = [regrouped(joint, found.before, scope)] * (joint != found.before) + [found]
         return replace(folded(links, scope, found.rule, found.reason), lemmas=found.lemmas)
 
@@ -204,7 +262,7 @@ def _packed(
         Step(dropped, rules.independence.name, reason, lemmas=packed.lemmas),
         replace(chain, rule=rules.chain_rule.name, reason=rules.chain_rule.reason),
     )
-    return folded(lines, place.scope, "factorisation", Message("chain rule, {0}", reason))
+    return folded(lines, place.scope, "factorisation", Message("chain rule; {0}", reason))
 
 
 def _assumed(joint: Density, long: Term, scope: Scope) -> Step | None:
