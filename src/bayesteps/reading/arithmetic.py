@@ -5,7 +5,7 @@ from fractions import Fraction
 from bayesteps.errors import LimitError, TermError
 from bayesteps.reading.reader import Reader, reads
 from bayesteps.reading.symbols import quantity, symbols, with_dots
-from bayesteps.reading.syntax import Node, items_of, parts, root, unwrapped
+from bayesteps.reading.syntax import Node, is_set, items_of, parts, root, unwrapped
 from bayesteps.terms import (
     EULER,
     FUNCTIONS,
@@ -170,6 +170,8 @@ def power(reader: Reader, node: Node) -> Term:
     if above.kind == "-" and _is_transpose(reader, below, above.args[0]):
         return Power(Call("transpose", reader.term(below)), -1)
     exponent = reader.term(above)
+    if above.is_symbol("T") and not glossary.ranges:
+        reader.note("no shape is declared, so {0} is read as a power", exponent)
     if (found := glossary.spelled(below)) and found.name in glossary.squares:
         square, value = Variable(found.name + "^2"), constant(exponent)
         if value is not None and value % 2 == 0:
@@ -271,8 +273,7 @@ def bare_name(reader: Reader, node: Node) -> Term:
 
 @reads("indicator()", "indicator_")
 def indicator(reader: Reader, node: Node) -> Term:
-    inside = node.args[1]
-    inside = unwrapped(inside)
+    inside = unwrapped(node.args[1])
     if node.kind == "call" and node.args[0].kind == "_":  # 1_{[a, b]}(x)
         inside = Node("relation", "∈", (inside, node.args[0].args[1]), node.at)
     elif len(items := items_of(inside)) > 1:
@@ -294,7 +295,11 @@ def application(reader: Reader, node: Node) -> Term:
 
 
 def arguments(reader: Reader, items: list[Node]) -> list[Term]:
-    return with_dots(reader, tuple(items), lambda item: [reader.term(item)], as_block)
+    def argument(item: Node) -> list[Term]:
+        of_event = is_set(item) or reader.glossary.is_event(item)  # as in odds, O(A)
+        return [reader.read(Node("event", "", (item,), item.at)) if of_event else reader.term(item)]
+
+    return with_dots(reader, tuple(items), argument, as_block)
 
 
 def as_block(index: Variable, first: Term, last: Term, body: Term) -> Term:

@@ -12,14 +12,17 @@ from bayesteps.terms import (
     Expectation,
     Group,
     Information,
+    Random,
     Takes,
     Term,
     Variable,
     Variance,
     base_of,
+    own_value,
     substitute,
 )
 from bayesteps.terms.builders import free_values
+from bayesteps.terms.names import GREEK
 
 _AVERAGES = {"E": (Expectation, 1), "Var": (Variance, 1), "Cov": (Covariance, 2)}
 
@@ -41,6 +44,8 @@ def average(reader: Reader, node: Node) -> Term:
     script = head.args[1] if head.kind == "_" else NOTHING
     if script.kind == "list" and "~" in script.text:  # E_{x ~ p(x)}
         script = script.args[-1]
+    if script.is_symbol("q", "Q") or script.kind == "_" and script.args[0].is_symbol("q"):
+        script = _only_density(reader, script)
     if script.kind == "call":
         weight = _density(reader, script)
         weight = weight.of(weight.targets, weight.given + tuple(given))
@@ -55,8 +60,19 @@ def average(reader: Reader, node: Node) -> Term:
     for value in values:
         if base_of(value).head in reader.glossary.guessed:
             reader.note("{0} is read as random", base_of(value))
+    if not values and any(body.symbols for body in bodies):
+        reader.note("nothing in {0} is read as random", tuple(bodies))
     weight = Density(letter, Group(*targets), Group(*given))
     return kind(weight, *bodies, style="" if script is NOTHING else "subscript")
+
+
+def _only_density(reader: Reader, letter: Node) -> Node:
+    """The q(z | x) that a bare q stands for, if the problem has one."""
+    name = root(letter).text
+    uses = [node for node in reader.glossary.weights if root(node.args[0]).text == name]
+    if len({reader.term(node) for node in uses}) > 1:
+        raise reader.error(f"which density is this? Write it out, as in {name}(z)", letter)
+    return uses[0] if uses else letter
 
 
 def _own(item: Takes) -> Term:
@@ -80,6 +96,8 @@ def _averaged(
                 item.with_style("subscript") for item in items(reader, [script.args[1]])
             ]
     elif script is not NOTHING:
+        if script.text in GREEK and script.text not in reader.glossary.random:  # E_θ[X]
+            return _averaged(reader, NOTHING, body, given + items(reader, [script]))
         named = density_of(reader, script if script.kind == "list" else _alone(script))
         values = [item.value for item in named.targets if isinstance(item, Takes)]
         if len(values) < len(named.targets):
@@ -90,7 +108,7 @@ def _averaged(
     values = [
         value
         for value in free_values(body)
-        if value not in fixed and is_random(reader, base_of(value))  # type: ignore
+        if value not in fixed and is_random(reader, base_of(value))
     ]
     return letter, values, given
 
@@ -111,9 +129,20 @@ def divergence(reader: Reader, node: Node) -> Term:
     inside = node.args[1]
     if inside.text not in ("‖", ",", "|"):
         raise reader.error("write a divergence as KL(q(z) \\| p(z))", inside)
+    if all(side.is_symbol("p", "q", "P", "Q") for side in inside.args):
+        return Divergence(*_unconditional(reader, inside))
     weight = _density(reader, inside.args[0])
     values = [item.args[1] for item in weight.targets]
     return Divergence(weight, reader.binding(*values).term(inside.args[1]))
+
+
+def _unconditional(reader: Reader, letters: Node) -> list[Term]:
+    """The densities of KL(q ‖ p), where the problem leaves no choice of their arguments."""
+    found = list(dict.fromkeys(reader.term(node).args for node in reader.glossary.weights))
+    if len(found) > 1:
+        raise reader.error("write the densities out, as in KL(q(z) \\| p(z \\mid x))", letters)
+    groups = found[0] if found else (Group(own_value(Random("x"))), Group())
+    return [Density(side.text.lower(), *groups) for side in letters.args]
 
 
 def _variables(reader: Reader, nodes: list[Node]) -> list[Term]:

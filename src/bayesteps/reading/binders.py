@@ -2,13 +2,12 @@
 
 from bayesteps.reading.arithmetic import as_block
 from bayesteps.reading.reader import Reader, reads
-from bayesteps.reading.symbols import extent, random_variable, symbols, with_dots
+from bayesteps.reading.symbols import extent, random_variable, symbols, whole, with_dots
 from bayesteps.reading.syntax import NOTHING, Node, bound_items, index_range, items_of, label, root
 from bayesteps.terms import (
     INFINITY,
     ONE,
     ZERO,
-    Block,
     Derivative,
     Extreme,
     Group,
@@ -23,7 +22,6 @@ from bayesteps.terms import (
     Term,
     Total,
     Variable,
-    base_of,
     substitute,
     totals,
 )
@@ -79,11 +77,11 @@ def _members(body: Term, index: Term) -> list[Indexed]:
 def summation(reader: Reader, node: Node) -> Term:
     below, above, inside = node.args
     if value := reader.glossary.listings.get(id(node)):
-        return _listing(reader, node, Variable(label(value.args[0]) + "_" + value.args[1].text))  # type: ignore
+        return _listing(reader, node, Variable("_".join(part.text for part in value.args)))
     if below.kind != "symbol" or above is not NOTHING or _numbers(reader, below, inside):
         if found := _counted(reader, node):
             return Sum(*found)
-    return _total(reader, node, _whole_ranges(reader, node), inside, "sum")
+    return _total(reader, _whole_ranges(reader, node), inside, "sum")
 
 
 def _numbers(reader: Reader, index: Node, body: Node) -> bool:
@@ -127,19 +125,10 @@ def _listing(reader: Reader, node: Node, value: Variable) -> Term:
     return Total(takes, body, style=style)
 
 
-def _total(reader: Reader, node: Node, over: list[Node], inside: Node, style: str) -> Term:
-    values = [_whole(reader, value) for value in _values(reader, over)]
+def _total(reader: Reader, over: list[Node], inside: Node, style: str) -> Term:
+    values = [whole(reader, value) for value in _values(reader, over)]
     body = reader.binding(*values).term(inside)
     return totals(tuple(bound_takes(reader, value, body) for value in values), body, style)
-
-
-def _whole(reader: Reader, value: Term) -> Term:
-    """A bare x is the whole sequence, where only its members have a law."""
-    glossary, name = reader.glossary, base_of(value).head
-    if isinstance(value, Variable) and name in glossary.sequences & glossary.lawful:
-        if name not in glossary.arrays and (limits := extent(reader, name)):
-            return Block(value, *limits)
-    return value
 
 
 @reads("∏")
@@ -153,15 +142,15 @@ def product(reader: Reader, node: Node) -> Term:
 def integral(reader: Reader, node: Node) -> Term:
     below, above, inside, symbol = node.args
     if above is NOTHING:
-        whole = below is NOTHING or _is_everything(below) or label(below) == label(symbol)
-        if not whole:
+        everywhere = below is NOTHING or _is_everything(below) or label(below) == label(symbol)
+        if not everywhere:
             raise reader.error("an integral is read over all values, or between two limits", below)
-        return _total(reader, node, [symbol], inside, "integral")
+        return _total(reader, bound_items(symbol), inside, "integral")
     if below is NOTHING:
         raise reader.error("this integral has no lower limit", node)
     first, last = reader.term(below), reader.term(above)
     if first == Minus(INFINITY) and last == INFINITY:
-        return _total(reader, node, [symbol], inside, "line")
+        return _total(reader, bound_items(symbol), inside, "line")
     index = _index(reader, symbol)
     return Integral(index, first, last, reader.binding(index).term(inside))
 

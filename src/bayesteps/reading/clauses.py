@@ -9,7 +9,7 @@ from bayesteps.reading.syntax import Node, items_of, joined
 
 
 def statement_of(node: Node, text: str) -> Node:
-    if node.kind == "(" and (node.text.strip(",") or node.args[0].kind == "relation"):
+    if node.kind == "(" and _is_relation(node):
         node = node._replace(kind="list")
     if node.kind != "list":
         return node
@@ -40,7 +40,10 @@ def _listing(items: list[Node], signs: str) -> Node:
 
 
 def _is_relation(node: Node) -> bool:
-    return node.kind in ("relation", "kind") or node.kind == "∀" and _is_relation(node.args[0])
+    """Whether the node is a whole statement."""
+    if node.kind in ("(", "∀"):
+        return bool(node.text.strip(",")) or _is_relation(node.args[0])
+    return node.kind in ("relation", "kind")
 
 
 def _end_of_values(items: list[Node], signs: str, start: int) -> int:
@@ -97,7 +100,7 @@ def _clause(items: list[Node], signs: str, text: str) -> list[Node]:
     if not marks and first.kind == "relation":
         values = Node("\\{", signs, (first.args[1], *items[1:]), at)
         return [Node("relation", "∈", (first.args[0], values), at)]
-    if not marks and _is_relation(last) and all(item.kind != "…" for item in items):
+    if not marks and last.kind in ("relation", "kind") and all(item.kind != "…" for item in items):
         return [last._replace(args=(item, *last.args[1:])) for item in items[:-1]] + [last]
     if marks.count("⊥") > 1:
         raise ReadError("state each independence by itself", text, last.at)

@@ -10,7 +10,6 @@ from bayesteps.terms import (
     Definition,
     Distributed,
     ForEach,
-    Indexed,
     Law,
     Member,
     Message,
@@ -124,7 +123,7 @@ def _declared(statements: list[Term]) -> Shapes:
     for node in (node for s in statements if Space in s.kinds for node in s.walk()):
         match node:
             case Relation("∈", left, Space(_, (rows, *columns))):
-                shapes[base_of(left)] = rows, columns[0] if columns else None
+                shapes[_any_member(left)] = rows, columns[0] if columns else None
     return shapes
 
 
@@ -132,7 +131,7 @@ def _shape(term: Term, shapes: Shapes) -> Shape | None:
     """The shape of a term, or None for a number or where it is not known."""
     match term:
         case Variable() | Member():
-            return shapes.get(base_of(term)) if not _is_entry(term, shapes) else None
+            return shapes.get(_any_member(term))
         case Call("identity", (size,)):
             return None if size == UNKNOWN else (size, size)
         case Call("transpose", (inner,)):
@@ -151,8 +150,8 @@ def _shape(term: Term, shapes: Shapes) -> Shape | None:
     return None
 
 
-def _is_entry(term: Term, shapes: Shapes) -> bool:
-    return isinstance(term, Indexed) and term.base in shapes and shapes[term.base][1] is None
+def _any_member(term: Term) -> Term:
+    return Member(term.base, UNKNOWN) if isinstance(term, Member) else term
 
 
 def _sized(term: Term, shapes: Shapes, size: Term | None = None) -> Term:
@@ -168,7 +167,7 @@ def _sized(term: Term, shapes: Shapes, size: Term | None = None) -> Term:
         found = [shape[0] for arg in term.args if (shape := _shape(arg, shapes))]
         size = found[0] if found else size
     elif isinstance(term, Distributed):
-        size = shapes.get(base_of(term.density.targets[0].args[1]), (None,))[0]
+        size = shapes.get(_any_member(term.density.targets[0].args[1]), (None,))[0]
     term = term.map(lambda arg: _sized(arg, shapes, size))
     if isinstance(term, Call) and term.head == "abs":
         shape = _shape(term.args[0], shapes)

@@ -100,6 +100,7 @@ def _settle_sequences(survey: Survey) -> None:
             if stems.count(stem(name)) > 1:
                 whole = stem(one.base) in glossary.sequences
                 glossary.separate.add(stem(one.base) if whole else stem(name))
+    _settle_entries(survey)
     masses = {use.args[0].text for node, use in survey.sums if _adds_mass(glossary, node, use)}
     glossary.values |= survey.stated_values - survey.sliced - meeting
     glossary.values |= (masses | survey.summed_values) - glossary.sequences - meeting
@@ -116,6 +117,13 @@ def _settle_sequences(survey: Survey) -> None:
             indexed = script.kind in ("symbol", "+") and any(map(script.mentions, survey.indices))
             if indexed or script.kind == "+" and _shifts_label(survey, base, script):
                 glossary.sequences.add(base)
+
+
+def _settle_entries(survey: Survey) -> None:
+    """θ_1 is an entry of a vector θ, unless such names have their own declarations, as μ_0 may."""
+    own = {root(node).text for node in survey.declared + survey.labels + survey.lawful if node.args}
+    vectors = {node.text for node in survey.vectors if node.kind == "symbol"}
+    survey.glossary.sequences |= vectors - own - survey.glossary.from_zero
 
 
 def _shifts_label(survey: Survey, base: str, script: Node) -> bool:
@@ -143,6 +151,22 @@ def _settle_variables(survey: Survey, own: set[str]) -> None:
         found = {glossary.key(node) for node in nodes} - {""}
         return {key if stem(key) in glossary.separate else stem(key) for key in found}
 
+    # E[X | Y] conditions on a variable, unless Y is an event elsewhere.
+    for node in survey.conditions:
+        if root(node).text[0] not in survey.eventful or not glossary.is_event(node):
+            glossary.quantities.add(root(node).text)
+            survey.treated.append(node)
+            survey.averaged.append([node])
+    bodies = [keys(symbols) for symbols in survey.averaged]
+    # What a definition mentions is averaged, or compared, wherever its label is.
+    used = keys(survey.compared + survey.subjects).union(*bodies)
+    for label, symbols in reversed(survey.meanings):
+        if (key := glossary.key(label)) in used:
+            used |= (inner := keys(symbols))
+            survey.treated += symbols
+            bodies = [body - {key} | inner if key in body else body for body in bodies]
+    glossary.sampled |= keys(node for node in survey.lawful if node.args)
+    glossary.sampled -= keys(node for node in survey.lawful if not node.args)
     glossary.declared |= keys(survey.declared)
     glossary.defined |= keys(survey.labels)
     glossary.subjects |= keys(survey.subjects)
@@ -156,11 +180,12 @@ def _settle_variables(survey: Survey, own: set[str]) -> None:
     targets = [node for node in survey.targets if not glossary.is_event(node)]
     treated = [node for node in survey.treated if not glossary.is_event(node)]
     fixed = glossary.arrays | glossary.defined | survey.limits | glossary.parameters
+    fixed |= keys(survey.fixed) - keys(targets)
     capitals = {key for key in keys(treated) - fixed if _is_named_by_capital(key)}
     capitals |= {key for key in glossary.random | glossary.lawful if _is_named_by_capital(key)}
     glossary.random |= keys(targets) | capitals
     if not glossary.lawful:  # Otherwise, what has no law is a parameter.
-        glossary.random |= keys(n for n in survey.subjects if not glossary.is_event(n))
+        glossary.random |= keys(n for n in survey.subjects if not glossary.is_event(n)) - fixed
     meetings = [keys(arguments) for arguments in survey.together]
     for capital in capitals - glossary.arrays:
         pair = {capital, (value := capital[0].lower() + capital[1:])}
@@ -169,7 +194,7 @@ def _settle_variables(survey: Survey, own: set[str]) -> None:
             glossary.capitals[value] = capital
     glossary.continuous |= {glossary.variable_name(key) for key in keys(survey.continuous)}
     glossary.random -= glossary.capitals.keys() - glossary.lawful
-    _settle_averaged(survey, [keys(symbols) for symbols in survey.averaged])
+    _settle_averaged(survey, bodies)
 
 
 def _is_named_by_capital(key: str) -> bool:
@@ -183,9 +208,10 @@ def _settle_averaged(survey: Survey, bodies: list[set[str]]) -> None:
     fixed |= survey.indices | survey.limits | glossary.parameters
     if glossary.lawful or glossary.capitals:
         fixed |= survey.outside
+    fixed |= {glossary.key(node) for node in survey.fixed}
     for alone in (True, False):
         for body in bodies:
-            if body & (glossary.random | glossary.defined) or alone != (len(body - fixed) == 1):
+            if body & glossary.random or alone != (len(body - fixed) == 1):
                 continue
             late = {key for key in body - fixed if key[0] in "uvwxyz" and key[1:2] in "_"}
             found = late or {key for key in body - fixed if alone and key not in survey.outside}

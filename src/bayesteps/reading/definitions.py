@@ -111,7 +111,7 @@ def _matched(label: Term, use: Term) -> dict[Term, Term]:
         if isinstance(old, Indexed) and type(new) is type(old) and not isinstance(old, Member):
             pairs = list(zip(old.args, new.args, strict=True))
         for key, value in pairs:
-            fixed = not isinstance(base_of(key), Variable) and key != value
+            fixed = not isinstance(base_of(key), Variable | Event) and key != value
             if fixed or values.setdefault(key, value) != value:
                 raise ModelError(f"{use} does not have the arguments of {label}")
     return values

@@ -1,12 +1,14 @@
 """Probabilities and densities, their arguments, events, likelihoods and named laws."""
 
+from collections.abc import Sequence
+
 from bayesteps.errors import TermError
 from bayesteps.families import FAMILIES
 from bayesteps.reading.arithmetic import arguments, as_block
 from bayesteps.reading.glossary import family, is_capital, unbarred
 from bayesteps.reading.reader import Reader, reads
 from bayesteps.reading.survey import split_law
-from bayesteps.reading.symbols import extent, random_variable, symbols, with_dots
+from bayesteps.reading.symbols import random_variable, symbols, whole, with_dots
 from bayesteps.reading.syntax import NOTHING, Node, is_set, items_of, label, parts, root, unwrapped
 from bayesteps.terms import (
     And,
@@ -65,14 +67,14 @@ def _subscript_variables(reader: Reader, script: Node, inside: Node) -> list[Ter
 
 
 def density_of(
-    reader: Reader, inside: Node, letter: str = "p", variables: list[Term] | None = None, style=""
+    reader: Reader, inside: Node, letter: str = "p", variables: Sequence[Term] = (), style: str = ""
 ) -> Density:
     """The density of a listing such as x, y | z; θ. `variables` says whose values come first."""
     if inside.text.count("|") > 1 or inside.text.strip(",|;"):
         raise reader.error("a probability takes a list with at most one bar", inside)
     targets: list[Term] = []
     given: list[Term] = []
-    waiting, joint = list(variables or []), ""
+    waiting, joint = list(variables), ""
     for before, run in parts(inside, "|;"):
         if len(run) == 1 and unwrapped(run[0]).kind == "∩":
             joint = "cap"
@@ -125,9 +127,13 @@ def items(reader: Reader, nodes: list[Node], mass: bool = False) -> list[Term]:
 
 def _item(reader: Reader, node: Node, mass: bool) -> list[Term]:
     glossary, node = reader.glossary, unwrapped(node)
-    if glossary.spelled(node) and not glossary.is_event(node) and node.text != "Omega":
+    if glossary.spelled(node) and not glossary.is_event(node):
         return [_takes(reader, value, node) for value in symbols(reader, node)]
-    if node.kind == "row" and all(glossary.is_event(factor) for factor in node.args):
+    if node.kind == "row" and any(factor.kind == "…" for factor in node.args):
+        return items(reader, list(node.args))
+    if node.kind == "row" and any(factor.kind == "|" for factor in node.args):
+        raise reader.error("a probability takes a list with at most one bar", node.args[1])
+    if _is_intersection(reader, node):
         return [event(reader, factor) for factor in node.args]
     if node.kind == "relation" and node.text == "=" and glossary.spelled(node.args[0]):
         symbol = symbols(reader, node.args[0])[0]
@@ -142,24 +148,20 @@ def _takes(reader: Reader, value: Term, node: Node) -> Takes:
     glossary, name = reader.glossary, base_of(value).head
     if name in glossary.squares:
         raise reader.error(f"{value}² is the variable elsewhere; write that here too", node)
-    if isinstance(value, Variable) and name in glossary.sequences and name not in glossary.arrays:
-        if name in glossary.lawful and (limits := extent(reader, name)):
-            reader.note("{0} is read as {1}", value, value := Block(value, *limits))
+    value = whole(reader, value)
     if name in glossary.separate:
         reader.note("{0} and {1} meet in one density, so they are two variables", value, name + "'")
     return Takes(random_variable(reader, value), value)
 
 
 def _value(reader: Reader, node: Node) -> Term:
-    word = label(node) if node.kind == "word" or _is_word(node) else None
-    return reader.term(node) if word is None else State(node.text or word)
+    return State(node.text) if node.kind == "word" else reader.term(node)
 
 
-def _is_word(node: Node) -> bool:
-    """Letters typed without \\text, as in P(rain)."""
-    letters = node.args if node.kind == "row" and not node.text else ()
-    tight = all(one.kind == "symbol" and one.at == node.at + k for k, one in enumerate(letters))
-    return len(letters) > 1 and tight and (len(letters) > 2 or label(node) == "no")
+def _is_intersection(reader: Reader, node: Node) -> bool:
+    """Events side by side, as in P(AB)."""
+    events = (is_set(unwrapped(one)) or reader.glossary.is_event(one) for one in node.args)
+    return node.kind in ("row", "call") and not node.text and all(events)
 
 
 def _is_compared(reader: Reader, symbol: Variable) -> bool:
@@ -170,9 +172,9 @@ def _is_compared(reader: Reader, symbol: Variable) -> bool:
     return (capital or lawful) and symbol not in reader.bound
 
 
-@reads("∩", "∪", "¬", "∅")
+@reads("∩", "∪", "¬", "∅", "event")
 def event(reader: Reader, node: Node) -> Term:
-    glossary, node = reader.glossary, unwrapped(node)
+    glossary, node = reader.glossary, unwrapped(node.args[0] if node.kind == "event" else node)
     if node.kind in ("∩", "∪"):
         if any(item.kind == "…" for item in node.args):
             raise reader.error("a union or intersection of n events cannot be read", node)
@@ -187,9 +189,7 @@ def event(reader: Reader, node: Node) -> Term:
         return Not(event(reader, node.args[0]), style="c")
     if glossary.is_event(node):
         return _named_event(reader, node)
-    if _is_word(node):
-        return Event(label(node))
-    if node.kind == "row" and all(map(glossary.is_event, node.args)):
+    if _is_intersection(reader, node):
         return And(*[event(reader, factor) for factor in node.args])
     if node.kind == "relation":
         return _relation_event(reader, node)
@@ -214,13 +214,13 @@ def _relation_event(reader: Reader, node: Node) -> Term:
     sides = node.args
     if node.text in ("=", "≠") and reader.glossary.spelled(sides[0]):
         variable = random_variable(reader, symbols(reader, sides[0])[0])
-        if isinstance(state := _value(reader, sides[1]), State):
-            return Relation(node.text, variable, state)
+        if sides[1].kind == "word":
+            return Relation(node.text, variable, State(sides[1].text))
     statement = reader.definitions.applied(reader._replace(assumed=False).statement(node))
     chosen = [symbol for symbol in ordered(statement) if is_random(reader, symbol)]
     if not chosen:
         subject = reader.term(sides[1 if len(sides) == 3 else 0])
-        chosen = ordered(subject) or ordered(statement)
+        chosen = ordered(reader.definitions.applied(subject)) or ordered(statement)
         if not chosen:
             raise reader.error("this event mentions no random variable", node)
         reader.note("in {0}, {1} is read as random", statement, tuple(chosen))
@@ -233,8 +233,8 @@ def ordered(term: Term) -> list[Variable]:
     return list(dict.fromkeys(n for n in term.walk() if isinstance(n, Variable) and n in free))
 
 
-def is_random(reader: Reader, symbol: Variable) -> bool:
-    return symbol.name in reader.glossary.random and symbol not in reader.bound
+def is_random(reader: Reader, symbol: Term) -> bool:
+    return symbol.head in reader.glossary.random and symbol not in reader.bound
 
 
 @reads("likelihood()")

@@ -56,6 +56,7 @@ class Glossary:
     defined: set[str] = names()
     subjects: set[str] = names()  # arguments of densities
     lawful: set[str] = names()
+    sampled: set[str] = names()  # sequences whose members have a law, and not the whole
     continuous: set[str] = names()
     random: set[str] = names()
     guessed: set[str] = names()  # random only because it is averaged
@@ -63,6 +64,7 @@ class Glossary:
 
     listings: dict[int, Node] = field(default_factory=dict)  # x_i, by the id of a sum of its masses
     ranges: dict[str, tuple[Node, Node]] = field(default_factory=dict)  # by index or sequence
+    weights: list[Node] = field(default_factory=list)  # every density, for E_q and KL(q ‖ p)
     from_zero: set[str] = names()  # sequences with a member 0
 
     def spelled(self, node: Node) -> Spelled | None:
@@ -96,7 +98,11 @@ class Glossary:
         found = self.spelled(node)
         if found is None or not self.quantities.isdisjoint((found.base, unbarred(found.base))):
             return False
-        return root(node).kind == "word" or is_capital(unbarred(found.base).rstrip("'"))
+        return (
+            root(node).kind == "word"
+            or found.base == "Omega"
+            or is_capital(unbarred(found.base).rstrip("'"))
+        )
 
     def variable_name(self, name: str) -> str:
         """The name of the random variable that a symbol is a value of."""

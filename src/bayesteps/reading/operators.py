@@ -32,8 +32,17 @@ def _fraction(parser: Parser, token: Token) -> Node:
         raise parser.error("the orders above and below this derivative differ", token.at)
     rest = [*top[0].args[1:], *top[1:]] if top[0].kind == "call" else top[1:]
     body = joined("row", "", rest) if rest else parser.signed(parser.product)
+    return _derivative(symbols, body, "" if sign.kind == "∂" else "d")
+
+
+def _derivative(symbols: list[Node], body: Node, style: str) -> Node:
+    """In ∂/∂θ f(θ)|_{θ = a}, the point is put in last."""
+    *before, last = _factors(body)
+    if last.kind == "at":
+        inner = _derivative(symbols, joined("row", "", [*before, last.args[0]]), style)
+        return last._replace(args=(inner, last.args[1]))
     for symbol in reversed(symbols):
-        body = Node("∂", "" if sign.kind == "∂" else "d", (symbol, body), token.at)
+        body = Node("∂", style, (symbol, body), symbol.at)
     return body
 
 
@@ -59,7 +68,7 @@ def _gradient(parser: Parser, token: Token) -> Node:
     below, above = _limits(parser)
     if below is NOTHING or above is not NOTHING:
         raise parser.error("write a gradient with its variable, as in \\nabla_\\theta", token.at)
-    return Node("∂", "", (below, parser.product()), token.at)
+    return _derivative([below], parser.product(), "")
 
 
 def _root(parser: Parser, token: Token) -> Node:
@@ -97,6 +106,9 @@ def _function(parser: Parser, token: Token) -> Node:
 def _series(parser: Parser, token: Token) -> Node:
     """A sum or product reaches to the next + or −, or to one that it has no part in."""
     below, above = _limits(parser)
+    if parser.next.kind == "…" and parser.ahead(1).kind == token.kind:  # Σ_{x_1} ⋯ Σ_{x_n}
+        dots, _ = parser.atom(), parser.take()
+        below = Node("list", ",,", (below, dots, _limits(parser)[0]), below.at)
     body = parser.signed(lambda: parser.product(in_operator=True))
     names = bound_names(below)
     factors = list(body.args) if body.kind == "row" else [body]
@@ -105,7 +117,8 @@ def _series(parser: Parser, token: Token) -> Node:
         end -= 1
     inner = joined("row", body.text, factors[:end])
     node = Node(token.kind, "", (below, above, inner), token.at)
-    if any(factor.kind == "call" for factor in factors[end:]):
+    loose = token.kind == "∏" and end > 1 and not any(map(factors[end - 1].mentions, names))
+    if loose or any(factor.kind == "call" for factor in factors[end:]):
         node = Node("reach", token.kind, (node,), token.at)
     return joined("row", body.text, [node, *factors[end:]])
 
@@ -147,6 +160,9 @@ def _differentials(parser: Parser, most: int) -> list[Node]:
     while len(symbols) < most and parser.at_differential():
         parser.take()
         symbols.append(parser.scripted(parser.argument()))
+        if parser.next.kind == "…":  # dx_1 dx_2 ⋯ dx_n
+            run = [*symbols, parser.atom(), *_differentials(parser, 1)]
+            return [Node("list", "," * (len(run) - 1), (*run,), run[0].at)]
     return symbols
 
 

@@ -109,10 +109,14 @@ class Parser(Cursor):
             terms.append(self.signed(self.product))
         # max_x f(x) + g(x) reaches as far as x does.
         for position, term in enumerate(terms[:-1]):
+            if term.kind == "∑" and any(
+                map(terms[position + 1].mentions, bound_names(term.args[0]))
+            ):
+                terms[position] = Node("reach", "∑", (term,), term.at)
             if term.kind == "optimum":
                 names = bound_names(term.args[0])
                 reach = [k for k, t in enumerate(terms) if any(map(t.mentions, names))]
-                if reach and (end := reach[-1] + 1) > position:
+                if reach and (end := reach[-1] + 1) > position + 1:
                     body = joined("+", "", [term.args[2], *terms[position + 1 : end]])
                     terms[position:end] = [term._replace(args=(*term.args[:2], body))]
                     break
@@ -194,6 +198,8 @@ class Parser(Cursor):
                 node = Node(sign.kind, "", (node,), node.at)
             elif script.kind == "mark" and script.text in "*'" and root(node).kind == "symbol":
                 node = _renamed(node, root(node).text + ("^*" if script.text == "*" else "'"))
+            elif sign.kind == "_" and node.kind == "‖" and script.text == "2":
+                continue
             elif sign.kind == "_" and node.kind == "^":
                 below = Node("_", "", (node.args[0], script), node.at)
                 node = node._replace(args=(below, node.args[1]))

@@ -35,6 +35,7 @@ from bayesteps.terms import (
     Member,
     Minus,
     Not,
+    Or,
     Proportional,
     Relation,
     Space,
@@ -65,6 +66,8 @@ def relation(reader: Reader, node: Node) -> Term:
     if node.text == "=" and last.kind == "call" and not last.args[1].text.strip(","):
         if reader.glossary.role(last) == "law" and isinstance(left := reader.term(first), Density):
             return Distributed(left, stated_law(reader, last))
+    if reader.assumed and node.text == "=" and last.kind == "word" and first.kind != "call":
+        return Relation("=", reader.term(first), State(last.text))
     sides = [reader.term(s.args[1] if s.kind == "varying" else s) for s in node.args]
     links: list[Term] = []
     for at, sign in enumerate(node.text):
@@ -149,8 +152,8 @@ def _inclusion(reader: Reader, node: Node) -> Term:
     pairs = {"⊂": [(left, right)], "⊃": [(right, left)], "=": [(left, right), (right, left)]}
     found: list[Term] = []
     for part, whole in pairs[node.text]:
-        if (part.args or part.head) and (whole != And()):  # ∅ ⊂ A ⊂ Ω
-            outside = [*conjuncts(part), *([Not(whole)] if whole.args or whole.head else [])]
+        if part != Or() and (whole != And()):  # ∅ ⊂ A ⊂ Ω
+            outside = [*conjuncts(part), *([Not(whole)] if whole != Or() else [])]
             group = Group(*outside, style="cap")
             found.append(Relation("=", Density("p", group, Group(), style="P"), ZERO))
     if not found:

@@ -37,6 +37,12 @@ class Survey:
         self.outside: set[str] = set()  # letters that stand outside every average
         self.probable: list[Node] = []  # the subjects, but for those of independences
         self.limits: set[str] = set()  # the N of a sum up to N
+        self.eventful: set[str] = set()  # capitals under P, or under a complement
+        self.conditions: list[Node] = []  # the Y of E[X | Y]
+        self.compared: list[Node] = []  # the symbols in events such as x + y > 0
+        self.fixed: list[Node] = []  # the θ of p(x; θ), and the parameters of laws
+        self.meanings: list[tuple[Node, list[Node]]] = []  # a label, and the symbols in its body
+        self.vectors: list[Node] = []
         self.scripted: list[Node] = []
         self.indices: set[str] = set()
         self.sliced: set[str] = set()
@@ -98,8 +104,12 @@ class Survey:
             self.call(node)
         elif kind in _SERIES or kind == "optimum":
             self.series(node)
-        elif kind in ("∫", "∂"):
-            self.binder(node.args[3 if kind == "∫" else 0])
+        elif kind == "+" and node.args[0].text == "1" and node.args[1].kind == "-":  # 1 - π
+            self.declared += [item for item in node.args[1].args if item.is_symbol("pi")]
+            self.visit_all(node.args)
+        elif kind in ("∫", "∂") and node.args:
+            for symbol in bound_items(node.args[3 if kind == "∫" else 0]):
+                self.binder(symbol)
             self.visit_all(node.args)
         elif kind in ("~", "⊥", "≔", "kind", "clauses", "relation"):
             self.statement(node)
@@ -172,16 +182,19 @@ class Survey:
         if self.glossary.spelled(node):
             self.symbol(node, quantity=False)
             bare.append(node) if bare is not None else None
+            self.eventful.update([root(node).text[0]] * (mass or root(node).text[1:] == "bar"))
         elif node.kind in ("⋃", "⋂"):
             self.series(node)
         elif node.kind == "^" and is_set(node):
-            self.argument(node.args[0])
+            self.argument(node.args[0], mass=True)
         elif node.kind in ("∩", "∪", "¬", "row", "(", "list"):
             for item in self.with_dots(list(node.args)):
-                self.argument(item, bare if node.kind != "row" else None, mass)
+                self.argument(item, bare, mass or node.kind in "∪¬")
         elif node.kind == "relation":
             self.event(node, mass)
-        else:
+        elif node.kind == "call" and is_set(unwrapped(node.args[1])):
+            self.argument(node._replace(kind="row"))
+        elif node.kind != "∅":
             self.visit(node)
 
     def event(self, relation: Node, mass: bool) -> None:
@@ -198,7 +211,19 @@ class Survey:
         elif self.glossary.spelled(compared) and len(relation.args) == 3:
             self.treated.append(compared)
         self.treated += [n for side in relation.args for n in self._capitals(side)]
-        self.visit_all(side for side in relation.args if side.kind != "word" or side is left)
+        sides = [side for side in relation.args if side.kind != "word" or side is left]
+        self.compared += self.symbols_in(sides)
+
+    def symbols_in(self, nodes: Iterable[Node]) -> list[Node]:
+        """Survey the nodes, and return their symbols that stand outside any average."""
+        outer, self.inside = self.inside, (found := [])
+        self.visit_all(nodes)
+        self.inside = outer
+        if outer is None:
+            self.outside.update(root(node).text for node in found)
+        else:
+            outer += found
+        return found
 
     def _capitals(self, node: Node) -> list[Node]:
         if found := self.glossary.spelled(node):
@@ -211,6 +236,7 @@ class Survey:
         for before, items in parts(listing, "|;"):
             for item in self.with_dots(items):
                 self.argument(item, runs[bool(before)], mass and not before)
+            self.fixed += items if before == ";" else []
         self.together.append(runs[0] + runs[1])
         self.subjects += runs[0] + runs[1]
         self.probable += runs[0] + runs[1]
@@ -234,7 +260,12 @@ class Survey:
             self.density(brackets)
         elif role in ("density", "likelihood"):
             self.density(brackets, mass=root(head).text in ("P", "Pr"))
-            self.density(Node("list", "|", (NOTHING, script), 0)) if script is not NOTHING else None
+            if role == "density":
+                self.glossary.weights.append(node)
+            else:
+                self.glossary.quantities.update(root(item).text for item in brackets.args)
+            if script is not NOTHING and script.text != brackets.args[0].text:
+                self.density(Node("list", ";", (NOTHING, script), 0))
         elif role in ("E", "Var", "Cov", "H", "I", "KL"):
             self.average(role, script, brackets)
         elif role == "product":
@@ -244,7 +275,10 @@ class Survey:
                 self.symbol(head, quantity=False)
             for item in brackets.args if role == "function" else ():
                 self.square(item) if brackets.text else None
-            self.visit_all(brackets.args)
+            named = role == "function" and letter(head) in self.glossary.defined_functions
+            for item in self.with_dots(list(brackets.args)):
+                capital = named and is_capital(item.text.removesuffix("bar"))
+                self.symbol(item, quantity=False) if capital else self.visit(item)
 
     def average(self, role: str, script: Node, brackets: Node) -> None:
         outer, (_, bodies), *conditions = self.inside, *parts(brackets, "|")
@@ -266,11 +300,7 @@ class Survey:
             for item in self.with_dots(items):
                 self.argument(item, given)
             self.subjects += given
-            self.averaged += [[node] for node in given if not self.glossary.is_event(node)]
-            # E[X | Y] conditions on a variable, and E[X | A] on an event.
-            late = [node for node in given if root(node).text >= "N" or role in ("H", "I")]
-            self.treated += late
-            self.glossary.quantities.update(root(node).text for node in late)
+            self.conditions += given
         self.inside = outer
 
     def series(self, node: Node) -> None:
@@ -341,7 +371,11 @@ class Survey:
                 for side in node.args:
                     self.argument(side)
             case _:
-                self.declared += [first] * (node.text == "∈" and root(last).kind == "name")
+                if node.text == "∈" and root(last).kind == "name":
+                    self.declared.append(first)
+                    self.vectors += [first] * (last.kind == "^" and last.args[1].kind != "row")
+                if node.text in ("<<", "≤≤", "∈") and last.text in ("1", ","):  # 0 < π < 1
+                    self.declared += [side for side in node.args if side.is_symbol("pi")]
                 self.visit_all(node.args)
 
     def support(self, statement: Node, condition: Node) -> None:
@@ -367,7 +401,11 @@ class Survey:
         head, brackets = split_law(law)
         if (name := family(head)) and not FAMILIES[name].discrete:
             self.continuous += targets
-        self.visit_all(brackets.args)
+        elif name:  # Binomial(n, π)
+            self.declared += [item for item in brackets.args if item.is_symbol("pi", "e")]
+        if name in ("Dirichlet", "Multinomial", "Categorical") and brackets.args:
+            self.vectors += [brackets.args[-1], *(targets if name != "Categorical" else [])]
+        self.fixed += self.symbols_in(brackets.args)
 
     def definition(self, name: Node, body: Node) -> None:
         self.square(name)
@@ -380,7 +418,8 @@ class Survey:
             self.argument(name)
             self.argument(body)
         else:
-            self.visit_all([name, body])
+            self.visit(name)
+            self.meanings.append((head, self.symbols_in([body])))
 
 
 def split_law(law: Node) -> tuple[Node, Node]:

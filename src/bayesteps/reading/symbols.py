@@ -13,6 +13,7 @@ from bayesteps.terms import (
     ZERO,
     Block,
     Call,
+    Group,
     Indexed,
     Member,
     Minus,
@@ -43,7 +44,7 @@ def quantity(reader: Reader, node: Node) -> Term:
         return Power(Variable(name + "^2"), HALF, style="root")
     if any(name in own for own in (glossary.subjects, glossary.declared, glossary.defined)):
         return term
-    if name in _CONSTANTS and name not in glossary.sequences | glossary.random:
+    if name in _CONSTANTS and name not in glossary.sequences and name not in glossary.random:
         return _CONSTANTS[name]
     if glossary.arrays and name.partition("_")[0] in ("I", "Ibold"):
         return Call("identity", reader.term(node.args[1]) if node.args else UNKNOWN)
@@ -106,6 +107,16 @@ def extent(reader: Reader, *names: str) -> tuple[Term, Term] | None:
     return None
 
 
+def whole(reader: Reader, value: Term) -> Term:
+    """A bare x is the whole sequence, where its members have a law."""
+    glossary, name = reader.glossary, base_of(value).head
+    members = name in glossary.sequences and name in glossary.sampled
+    if isinstance(value, Variable) and members and (limits := extent(reader, name)):
+        reader.note("{0} is read as {1}", value, block := Block(value, *limits))
+        return block
+    return value
+
+
 def random_variable(reader: Reader, value: Term) -> Term:
     """The random variable of which a symbol, member or block is a value."""
     name = base_of(value).head
@@ -156,7 +167,7 @@ def _is_negative(difference: Term) -> bool:
 
 
 def _pattern(reader: Reader, before: Term, after: Term) -> tuple[Variable, Term, Term, Term] | None:
-    index = fresh(Variable("i"), {*before.symbols, *after.symbols, *reader.bound})  # type: ignore
+    index = fresh(Variable("i"), before.symbols | after.symbols | Group(*reader.bound).symbols)
     limits: list[Term] = []
 
     def general(left: Term, right: Term, is_index: bool = False) -> Term:
@@ -166,7 +177,7 @@ def _pattern(reader: Reader, before: Term, after: Term) -> tuple[Variable, Term,
             limits.extend([] if limits else [left, right])
             return tidy_index(index + right + Minus(limits[1]))
         if isinstance(left, Member) and isinstance(right, Block):
-            left = Block(left.base, left.index, left.index)
+            left, right = Block(left.base, left.index, left.index), right.with_style("")
         if type(left) is not type(right) or len(left.args) != len(right.args):
             return right
         indices = [isinstance(right, Indexed) and at > 0 for at in range(len(right.args))]

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from bayesteps.errors import LimitError, ReadError
 from bayesteps.families import FAMILIES
 from bayesteps.terms.names import GREEK
+from bayesteps.terms.printing import unescaped
 
-MAX_LENGTH = 50_000
+MAX_LENGTH = 20_000
 MAX_DIGITS = 2_000
 
 
@@ -89,20 +90,25 @@ _ROWS = r"(?:align|aligned|split|equation|gather|gathered|eqnarray|multline)\*?"
 _UPRIGHT = "text|textrm|textit|textbf|texttt|textsf|mbox|mathrm|mathsf|mathit|mathtt|operatorname"
 _GAP = r"(?:\s|\\[,;:! ])*"
 _PATTERN = re.compile(
-    rf"""(?P<space>(?:\s|\\[,;:!> ]|[\u200b\u2061$]|\\[()\[\]]|\{{\}}|\\(?:left|right)\s*\.
-        |\\(?:{_LAYOUT})(?![A-Za-z])|\\(?:begin|end)\{{{_ROWS}\}}
+    rf"""(?P<unseen>\\left\s*\.)
+    |(?P<space>(?:\s|\\[,;:!> ]|[\u200b\u2061$]|\\[()\[\]]|\{{\}}|\\right\s*\.
+        |\\(?!left\s*\.)(?:{_LAYOUT})(?![A-Za-z])|\\(?:begin|end)\{{{_ROWS}\}}
         |\\(?:tag|label|color|textcolor|hspace|phantom)\*?\s*\{{[^{{}}]*\}})+)
     |(?P<number>(?:[0-9]+(?:\.[0-9]+)?|(?<!\.)\.[0-9]+)(?:[eE]-[0-9]{{1,3}}(?![0-9.]))?)
     |(?P<letters>[A-Za-z]+)
-    |\\(?:{_UPRIGHT})\*?\s*\{{(?P<upright>(?:[^{{}}]|\{{\}})*)\}}
+    |\\(?:{_UPRIGHT})\*?\s*\{{(?P<upright>(?:[^{{}}\\]|\\.|\{{\}})*)\}}
     |\\math(?:bb|bbm|ds)\s*(?:\{{\s*(?P<board>\w)\s*\}}|(?P<board2>\w))
     |\\(?P<edge>begin|end)\s*\{{(?P<environment>[a-zA-Z*]*)\}}
+    |(?P<integrals>\\int\s*\\c?dots\s*(?=\\int))
+    |(?P<series>[ΣΠ](?=_\{{?[^\d{{]))
     |(?P<perp>\\perp{_GAP}\\perp|⊥⊥)
     |(?P<sign>\\[A-Za-z]+|\\.|\.\.+|_\|_|[:<>=]=|=>|\|\||(?<=\s)!=|.)""",
     re.VERBOSE | re.DOTALL,
 )
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _SCRIPTS = re.compile("[⁰¹²³⁴-⁹⁻⁺ⁿ]+|[₀-₉₋₊ᵢⱼₖₘₙₜ]+")
+_ENDS_WORD = re.compile(r"\s*(?:[),|∣=∩∪]|\\(?:mid|vert|cap|cup|right))")
+_OPENS = re.compile(r"\s*(?:[(\[_]|\\left|\\[bB]ig)")
 _ENDS_OPERAND = {"symbol", "number", "word", "name", "kind", ")", "]", "}", "\\}", "|", "'", "!"}
 _ENDS_OPERAND |= {"…", "∞", "∅", "%", "⊤", "*", "‖", "end"}
 _CONTINUES = {*"=≠<>≤≥≈∈∝~≔≡⊥∣⇒⇔+*·×/,;.)]}", "quad", "stop"}
@@ -123,14 +129,18 @@ def tokenize(text: str) -> list[Token]:
         raise LimitError(f"a formula may have {MAX_LENGTH} characters, and this has {len(text)}")
     source = text if text.isascii() else text.translate(_FULL_WIDTH)
     tokens: list[Token] = []
-    position, spaced = 0, False
+    position, spaced, probability = 0, False, False
     while match := _PATTERN.match(source, position):
         at, position, group, found = position, match.end(), match.lastgroup, match.group()
-        if group == "space":
+        if group in ("space", "integrals"):
             spaced = found not in ("\\left", "\\right", "{}")
             continue
-        if known := _KNOWN.get(found):
+        if group != "series" and (known := _KNOWN.get(found)):
+            if found in "()":
+                probability = found == "(" and bool(tokens) and tokens[-1].text in ("p", "P", "Pr")
             tokens.append(Token(*known, at, spaced))
+        elif group == "letters" and probability and _is_plain_word(match, tokens[-1]):
+            tokens.append(Token("word", found, at, spaced))
         elif group == "letters" and not _is_plain_name(found, source, position):
             tokens += [Token("symbol", c, at + k, spaced and not k) for k, c in enumerate(found)]
         elif group == "sign" and not found.isascii():
@@ -139,6 +149,15 @@ def tokenize(text: str) -> list[Token]:
             tokens += [Token(*pair, at, spaced) for pair in _spelled(match, text)]
         spaced = False
     return _without_layout([*tokens, Token("stop", "", len(text), False)])
+
+
+def _is_plain_word(match: re.Match[str], before: Token) -> bool:
+    """Whether letters in a probability are a word typed without \\text, as in P(rain | wet)."""
+    word = match.group()
+    whole = before.kind in "(,|∣=¬∩∪" and _ENDS_WORD.match(match.string, match.end())
+    return (
+        bool(whole) and (len(word) > 2 or word == "no") and not word.isupper() and word not in GREEK
+    )
 
 
 def _is_plain_name(word: str, source: str, end: int) -> bool:
@@ -160,12 +179,22 @@ def _spelled(match: re.Match[str], text: str) -> list[tuple[str, str]]:
         case "letters":
             return [("symbol", found)] if found in GREEK else _upright(found)
         case "upright":
+            # \text{H} is a state, and \text{E}[X], \text{d}x and x^\text{T} are not.
+            letter, start = match["upright"], match.start()
+            if found.startswith("\\text{") and len(letter) == 1 and letter.isalpha():
+                scripted = text[max(start - 2, 0) : start].rstrip("{").endswith(("^", "_"))
+                if not (scripted or letter == "d" or _OPENS.match(text, match.end())):
+                    return [("word", letter)]
             return _upright(match["upright"])
         case "board" | "board2":
             letter = match["board"] or match["board2"]
             return [_NAMES[_BLACKBOARD[letter]] if letter in _BLACKBOARD else ("symbol", letter)]
         case "environment":
             return [(match["edge"], match["environment"])]
+        case "unseen":
+            return [("unseen", "")]
+        case "series":
+            return [_SIGNS["∑" if found == "Σ" else "∏"]]
         case "perp":
             return [("⊥", "⊥")]
     if found.startswith(".."):
@@ -178,8 +207,7 @@ def _spelled(match: re.Match[str], text: str) -> list[tuple[str, str]]:
 
 def _upright(content: str) -> list[tuple[str, str]]:
     """What stands in \\text or \\mathrm: a letter, an operator, a linking phrase or a word."""
-    word = " ".join(re.sub(r"\\[,;:! ]|~|\{\}", " ", content).split())
-    word = re.sub(r"\\([_&%#$])", r"\1", word)
+    word = " ".join(re.sub(r"\\[,;:! ]|~", " ", content).split())
     joined = word.replace("\\", "").replace(" ", "")
     if (phrase := word.strip(", ")) in _PHRASES:
         return [(sign, sign) for sign in _PHRASES[phrase]]
@@ -193,7 +221,7 @@ def _upright(content: str) -> list[tuple[str, str]]:
         return [("name", "B")]
     if known := _KNOWN.get(word):
         return [known]
-    return [("word", word)] if word else []
+    return [("word", unescaped(word))] if word else []
 
 
 def _unicode(source: str, at: int, spaced: bool, tokens: list[Token]) -> int:
@@ -220,6 +248,7 @@ def _unicode(source: str, at: int, spaced: bool, tokens: list[Token]) -> int:
 def _without_layout(tokens: list[Token]) -> list[Token]:
     """Drop alignment and final punctuation. A wide space or a new row may part two clauses."""
     kept: list[Token] = []
+    unseen: list[int] = []  # where each \left. stood
     depth = matrices = 0
     for token, following in zip(tokens, tokens[1:], strict=False):
         kind = token.kind
@@ -227,6 +256,17 @@ def _without_layout(tokens: list[Token]) -> list[Token]:
             depth += 1 if kind in ("(", "[", "\\{") else -1
         elif kind in ("begin", "end"):
             matrices += 1 if kind == "begin" else -1
+        elif kind == "unseen":
+            unseen.append(len(kept))
+            continue
+        elif kind == "|" and following.kind == "_" and unseen:
+            kept.insert(unseen.pop(), token._replace(kind="{"))
+            kept.append(token._replace(kind="}"))
+        elif kind == "…" and kept and kept[-1].kind == "," and following.kind in ("symbol", "."):
+            kept += [token, token._replace(kind=",")]  # x_1, … x_n
+            continue
+        elif kind == "." and kept and kept[-1].kind == ",":
+            continue
         elif kind == "&" and not matrices:
             continue
         elif kind == "and":
