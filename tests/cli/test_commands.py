@@ -24,7 +24,7 @@ def run(*arguments):
 @pytest.mark.parametrize(
     ("arguments", "code", "words"),
     [
-        (["prove", "p(x | y) p(y) = p(x, y)"], 0, "product rule"),
+        (["prove", "p(x | y) p(y) = p(y | x) p(x)"], 0, "product rule"),
         (["prove", "p(x | y) = p(x)", "--assume", r"x \perp y"], 0, "Proved"),
         (["prove", "-p(x, y) = -p(x | y) p(y)"], 0, "Proved"),
         (["prove", "p(x | y) = p(x)"], 1, "counterexample"),
@@ -104,6 +104,14 @@ def test_a_failed_build_names_its_place_and_changes_nothing(book, tmp_path, endi
     assert (result.exit_code, words in result.output) == (code, True), result.output
     assert "Traceback" not in result.output
     assert contents(out) == before
+
+
+def test_a_chapter_with_an_undecided_result_is_built_and_reported(book, tmp_path):
+    ending = r"from bayesteps import solve; chapter.show(solve(r'\int_0^1 \sin(x^x) dx'))"
+    (book / "joint.py").write_text(SCRIPT + ending)
+    result = run("build", book, "--out", out := tmp_path / "out")
+    assert (result.exit_code, "joint.py: undecided: ∫" in result.output) == (3, True)
+    assert "joint.tex" in contents(out)
 
 
 def test_two_scripts_may_not_share_a_name(book, tmp_path):

@@ -6,10 +6,12 @@ import tempfile
 import traceback
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
+from typing import cast
 
 from bayesteps.errors import BayestepsError, ExportError, StepError
-from bayesteps.export import Chapter, html
+from bayesteps.export import Chapter, Equation, Prose, html
 
 _SUFFIXES = {
     "latex": ".tex",
@@ -64,6 +66,14 @@ def _blamed_on(script: Path) -> Iterator[None]:
         place = f"{script}:{lines[-1]}" if lines and lines[-1] else script
         kind = StepError if isinstance(error, StepError) else ExportError
         raise kind(f"{place}: {cause}") from error
+
+
+def undecided(book: Mapping[Path, Chapter]) -> Iterator[str]:
+    """A line for each result that a chapter shows without a verdict."""
+    for script, chapter in book.items():
+        for block, claim in pairwise(chapter.blocks()):
+            if isinstance(block, Prose) and block.verdict == "undecided":
+                yield f"{script}: undecided: {cast(Equation, claim).statement}"
 
 
 def rendered(

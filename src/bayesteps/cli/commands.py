@@ -173,7 +173,11 @@ def build(
     """
     from bayesteps.cli import book
 
-    files = book.rendered(book.chapters(paths), forms, fragment, style)
+    chapters = book.chapters(paths)
+    files = book.rendered(chapters, forms, fragment, style)
     book.write(files, out)
     for name in files:
         click.echo(out / name)
+    if open_questions := list(book.undecided(chapters)):
+        click.echo("\n".join(open_questions), err=True)
+        sys.exit(_EXIT_CODES["undecided"])

@@ -16,7 +16,7 @@ def to_dict(outcome: Outcome) -> dict[str, Any]:
     return {
         "verdict": outcome.verdict.value,
         "claim": latex(outcome.claim),
-        "assumptions": [latex(statement) for statement in outcome.assumptions],
+        "assumptions": [] if outcome.tabulated else list(map(latex, outcome.assumptions)),
         "lines": _lines(proof.start, proof.steps) if proof else [],
         "conditions": [latex(condition) for condition in outcome.conditions],
         "readings": [str(reading) for reading in outcome.readings],

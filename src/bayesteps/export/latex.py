@@ -15,6 +15,7 @@ from bayesteps.terms.printing import LATEX, escaped
 
 # In ems. A fragment fits the standard classes, and a whole document sets its own margins.
 _FRAGMENT_WIDTH, _DOCUMENT_WIDTH = 32, 42
+_LINES_TOGETHER = 6  # a longer display may run on to the next page
 _ROWS_TOGETHER = 16  # a longer table is cut into parts, which stand side by side
 
 _PREAMBLE = r"""\documentclass[11pt]{article}
@@ -22,7 +23,6 @@ _PREAMBLE = r"""\documentclass[11pt]{article}
 \usepackage{amsmath,amssymb}
 %s
 \usepackage[hidelinks]{hyperref}
-\allowdisplaybreaks
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{0.6em}
 \setlength{\emergencystretch}{5em}
@@ -140,7 +140,8 @@ class _Writer:
             return f"\\begin{{equation*}}\n  {formula}{tag}\n\\end{{equation*}}"
         rows = [self.row(row, layout) for row in layout.rows]
         rows[max(place for place, row in enumerate(layout.rows) if row.right)] += tag
-        return "\\begin{align*}\n  " + " \\\\\n  ".join(rows) + "\n\\end{align*}"
+        source = "\\begin{align*}\n  " + " \\\\\n  ".join(rows) + "\n\\end{align*}"
+        return f"{{\\allowdisplaybreaks\n{source}}}%" if rows[_LINES_TOGETHER:] else source
 
     def row(self, row: Row, layout: Layout) -> str:
         formula = f"{row.left} &{row.right}".strip()

@@ -48,7 +48,8 @@ def outcome_blocks(outcome: Outcome) -> tuple[Block, ...]:
 def _outcome(outcome: Outcome) -> Iterator[Block]:
     yield Prose(spans(_ANNOUNCEMENTS[outcome.verdict]), outcome.verdict.value)
     yield Equation(outcome.claim)
-    if assumed := [item for item in outcome.assumptions if not isinstance(item, Definition)]:
+    assumed = [item for item in outcome.assumptions if not isinstance(item, Definition)]
+    if assumed and not outcome.tabulated:
         yield _sentence(Message("assume {0}", _series(assumed)))
     if defined := [item for item in outcome.assumptions if isinstance(item, Definition)]:
         yield _sentence(Message("write {0}", _series(defined)))

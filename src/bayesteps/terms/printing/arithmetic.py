@@ -187,7 +187,8 @@ class ArithmeticPrinter:
         if isinstance(top := term.numerator, Minus):
             return self._minus(Minus(term.with_args(top.operand, term.denominator)))
         above = self.at(top, Level.PRODUCT, followed=True)
-        below = self.at(term.denominator, Level.PREFIX)
+        # ∑ a / ∑ b is a quotient of two sums, so a sum within a summand takes brackets.
+        below = self.at(term.denominator, Level.POWER if self.bound else Level.PREFIX)
         spaced = " " in above.source + below.source and not self.small
         slash = " / " if spaced else "/"
         return Printed(above.source + slash + below.source, Level.QUOTIENT, below.reach)

@@ -135,7 +135,10 @@ class ProbabilityPrinter(ArithmeticPrinter):
         notation, targets, given = self.notation, term.targets, term.given
         letter = term.style if term.style in _LETTERS.get(term.head, ()) else term.head
         name = notation["Pr"] if letter == "Pr" else notation.name(letter)
-        if targets and not _without_tail(term.arguments, "subscript"):  # p_{X|Y}(x | y)
+        labelled = targets and not _without_tail(term.arguments, "subscript")
+        if labelled and all(
+            str(base_of(item.args[0]).head).istitle() for item in term.arguments
+        ):  # p_{X|Y}(x | y)
             sides = (targets, given)
             variables = [self.listed(item.args[0] for item in side) for side in sides]
             values = [self.listed(item.args[1] for item in side) for side in sides]
@@ -185,6 +188,9 @@ class ProbabilityPrinter(ArithmeticPrinter):
         variables = [takes.variable for takes in term.over]
         free = {symbol.name for symbol in term.symbols.difference(map(base_of, term.bound))}
         clash = any(base_of(variable).head in free for variable in variables)
+        # In E[p(x | z)], nothing says which of x and z is averaged over.
+        values = {node.value for node in term.body.walk() if isinstance(node, Takes)}
+        clash |= bool(values - {node.value for node in weight.walk() if isinstance(node, Takes)})
         if term.over and (term.style == "subscript" or weight.head != "p" or clash):
             inner = self.binding(term.bound)
             name += notation.lowered(inner.show(weight).source)

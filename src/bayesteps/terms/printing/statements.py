@@ -69,6 +69,10 @@ class Printer(ProbabilityPrinter):
         left = self.conditioned(self.items(targets), self.items(density.given))
         return Printed(f"{left} {self.notation['~']} {self.show(term.law).source}", Level.RELATION)
 
+    def _tabulated(self, term: Term) -> Printed:
+        words = self.notation.word(" as tabulated")
+        return Printed(self.show(term.args[0]).source + words, Level.RELATION)
+
     def _kind(self, term: Term) -> Printed:
         words = self.notation.word(f" is {term.head}")
         return Printed(self.show(term.args[0]).source + words, Level.RELATION)
