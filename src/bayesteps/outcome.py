@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from bayesteps.proof import Proof
 from bayesteps.semantics.counterexample import Counterexample
-from bayesteps.terms import Message, Term
+from bayesteps.terms import Message, Tabulated, Term
 
 
 class Verdict(StrEnum):
@@ -27,6 +27,11 @@ class Outcome:
     correction: Term | None = None  # the true statement, beside a refuted one
     reason: Message | None = None  # why it is undecided
     readings: tuple[Message, ...] = ()  # how the notation was taken, where that matters
+
+    @property
+    def tabulated(self) -> bool:
+        """Whether the assumptions are the tables of a network, which are too long to list."""
+        return any(isinstance(statement, Tabulated) for statement in self.assumptions)
 
     @property
     def verdict(self) -> Verdict:

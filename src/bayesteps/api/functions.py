@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from bayesteps import networks
 from bayesteps.api.model import Assume, Formula, Model
 from bayesteps.api.result import Result
 from bayesteps.assumptions import Scope
@@ -17,11 +18,15 @@ from bayesteps.terms import Statement, Term
 
 def prove(claim: Formula, assume: Assume = ()) -> Result:
     """Prove the claim, refute it with a counterexample, or say why neither was possible."""
+    if network := (assume := Model(assume)).whole_network:
+        return Result(networks.decide(network.read(claim), network))
     return _run(decide, claim, assume)
 
 
 def solve(query: Formula, assume: Assume = ()) -> Result:
     """Find the value of a density, a probability, a moment or an argmax, with the steps to it."""
+    if network := (assume := Model(assume)).whole_network:
+        return Result(networks.answer(network.read(query), network))
     return _run(answer, query, assume)
 
 
@@ -38,6 +43,15 @@ def derive(start: Formula, assume: Assume = ()) -> Derivation:
 def _run(
     method: Callable[[Term, tuple[Term, ...]], Outcome], text: Formula, assume: Assume
 ) -> Result:
-    problem = read_problem([text], Model(assume).statements)
+    problem = read_problem([text], (model := Model(assume)).statements)
     outcome = method(problem.claims[0], tuple(problem.assumptions))
-    return Result(replace(outcome, readings=(*problem.readings, *outcome.readings)))
+    return Result(
+        replace(
+            outcome,
+            readings=(
+                *(model.network.notes if model.network else ()),
+                *problem.readings,
+                *outcome.readings,
+            ),
+        )
+    )

@@ -45,6 +45,7 @@ from bayesteps.families import (
     Weibull,
     Wishart,
 )
+from bayesteps.networks import Table
 from bayesteps.outcome import Verdict
 from bayesteps.reading import parse
 from bayesteps.terms import Reference

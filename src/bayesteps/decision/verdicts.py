@@ -52,7 +52,7 @@ def answer(query: Term, statements: tuple[Term, ...]) -> Outcome:
 
 def explained(outcome: Outcome) -> Outcome:
     """A refuted outcome, with the independences that would make the claim true."""
-    if not outcome.counterexample:
+    if not outcome.counterexample or outcome.tabulated:
         return outcome
     return replace(outcome, needs=needs(outcome.claim, outcome.assumptions))
 

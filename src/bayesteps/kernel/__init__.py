@@ -12,6 +12,7 @@ from bayesteps.kernel import (
     quantifiers,
     sequences,
     structure,
+    tables,
     supports,
     transformations,
 )

@@ -4,7 +4,7 @@ An atom is left out only where it is shown to be empty. Keeping an empty one can
 identity fail.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import reduce
 from itertools import permutations
 from operator import and_, or_
@@ -208,6 +208,21 @@ class Atoms:
             return both
         occurs = _decided(self.scope, substitute(leaf, values))
         return both if occurs is None else both[:1] if occurs else both[1:]
+
+
+def occurs(event: Term, values: Mapping[Term, Term], scope: Scope) -> bool:
+    """Whether an event occurs where its variables have these values."""
+    match event := spelled(event):
+        case Not(operand):
+            return not occurs(operand, values, scope)
+        case And() | Or():
+            return (all if type(event) is And else any)(
+                occurs(e, values, scope) for e in event.args
+            )
+    compares = isinstance(event, Relation) and event.head in "=<" and Density not in event.kinds
+    found = _decided(scope, substitute(event, values)) if compares else None
+    require(found is not None, "the states do not decide {0}", event)
+    return bool(found)
 
 
 @remembered

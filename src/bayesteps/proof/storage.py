@@ -21,7 +21,7 @@ _ARITIES = {
     1: "Minus Not Kind",
     2: """Over Power Relation Member Takes Density LawDensity Total Named Expectation Variance
        Divergence Entropy Distributed Definition Where Every Implies""",
-    3: "Block Optimum Derivative Apply Covariance Information Proportional Independent",
+    3: "Block Optimum Derivative Apply Covariance Information Proportional Independent Tabulated",
     4: "Sum Product Extreme Integral ForEach",
     None: "Plus Times Call Group And Or Law Space Listed Matrix",
 }

@@ -6,7 +6,7 @@ from bayesteps.kernel.algebra import algebra
 from bayesteps.kernel.rows import rational
 from bayesteps.proof import Step
 from bayesteps.rules.cases import number, rounded
-from bayesteps.terms import Message, Over, Term, equal
+from bayesteps.terms import Density, Message, Over, Term, equal
 
 
 def computed(before: Term, after: Term, scope: Scope) -> Step:
@@ -14,13 +14,20 @@ def computed(before: Term, after: Term, scope: Scope) -> Step:
     fact, value = algebra(equal(before, after), scope), rational(after)
     if rational(before) is None or value is None:
         return Step(fact, "algebra", Message("algebra"))
-    if isinstance(after, Over) and value.denominator > 12:
-        return Step(fact, "arithmetic", Message("arithmetic; this is ≈ {0}", rounded(value)))
-    return Step(fact, "arithmetic", Message("arithmetic"))
+    return Step(fact, "arithmetic", with_rounding(Message("arithmetic"), after))
+
+
+def with_rounding(reason: Message, result: Term) -> Message:
+    """The reason, with a decimal beside a fraction that is hard to picture."""
+    if isinstance(result, Over) and (value := rational(result)) and value.denominator > 12:
+        return Message("{0}; ≈ {1}", reason, rounded(value))
+    return reason
 
 
 def worked_out(term: Term, scope: Scope) -> list[Step]:
     """The step, if it takes one, to a single number of the author's kind or a tidy formula."""
     value = rational(term)
-    result = simplified(term, scope) if value is None else number(value, [term])
+    # The stated values must not be read backwards, into the probabilities that they replaced.
+    plain = Scope(scope.assumptions, [fact for fact in scope.facts if Density not in fact.kinds])
+    result = simplified(term, plain) if value is None else number(value, [term])
     return [] if result == term else [computed(term, result, scope)]

@@ -55,6 +55,7 @@ from bayesteps.terms.statements import (
     Matrix,
     Proportional,
     Space,
+    Tabulated,
     Where,
 )
 from bayesteps.terms.substitution import (

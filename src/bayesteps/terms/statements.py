@@ -51,6 +51,24 @@ class Distributed(Statement):
     density, law = cast(Density, argument(0)), cast(Law, argument(1))
 
 
+class Tabulated(Statement):
+    """`Tabulated(density, Group(Listed(states…)…), Group(entries…))`: a density by its table.
+
+    Each free argument has a list of states, and the last varies fastest. As assumptions, tables
+    list all their parents: the distribution is their product.
+    """
+
+    density = cast(Density, argument(0))
+
+    @property
+    def states(self) -> tuple[tuple[Term, ...], ...]:
+        return tuple(listed.args for listed in self.args[1].args)
+
+    @property
+    def entries(self) -> tuple[Term, ...]:
+        return self.args[2].args
+
+
 class Definition(Statement):
     """label := body. Each use of the label is a `Named` term."""
 

@@ -16,6 +16,8 @@ from bayesteps.prover.events.sums import written_out
 from bayesteps.rules.cases import densities_in
 from bayesteps.rules.events import computed, worked_out
 from bayesteps.terms import (
+    ONE,
+    ZERO,
     Density,
     Independent,
     Listed,
@@ -77,7 +79,9 @@ def _concerns(term: Term, scope: Scope) -> bool:
 def _needs_no_events(claim: Relation, scope: Scope) -> bool:
     """Whether it is an identity of the kind that holds of any arguments, as Bayes' theorem does."""
     if claim.head != "=":
-        return False
+        low, high = claim.args[:: 1 if claim.head == "≤" else -1]
+        axiom = isinstance(high if low == ZERO else low, Density) and (low == ZERO or high == ONE)
+        return claim.head in "≤≥" and axiom
     assumptions = scope.assumptions
     kinds = unfolded(claim).kinds.union(*[s.kinds for s in assumptions.statements])
     if not assumptions.constraints and kinds.isdisjoint([Not, Or, Listed]):
