@@ -69,8 +69,9 @@ of_x = derive(r"p(x \mid y)").apply(definition).tag("5.1")
 of_y = derive(r"p(y \mid x)").apply(definition).tag("5.2")
 chapter.show(of_x).show(of_y)
 chapter.text("The two numerators are the same density. Solve {0} for it.", of_x)
-solved = derive("p(y, x)").eq(r"\frac{p(x, y)}{p(y)} p(y)", because="multiply and divide")
-solved = solved.eq(r"p(x \mid y) p(y)", by=of_x)
+solved = (
+    derive("p(y, x)").eq(r"\frac{p(x, y)}{p(y)} p(y)").eq(r"p(x \mid y) p(y)", by=of_x).tag("*")
+)
 chapter.show(solved)
 chapter.text("Put the result into {0}, and expand the denominator in the same terms.", of_y)
 theorem = (

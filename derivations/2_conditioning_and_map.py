@@ -74,9 +74,9 @@ chapter.show(
 chapter.text("If the prior is the same at every value, the two estimates agree.")
 chapter.show(prove(r"\arg\max_y p(x \mid y) p(y) = \arg\max_y p(x \mid y)", assume="p(y) = p(y')"))
 chapter.text(
-    r"""Take care with a prior that is uniform on a bounded range. It is zero outside that range, so
-    the MAP estimate equals the MLE only if the MLE lies in the range. Let $k$ count the successes in
-    $n$ trials. The MLE of the rate $\theta$ is the observed frequency."""
+    r"""Take care with a prior that is uniform on a bounded range. It is zero outside that range,
+    so the MAP estimate equals the MLE only if the MLE lies in the range. Let $k$ count the
+    successes in $n$ trials. The MLE of the rate $\theta$ is the observed frequency."""
 )
 trials = [r"k \mid \theta \sim \mathrm{Binomial}(n, \theta)", "0 < k < n"]
 chapter.show(solve(r"\arg\max_\theta p(k \mid \theta)", assume=trials), compact=True)

@@ -2,8 +2,8 @@ from bayesteps import Chapter, prove, solve
 
 chapter = Chapter("Posteriors and estimates in closed form")
 chapter.text(
-    """Each posterior below is found in the same way: multiply the likelihood by the prior, drop what
-    does not depend on the unknown, and recognise what is left."""
+    """Each posterior below is found in the same way: multiply the likelihood by the prior, drop
+    what does not depend on the unknown, and recognise what is left."""
 )
 
 chapter.section("A proportion")

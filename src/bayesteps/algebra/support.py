@@ -93,14 +93,15 @@ def _nonzero_side(fact: Term, only: str | None = None) -> Iterator[Term]:
     if not isinstance(fact, Relation) or only and (fact.head, fact.right) != (only, ZERO):
         return
     for term, bound, above in ((fact.left, fact.right, ">≥"), (fact.right, fact.left, "<≤")):
-        if (
-            bound == ZERO
-            and fact.head in "≠<>"
-            or isinstance(bound, Number)
-            and bound.value > 0
-            and fact.head in above + "="
-        ):
+        strict = bound == ZERO and fact.head in "≠<>"
+        if strict or _is_positive_number(bound) and fact.head in above + "=":
             yield term
+
+
+def _is_positive_number(term: Term) -> bool:
+    if isinstance(term, Times | Over):
+        return all(map(_is_positive_number, term.args))
+    return isinstance(term, Number) and term.value > 0
 
 
 def _factors(term: Term) -> Iterator[Term]:

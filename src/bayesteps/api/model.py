@@ -17,7 +17,7 @@ Formula = Term | str
 
 @dataclass(frozen=True, init=False)
 class Model:
-    """Statements, as terms or LaTeX. They are read with each claim, which may say what a symbol is."""
+    """Statements, as terms or LaTeX. They are read afresh with each claim."""
 
     parts: tuple[Formula | Table, ...]
     network: Network | None = field(compare=False, repr=False)

@@ -24,7 +24,7 @@ class Result(Exportable):
 
     @cached_property
     def outcome(self) -> Outcome:
-        """The verdict with all its evidence. The search for a repair waits until this is asked for."""
+        """The verdict with all its evidence. Only this starts the search for a repair."""
         return explained(self._found)
 
     @property

@@ -180,13 +180,13 @@ Value = TypeVar("Value")
 def remembered(
     function: Callable[Concatenate[Owner, Rest], Value],
 ) -> Callable[Concatenate[Owner, Rest], Value]:
-    """Cache a function on its first argument, a `Scope` or `Assumptions`, for as long as it lives."""
+    """Cache a function on its first argument, a `Scope` or `Assumptions`, while that lives."""
 
     @wraps(function)
     def cached(owner: Owner, /, *args: Rest.args, **kwargs: Rest.kwargs) -> Value:
         key = (function, *args, *kwargs.items())
-        if key not in owner.memo:
-            owner.memo[key] = function(owner, *args, **kwargs)
-        return owner.memo[key]
+        if (value := owner.memo.get(key, cached)) is cached:
+            value = owner.memo[key] = function(owner, *args, **kwargs)
+        return value  # pyright: ignore[reportReturnType]
 
     return cached

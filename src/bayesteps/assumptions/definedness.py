@@ -130,7 +130,8 @@ def _denominators(term: Term) -> Iterator[Term]:
         for arg in term.args:
             yield from _denominators(arg)
     if isinstance(term, Over):
-        yield from (f for f in fraction_parts(term.denominator)[0] if not isinstance(f, Number))
+        factors = fraction_parts(term.denominator)[0]
+        yield from (f for f in factors if f == ZERO or not isinstance(f, Number))
 
 
 def _of_fraction(term: Term) -> Iterator[_Condition]:

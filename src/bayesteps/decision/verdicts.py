@@ -1,4 +1,4 @@
-"""From a problem to its outcome: a proof if one is found, else a counterexample, else the reason."""
+"""From a problem to its outcome: a proof, else a counterexample, else the reason."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,7 +11,7 @@ from bayesteps.decision.planning import find_answer, find_proof, spelled_out
 from bayesteps.errors import ModelError, TermError
 from bayesteps.outcome import Outcome
 from bayesteps.proof import Undecided
-from bayesteps.prover import repair
+from bayesteps.prover import sequences
 from bayesteps.semantics import numerical
 from bayesteps.semantics.counterexample import Counterexample
 from bayesteps.terms import Relation, Statement, Term
@@ -70,4 +70,4 @@ def needs(claim: Term, statements: tuple[Term, ...]) -> tuple[Term, ...]:
         return not numbers or semantics.witness(scope)
 
     scope = Scope.of(statements, claim)
-    return () if scope.assumptions.laws else repair.needs(claim, scope, mends)
+    return () if scope.assumptions.laws else sequences.needs(claim, scope, mends)

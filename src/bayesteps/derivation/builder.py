@@ -44,13 +44,12 @@ class Derivation(Exportable):
     assumptions: tuple[Term, ...] = ()
     steps: tuple[Step, ...] = ()
     label: str | None = None
-    relied_on: tuple[
-        Term, ...
-    ] = ()  # the lines, besides the first, that a step needs to be defined
-    mentioned: tuple[
-        Term, ...
-    ] = ()  # the lines of the equations cited, for what their notation implies
-    conclusion: Proof | None = None  # where the lines lead to more than the relation of their ends
+    # The lines, besides the first, that a step needed to be defined.
+    relied_on: tuple[Term, ...] = ()
+    # The lines of the equations cited, for what their notation implies.
+    mentioned: tuple[Term, ...] = ()
+    # A proof whose lines lead to more than the relation of their ends, such as a posterior's.
+    conclusion: Proof | None = None
 
     @property
     def lines(self) -> tuple[Term, ...]:
@@ -101,7 +100,7 @@ class Derivation(Exportable):
     def apply(
         self, rule: Rule | Derivation, at: Term | str | None = None, **options: Any
     ) -> Derivation:
-        """Rewrite the last line, or its part `at`. `reverse=True` reads the rule from right to left."""
+        """Rewrite the last line, or its part `at`. `reverse=True` reads the rule backwards."""
         ready, (chosen,) = self._using([rule])
         place = None if at is None else ready._read(at)
         options = {k: ready._read(v) if isinstance(v, str) else v for k, v in options.items()}
@@ -119,7 +118,7 @@ class Derivation(Exportable):
     # Write the line, and the engine checks it.
 
     def eq(self, line: object, by: Reasons = (), because: str | None = None) -> Derivation:
-        """The next line, after =. `because` words the reason, and changes nothing that is checked."""
+        """The next line, after =. `because` rewords the reason, and nothing else."""
         return self._related(equal, line, by, because)
 
     def le(self, line: object, by: Reasons = (), because: str | None = None) -> Derivation:
@@ -145,7 +144,7 @@ class Derivation(Exportable):
         return self._related(relation, line, by, because)
 
     def let(self, label: Term | str, body: object = None) -> Derivation:
-        """Give a name to a term or an event, as in `let("T := B ∩ C")`, for the lines that follow."""
+        """Name a term or an event for the lines that follow, as in `let("T := B ∩ C")`."""
         definition = label if body is None else Definition(*map(self._read, (label, body)))
         problem = read_problem([], [*self.assumptions, definition], self.lines)
         return replace(self, assumptions=tuple(problem.assumptions))

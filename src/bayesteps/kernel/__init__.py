@@ -12,8 +12,8 @@ from bayesteps.kernel import (
     quantifiers,
     sequences,
     structure,
-    tables,
     supports,
+    tables,
     transformations,
 )
 from bayesteps.kernel.fact import PRIMITIVES, Fact, Refusal

@@ -42,7 +42,7 @@ def instance(statement: Term, scope: Scope, premise: Fact, *values: Term) -> Non
 
 def _is_value(value: Term, variable: Term, scope: Scope) -> bool:
     if isinstance(value, Number | State):
-        # To name a value of a variable is to say that it has that value, unless its range is stated.
+        # A variable has the values that a problem names, unless its range is stated.
         return not scope.assumptions.laws and not scope.assumptions.facts
     symbol = base_of(value)
     named = isinstance(symbol, Variable) and is_value_name(symbol.name, base_of(variable).head)

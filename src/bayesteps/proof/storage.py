@@ -13,11 +13,11 @@ from bayesteps.assumptions import Assumptions, Scope
 from bayesteps.kernel import PRIMITIVES, Fact
 from bayesteps.proof.record import Proof, Step
 from bayesteps.terms import FUNCTIONS, Call, Density, Message, Named, Number, Term
-from bayesteps.terms.message import Part
+from bayesteps.terms.message import Part, Reference
 
 # The nodes that a file may hold, by their number of arguments; None is any number.
 _ARITIES = {
-    0: "Number Constant Variable Random Event State Reference",
+    0: "Number Constant Variable Random Event State",
     1: "Minus Not Kind",
     2: """Over Power Relation Member Takes Density LawDensity Total Named Expectation Variance
        Divergence Entropy Distributed Definition Where Every Implies""",
@@ -72,6 +72,8 @@ class Writer:
     def part(self, part: Part) -> Any:
         if isinstance(part, Message):
             return {"template": part.template, "parts": self.part(part.parts)}
+        if isinstance(part, Reference):
+            return {"tag": part.tag}
         if isinstance(part, Term):
             return self.term(part)
         return [self.part(item) for item in part] if isinstance(part, tuple) else part
@@ -92,7 +94,7 @@ class Writer:
 
 
 class Reader:
-    """Raises `Refusal` where a step does not follow, and a plain error where the file is damaged."""
+    """Raises `Refusal` where a step does not follow, and a plain error for other damage."""
 
     def __init__(self, tables: Json) -> None:
         self.terms: list[Term] = []
@@ -111,6 +113,8 @@ class Reader:
         return tuple(self.terms[row] for row in rows)
 
     def part(self, data: Any) -> Part:
+        if isinstance(data, dict) and "tag" in data:
+            return Reference(data["tag"])
         if isinstance(data, dict):
             parts = [self.part(part) for part in data["parts"]]
             fields = re.findall(r"\{([^{}]*)\}|[{}]", data["template"])

@@ -25,7 +25,7 @@ from bayesteps.terms.term import Variable
 
 
 def _replacing(place: Place, old: Term, new: Term, link: Callable[[Scope], Step]) -> Iterator[Move]:
-    """Put `new` for `old`, which is the term here or some of its factors. `link` shows old = new."""
+    """Put `new` for `old`: the term here, or some of its factors. `link` shows old = new."""
     if shape(place.term) == shape(old):
         scope = place.scope
         yield Move(place, new, lambda: restated(link(scope), place.term, new, scope))

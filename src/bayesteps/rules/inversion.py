@@ -32,7 +32,7 @@ from bayesteps.terms import (
 
 
 class Bayes(DensityRule):
-    """p(a | b) = p(b | a) p(a) / p(b). `on` names the conditions that cross the bar; all by default.
+    """p(a | b) = p(b | a) p(a) / p(b). All conditions cross the bar, or those in `on`.
 
     >>> from bayesteps import p, variables
     >>> x, y = variables("x y")
@@ -151,7 +151,7 @@ class BayesWithTotal(BayesForm):
     >>> from bayesteps import p, variables
     >>> x, y = variables("x y")
     >>> print(bayes_with_sum(p(x | y)).result)
-    p(y | x) p(x) / Σ_x p(y | x) p(x)
+    p(y | x) p(x) / ∑_x p(y | x) p(x)
     """
 
     reason = Message("Bayes' theorem and total probability")

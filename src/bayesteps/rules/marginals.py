@@ -75,7 +75,7 @@ class Marginalization(Rule):
     >>> from bayesteps import p, variables
     >>> x, y = variables("x y")
     >>> print(marginalization(p(x), over=y).result)
-    Σ_y p(x, y)
+    ∑_y p(x, y)
     """
 
     name, reason = "marginalization", Message("marginalization")
@@ -153,7 +153,7 @@ class TotalProbability(Marginalization):
     >>> from bayesteps import p, variables
     >>> x, y = variables("x y")
     >>> print(total_probability(p(x), over=y).result)
-    Σ_y p(x | y) p(y)
+    ∑_y p(x | y) p(y)
     """
 
     name, reason = "total_probability", Message("total probability")

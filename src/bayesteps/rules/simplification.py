@@ -154,7 +154,7 @@ class Linearity(AlgebraRule):
     >>> from bayesteps import p, total, variables
     >>> x, y = variables("x y")
     >>> print(linearity(total(p(x) * p(y | x), y)).result)
-    p(x) Σ_y p(y | x)
+    p(x) ∑_y p(y | x)
     """
 
     name, reason = "linearity", Message("linearity")

@@ -1,0 +1,67 @@
+import json
+import random
+
+import pytest
+
+from bayesteps import Derivation, FormatError, derive, independent, p, prove, variables
+from bayesteps.rules import bayes, independence, total_probability
+
+x, y, z = variables("x y z")
+
+
+@pytest.fixture(scope="module")
+def saved():
+    start = derive(p(x | y, z), assume=[independent(y, z, given=x)])
+    return start.apply(bayes, on=y).apply(independence, at=p(y | x, z)).tag("2.1").to_json()
+
+
+def test_a_derivation_comes_back_whole_and_can_go_on():
+    first = derive(p(x | y)).apply(bayes).tag(1)
+    cited = derive(2 * p(x | y)).substitute(first).tag(2)
+    loaded = Derivation.from_json(cited.to_json())
+    assert loaded.latex(detail="full") == cited.latex(detail="full")
+    assert loaded.html() == cited.html()
+    assert loaded.apply(total_probability, at=p(y), over=x).steps[-1].rule == "total_probability"
+
+
+def test_a_proof_that_was_found_can_be_saved():
+    found = prove(r"\argmax_x p(x|v,y) = \argmax_x p(y|x) p(x|v)", [r"y \perp v \mid x"]).derivation
+    assert str(Derivation.from_json(found.to_json())) == str(found)
+
+
+def test_a_file_without_its_assumption_is_refused(saved):
+    with pytest.raises(FormatError, match="no longer follows"):
+        Derivation.from_json(json.dumps(json.loads(saved) | {"assume": []}))
+
+
+def test_a_file_with_another_statement_is_refused(saved):
+    with pytest.raises(FormatError, match="the saved steps show"):
+        Derivation.from_json(json.dumps(json.loads(saved) | {"statement": "1 = 2"}))
+
+
+@pytest.mark.parametrize("text", ["", "[]", "{}", '{"format": "bayesteps derivation"}', b"\xff"])
+def test_anything_else_is_refused(text):
+    with pytest.raises(FormatError):
+        Derivation.from_json(text)
+
+
+def test_a_later_version_is_named(saved):
+    with pytest.raises(FormatError, match="version 2"):
+        Derivation.from_json(json.dumps(json.loads(saved) | {"version": 2}))
+
+
+def test_no_edit_of_a_term_gives_a_false_line(saved):
+    chance, refused = random.Random(0), 0
+    for _ in range(150):
+        content = json.loads(saved)
+        at, row = chance.choice([pair for pair in enumerate(content["terms"]) if pair[1][3]])
+        row[3][chance.randrange(len(row[3]))] = chance.randrange(at)
+        try:
+            loaded = Derivation.from_json(json.dumps(content))
+        except FormatError:
+            refused += 1
+            continue
+        for step in loaded.steps:
+            assumed = [*loaded.assumptions, *loaded.conditions]
+            assert prove(step.fact.statement, assumed).verdict == "proved"
+    assert refused > 100
