@@ -203,3 +203,12 @@ def distribution(statement: Term, scope: Scope) -> None:
     ]
     alone = all(free_of(each.args[1], other, scope.under(whole)) for other in others)
     require(alone, "{0} depends on other members of {1}", each.args[1], block)
+
+
+@primitive
+def dichotomy(statement: Term, scope: Scope, test: Term, above: Fact, below: Fact) -> None:
+    """What holds where an index is at least some limit, and also where it is less."""
+    index, limit = sides(test, "≥")
+    require(Span.of(index, limit), "{0} does not compare indices", test)
+    shown = above.under(scope.given(test)), below.under(scope.given(index < limit))
+    require(shown == (statement, statement), "the two cases do not both show {0}", statement)

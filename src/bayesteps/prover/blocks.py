@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import permutations
 
 from bayesteps.assumptions import Scope
+from bayesteps.assumptions.indices import Index, bounds_of
 from bayesteps.independence import pieces
-from bayesteps.independence.blocks import among
+from bayesteps.independence.blocks import among, run_of
 from bayesteps.kernel import sequences, structure
 from bayesteps.proof import Proof, Step, Undecided, backwards, chained, folded
 from bayesteps.rules import unfold
@@ -28,6 +30,7 @@ from bayesteps.terms import (
     Takes,
     Term,
     Total,
+    Variable,
     equal,
     subject,
 )
@@ -46,6 +49,25 @@ class Cutting:
         blocks.sort(key=lambda item: -len(self.pieces[item]))
         self.wholes = {item: self.pieces[item] for item in blocks}
         self.wholes |= {subject(item): (*map(subject, self.pieces[item]),) for item in blocks}
+
+    def edge(self, scope: Scope) -> tuple[Variable, Term, Term] | None:
+        """An index, the one value at which two ends change places, and the test for the others."""
+        runs = [run for item in self.pieces if (run := run_of(item)) is not None]
+        ends = [(r.sequence, cut) for r in runs for cut in (r.span.first, r.span.last.shifted(1))]
+        bounds = bounds_of(scope)
+        for (one, a), (other, b) in permutations(dict.fromkeys(ends), 2):
+            unsure = one == other and not (bounds.at_most(a, b) or bounds.at_most(b, a))
+            if (
+                unsure
+                and bounds.at_most(b, a.shifted(1))
+                and abs((gap := b.at_most(a)).terms[-1][1]) == 1
+            ):
+                name, slope = gap.terms[-1]
+                index, rest = Variable(name), gap.at({name: Index()})
+                value = Index().added(rest.shifted(1), -slope)
+                beyond = value.shifted(slope).term()
+                return index, value.term(), index >= beyond if slope == 1 else beyond >= index
+        return None
 
     def _open(self, term: Term) -> range:
         """The arguments to look in. Under an index of its own, a block is cut at other places."""

@@ -4,7 +4,7 @@ Indexed products are packed into densities of blocks, and blocks are cut into pi
 is a claim about a few variables.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -14,11 +14,12 @@ from bayesteps.assumptions.indices import Index, Span
 from bayesteps.independence.blocks import joined
 from bayesteps.kernel import Refusal, algebra, sequences
 from bayesteps.proof import Proof, Step, Undecided, backwards, chained, folded, scope_at, within
-from bayesteps.prover import claims
-from bayesteps.prover.blocks import Cutting, Planner, equation, has_blocks, regrouped
+from bayesteps.prover import claims, repair
+from bayesteps.prover.blocks import Cutting, Planner, by_pieces, equation, has_blocks, regrouped
 from bayesteps.prover.ranges import by_ranges, met
+from bayesteps.prover.repair import Statements
 from bayesteps.prover.search import condensed
-from bayesteps.prover.telescopes import assumed_products, by_induction, packings
+from bayesteps.prover.telescopes import assumed_products, by_induction, packings, screenings
 from bayesteps.rules.factors import Factors
 from bayesteps.rules.rule import Move, Place, first_accepted, places, restated
 from bayesteps.rules.shape import shape
@@ -54,15 +55,55 @@ def prove(claim: Term, scope: Scope, planner: Planner = claims.prove) -> Proof |
         return None
     failure = None
     for reading in proportional_readings(claim) if isinstance(claim, Proportional) else [claim]:
-        for method in _by_packing, by_ranges, _term_by_term, _by_length:
+        for method in _by_packing, by_ranges, _term_by_term, _by_length, _by_cases:
             try:
-                if steps := method(reading, scope, planner):
-                    return chained(steps, scope, reading)
+                if found := method(reading, scope, planner):
+                    return found if isinstance(found, Proof) else chained(found, scope, reading)
             except (Undecided, Refusal) as undecided:
                 failure = failure or Undecided(undecided.reason)
     if failure is None:
         return None
     raise failure
+
+
+def needs(claim: Term, scope: Scope, mends: Callable[[Statements], bool]) -> Statements:
+    """Independences that would make a claim true: one for each index of a product, or of pieces."""
+    if Product in claim.kinds or Sum in claim.kinds:
+        sides = claim.args[:2] if isinstance(claim, Relation | Proportional) else ()
+        found = [p for side in sides for p in places(_as_products(side), scope) if _is_product(p)]
+        if (guess := tuple(s for place in found for s in screenings(place))) and mends(guess):
+            return guess
+    cutting = Cutting(claim, scope)
+    return tuple(map(cutting.merged, repair.needs(cutting.cut(claim), scope, mends)))
+
+
+def _as_products(term: Term) -> Term:
+    match term:
+        case Sum(index, first, last, Call("log", (operand,))):
+            return Product(index, first, last, operand)
+    return term.map(_as_products)
+
+
+def _by_cases(claim: Term, scope: Scope, planner: Planner) -> Proof | None:
+    """At one end of a range two members may be the same, as x_{t-1} and x_0 are. It goes apart."""
+    if (edge := Cutting(claim, scope).edge(scope)) is None or not claim.kinds.isdisjoint(
+        [Sum, Product]
+    ):
+        return None
+    index, value, test = edge
+    inside, outside = scope.given(test), scope.given(test.args[0] < test.args[1])
+    main = chained(by_pieces(claim, inside, planner), inside, claim)
+    there = sequences.term_at(claim, index, value)
+    ends = [regrouped(a, b, outside) for a, b in zip(claim.args[:2], there.args, strict=False)]
+    there = claim.with_args(*there.args[:2], *claim.args[2:])
+    steps = by_pieces(there, outside, planner)
+    lemma = chained(steps, outside, there)
+    rest = chained([ends[0], *steps, *backwards(ends[1:])], outside, claim)
+    *others, last = main.steps
+    reason = Message("{0}; for {1}, see below", last.reason, equal(index, value))
+    last = replace(last, reason=reason, lemmas=(*last.lemmas, lemma))
+    fact = sequences.dichotomy(claim, scope, test, main.fact, rest.fact)
+    return Proof(main.start, (*others, last), fact)
 
 
 def _by_packing(claim: Term, scope: Scope, planner: Planner) -> tuple[Step, ...]:

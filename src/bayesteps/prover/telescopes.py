@@ -1,12 +1,14 @@
 """Indexed products of conditionals, packed into one density by induction along their range."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 
 from bayesteps import rules
 from bayesteps.assumptions import Scope, core
 from bayesteps.assumptions.indices import Bounds, Span, bounds_of
+from bayesteps.independence import certificate
 from bayesteps.independence.blocks import Run, among, joined, over, pieces, run_of
 from bayesteps.kernel import Refusal, quantifiers, sequences, structure
 from bayesteps.proof import Proof, Step, Undecided, backwards, chained, folded, scope_at, within
@@ -17,6 +19,9 @@ from bayesteps.rules.rule import Move, Place, contraction, restated
 from bayesteps.rules.shape import shape
 from bayesteps.terms import (
     Density,
+    ForEach,
+    Group,
+    Independent,
     Message,
     Named,
     Product,
@@ -26,6 +31,7 @@ from bayesteps.terms import (
     Total,
     equal,
     fraction_parts,
+    subject,
     times,
 )
 
@@ -70,11 +76,7 @@ def _one_more(before: Term, after: Term, scope: Scope, planner: Planner) -> Proo
     if among(earlier, given, scope):
         changes = [regrouped(full, short, inner)] if full != short else []
     else:
-        cut = pieces([*earlier, *given], scope)
-        apart = [
-            piece for item in earlier for piece in cut[item] if not among([piece], given, scope)
-        ]
-        padded = past.of(targets, [*given, *apart])
+        padded = past.of(targets, [*given, *_besides(earlier, given, scope)])
         dropped = rules.independence.link(padded, short, inner)
         changes = [
             folded([regrouped(full, padded, inner), dropped], inner, dropped.rule, dropped.reason)
@@ -85,6 +87,11 @@ def _one_more(before: Term, after: Term, scope: Scope, planner: Planner) -> Proo
         )
         steps.append(replace(change, fact=fact))
     return chained(steps, scope)
+
+
+def _besides(items: Sequence[Term], given: Sequence[Term], scope: Scope) -> list[Term]:
+    cut = pieces([*items, *given], scope)
+    return [piece for item in items for piece in cut[item] if not among([piece], given, scope)]
 
 
 def _arguments(term: Term) -> tuple[list[Term], list[Term]]:
@@ -203,6 +210,21 @@ def packings(place: Place, planner: Planner) -> Iterator[Move]:
             used = sorted([*guess.seeds, position])
             result = factors.replacing(used, joint, used[0])
             yield Move(place, result, partial(_packed, place, guess, used, joint, result, planner))
+
+
+def screenings(place: Place) -> Iterator[Term]:
+    """For each indexed product, the independences under which it is a chain rule."""
+    factors = Factors(place.term)
+    for position, product in enumerate(factors.terms):
+        guesses = _telescopes(factors, position, place.scope) if type(product) is Product else ()
+        for guess in islice(guesses, 1):
+            index, first, last, body = product.args
+            inner, given = place.scope.under(guess.product), _arguments(body)[1]
+            past = guess.at(index - guess.step, bounds_of(inner))
+            sides = guess.targets, _besides(past.arguments, given, inner), given
+            statement = Independent(past.head, *[Group(*map(subject, side)) for side in sides])
+            if certificate(statement, inner) is None:
+                yield ForEach(index, first, last, statement)
 
 
 def assumed_products(place: Place) -> Iterator[Move]:
