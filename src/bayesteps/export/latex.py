@@ -115,6 +115,9 @@ class _Writer:
             return rf"\{command}*{{{self.inline(block.title)}}}"
         if isinstance(block, Prose):
             words = self.inline(block.content)
+            formulas = (span for span in block.content if isinstance(span, Term))
+            if any(self.page.span_width(formula) > self.page.width / 2 for formula in formulas):
+                return f"\\begin{{sloppypar}}\\noindent {words}\\end{{sloppypar}}"
             return rf"\textbf{{{words}}}" if block.verdict else words
         return self.table(block) if isinstance(block, Table) else self.display(block)
 
@@ -123,7 +126,10 @@ class _Writer:
 
     def span(self, span: Span) -> str:
         if isinstance(span, Term):
-            pieces = broken(self.page.show(span), self.page.width / 2, gently=True)
+            rows = broken(self.page.show(span), self.page.width)
+            pieces = [
+                part for row in rows for part in broken(row, self.page.width / 2, gently=True)
+            ]
             return "$" + r" \allowbreak ".join(pieces) + "$"
         if isinstance(span, Reference) and (label := self.document.label(span.tag)):
             return rf"\eqref{{{label}}}"
