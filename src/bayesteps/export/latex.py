@@ -117,7 +117,7 @@ class _Writer:
             words = self.inline(block.content)
             formulas = (span for span in block.content if isinstance(span, Term))
             if any(self.page.span_width(formula) > self.page.width / 2 for formula in formulas):
-                return f"\\begin{{sloppypar}}\\noindent {words}\\end{{sloppypar}}"
+                return rf"{{\raggedright {words}\par}}"  # too few spaces to justify
             return rf"\textbf{{{words}}}" if block.verdict else words
         return self.table(block) if isinstance(block, Table) else self.display(block)
 
