@@ -169,7 +169,7 @@ def tempting(rng):
 def problem(seed):
     """A generator, a scope, and points at which its facts hold."""
     rng = random.Random(seed)
-    facts, points = [*whole(n), *rng.sample(FACTS, rng.randrange(5))], []
+    facts, points = [*whole(n), *rng.sample(FACTS, rng.randrange(7))], []
     for _ in range(150):
         point = {symbol: rng.choice(VALUES) for symbol in (a, b, c)}
         point |= {n: Fraction(rng.choice([-1, 0, 1, 2, 3])), x: rng.choices(VALUES, k=6)}
@@ -203,7 +203,7 @@ def check_identity(seed):
 
 def check_signs(seed):
     rng, scope, points = problem(seed)
-    term = random_term(rng, rng.choice([1, 2])) - random_term(rng, rng.choice([0, 1, 2]))
+    term = random_term(rng, rng.choice([1, 2])) + rng.choice([0, 0, 1, -1, a, -a, -b * c])
     shown = [s for head in ORDER if holds(s := Relation(head, term, 0), scope)]
     for point, *truths in values(shown, points):
         assert all(truths), (shown, scope.facts, point)
@@ -236,7 +236,7 @@ def check_derivative(seed):
 
 @pytest.mark.parametrize(
     ("check", "share"),
-    [(check_identity, 0.2), (check_signs, 0.1), (check_writing, 0.95), (check_derivative, 0.6)],
+    [(check_identity, 0.2), (check_signs, 0.3), (check_writing, 0.95), (check_derivative, 0.6)],
 )
 def test_what_is_shown_of_random_terms_is_true(check, share):
     def attempt(seed):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from functools import cached_property
 from typing import Any
 
 from bayesteps.algebra import functions, inequalities, normal, order, rational, sums
@@ -11,7 +10,7 @@ from bayesteps.algebra.arrays import definiteness, matrices
 from bayesteps.algebra.arrays.words import Rewriting, Words
 from bayesteps.algebra.derivatives import differentiated
 from bayesteps.algebra.facts import Knowledge
-from bayesteps.algebra.forms import NOUGHT, Atom, Form, Unsupported, of_atom
+from bayesteps.algebra.forms import NOUGHT, Atom, Exponent, Form, Unsupported, of_atom
 from bayesteps.algebra.keys import Keys, is_endless
 from bayesteps.algebra.sign import NONNEGATIVE, Sign
 from bayesteps.algebra.support import has_mass
@@ -25,6 +24,7 @@ from bayesteps.terms import (
     Call,
     Density,
     Derivative,
+    Number,
     Ranged,
     Relation,
     Statement,
@@ -32,6 +32,7 @@ from bayesteps.terms import (
     Times,
     base_of,
 )
+from bayesteps.terms.term import cached_property
 
 SEARCH = 4  # how deep the search for a sign goes
 
@@ -53,6 +54,7 @@ class Context:
         self.forms: dict[Term, Form] = {}
         self.signs: dict[Form, tuple[Sign, int]] = {}  # with the number of methods tried
         self.children: dict[Hashable, Context] = {}
+        self.reading: int = parent.reading if parent else 0  # contexts that wait on their facts
         self.busy: set[Form] = set()
         self._knowledge: Knowledge | None = None
 
@@ -63,7 +65,9 @@ class Context:
         if self._knowledge is None:
             inherited = self.parent.known if self.parent else None
             self._knowledge = Knowledge(self, inherited)
+            self.reading += 1
             self._knowledge.read()
+            self.reading -= 1
         return self._knowledge
 
     @cached_property
@@ -93,9 +97,11 @@ class Context:
         if key not in self.children:
             _ = self.known
             scope = self.scope.under(binder)
-            bound = frozenset(map(base_of, binder.bound))
-            keeps = scope.covers(self.scope)
-            self.children[key] = Context(scope, self, bound) if keeps else Context(scope)
+            bound, parent = frozenset(map(base_of, binder.bound)), self
+            while parent is not None and not scope.covers(parent.scope):
+                bound, parent = bound | parent.bound, parent.parent
+            child = self.children[key] = Context(scope, parent, bound)
+            child.reading = self.reading
         return self.children[key]
 
     def home(self, term: Term) -> Context:
@@ -198,6 +204,14 @@ class Context:
         scope = self.scope.given(Relation("≠", density, ZERO))
         return any(isinstance(term, Density) and has_mass(term, scope) for term in null)
 
+    def is_settled(self, atom: Atom, e: Exponent) -> bool:
+        """A quick test that a power has no simpler form."""
+        if atom.solid:
+            return type(atom.term) is not Number
+        if e == 1 or (e == -1 and type(atom.term) is Density):
+            return True
+        return bool(e) and not self.is_binary(atom) and self.square(atom) is None
+
     def square(self, atom: Atom) -> Form | None:
         """The square of an atom, as a monomial without it, if there is one."""
         if (inner := rational.operand(atom, "abs")) is not None:
@@ -236,7 +250,7 @@ class Context:
     @remembered
     def is_binary(self, atom: Atom) -> bool:
         """Whether the atom is 0 or 1."""
-        if isinstance(atom.term, Density):
+        if isinstance(atom.term, Density) or atom.inner is not None:
             return False
         form = of_atom(atom)
         return rational.operand(atom, "indicator") is not None or (

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from bayesteps.algebra.forms import Unsupported, as_exponent
+from bayesteps.algebra.forms import Unsupported
 from bayesteps.algebra.sums import renamed, with_body
 from bayesteps.assumptions import free_of
 from bayesteps.terms import (
@@ -115,8 +115,6 @@ def _slope(term: Term, symbol: Term, context: Context) -> Term:
             return of(above) / below - above * of(below) / below**2
         case Power(base, e) if free_of(e, symbol, context.scope):
             whole = context.is_integer(context.normal(e))
-            if type(k := as_exponent(context.normal(e))) is int and k == 0:
-                return ZERO
             if not (whole and context.holds(e >= ZERO)):
                 require(Relation("≠" if whole else ">", base, ZERO))
             return e * base ** (e - 1) * of(base)

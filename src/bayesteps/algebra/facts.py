@@ -36,6 +36,7 @@ from bayesteps.terms import (
     Extreme,
     ForEach,
     Implies,
+    Integral,
     Listed,
     Member,
     Not,
@@ -43,7 +44,9 @@ from bayesteps.terms import (
     Product,
     Relation,
     Space,
+    Sum,
     Term,
+    Total,
     substitute,
 )
 
@@ -51,6 +54,7 @@ if TYPE_CHECKING:
     from bayesteps.algebra.context import Context
 
 MAX_INSTANCES = 200
+_BINDERS = (Total, Sum, Integral, Product, Extreme)
 
 
 class Row(NamedTuple):
@@ -85,9 +89,13 @@ class Knowledge:
     def read(self) -> None:
         """Small facts come first, since they give the signs that large ones need."""
         facts = [fact for fact in known(self.context.scope) if fact not in self.learned]
+        if self.context.reading > 2:  # a sum in a fact has a scope, in which that fact is read
+            facts = [fact for fact in facts if fact.kinds.isdisjoint(_BINDERS)]
         for fact in sorted(facts, key=_difficulty):
             self.learn(fact)
-        while ready := [rule for rule in self.waiting if self.context.holds(rule.premise)]:
+        while self.context.reading <= 2 and (
+            ready := [rule for rule in self.waiting if self.context.holds(rule.premise)]
+        ):
             self.waiting = [rule for rule in self.waiting if rule not in ready]
             for rule in ready:
                 self.learn(rule.conclusion)

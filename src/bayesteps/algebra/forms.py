@@ -8,11 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from functools import cached_property
 from typing import Union
 
 from bayesteps.errors import LimitError
 from bayesteps.terms import EULER, PI, Number, Term
+from bayesteps.terms.term import cached_property
 
 MAX_PRODUCTS = 40_000  # pairs of monomials in one multiplication
 MAX_BITS = 200_000  # of a number made by a power or a factorial
@@ -109,6 +109,8 @@ class Form(dict[Monomial, Rational]):
 
     def __mul__(self, other: Exponent) -> Form:
         if not isinstance(other, Form):
+            if other == 1:
+                return self
             return Form({m: whole(c * other) for m, c in self.items()} if other else {})
         if len(self) * len(other) > MAX_PRODUCTS:
             raise LimitError(f"multiplying out would take more than {MAX_PRODUCTS} terms")
@@ -165,7 +167,8 @@ def is_natural(exponent: Exponent | None) -> bool:
 
 
 def of_atom(atom: Atom, exponent: Exponent = 1) -> Form:
-    return Form({merged([((atom, as_exponent(exponent)),)]): 1})
+    exponent = as_exponent(exponent)
+    return Form({((atom, exponent),) if exponent or not atom.solid else (): 1})
 
 
 def merged(monomials: Iterable[Monomial]) -> Monomial:
@@ -197,7 +200,7 @@ def product(forms: Iterable[Form]) -> Form:
         if len(form) == 1:
             monomial, c = form.single
             monomials.append(monomial)
-            coefficient *= c
+            coefficient = coefficient if c == 1 else coefficient * c
         else:
             sums.append(form)
     result, work = Form({merged(monomials): whole(coefficient)}), 0

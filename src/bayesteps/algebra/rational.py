@@ -44,9 +44,12 @@ def operand(atom: Atom, *heads: str) -> Term | None:
 
 def settled(form: Form, context: Context) -> Form:
     """The form without guards that are 1, and with (√2)² as 2, |x|² as x², 1[A]² as 1[A]."""
-    if all(e == 1 and not atom.solid for monomial in form for atom, e in monomial):
+    if all(context.is_settled(atom, e) for monomial in form for atom, e in monomial):
         return form
-    return total(_settled(monomial, context) * c for monomial, c in form.items())
+    parts = [(_settled(monomial, context), c) for monomial, c in form.items()]
+    return gathered(
+        (monomial, c if d == 1 else c * d) for part, c in parts for monomial, d in part.items()
+    )
 
 
 def _settled(monomial: Monomial, context: Context) -> Form:

@@ -18,7 +18,9 @@ from bayesteps.terms import (
     Apply,
     Average,
     Binder,
+    Block,
     Call,
+    Counted,
     Covariance,
     Derivative,
     Distributed,
@@ -238,8 +240,9 @@ class Shapes:
                 found = [(inner, True)]
             case Call(head, (inner,)) if head in _OF_ARRAYS and self.of(inner) == SCALAR:
                 found = [(part, False) for part in _operands(inner)]
-            case Times(args=args) if arrays := [a for a in args if self.of(a) != SCALAR]:
-                after = args[args.index(arrays[0]) :]
+            case Times(args=args) if any(self.of(arg) != SCALAR for arg in args):
+                pairs = zip(args, args[1:], strict=False)
+                after = [arg for before, arg in pairs if self.of(before).columns != ONE]
                 found = [(arg, False) for arg in args if _is_capital(arg) or arg in after]
             case _:
                 found = []
@@ -252,12 +255,14 @@ class Shapes:
         """Whether it is compared with something, or is an index or an entry of a vector."""
         if isinstance(term, Member) and _name(term.base) in self.table:
             return True
-        return any(
-            term in node.args
-            for statement in self.problem
-            for node in statement.walk()
-            if (isinstance(node, Relation) and node.head in "<≤>≥") or isinstance(node, Space)
-        )
+        for node in (node for statement in self.problem for node in statement.walk()):
+            compares = isinstance(node, Relation) and node.head in "<≤>≥"
+            if compares or isinstance(node, Space) or node.head == "identity":
+                if term in node.args:
+                    return True
+            elif isinstance(node, Counted | Block) and term in node.args[1:3]:
+                return True
+        return False
 
 
 @remembered

@@ -1,11 +1,10 @@
 """Terms that stand for longer ones. Each carries its meaning, so unfolding needs no context."""
 
-from functools import cached_property
 from typing import cast
 
 from bayesteps.terms.binders import Binder, totals
 from bayesteps.terms.probability import Density, Takes
-from bayesteps.terms.term import Call, Minus, Term, Variable, argument
+from bayesteps.terms.term import Call, Minus, Term, Variable, argument, cached_property
 
 
 class Abbreviation(Term):

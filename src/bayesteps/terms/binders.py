@@ -4,12 +4,11 @@ A bound symbol keeps the author's name, so ∫ p(x | y) p(y) dy may stand beside
 x_t or x_{1:t} rebinds those members of the sequence x, and leaves its other members free.
 """
 
-from functools import cached_property
 from typing import Any, ClassVar, Self, cast
 
 from bayesteps.terms.probability import Takes
 from bayesteps.terms.sequences import tidy_index
-from bayesteps.terms.term import Headed, Term, Variable, argument
+from bayesteps.terms.term import Headed, Term, Variable, argument, cached_property
 
 
 class Binder(Term):

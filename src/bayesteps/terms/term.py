@@ -12,8 +12,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from functools import cached_property, partial
-from typing import Any, Self, cast
+from functools import partial
+from typing import TYPE_CHECKING, Any, Self, cast
 
 import sympy
 
@@ -25,11 +25,28 @@ def argument(position: int) -> Term:
     return cast("Term", property(lambda self: self.args[position]))
 
 
+if TYPE_CHECKING:
+    from functools import cached_property
+else:
+
+    class cached_property:
+        """The standard one without the lock that it takes in Python 3.11, which terms do not need."""
+
+        def __init__(self, function):
+            self.function, self.name = function, function.__name__
+
+        def __get__(self, owner, kind=None):
+            if owner is None:
+                return self
+            value = owner.__dict__[self.name] = self.function(owner)
+            return value
+
+
 class Term(sympy.Expr):
     is_commutative = True
     _op_priority = 100.0
 
-    args: tuple[Term, ...]
+    args: tuple[Term, ...] = vars(sympy.Basic)["_args"]  # the slot itself, not a property of it
     head: Any = None
     style: str = ""
 
@@ -101,7 +118,7 @@ class Term(sympy.Expr):
         return self is other or (
             type(self) is type(other)
             and self._hash == other._hash
-            and self.head == other.head
+            and (self.head is other.head or self.head == other.head)
             and self.args == other.args
         )
 

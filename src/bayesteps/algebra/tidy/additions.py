@@ -10,24 +10,27 @@ from bayesteps.algebra.forms import Form, Monomial, of_atom
 from bayesteps.algebra.rational import expanded, operand
 from bayesteps.algebra.sums import count, regrouped, split, with_body
 from bayesteps.algebra.tidy.layout import is_negative, scaled, size
-from bayesteps.algebra.tidy.products import multiplication
 from bayesteps.terms import ZERO, Call, Integral, Minus, Named, Plus, Sum, Term, Total, plus
 
 if TYPE_CHECKING:
     from bayesteps.algebra.tidy.writer import Writer
 
 MAX_TERMS = 40  # of a sum for which other ways are tried
+MAX_TRIES = 120  # of other ways, for one term
 
 
 def addition(form: Form, writer: Writer) -> Term:
-    ways = [[multiplication(Form([item]), writer) for item in form.items()]]
+    ways = []
     linear = all(len(m) < 2 for m in form) and all(
         e == 1 and not a.term.args for a, e in form.powers()
     )
     if len(form) <= MAX_TERMS and not linear:
         if logs := _logarithms(form, writer):
             return joined(logs, writer)
-        ways += [terms for way in _WAYS for terms in way(form, writer)]
+        for way in _WAYS if len(form) > 2 or Sum in {type(a.term) for a in form.atoms()} else ():
+            ways += way(form, writer) if next(writer.tries) < MAX_TRIES else ()
+    if len(form) < 7 or not ways:
+        ways.insert(0, [writer.product(Form([item])) for item in form.items()])
     return min((joined(terms, writer) for terms in ways), key=size)
 
 
@@ -68,7 +71,7 @@ def _logarithms(form: Form, writer: Writer) -> list[Term]:
         if is_negative(slope) and any(e == -1 for _, e in single.powers()):
             single, slope = single**-1, -slope
         sign = -1 if is_negative(slope) else 1
-        term = scaled(writer.form(slope * sign), Call("log", multiplication(single, writer)))
+        term = scaled(writer.form(slope * sign), Call("log", writer.product(single)))
         terms += [term if sign > 0 else Minus(term)] if slope else []
     return [*terms, writer.form(form)] if groups else []
 
@@ -91,12 +94,12 @@ def _peeled(form: Form, writer: Writer) -> Iterator[list[Term]]:
             if all(other.inner is None for other in slope.atoms()):
                 apart, form = apart + slope * of_atom(atom), parts[None]
     if apart and len(form) > 1:
-        yield [writer.form(form), *[multiplication(Form([item]), writer) for item in apart.items()]]
+        yield [writer.form(form), *[writer.product(Form([item])) for item in apart.items()]]
 
 
 def _gathered(form: Form, writer: Writer) -> Iterator[list[Term]]:
     """The terms of the commonest symbol, with it taken out."""
-    if all(type(e) is int and e > 0 for _, e in form.powers()):
+    if len(form) < 7 and all(type(e) is int and e > 0 for _, e in form.powers()):
         atoms = sorted(form.atoms(), key=writer.rank)
         linear = [parts for atom in atoms if (parts := form.by_powers(atom)).keys() == {None, 1}]
         parts = max(linear, key=lambda parts: len(parts[1]), default=None)
@@ -132,11 +135,11 @@ def _regrouped(form: Form, writer: Writer) -> Iterator[list[Term]]:
                     break
         if single := inner.context.factor(body):
             free, bound = split(single.single[0], lambda term, b=binder: context.is_free(term, b))
-            whole = multiplication(bound, inner)
+            whole = inner.product(bound)
             sign = -1 if isinstance(whole, Minus) else 1
             whole = with_body(binder, whole.operand if isinstance(whole, Minus) else whole)
-            weight = multiplication(free * single.single[1] * sign, writer)
+            weight = writer.product(free * single.single[1] * sign)
             yield [writer.form(rest), scaled(weight, whole)]
 
 
-_WAYS = (_by_denominators, _peeled, _gathered, _squares, _regrouped)
+_WAYS = (_regrouped, _peeled, _by_denominators, _squares, _gathered)

@@ -109,29 +109,33 @@ def _oriented(
             least = other if writer.context.shows(one - other, NONNEGATIVE, 1) else one
             inner *= of_atom(E_ATOM, -least)  # e^a - e^b as e^b (e^(a - b) - 1)
             powers[E_ATOM] = as_exponent(least * e + powers.get(E_ATOM, 0))
-        sums[atom] = writer.bracket(inner)
-        mixed = min(inner.values()) < 0 < max(inner.values())
-        if type(e) is int and mixed and not writer.context.shows(inner, NONNEGATIVE, 1):
-            other = writer.bracket(-inner)
-            if _awkwardness(other, writer) < _awkwardness(sums[atom], writer):
-                sums[atom], other, c = other, sums[atom], c * (-1) ** (e % 2)
-            if e % 2 and _minuses(other) <= _minuses(sums[atom]):
-                turnable.append((atom, other))
+        taken = sum(c < 0 for c in inner.values())
+        turns = type(e) is int and taken and not writer.context.shows(inner, NONNEGATIVE, 1)
+        ways = (
+            [1]
+            if not turns or 2 * taken < len(inner)
+            else [-1]
+            if 2 * taken > len(inner)
+            else [1, -1]
+        )
+        (way, sums[atom]), *others = sorted(
+            [(way, writer.bracket(inner * way)) for way in ways],
+            key=lambda item: _awkwardness(item[1], writer) if len(ways) > 1 else (),
+        )
+        if type(e) is int and e % 2:
+            c *= way
+            turnable += [(atom, other) for _, other in others]
     if c < 0 and turnable:
         atom, other = max(turnable, key=lambda item: constant_part(powers[item[0]]))
         sums[atom], c = other, -c
     return c, sums
 
 
-def _minuses(term: Term) -> int:
-    return sum(isinstance(part, Minus) for part in (term, *term.args))
-
-
-def _awkwardness(term: Term, writer: Writer) -> tuple[int, bool, bool, int]:
-    """Best with few minus signs, then as the author wrote it, then with the data first."""
+def _awkwardness(term: Term, writer: Writer) -> tuple[bool, bool, int]:
+    """Best as the author wrote it, then with the data first."""
     first = term.args[0] if isinstance(term, Plus) else term
     data = not first.kinds.isdisjoint([Member, Named])
-    return _minuses(term), writer.as_written(term) is None, not data, writer.first_seen(first)
+    return writer.as_written(term) is None, not data, writer.first_seen(first)
 
 
 def _exponential(exponent: Form, writer: Writer) -> Powers:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from functools import cached_property
+from itertools import count
+from typing import Any
 
 from bayesteps.algebra.context import Context
 from bayesteps.algebra.forms import E_ATOM, PI_ATOM, Atom, Form, Unsupported, of_atom
@@ -13,6 +15,7 @@ from bayesteps.algebra.tidy.additions import addition
 from bayesteps.algebra.tidy.arrays import array, word
 from bayesteps.algebra.tidy.layout import size
 from bayesteps.algebra.tidy.products import multiplication
+from bayesteps.assumptions import remembered
 from bayesteps.terms import (
     ZERO,
     Binder,
@@ -39,7 +42,8 @@ class Writer:
     def __init__(self, context: Context, like: Term, keep: Iterable[Term] = ()) -> None:
         self.context, self.like = context, like
         self.keep = sorted(keep, key=lambda term: sum(1 for _ in term.walk()))
-        self.written: dict[Form, Term] = {}
+        self.memo: dict[Hashable, Any] = {}
+        self.tries = count()
 
     def term(self, term: Term) -> Term:
         if type(term) is Variable and not self.context.solved or term in self.keep:
@@ -55,12 +59,8 @@ class Writer:
         except Unsupported:
             return term
 
+    @remembered
     def form(self, form: Form) -> Term:
-        if form not in self.written:
-            self.written[form] = self._named(form)
-        return self.written[form]
-
-    def _named(self, form: Form) -> Term:
         """A sum over the data always goes by its name; anything else, if that is no longer."""
         best = None
         for fold in self.folds:
@@ -79,9 +79,11 @@ class Writer:
             return ZERO
         products = list(dict.fromkeys([form, single] if len(form) == 1 else [single]))
         plain = expanded(form, self.context) if _is_short_product(form) else form
-        ways = [addition(plain, self)] if len(plain) > 1 else []
-        if not ways or not (_weighs_a_logarithm(single) or _is_bare(single, plain)):
-            ways += [multiplication(way, self) for way in products]
+        if len(plain) > 1 and (_weighs_a_logarithm(single) or _is_bare(single, plain)):
+            return addition(plain, self)
+        ways = [self.product(way) for way in products]
+        if len(plain) > 1 and size(ways[-1]) >= min(2 * len(plain) - 1, 12):
+            ways.insert(0, addition(plain, self))
         return min(ways, key=size)
 
     @cached_property
@@ -114,6 +116,7 @@ class Writer:
         folded = replaced(form, values, context)
         return folded if len(form) == 1 == len(folded) else expanded(folded, context)
 
+    @remembered
     def bracket(self, form: Form) -> Term:
         """A sum that is known not to factor."""
         return addition(form, self) if len(form) > 1 else self.form(form)
@@ -121,9 +124,14 @@ class Writer:
     def word(self, product: Term) -> Term:
         return word(product, self)
 
+    @remembered
+    def product(self, single: Form) -> Term:
+        return multiplication(single, self)
+
     def lowest(self, form: Form) -> Form:
         return reduced(form, self.context)
 
+    @remembered
     def under(self, binder: Binder) -> Writer:
         keep = [named for named in self.keep if self.context.is_free(named, binder)]
         return Writer(self.context.under(binder), self.like, keep)
@@ -144,6 +152,7 @@ class Writer:
         found = self._sums.get(self.context.keys.of(term)) if size(term) < 20 else None
         return found if found is not None and set(found.args) == set(term.args) else None
 
+    @remembered
     def first_seen(self, term: Term) -> int:
         if isinstance(term, Density | Named) and term in self._order:
             return self._order[term]
