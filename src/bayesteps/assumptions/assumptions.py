@@ -10,6 +10,7 @@ from bayesteps.terms import (
     ZERO,
     Average,
     Binder,
+    Block,
     Definition,
     Density,
     Distributed,
@@ -18,6 +19,7 @@ from bayesteps.terms import (
     Group,
     Independent,
     Kind,
+    Product,
     Proportional,
     Random,
     Relation,
@@ -138,6 +140,12 @@ def _closed(statement: Term) -> Term:
     if isinstance(statement, Relation) and not _is_general(statement):
         return statement
     values = [item for item in own_values(statement) if item.symbols <= statement.symbols]
+    if Product in statement.kinds:  # x_0 in a factor is bound as part of x_{0:T} in the joint
+        blocks = {v.value.base for v in values if isinstance(v.value, Block)}
+        joint = [
+            item for side in statement.args if isinstance(side, Density) for item in side.walk()
+        ]
+        values = [v for v in values if v in joint or not joint or base_of(v.value) not in blocks]
     return Every(Group(*values), statement) if values else statement
 
 

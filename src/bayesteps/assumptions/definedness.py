@@ -89,7 +89,7 @@ def _positive_factors(term: Term) -> tuple[Term, ...]:
 
 
 def _conditions(term: Term) -> Iterator[_Condition]:
-    if not term.args or isinstance(term, Statement) and isinstance(term, Binder):
+    if not term.args or isinstance(term, Every):
         return
     match term:
         case Abbreviation():
@@ -190,6 +190,6 @@ def _quantified(condition: _Condition, binder: Binder, inner: set[Term]) -> Iter
         yield _Condition(
             condition.statement, (binder,), (*condition.binders, binder), condition.guards
         )
-    elif isinstance(binder, Total | Sum):
+    elif isinstance(binder, Total | Sum | ForEach):
         guards = (*condition.guards, *condition.weights)
         yield _Condition(condition.statement, (), (*condition.binders, binder), guards)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
+from functools import lru_cache
 from math import gcd
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -36,6 +37,7 @@ class Index(NamedTuple):
     constant: int = 0
 
     @classmethod
+    @lru_cache(maxsize=1024)
     def of(cls, term: Term) -> Index | None:
         if (form := affine(term)) is None:
             return None
@@ -46,6 +48,7 @@ class Index(NamedTuple):
     def named(cls, name: str) -> Index:
         return cls(((name, 1),))
 
+    @lru_cache(maxsize=1024)  # noqa: B019 (an index is a small value)
     def term(self) -> Term:
         return tidy_index(plus(*[c * Variable(name) for name, c in self.terms], self.constant))
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from bayesteps.assumptions import remembered
 from bayesteps.assumptions.indices import Bounds, Index, Span
-from bayesteps.terms import Indexed, Random, Term, base_of
+from bayesteps.terms import Block, Indexed, Member, Random, Term, base_of
 
 PLATE = "#plate"  # in the span of a parent, the index of its child
 HERE = Index.named(PLATE)
@@ -32,6 +32,14 @@ class Part(NamedTuple):
             return cls(variable.head)
         span = Span.of(variable.first, variable.last)
         return None if span is None else cls(variable.base.head, span)
+
+    @property
+    def variable(self) -> Term:
+        whole = Random(self.name)
+        if self.span is None:
+            return whole
+        first, last = (end.term() for end in self.span)
+        return Member(whole, first) if first == last else Block(whole, first, last)
 
     def at(self, name: str, value: Index) -> Part:
         return self if self.span is None else Part(self.name, self.span.at({name: value}))

@@ -159,18 +159,18 @@ def _fault(joint: Factor, factors: list[Factor], bounds: Bounds) -> str | None:
     named, wanted = _by_name(targets), _by_name(joint.targets)
     known = _by_name(joint.targets + joint.parents)
     if (name := _repeated([*targets, *joint.parents], bounds)) is not None:
-        return f"{name} is left of the bar in two factors, or is also given"
+        return f"{Random(name)} is left of the bar in two factors, or is also given"
     for part in joint.targets:
         if not covered(part, named.get(part.name, ()), bounds):
-            return f"no factor has all of {shown(part)} left of its bar"
+            return f"no factor has all of {part.variable} left of its bar"
     for part in targets:
         if not covered(part, wanted.get(part.name, ()), bounds):
-            return f"{shown(part)} is not all left of the bar in the joint density"
+            return f"{part.variable} is not all left of the bar in the joint density"
     for factor in factors:
         inside = bounds if factor.plate is None else bounds.given(*factor.plate.holding(HERE))
         for part, whole in zip(factor.parents, factor.swept(factor.parents), strict=True):
             if not covered(part, known.get(part.name, ()), inside):
-                return f"it conditions on {shown(whole)}, which is not all in the joint density"
+                return f"it conditions on {whole.variable}, which is not all in the joint density"
     return None
 
 
@@ -187,14 +187,6 @@ def _repeated(parts: list[Part], bounds: Bounds) -> Hashable | None:
             if one is None or other is None or not bounds.disjoint(one, other):
                 return name
     return None
-
-
-def shown(part: Part) -> Term:
-    whole = Variable(str(part.name))
-    if part.span is None:
-        return whole
-    first, last = part.span
-    return whole[first.term()] if first == last else whole[first.term() : last.term()]
 
 
 def _of_laws(laws: list[StatedLaw], assumptions: Assumptions, bounds: Bounds) -> Factorisation:

@@ -8,16 +8,13 @@ from bayesteps.assumptions import Scope
 from bayesteps.assumptions.extents import index_facts
 from bayesteps.assumptions.indices import Span, bounds_of
 from bayesteps.errors import ModelError
-from bayesteps.independence.cells import Node, Part, cuts_of, grid_of
+from bayesteps.independence.cells import Grid, Node, Part, cuts_of, grid_of
 from bayesteps.independence.oracle import knowledge_of
 from bayesteps.independence.separation import Graph, graph_of
 from bayesteps.terms import (
-    Block,
     Density,
     Group,
     Indexed,
-    Member,
-    Random,
     Takes,
     Term,
     Variable,
@@ -79,21 +76,16 @@ def markov_blanket(variable: Term, scope: Scope, distribution: str = "p") -> tup
 def _neighbours(variable: Term, scope: Scope, head: str, blanket: bool) -> tuple[Term, ...]:
     variable = subject(variable)
     variable = variable_of(variable) if isinstance(base_of(variable), Variable) else variable
-    scope = scope.given(*index_facts(scope.assumptions.statements, [variable]))
-    part, bounds = Part.of(variable), bounds_of(scope)
-    for model in knowledge_of(scope, head).models if part is not None else ():
-        assert part is not None
-        near = {cut.shifted(step) for cut in cuts_of([part]) for step in range(-_NEAR, _NEAR + 1)}
+    bounds = bounds_of(scope.given(*index_facts(scope.assumptions.statements, [variable])))
+    parts = [part for part in [Part.of(variable)] if part is not None]
+    near = {cut.shifted(step) for cut in cuts_of(parts) for step in range(-_NEAR, _NEAR + 1)}
+    for model in knowledge_of(scope, head).models:
         grid = grid_of(bounds, near | model.cuts)
-        graph, own = graph_of(grid, model), grid.nodes([part])
+        graph, own = graph_of(grid, model), grid.nodes(parts)
         if own and all(node in graph.known for node in own):
-            rest = [node for node in graph.known if node not in own]
-            met = graph.reached(own, set(rest)) if blanket else _above(graph, own)
-            found = [(name, n) for name, n in rest if (name, n) in met]
-            parts = [p for p in model.known if p.span is None and (p.name, -1) in found]
-            names = dict.fromkeys(name for name, number in found if number >= 0)
-            runs = [Part(n, s) for n in names for s in _runs(grid, n, found, sorted(near), model)]
-            return tuple(_variable(p) for p in parts + runs)
+            rest = graph.known.keys() - own
+            met = rest & (graph.reached(own, rest) if blanket else _above(graph, own))
+            return tuple(p.variable for known in model.known for p in _runs(known, met, grid))
     raise ModelError(f"no factorisation among the assumptions has {variable}")
 
 
@@ -102,7 +94,7 @@ _NEAR = 3  # how many members on each side are told apart
 
 def _above(graph: Graph, nodes: list[Node]) -> set[Node]:
     """The parents of the nodes, looking through hidden ones."""
-    found, stack = set(), list(nodes)
+    found, stack = set[Node](), list(nodes)
     while stack:
         new = set(graph.parents.get(stack.pop(), ())) - found
         found |= new
@@ -110,28 +102,17 @@ def _above(graph: Graph, nodes: list[Node]) -> set[Node]:
     return found
 
 
-def _runs(grid, name, found, near, model) -> list[Span]:
-    """The longest spans between cuts whose known cells are all among those found."""
-    wanted = {node for node in found if node[0] == name}
-    known = set(grid.nodes(model.known))
-    cuts = sorted({*near, *model.cuts})
-    spans = {
-        Span(a, b.shifted(-1)): {*grid.nodes([Part(name, Span(a, b.shifted(-1)))])}
-        for a in cuts
-        for b in cuts
-    }
-    fitting = [s for s, nodes in spans.items() if nodes and nodes & known <= wanted]
-    chosen: list[Span] = []
-    for span in sorted(fitting, key=lambda s: (-len(spans[s] & known), len(spans[s]))):
-        if spans[span] & wanted:
-            chosen.append(span)
-            wanted = wanted - spans[span]
+def _runs(known: Part, met: set[Node], grid: Grid) -> list[Part]:
+    """Few spans that hold the cells met, and no other cell of the sequence."""
+    own = set(grid.nodes([known]))
+    wanted, cuts = own & met, sorted(grid.cuts)
+    if known.span is None or wanted == own:
+        return [known] if wanted else []
+    parts = [Part(known.name, Span(a, b.shifted(-1))) for a in cuts for b in cuts]
+    cells = {part: set(grid.nodes([part])) for part in parts}
+    chosen: list[Part] = []
+    for part in sorted(parts, key=lambda part: (-len(cells[part] & own), len(cells[part]))):
+        if cells[part] & wanted and cells[part] & own <= met:
+            chosen.append(part)
+            wanted -= cells[part]
     return sorted(chosen)
-
-
-def _variable(part: Part) -> Term:
-    whole = Random(part.name)
-    if part.span is None:
-        return whole
-    first, last = (end.term() for end in part.span)
-    return Member(whole, first) if first == last else Block(whole, first, last)

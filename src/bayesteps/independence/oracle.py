@@ -157,7 +157,7 @@ def _knowledge(assumptions: Assumptions, head: str, hidden: tuple[Term, ...]) ->
     stated = [s for s in stated if s.source not in hidden]
     sources = {s.source for s in stated} | {model.statements[0] for model in models}
     combine = len(sources) > 1 or any(s.plate for s in stated)
-    if graph := stated and causal_list(stated, Bounds.of(assumptions.facts)):
+    if stated and (graph := causal_list(stated, Bounds.of(assumptions.facts))):
         combine = combine and bool(positive or not sources.issubset(graph.statements))
         models.append(graph)
     return Knowledge(tuple(models), tuple(stated), tuple(positive), combine)

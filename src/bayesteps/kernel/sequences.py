@@ -1,5 +1,6 @@
 """Blocks and ranges of symbolic length. Any of them may be empty."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import reduce
 from itertools import combinations
@@ -18,8 +19,10 @@ from bayesteps.terms import (
     Block,
     Density,
     ForEach,
+    Indexed,
     Member,
     Message,
+    Optimum,
     Plus,
     Product,
     Sum,
@@ -153,7 +156,7 @@ def reindexing(statement: Term, scope: Scope, old: Term) -> None:
     require(same, "{0} and {1} have different terms", one, other)
 
 
-def telescoped(running: Term, whole: Sum | Product, step: int) -> tuple[Term, Term]:
+def telescoped(running: Term, whole: Sum | Product, step: int) -> tuple[ForEach, Term]:
     """The step F(i) = F(i - 1) g(i) for each i, and what follows: F(n) = F(0) ∏ g(i).
 
     `running` is F(i). A `step` of -1 runs down the range, from F(i) = F(i + 1) g(i).
@@ -212,3 +215,32 @@ def dichotomy(statement: Term, scope: Scope, test: Term, above: Fact, below: Fac
     require(Span.of(index, limit), "{0} does not compare indices", test)
     shown = above.under(scope.given(test)), below.under(scope.given(index < limit))
     require(shown == (statement, statement), "the two cases do not both show {0}", statement)
+
+
+def as_one_maximum(term: Term, scope: Scope) -> tuple[list[Term], list[Term]] | None:
+    """A product of densities and of their maxima, as what is maximised over and the densities."""
+    if isinstance(term, Density):
+        return [], [term]
+    if isinstance(term, Optimum) and term.head == "max" and not term.constraints:
+        inner = as_one_maximum(term.body, scope)
+        return inner and ([*term.over, *inner[0]], inner[1])
+    over, densities = list[Term](), list[Term]()
+    for at, factor in enumerate(term.args) if isinstance(term, Times) else ():
+        found, beside = as_one_maximum(factor, scope), term.args[:at] + term.args[at + 1 :]
+        if found is None or not all(free_of(f, t.args[1], scope) for f in beside for t in found[0]):
+            return None
+        over, densities = over + found[0], densities + found[1]
+    return (over, densities) if densities else None
+
+
+@primitive
+def maxima(statement: Term, scope: Scope) -> None:
+    """max_{a, b} f(a) g(a, b) = max_a f(a) max_b g(a, b), since densities are never negative."""
+    one, other = (as_one_maximum(side, scope) for side in sides(statement))
+    if one is None or other is None:
+        raise Refusal(Message("{0} is not about maxima of products of densities", statement))
+    indices = [i for node in statement.walk() if isinstance(node, Indexed) for i in node.args[1:]]
+    fixed = all(takes.args[1] not in index.symbols for takes in one[0] for index in indices)
+    apart = fixed and all(_are_apart(over, bounds_of(scope)) for over, _ in (one, other))
+    same = _same_members(one[0], other[0], scope) and Counter(one[1]) == Counter(other[1])
+    require(apart and same, "the sides of {0} differ in more than where they maximise", statement)

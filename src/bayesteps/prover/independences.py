@@ -204,7 +204,7 @@ def _from_lines(
     """The equation that defines the claim, through the given lines or by any route."""
     wanted, inner = as_equation(claim, scope, conditional)
     if between is None:
-        proof = equation(*wanted.args, inner, claims.prove)
+        proof = equation(wanted.args[0], wanted.args[1], inner, claims.prove)
     else:
         lines = [wanted.args[0], *between, wanted.args[1]]
         links = [

@@ -4,23 +4,29 @@ from collections.abc import Callable, Iterator
 
 from bayesteps.assumptions import Scope
 from bayesteps.assumptions.indices import Index, Span, bounds_of
+from bayesteps.independence.blocks import joined
 from bayesteps.kernel import Fact, sequences
 from bayesteps.proof import Step, backwards
 from bayesteps.prover.blocks import Planner, by_pieces
 from bayesteps.prover.search import condensed
+from bayesteps.rules import unfold
 from bayesteps.rules.rule import Move, Place, first_accepted, places, restated
 from bayesteps.rules.shape import shape
 from bayesteps.terms import (
     ONE,
     ZERO,
+    Group,
     Member,
     Message,
+    Named,
+    Optimum,
     Plus,
     Product,
     Sum,
     Term,
     Times,
     equal,
+    times,
 )
 
 _MOST_STEPS = 12
@@ -121,4 +127,16 @@ def _splits(place: Place, ranges: list[Sum | Product]) -> Iterator[Move]:
             yield _move(place, operation(*terms), sequences.splitting, reason, stop.term())
 
 
-_KINDS = (_distributions, _shifts, _splits)
+def _maxima(place: Place, _: list[Sum | Product]) -> Iterator[Move]:
+    if place.path or Optimum not in place.term.kinds:
+        return
+    if Named in place.term.kinds:
+        yield from unfold.forward(place)
+    elif (found := sequences.as_one_maximum(place.term, place.scope)) and found[0]:
+        result = Optimum("max", Group(*joined(found[0], place.scope)), Group(), times(*found[1]))
+        if result != place.term:
+            reason = Message("maximise over one variable at a time")
+            yield _move(place, result, sequences.maxima, reason)
+
+
+_KINDS = (_maxima, _distributions, _shifts, _splits)

@@ -208,23 +208,23 @@ def _apart(factors: Factors) -> Term | None:
 
 def _together(factors: Factors) -> Term | None:
     """Products over nearly one range as one product, with their other terms beside it."""
-    above = factors.terms[: factors.line]
-    products = {at: f for at, f in enumerate(above) if isinstance(f, Product)}
+    products = {at: f for at, f in enumerate(factors.terms) if isinstance(f, Product)}
     spans = [span for f in products.values() if (span := Span.of(f.first, f.last))]
     if len(spans) < max(2, len(products)) or len({(a.terms, b.terms) for a, b in spans}) > 1:
         return None
     first, last = max(span.first for span in spans), min(span.last for span in spans)
     index = next(iter(products.values())).index
-    before, body, after = list[Term](), list[Term](), list[Term]()
-    for product, span in zip(products.values(), spans, strict=True):
-        ends = [(before, span.first, first), (after, last.shifted(1), span.last.shifted(1))]
-        for side, start, stop in ends:
-            points = [start.shifted(k) for k in range(stop.constant - start.constant)[:_MOST_STEPS]]
-            side += [sequences.term_at(product.body, product.index, p.term()) for p in points]
-        body.append(sequences.term_at(product.body, product.index, index))
-    whole = Product(index, first.term(), last.term(), times(*body))
-    rest = [f for at, f in enumerate(above) if at not in products]
-    return fraction([*rest, *before, whole, *after], factors.terms[factors.line :])
+    body, changes = ([], []), dict[int, Term | None]()
+    for (at, product), span in zip(products.items(), spans, strict=True):
+        gaps = (span.first, first), (last.shifted(1), span.last.shifted(1))
+        points = [
+            a.shifted(k) for a, b in gaps for k in range(b.constant - a.constant)[:_MOST_STEPS]
+        ]
+        term = partial(sequences.term_at, product.body, product.index)
+        changes[at] = times(*[term(point.term()) for point in points]) if points else None
+        body[at >= factors.line].append(term(index))
+    above, below = fraction_parts(factors.changed(changes))
+    return fraction([*above, Product(index, first.term(), last.term(), fraction(*body))], below)
 
 
 def _term_by_term(claim: Term, scope: Scope, planner: Planner) -> tuple[Step, ...]:

@@ -13,7 +13,6 @@ from bayesteps.independence.blocks import Run, among, joined, over, pieces, run_
 from bayesteps.kernel import Refusal, quantifiers, sequences, structure
 from bayesteps.proof import Proof, Step, Undecided, backwards, chained, folded, scope_at, within
 from bayesteps.prover.blocks import Planner, equation, regrouped
-from bayesteps.rules.dependence import together_reason
 from bayesteps.rules.factors import Factors
 from bayesteps.rules.rule import Move, Place, contraction, restated
 from bayesteps.rules.shape import shape
@@ -278,7 +277,7 @@ def _packed(
     middle = replace(place, term=factors.changed(changes))
     assert isinstance(full, Product)
     chain = contraction(middle, result, joint, partial(unpacked, base, full)).check()
-    reason = together_reason(uses)
+    reason = uses[0].reason if len(uses) == 1 else Message("the independences of the model")
     dropped = chained([packed, *backwards([chain])], place.scope).fact
     lines = (
         Step(dropped, rules.independence.name, reason, lemmas=packed.lemmas),
