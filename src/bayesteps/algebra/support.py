@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from bayesteps.assumptions import Scope, remembered
 from bayesteps.independence import certificate, pieces
+from bayesteps.independence.blocks import among
 from bayesteps.terms import (
     ZERO,
     Abbreviation,
@@ -172,6 +173,8 @@ def _shown(distribution: str, goal: Items, masses: list[_Mass], scope: Scope) ->
     if not goal or any(goal <= mass.items for mass in masses):
         return True
     if any(Block in item.kinds for mass in (_Mass("", goal), *masses) for item in mass.items):
+        if any(among(goal, mass.items, scope) for mass in masses):
+            return True
         cut = pieces(sorted(goal.union(*[mass.items for mass in masses]), key=str), scope)
         goal, *parts = [
             frozenset(piece for item in items for piece in cut[item])

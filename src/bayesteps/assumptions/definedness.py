@@ -30,7 +30,6 @@ from bayesteps.terms import (
     Power,
     Product,
     Relation,
-    Statement,
     Sum,
     Term,
     Times,
@@ -41,7 +40,7 @@ from bayesteps.terms import (
 
 
 class _Condition(NamedTuple):
-    statement: Relation
+    statement: Term
     weights: tuple[Term, ...] = ()  # the factors beside it, outside the binders met so far
     binders: tuple[Binder, ...] = ()
     guards: tuple[Term, ...] = ()  # the weights inside those binders
@@ -108,8 +107,10 @@ def _conditions(term: Term) -> Iterator[_Condition]:
             yield from map(_Condition, _of_function(term))
 
 
-def _of_function(term: Term) -> list[Relation]:
+def _of_function(term: Term) -> list[Term]:
     match term:
+        case Call("log", (operand,)) if Product in operand.kinds and is_likelihood(operand):
+            return [operand > ZERO, *_positive_factors(operand)]
         case Call("log", (operand,)):
             return [operand > ZERO]
         case Power(Constant() | Number(), _):
@@ -140,23 +141,19 @@ def _of_fraction(term: Term) -> Iterator[_Condition]:
     denominators = list(_denominators(term))
     weights = [f for f in above if f not in denominators and not isinstance(f, Number)]
     for factor in above + below:
+        others = [weight for weight in weights if weight is not factor]
         for condition in _conditions(factor):
-            others = [w for w in weights if w is not factor and not _needs(w, condition.statement)]
             yield condition._replace(weights=(*condition.weights, *others))
     for denominator in denominators:
-        statement = _nonzero(denominator)
-        yield _Condition(statement, tuple(w for w in weights if not _needs(w, statement)))
+        yield _Condition(_nonzero(denominator), tuple(weights))
 
 
-def _needs(weight: Term, statement: Relation) -> bool:
+def _needs(weight: Term, statement: Term) -> bool:
     """Whether the weight itself has no value where the condition fails."""
-    event = statement.left
-    return (
-        isinstance(weight, Density)
-        and isinstance(event, Density)
-        and (weight.head, event.given) == (event.head, ())
-        and set(event.targets) <= set(weight.given)
-    )
+    match weight, statement:
+        case Density(head, _, given), Relation(_, Density(other, event, ()), _):
+            return head == other and set(event) <= set(given)
+    return False
 
 
 def _of_binder(binder: Binder) -> Iterator[_Condition]:
@@ -191,5 +188,6 @@ def _quantified(condition: _Condition, binder: Binder, inner: set[Term]) -> Iter
             condition.statement, (binder,), (*condition.binders, binder), condition.guards
         )
     elif isinstance(binder, Total | Sum | ForEach):
-        guards = (*condition.guards, *condition.weights)
+        weights = [w for w in condition.weights if not _needs(w, condition.statement)]
+        guards = (*condition.guards, *weights)
         yield _Condition(condition.statement, (), (*condition.binders, binder), guards)

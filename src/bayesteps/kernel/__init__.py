@@ -10,6 +10,7 @@ from bayesteps.kernel import (
     laws,
     monotone,
     quantifiers,
+    samples,
     sequences,
     structure,
     supports,

@@ -96,5 +96,6 @@ def independence(statement: Term, scope: Scope) -> None:
 
 def needed_independence(whole: Density, part: Density) -> Independent:
     """That the targets of `part` depend on nothing in `whole` but their own conditions."""
-    dropped = [item for item in whole.arguments if item not in part.arguments]
+    kept = set(part.arguments)
+    dropped = [item for item in whole.arguments if item not in kept]
     return Independent(part.head, Group(*part.targets), Group(*dropped), Group(*part.given))

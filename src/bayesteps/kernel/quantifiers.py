@@ -9,11 +9,11 @@ from bayesteps.terms import (
     Implies,
     Message,
     Number,
+    Random,
     State,
     Term,
     Variable,
     Where,
-    base_of,
     substitute,
 )
 from bayesteps.terms.names import is_value_name
@@ -41,12 +41,15 @@ def instance(statement: Term, scope: Scope, premise: Fact, *values: Term) -> Non
 
 
 def _is_value(value: Term, variable: Term, scope: Scope) -> bool:
-    if isinstance(value, Number | State):
+    if isinstance(value, Number | State) and isinstance(variable, Random):
         # A variable has the values that a problem names, unless its range is stated.
         return not scope.assumptions.laws and not scope.assumptions.facts
-    symbol = base_of(value)
-    named = isinstance(symbol, Variable) and is_value_name(symbol.name, base_of(variable).head)
-    return named and value.args[1:] == variable.args[1:]
+    # Part of a sequence is taken as it stands, since other members of it may be named too.
+    return (
+        isinstance(value, Variable)
+        and isinstance(variable, Random)
+        and is_value_name(value.name, variable.head)
+    )
 
 
 def supposing(statement: Term, scope: Scope) -> tuple[Term, Scope] | None:

@@ -13,6 +13,7 @@ from bayesteps.kernel.densities import needed_independence
 from bayesteps.proof import Step, backwards, folded, scope_at, within
 from bayesteps.rules.factors import Factor, Factors, chosen, densities_in, listed, united, without
 from bayesteps.rules.rule import Move, Place, Rule, contraction, places, restated
+from bayesteps.rules.shape import shape
 from bayesteps.terms import (
     Density,
     Message,
@@ -136,6 +137,11 @@ class Independence(Rule):
             for new in _namesakes(old, place.goal):
                 if _interchangeable(old, new, place.outer):
                     yield self._change(place, old, new)
+                    if (
+                        shape(new) == shape(old if place.goal is None else place.goal)
+                        and not place.path
+                    ):
+                        return  # there is no need to look further
             if (new := blanket(old, place.outer)) is not old:
                 yield self._change(place, old, new)
         elif factors := Factors.at(place):

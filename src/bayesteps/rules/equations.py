@@ -118,7 +118,7 @@ def _values(
         elif isinstance(takes.value, Variable):  # any value will do, as in p(y) = p(y')
             values.append(fresh(takes.value, _used(place.whole)))
         else:
-            return None
+            values.append(takes.value)
     return tuple(values)
 
 
