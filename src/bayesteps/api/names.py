@@ -24,6 +24,7 @@ from bayesteps.families import (
     ChiSquared,
     Dirichlet,
     Exponential,
+    Family,
     Gamma,
     Geometric,
     Hypergeometric,

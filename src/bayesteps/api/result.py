@@ -7,11 +7,14 @@ from typing import Any, NoReturn
 
 import sympy
 
+from bayesteps.closed_form.data import frozen, on_data
 from bayesteps.decision import explained
 from bayesteps.derivation import Derivation
 from bayesteps.errors import TermError
 from bayesteps.export import Exportable, outcome_blocks, to_dict
 from bayesteps.export.document import Block
+from bayesteps.kernel import Refusal
+from bayesteps.kernel.supports import opened
 from bayesteps.outcome import Outcome, Verdict
 from bayesteps.semantics.counterexample import Counterexample
 from bayesteps.terms import Term
@@ -69,9 +72,22 @@ class Result(Exportable):
         if not (proof := self._found.proof):
             return None
         try:
-            return to_sympy(proof.end)
-        except TermError:
+            return to_sympy(opened(proof.end))
+        except (Refusal, TermError):
             return proof.end
+
+    def at(self, **data: Any) -> sympy.Basic:
+        """The value at numbers for its symbols, with a list or an array for each sequence."""
+        return to_sympy(opened(self._on(data)))
+
+    def distribution(self, **data: Any) -> Any:
+        """A named answer as a `scipy.stats` distribution, with data as `at` takes them."""
+        return frozen(self._on(data))
+
+    def _on(self, data: dict[str, Any]) -> Term:
+        if not (proof := self._found.proof):
+            raise TermError(f"there is no closed form to evaluate: the result is {self.verdict}")
+        return on_data(proof.end, self.claim, self._found.assumptions, data)
 
     def to_dict(self) -> dict[str, Any]:
         return to_dict(self.outcome)

@@ -17,7 +17,9 @@ from bayesteps.terms import (
     Constant,
     Counted,
     Density,
+    Derivative,
     Every,
+    Extreme,
     ForEach,
     Group,
     Implies,
@@ -36,6 +38,7 @@ from bayesteps.terms import (
     Total,
     base_of,
     fraction_parts,
+    substitute,
 )
 
 
@@ -113,6 +116,12 @@ def _of_function(term: Term) -> list[Term]:
             return [operand > ZERO, *_positive_factors(operand)]
         case Call("log", (operand,)):
             return [operand > ZERO]
+        case Call("gamma", (operand,)) if operand.symbols:
+            return [Relation("≠", operand, ZERO)]
+        case Call("factorial", (operand,)) if operand.symbols:
+            return [operand >= ZERO]
+        case Call("beta", operands):
+            return [operand > ZERO for operand in operands if operand.symbols]
         case Power(Constant() | Number(), _):
             return []
         case Power(base, Minus(Number(value))):
@@ -159,6 +168,11 @@ def _needs(weight: Term, statement: Term) -> bool:
 def _of_binder(binder: Binder) -> Iterator[_Condition]:
     for position in binder.outer:
         yield from _conditions(binder.args[position])
+    if isinstance(binder, Derivative):
+        yield from _conditions(substitute(binder.body, {binder.symbol: binder.at}))
+        return
+    if isinstance(binder, Extreme):
+        yield _Condition(binder.first <= binder.last)
     bound = {base_of(target) for target in binder.bound}
     if isinstance(binder, Optimum) and is_likelihood(binder.body):  # it has a candidate
         for factor in fraction_parts(binder.body)[0]:

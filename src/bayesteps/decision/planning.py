@@ -19,6 +19,7 @@ PROVERS: tuple[Planner, ...] = (
     independences.prove,
     sequences.prove,
     prover.prove,
+    closed_form.prove_by_formulas,
 )
 SOLVERS: tuple[Planner, ...] = (
     closed_form.solve,

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bayesteps import semantics
 from bayesteps.assumptions import Scope, defined
+from bayesteps.closed_form import hypotheses
 from bayesteps.decision.conditions import shown_conditions
 from bayesteps.decision.consistency import check_consistent
 from bayesteps.decision.planning import find_answer, find_proof, spelled_out
@@ -29,7 +30,8 @@ def decide(claim: Term, statements: tuple[Term, ...]) -> Outcome:
     claim = spelled_out(claim)
     scope = Scope.of(statements, claim)
     check_consistent(scope)
-    outcome = Outcome(claim, statements, conditions=shown_conditions(defined(claim), scope))
+    conditions = shown_conditions(defined(claim), scope) + hypotheses(scope)
+    outcome = Outcome(claim, statements, conditions=conditions)
     try:
         return replace(outcome, proof=find_proof(claim, scope))
     except Undecided as undecided:
@@ -42,7 +44,7 @@ def answer(query: Term, statements: tuple[Term, ...]) -> Outcome:
         raise TermError(f"{query} is a claim, not a query. To check it, use prove")
     scope = Scope.of(statements, query)
     check_consistent(scope)
-    conditions = shown_conditions(defined(query), scope)
+    conditions = shown_conditions(defined(query), scope) + hypotheses(scope)
     try:
         proof = find_answer(query, scope)
     except Undecided as undecided:

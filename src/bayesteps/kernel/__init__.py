@@ -5,6 +5,7 @@ from bayesteps.kernel import (
     averages,
     densities,
     events,
+    finite,
     independence,
     integrals,
     laws,

@@ -24,10 +24,14 @@ def with_rounding(reason: Message, result: Term) -> Message:
     return reason
 
 
+def _gives_value(fact: Term) -> bool:
+    return fact.head == "=" and any(isinstance(side, Density) for side in fact.args)
+
+
 def worked_out(term: Term, scope: Scope) -> list[Step]:
     """The step, if it takes one, to a single number of the author's kind or a tidy formula."""
     value = rational(term)
     # The stated values must not be read backwards, into the probabilities that they replaced.
-    plain = Scope(scope.assumptions, [fact for fact in scope.facts if Density not in fact.kinds])
+    plain = Scope(scope.assumptions, [fact for fact in scope.facts if not _gives_value(fact)])
     result = simplified(term, plain) if value is None else number(value, [term])
     return [] if result == term else [computed(term, result, scope)]
