@@ -7,10 +7,12 @@ identity fail.
 from collections.abc import Iterable, Iterator, Mapping
 from functools import reduce
 from itertools import permutations
+from math import ceil, floor
 from operator import and_, or_
 
 from bayesteps.algebra import holds
 from bayesteps.assumptions import Scope, remembered
+from bayesteps.assumptions.laws import laws_of
 from bayesteps.kernel.fact import require
 from bayesteps.kernel.structure import CONVERSE
 from bayesteps.terms import (
@@ -25,18 +27,20 @@ from bayesteps.terms import (
     Or,
     Random,
     Relation,
+    Space,
     State,
     Takes,
     Term,
-    Variable,
+    as_term,
     base_of,
     equal,
+    own_value,
     substitute,
     unfolded,
-    variable_of,
 )
 
 MOST_ATOMS = 4096
+MOST_VALUES = 64  # in a run of integers that is written out
 
 
 def bits(mask: int) -> Iterator[int]:
@@ -60,21 +64,47 @@ def variables_in(term: Term) -> tuple[Term, ...]:
 
 @remembered
 def stated_range(scope: Scope, variable: Term) -> tuple[Term, ...] | None:
-    """The values that a variable was said to be among."""
+    """The values that a variable was said to be among: a list, or a short run of integers."""
+    if not is_variable(variable) or laws_of(scope.assumptions, base_of(variable)):
+        return None  # beside a law, such a statement is about one value
+    own = [variable, own_value(variable).value]
+    ends: dict[str, int] = {}
+    whole = False
     for fact in scope.assumptions.facts:
-        if isinstance(fact, Relation) and fact.head == "∈" and isinstance(fact.right, Listed):
-            named = variable_of(fact.left) if isinstance(fact.left, Variable) else fact.left
-            if named == variable and not variables_in(fact.right):
-                return fact.right.args
+        match fact:
+            case Relation("∈", named, Listed() as values) if named in own:
+                unshadowed = not values.symbols or fact in scope.facts
+                return values.args if unshadowed and not variables_in(values) else None
+            case Relation("∈", named, Space("integers", ())) if named in own:
+                whole = True
+            case Relation("≤", Number(low), named) if named in own:
+                ends["low"] = ceil(low)
+            case Relation("≤", named, Number(high)) if named in own:
+                ends["high"] = floor(high)
+    if whole and len(ends) == 2 and 0 <= ends["high"] - ends["low"] < MOST_VALUES:
+        return tuple(map(as_term, range(ends["low"], ends["high"] + 1)))
     return None
+
+
+@remembered
+def _has_stated_mass(scope: Scope, variable: Term) -> bool:
+    """p(x = 1) = 0.4 is read as a mass, if nothing says that x is continuous."""
+    return any(
+        isinstance(item, Takes) and item.variable == variable and isinstance(item.value, Number)
+        for stated in scope.assumptions.constraints
+        if isinstance(stated, Relation) and stated.head == "=" and Density not in stated.right.kinds
+        if isinstance(stated.left, Density)
+        for item in stated.left.targets
+    )
 
 
 def is_event(item: Term, scope: Scope) -> bool:
     """Whether an argument has a probability. A value has one only if its variable is discrete."""
     if isinstance(item, Takes):
-        kind = scope.assumptions.kind_of(item.variable)
-        counted = isinstance(item.value, State) or stated_range(scope, item.variable) is not None
-        return kind == "discrete" or kind is None and counted
+        if kind := scope.assumptions.kind_of(item.variable):
+            return kind == "discrete"
+        listed = isinstance(item.value, State) or stated_range(scope, item.variable) is not None
+        return listed or _has_stated_mass(scope, item.variable)
     if isinstance(item, Named):
         return is_event(item.body, scope)
     if isinstance(item, Not | And | Or):
@@ -212,6 +242,10 @@ class Atoms:
 
 def occurs(event: Term, values: Mapping[Term, Term], scope: Scope) -> bool:
     """Whether an event occurs where its variables have these values."""
+    if isinstance(event, Takes) and event.variable in values:
+        value = values[event.variable]
+        if value == event.value or related(scope, "≠", value, event.value):
+            return value == event.value
     match event := spelled(event):
         case Not(operand):
             return not occurs(operand, values, scope)

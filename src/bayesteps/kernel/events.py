@@ -1,35 +1,27 @@
-"""The algebra of events: additivity, independent complements, and finite sums."""
+"""The algebra of events: additivity, independent complements, and rounding."""
 
 from fractions import Fraction
-from itertools import combinations
+from itertools import count
 
 from bayesteps.algebra import holds, identical, nonnegative, positive
 from bayesteps.algebra.support import has_mass
-from bayesteps.assumptions import Scope, free_of
-from bayesteps.kernel.atoms import Atoms, bits, is_event, related, stated_range
+from bayesteps.assumptions import Scope
+from bayesteps.kernel.atoms import Atoms, bits, is_event
 from bayesteps.kernel.fact import Fact, Refusal, primitive, require, sides
 from bayesteps.kernel.rows import Row, Scalar, rational
 from bayesteps.terms import (
-    ONE,
     ZERO,
     Density,
     Group,
     Independent,
-    Listed,
     Message,
     Minus,
     Not,
     Number,
-    Over,
-    Plus,
     Relation,
     Takes,
     Term,
     Times,
-    Total,
-    flattened,
-    plus,
-    substitute,
 )
 
 
@@ -100,9 +92,12 @@ def independence_in(statement: Term) -> tuple[str, Items, Items, Items] | None:
             heads = {d.head for d in statement.right.args}
             if heads == {head} and {*joint} == {*a, *b} and {*one} == {*other} == {*given}:
                 return head, a, b, given
-        case Relation("=", Density(head, a, more), Density(same, targets, given)):
-            if (head, {*a}) == (same, {*targets}) and {*given} < {*more}:
-                return head, a, tuple(item for item in more if item not in given), given
+        case Relation("=", Density(head, a, one), Density(same, targets, other)):
+            given = tuple(item for item in one if item in other)
+            b, c = [[item for item in side if item not in given] for side in (one, other)]
+            opposite = len(b) == len(c) == 1 and (b == [Not(*c)] or c == [Not(*b)])
+            if (head, {*a}) == (same, {*targets}) and (opposite or bool(b) != bool(c)):
+                return head, a, tuple(b or c), given
     return None
 
 
@@ -140,50 +135,12 @@ def independent_events(statement: Term, scope: Scope, premise: Fact) -> None:
     require(follows, "{0} does not follow from {1}", statement, premise.statement)
     if isinstance(wanted, Independent):
         require(len(new[1]) == len(new[2]) == 1, "{0} says more than one equation", statement)
-    elif isinstance(whole := wanted.args[0], Density) and isinstance(wanted.args[1], Density):
-        condition = whole.of(whole.given)
-        require(
-            has_mass(condition, scope.given(wanted.args[1] > ZERO)), "{0} may be zero", condition
-        )
-
-
-@primitive
-def finite_sum(statement: Term, scope: Scope, values: Term, *certain: Fact) -> None:
-    """A sum over a variable, written out at the `Listed` values.
-
-    They are its stated range, or a premise P(X ∈ values | C) = 1 shows that other terms are zero.
-    """
-    total, written = sides(statement)
-    if not (isinstance(total, Total) and is_event(total.takes, scope)):
-        raise Refusal(Message("{0} is not a sum over a discrete variable", total))
-    variable, value = total.takes.args
-    distinct = all(related(scope, "≠", a, b) for a, b in combinations(values.args, 2))
-    require(distinct and free_of(values, value, scope), "{0} may list a value twice", values)
-    if certain:
-        density, one = sides(certain[0].under(scope))
-        covers = (
-            isinstance(density, Density)
-            and (density.targets, one) == ((Relation("∈", variable, Listed(*values.args)),), ONE)
-            and free_of(density, value, scope)
-            and _vanishes(total.body, density.head, {total.takes, *density.given})
-        )
     else:
-        covers = set(stated_range(scope, variable) or [None]) == set(values.args)
-    require(covers, "{0} may have other terms", total)
-    terms = plus(*[substitute(total.body, {value: at}) for at in values.args])
-    same = free_of(terms, value, scope) and flattened(terms) == flattened(written)
-    require(same, "{0} is not {1} written out", written, total)
-
-
-def _vanishes(term: Term, distribution: str, items: set[Term]) -> bool:
-    """Whether the term is zero wherever those arguments have no mass together."""
-    if isinstance(term, Density):
-        return term.head == distribution and items <= set(term.arguments)
-    if isinstance(term, Total):
-        shadows = any(term.takes.value.symbols & item.symbols for item in items)
-        return not shadows and _vanishes(term.body, distribution, items)
-    zero = (_vanishes(arg, distribution, items) for arg in term.args)
-    return any(zero) if isinstance(term, Times | Over | Minus) else type(term) is Plus and all(zero)
+        # Either side being positive must give mass to the condition of the other.
+        for one, other in (wanted.args, wanted.args[::-1]):
+            if isinstance(one, Density) and isinstance(other, Density) and one.given:
+                shown = has_mass(one.of(one.given), scope.given(other > ZERO))
+                require(shown, "{0} may be zero", one.of(one.given))
 
 
 @primitive
@@ -206,8 +163,10 @@ def decimal_places(term: Term) -> int | None:
     if not isinstance(term, Number):
         return None
     written = int(term.style.partition(":")[2] or 0)
-    needed = range(written, written + term.value.denominator.bit_length())
-    return next((n for n in needed if (term.value * 10**n).denominator == 1), None)
+    below = term.value.denominator
+    if pow(10, below.bit_length(), below):
+        return None
+    return next(places for places in count(written) if not pow(10, places, below))
 
 
 @primitive

@@ -6,7 +6,7 @@ elimination comes from the planner, and decides only the cost.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
 from itertools import product
@@ -83,6 +83,10 @@ class Tables:
             self.tables.append(
                 Stated(density, Factor(tuple(sorted(axes)), masses), below, all(exact))
             )
+        self.holding: list[set[int]] = [set() for _ in owned]
+        for at, table in enumerate(self.tables):
+            for axis in table.factor.axes:
+                self.holding[axis].add(at)
         self.parents = [
             {self.table_of[self.number[subject(item)]] for item in table.density.given}
             for table in self.tables
@@ -100,6 +104,24 @@ class Tables:
             waiting += self.parents[table] - found
             found |= self.parents[table]
         return sorted(found)
+
+    def needed(self, free: Axes, fixed: Collection[int]) -> list[Stated]:
+        """The tables for P(free, fixed). With free variables, a positive factor may be left out.
+
+        That factor is the tables without zeros that no chain of unfixed variables leads to.
+        """
+        used = self.ancestral([*free, *fixed])
+        if free:
+            found = {self.table_of[axis] for axis in free}
+            found.update(at for at in used if not self.tables[at].positive)
+            waiting, unseen = list(found), set(used) - found
+            for at in waiting:
+                for axis in self.tables[at].factor.axes:
+                    if axis not in fixed:
+                        waiting += (met := unseen & self.holding[axis])
+                        unseen -= met
+            used = sorted(waiting)
+        return [self.tables[at] for at in used]
 
     def axes(self, items: Iterable[Term]) -> Axes:
         variables = dict.fromkeys(v for item in items for v in variables_in(item))
@@ -140,11 +162,12 @@ def masses(
 ) -> tuple[list[int], int]:
     """P(kept, evidence) for each state of `kept`, the last varying fastest, and the denominator.
 
+    If any are kept, that is up to a positive factor.
     The variables in `largest` are maximised out, after the others are summed out.
     """
     tables, fixed = tables_of(scope.assumptions), dict(evidence)
     require(fixed.keys().isdisjoint(kept + largest), "a variable is both fixed and free")
-    used = [tables.tables[at] for at in tables.ancestral([*kept, *fixed, *largest])]
+    used = tables.needed(kept + largest, fixed)
     hidden = {axis for table in used for axis in table.factor.axes}.difference(kept, fixed)
     proposed = dict.fromkeys(
         [*[tables.number.get(variable, -1) for variable in order.args], *sorted(hidden)]

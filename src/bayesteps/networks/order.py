@@ -25,8 +25,8 @@ def plan(tables: Tables, kept: Axes, fixed: Iterable[int], last: Axes = ()) -> P
     """A greedy order, with the variables in `last` at its end. It takes no memory for tables."""
     observed = set(fixed)
     links: dict[int, set[int]] = {}
-    for at in tables.ancestral([*kept, *observed, *last]):
-        free = set(tables.tables[at].factor.axes) - observed
+    for table in tables.needed(kept + last, observed):
+        free = set(table.factor.axes) - observed
         for axis in free:
             links.setdefault(axis, set()).update(free)
     best = _greedy(tables.sizes, links, kept, last, fill=False)

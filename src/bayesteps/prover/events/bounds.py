@@ -8,12 +8,15 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from bayesteps.kernel import Fact, Refusal, structure
+from bayesteps.kernel.atoms import MOST_VALUES
 from bayesteps.kernel.events import additivity, independence_in
 from bayesteps.kernel.rows import Row
-from bayesteps.prover.events.knowledge import MOST_INSTANCES, Knowledge, Premise
+from bayesteps.prover.events.knowledge import Knowledge, Premise
 from bayesteps.prover.events.simplex import Maximum
 from bayesteps.rules.cases import Items, number
 from bayesteps.terms import Density, Group, Takes, Term, Times, equal
+
+_FEW = 3
 
 
 class Interval(NamedTuple):
@@ -58,7 +61,7 @@ class Bounds:
 
         for said in filter(None, map(independence_in, stated)):
             if said[0] == knowledge.like.head:
-                yield from islice(product(*map(cases, said[1:])), MOST_INSTANCES)
+                yield from islice(product(*map(cases, said[1:])), MOST_VALUES)
 
     def _linear(self, one: Items, other: Items, given: Items) -> Premise | None:
         for first, second in ((one, other), (other, one)):
@@ -108,7 +111,7 @@ class Bounds:
             weight for weight in row.over(self.knowledge.atoms) if isinstance(weight, Fraction)
         ]
         if row.values or len(weights) < len(self.knowledge.atoms.atoms):
-            return None
+            return self._added_up(statement)
         condition = self.knowledge.indicator(self.knowledge.mask(row.condition.targets))
         strict = [p.weights for p in self.premises if row.relation == p.row.relation == ">"]
         for unit in (self.knowledge.indicator(self.knowledge.atoms.everything), condition, *strict):
@@ -129,6 +132,18 @@ class Bounds:
                     return self._fact(statement, *groups)
             if row.relation != ">":
                 break
+        return None
+
+    def _added_up(self, statement: Term) -> Fact | None:
+        """With symbols there is no program to solve, but the premises may simply add up to it."""
+        stated = [
+            f for f in self.knowledge.facts if f.statement in self.scope.assumptions.constraints
+        ]
+        for signs in product((1, 0, -1), repeat=len(stated)) if len(stated) <= _FEW else ():
+            used = [(fact, sign) for fact, sign in zip(stated, signs, strict=True) if sign]
+            with suppress(Refusal):
+                group = Group(*[sign for _, sign in used])
+                return additivity(statement, self.scope, *[fact for fact, _ in used], group)
         return None
 
     def _fact(self, statement: Term, *multipliers: list[Fraction]) -> Fact:

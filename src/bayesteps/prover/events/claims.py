@@ -1,18 +1,21 @@
 """Proving claims about events, and answering queries from stated probabilities."""
 
 from contextlib import suppress
+from itertools import product
 
 from bayesteps.algebra import identical
 from bayesteps.assumptions import Scope
 from bayesteps.kernel import Refusal
-from bayesteps.kernel.atoms import is_event
+from bayesteps.kernel.algebra import sign
+from bayesteps.kernel.atoms import is_event, is_variable
 from bayesteps.kernel.densities import in_joints
 from bayesteps.kernel.events import consequence, independent_events, rounding
+from bayesteps.kernel.finite import finite_argmax, independent_values
 from bayesteps.kernel.rows import rational
 from bayesteps.proof import Proof, Step, Undecided, backwards, chained
-from bayesteps.prover.events.knowledge import about_events, stated_values
 from bayesteps.prover.events.problem import Problem, end_of
-from bayesteps.prover.events.sums import written_out
+from bayesteps.prover.events.stated import about_events, stated_values, states_numbers
+from bayesteps.prover.events.sums import all_values, written_out
 from bayesteps.rules.cases import densities_in
 from bayesteps.rules.events import computed, worked_out
 from bayesteps.terms import (
@@ -27,13 +30,17 @@ from bayesteps.terms import (
     Optimum,
     Or,
     Relation,
+    Takes,
     Term,
     Total,
+    equal,
+    own_value,
     subject,
+    substitute,
     unfolded,
 )
 
-_ROUNDING = Message("rounding")
+_ROUNDING, _COMPARE = Message("rounding"), Message("compare the values")
 
 
 def prove(claim: Term, scope: Scope) -> Proof | None:
@@ -42,6 +49,9 @@ def prove(claim: Term, scope: Scope) -> Proof | None:
     try:
         if isinstance(denied, Independent):
             return _independence(claim, denied, scope)
+        if isinstance(claim, Relation) and claim.head == "=" and isinstance(claim.left, Optimum):
+            found = solve(claim.left, scope) if Density not in claim.right.kinds else None
+            return found if found and found.fact.statement == claim else None
         if isinstance(claim, Relation) and claim.head == "≈":
             return _approximation(claim, scope)
         if isinstance(claim, Relation) and claim.head in "=≠<≤>≥" and _concerns(claim, scope):
@@ -53,9 +63,13 @@ def prove(claim: Term, scope: Scope) -> Proof | None:
 
 def solve(query: Term, scope: Scope) -> Proof | None:
     """The value that the stated probabilities give a term."""
-    if not (_concerns(query, scope) and any(map(about_events, scope.assumptions.constraints))):
+    if not states_numbers(scope):
         return None
     try:
+        if isinstance(query, Optimum):
+            return _argmax(query, scope)
+        if not _concerns(query, scope):
+            return None
         steps = written_out(query, scope)
         problem = Problem(scope, line := end_of(query, steps))
         if (numbers := problem.evaluated(line)) is None:
@@ -70,7 +84,7 @@ def _concerns(term: Term, scope: Scope) -> bool:
     assumptions, term = scope.assumptions, unfolded(term)
     if Density not in term.kinds or Optimum in term.kinds:
         return False
-    if any(map(about_events, assumptions.constraints)):
+    if states_numbers(scope):
         return True
     finite = Total in term.kinds and any(Listed in fact.kinds for fact in assumptions.facts)
     return not assumptions.laws and (finite or about_events(term))
@@ -127,6 +141,8 @@ def _approximation(claim: Relation, scope: Scope) -> Proof | None:
 
 def _independence(claim: Term, statement: Independent, scope: Scope) -> Proof | None:
     items = statement.left + statement.right + statement.given
+    if claim is statement and len(items) == 2 and all(map(is_variable, items)):
+        return _independent_variables(statement, scope) if stated_values(scope) else None
     if not all(is_event(item, scope) for item in items) or len(items) - len(statement.given) > 2:
         return None
     like = next(iter(densities_in(*scope.facts)), Density("p", (), (), style="P"))
@@ -139,3 +155,57 @@ def _independence(claim: Term, statement: Independent, scope: Scope) -> Proof | 
     fact = independent_events(claim, scope, proof.fact)
     last = Step(fact, "independence", Message("definition of independence"), concludes=True)
     return Proof(proof.start, (*proof.steps, last), fact)
+
+
+def _independent_variables(claim: Independent, scope: Scope) -> Proof:
+    """Each entry of the joint table is the product of its margins."""
+    takes = [own_value(variable) for variable in claim.left + claim.right]
+    like = next(iter(stated_values(scope)))
+    like = like.build(claim.head, like.args, like.style)
+    ranges = [all_values(item, like.of([item]), scope) for item in takes]
+    cases = [
+        [Takes(among.left, at, style="equation") for at in among.right.args] for among, _ in ranges
+    ]
+    lemmas = tuple(
+        _relation(equal(like.of(pair), like.of(pair[:1]) * like.of(pair[1:])), scope)
+        for pair in product(*cases)
+    )
+    facts = [
+        *[fact for _, certain in ranges for fact in certain],
+        *[lemma.fact for lemma in lemmas],
+    ]
+    fact = independent_values(claim, scope, *[among.right for among, _ in ranges], *facts)
+    reason = Message("so at each pair of values")
+    step = Step(fact, "independence", reason, lemmas=lemmas, concludes=True)
+    return Proof(lemmas[0].fact.statement, (step,), fact)
+
+
+def _argmax(best: Optimum, scope: Scope) -> Proof | None:
+    """Work out the objective at each value, and compare."""
+    if best.head != "argmax" or len(best.over) != 1 or best.constraints:
+        return None
+    (takes,) = best.over
+    among, certain = all_values(takes, best.body, scope)
+    solved = {at: solve(substitute(best.body, {takes.value: at}), scope) for at in among.right.args}
+    proofs = {at: proof for at, proof in solved.items() if proof}
+    values = {at: value for at in proofs if (value := rational(proofs[at].end)) is not None}
+    if len(values) < len(solved):
+        return None
+    point, *tied = [at for at, value in values.items() if value == max(values.values())]
+    if tied:
+        raise Undecided(Message("there is a tie between {0}", (point, *tied)))
+    winner = proofs[point]
+    wins = [
+        chained(
+            [
+                *winner.steps,
+                Step(sign(winner.end > other.end, scope), "order", _COMPARE),
+                *backwards(other.steps),
+            ],
+            scope,
+        ).fact
+        for other in proofs.values()
+        if other is not winner
+    ]
+    fact = finite_argmax(equal(best, point), scope, among.right, *certain, *wins)
+    return Proof(best, (Step(fact, "order", _COMPARE, lemmas=tuple(proofs.values())),), fact)

@@ -10,14 +10,15 @@ from bayesteps.errors import ModelError
 from bayesteps.kernel import Refusal
 from bayesteps.kernel.atoms import is_event
 from bayesteps.prover.events.bounds import Bounds
-from bayesteps.prover.events.knowledge import Knowledge, Premise, about_events, relations
+from bayesteps.prover.events.knowledge import Knowledge, Premise
+from bayesteps.prover.events.stated import relations, states_numbers
 from bayesteps.rules.cases import densities_in
 from bayesteps.terms import ONE, ZERO, Density, Term
 
 
 def check_consistent(scope: Scope) -> None:
     """Raise `ModelError` for a probability outside [0, 1], or assumptions that cannot all hold."""
-    if not any(map(about_events, scope.assumptions.constraints)):
+    if not states_numbers(scope):
         return
     for fact in relations(scope):
         _check_range(fact.statement, scope)

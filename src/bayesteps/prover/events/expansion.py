@@ -1,11 +1,12 @@
 """A route written out as a book writes it: one rule a line, and then the numbers."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
 from bayesteps.assumptions import Scope
-from bayesteps.kernel import Fact, Refusal, densities
+from bayesteps.kernel import Fact, Refusal, densities, structure
 from bayesteps.kernel.events import consequence
 from bayesteps.proof import Proof, Step, chained, folded
 from bayesteps.prover.events.bounds import Bounds, cited
@@ -15,6 +16,7 @@ from bayesteps.prover.events.routes import Routes
 from bayesteps.rules.cases import densities_in, meet, signed_sum
 from bayesteps.rules.events import worked_out
 from bayesteps.rules.rewriting import everywhere, merged, sites
+from bayesteps.rules.rule import restated
 from bayesteps.terms import ZERO, Density, Message, Or, Over, Term, equal, times
 
 MOST_LINES = 4  # of rules; what lies deeper is worked out in side results
@@ -42,17 +44,32 @@ def _goal(density: Term) -> Goal:
     return Goal(density.args[0].args, density.args[1].args)
 
 
+def _as_odds(step: Step, scope: Scope) -> Step:
+    """In a ratio of two posteriors, the evidence cancels."""
+    match step.after:
+        case Over(Over(above, evidence), Over(below, same)) if evidence == same:
+            with suppress(Refusal):
+                fact = densities.definition(equal(step.before, Over(above, below)), scope)
+                return Step(fact, step.rule, Message("Bayes' theorem; {0} cancels", evidence))
+    return step
+
+
 class Expansion:
     """Writes probabilities in terms of the stated ones, and of any others that are `wanted`."""
 
-    def __init__(self, knowledge: Knowledge, wanted: Iterable[Density] = ()) -> None:
+    def __init__(
+        self, knowledge: Knowledge, wanted: Iterable[Density] = (), solved: Iterable[Fact] = ()
+    ) -> None:
         self.knowledge, self.scope = knowledge, knowledge.scope
+        self._solved = {fact.statement.args[0]: fact for fact in solved}
         wanted = [density for density in wanted if density.head == knowledge.like.head]
-        self.known = {_goal(density): density for density in (*wanted, *knowledge.values)}
+        self.known = {
+            _goal(density): density
+            for density in (*wanted, *knowledge.values, *densities_in(*self._solved))
+        }
         self.values = {d: fact for d, fact in knowledge.values.items() if d not in wanted}
         self.routes = Routes(Moves(knowledge, list(self.known)))
         self.numeric = not wanted
-        self._solved: dict[Term, Fact] = {}
         self._lemmas: dict[Term, Proof] = {}
 
     @cached_property
@@ -90,8 +107,8 @@ class Expansion:
             if again:
                 both = [lines.pop(), step]
                 step = merged(chained(both, scope).fact, both)
-            lines.append(step)
-            term = step.after
+            lines.append(_as_odds(step, scope) if rule == "bayes" else step)
+            term = lines[-1].after
         if last := everywhere(term, Density, self._value, scope):
             lines.append(last)
         return lines
@@ -162,12 +179,23 @@ class Expansion:
         if rule == "independence":
             fact, reason = self.knowledge.by_independence(statement, scope)
             return Step(fact, rule, reason)
+        if move.fact:
+            step = Step(move.fact, rule, Message("since {0}", move.fact.statement))
+            return restated(step, density, statement.right, scope)
+        if rule == "definition" and move.below:
+            joint = self.knowledge.density(goal.targets + move.below.targets, move.below.given)
+            if _goal(joint) != _goal(plain := statement.right.args[0]):  # P(A, A ∪ B) is P(A)
+                whole = statement.right.with_args(joint, statement.right.args[1])
+                same = self.knowledge.added(equal(joint, plain), scope)
+                links = (
+                    densities.definition(equal(density, whole), scope),
+                    structure.congruence(equal(whole, statement.right), scope, same),
+                )
+                return Step(structure.chain(statement, scope, *links), rule, REASONS[rule])
         if rule in ("bayes", "definition", "product_rule"):
             return Step(densities.definition(statement, scope), rule, REASONS[rule])
         if not move.cases:
             fact = self.knowledge.added(statement, scope)
-            if rule == "null_events":
-                return Step(fact, rule, Message("since {0}", cited(fact)))
             union = rule == "complement" and Or in density.kinds and Or not in statement.right.kinds
             return Step(fact, rule, Message("De Morgan's law") if union else REASONS[rule])
         reason = Message("split into the cases {0}", tuple(map(meet, move.cases)))

@@ -8,37 +8,36 @@ from itertools import product
 from typing import NamedTuple
 
 from bayesteps.algebra import identical
-from bayesteps.assumptions import Scope, remembered
+from bayesteps.assumptions import Scope
 from bayesteps.independence import certificate
-from bayesteps.kernel import Fact, Refusal, quantifiers, structure
+from bayesteps.kernel import Fact, Refusal
 from bayesteps.kernel.atoms import Atoms, bits, is_event, stated_range, variables_in
 from bayesteps.kernel.events import additivity, independence_in, independent_events
 from bayesteps.kernel.independence import independent
 from bayesteps.kernel.rows import Row, rational
 from bayesteps.prover.events.simplex import Program
+from bayesteps.prover.events.stated import relations, stated_values
 from bayesteps.rules.cases import Items, complement_style, densities_in, meet, negated
 from bayesteps.terms import (
     ONE,
+    ZERO,
     And,
     Density,
-    ForEach,
     Group,
     Independent,
     Message,
     Named,
     Not,
-    Number,
     Or,
+    Plus,
     Relation,
     Takes,
     Term,
     Times,
     equal,
     plus,
-    substitute,
 )
 
-MOST_INSTANCES = 64
 MOST_UNKNOWNS = 256  # atoms in a linear program
 
 
@@ -48,60 +47,6 @@ class Premise(NamedTuple):
     fact: Fact
     row: Row
     weights: list[Fraction]
-
-
-@remembered
-def relations(scope: Scope) -> tuple[Fact, ...]:
-    """The relations between densities that the scope states, with short ranges written out."""
-
-    def instances(fact: Fact) -> Iterator[Fact]:
-        general = fact.statement
-        if isinstance(general, Relation):
-            yield fact
-        elif isinstance(general, And):
-            for part in general.args:
-                yield from instances(structure.conjunction(part, scope, fact))
-        elif isinstance(general, ForEach):
-            first, last = rational(general.first), rational(general.last)
-            if first is not None and last is not None and last - first < MOST_INSTANCES:
-                for at in map(Number, range(int(first), int(last) + 1)):
-                    one = substitute(general.body, {general.index: at})
-                    with suppress(Refusal):
-                        yield from instances(quantifiers.instance(one, scope, fact, at))
-
-    stated = [structure.hypothesis(f, scope) for f in scope.facts if Density in f.kinds]
-    return tuple(found for fact in stated for found in instances(fact))
-
-
-@remembered
-def stated_values(scope: Scope) -> dict[Density, Fact]:
-    """For each density that is given a value, the fact density = value."""
-    equations = [fact for fact in relations(scope) if fact.statement.head == "="]
-    equations += [structure.converse(equal(*f.statement.args[::-1]), scope, f) for f in equations]
-    waiting = [fact for fact in equations if isinstance(fact.statement.args[0], Density)]
-    values: dict[Density, Fact] = {}
-    size = -1
-    while len(values) > size:
-        size = len(values)
-        for fact in waiting:
-            density, value = fact.statement.args
-            if density in values or not isinstance(density, Density):
-                continue
-            if Density not in value.kinds:
-                values[density] = fact
-            elif isinstance(value, Density) and (link := values.get(value)):  # P(A) = P(B) = 1/2
-                ends = equal(density, link.statement.args[1])
-                values[density] = structure.chain(ends, scope, fact, link)
-    return values
-
-
-def about_events(statement: Term) -> bool:
-    """Whether it has an argument other than a variable at a symbol."""
-    return any(
-        not (isinstance(item, Takes) and not item.style and item.value.symbols)
-        for density in densities_in(statement)
-        for item in density.arguments
-    )
 
 
 def _simple_events(item: Term) -> Iterator[Term]:
@@ -117,7 +62,7 @@ class Knowledge:
 
     def __init__(self, scope: Scope, like: Density, terms: Iterable[Term]) -> None:
         self.scope, self.like = scope, like
-        self.complements = True  # whether complements of independent events may be cited as such
+        self.complements = True  # whether an independence may be cited of a complement
         own = [f for f in relations(scope) if {like.head} == self._heads(f.statement)]
         self.facts = tuple(own)
         self.values = {d: f for d, f in stated_values(scope).items() if d.head == like.head}
@@ -197,20 +142,31 @@ class Knowledge:
     @property
     def live(self) -> int:
         """The atoms that may have mass."""
+        return self._nulls[1]
+
+    @property
+    def possible(self) -> int:
+        """The same, but for what only an entry of 0 or 1 in a conditional table rules out."""
         return self._nulls[0]
 
     @property
     def null_facts(self) -> tuple[Fact, ...]:
         """The facts that rule out the other atoms."""
-        return self._nulls[1]
+        return self._nulls[2]
 
     @cached_property
-    def _nulls(self) -> tuple[int, tuple[Fact, ...]]:
+    def _nulls(self) -> tuple[int, int, tuple[Fact, ...]]:
         live, facts = self.atoms.everything, []
-        for fact, row, weights in self.premises:
-            if null := live & row.null(list(weights)):
-                live &= ~null
-                facts.append(fact)
+
+        def rule_out(premises: list[Premise]) -> None:
+            nonlocal live
+            for fact, row, weights in premises:
+                if null := live & row.null(list(weights)):
+                    live &= ~null
+                    facts.append(fact)
+
+        plain = [premise for premise in self.premises if not premise.row.condition.targets]
+        rule_out(plain)
         for cases in self._exhaustive(live):
             whole = cases[0].of([Or(*[meet(case.targets) for case in cases])], cases[0].given)
             if null := live & self.mask(whole.given) & ~self.mask(whole.targets):
@@ -219,7 +175,33 @@ class Knowledge:
                 with suppress(Refusal):
                     facts.append(additivity(equal(whole, ONE), self.scope, *stated, *facts, ones))
                     live &= ~null
-        return live, tuple(facts)
+        if implied := self._implied_null(plain, live, facts):
+            rule_out([implied])
+        possible = live
+        rule_out(self.premises)
+        return possible, live, tuple(facts)
+
+    def _implied_null(
+        self, premises: list[Premise], live: int, facts: list[Fact]
+    ) -> Premise | None:
+        """That the atoms which no solution gives mass have none, as a partition's overlaps."""
+        tangled = any(
+            Plus in p.fact.statement.kinds or Or in p.fact.statement.kinds for p in premises
+        )
+        if not (tangled and len(premises) > 1 and 0 < live.bit_count() <= MOST_UNKNOWNS):
+            return None
+        atoms, null = list(bits(live)), live
+        rows = [[premise.weights[at] for at in atoms] for premise in premises]
+        program = Program(rows, [p.row.relation != "=" for p in premises], [1] * len(atoms))
+        while null and (best := program.maximum([null >> at & 1 for at in atoms])):
+            if not best.value:
+                event = self.described(null, null | self.atoms.everything & ~live)
+                evidence = (*[p.fact for p in premises], *facts, Group(), Group(*best.multipliers))
+                return self.premise(
+                    additivity(equal(self.density((event,)), ZERO), self.scope, *evidence)
+                )
+            null &= ~sum(1 << atoms[at] for at in best.point)
+        return None
 
     def _exhaustive(self, live: int) -> Iterator[list[Density]]:
         """Disjoint events under one condition whose stated probabilities add up to 1."""
@@ -273,7 +255,7 @@ class Knowledge:
 
     def independence(self, one: Items, other: Items, given: Items) -> tuple[Term, Message] | None:
         """A statement that makes the two independent, perhaps by way of complements, and why."""
-        if not self.has_independences:
+        if not self.has_independences or not self.complements and Not in Group(*one, *other).kinds:
             return None
         key = frozenset([frozenset(one), frozenset(other)]), frozenset(given)
         if key not in self._independences:
@@ -282,7 +264,7 @@ class Knowledge:
 
     def _sources(self, one: Items, other: Items, given: Items) -> Iterator[tuple[Term, Message]]:
         def forms(items: Items) -> list[Items]:
-            single = self.complements and len(items) == 1 and self.event_mask(items[0]) is not None
+            single = len(items) == 1 and self.event_mask(items[0]) is not None
             return [items, (self.opposite(items[0]),)] if single else [items]
 
         for a, b in product(forms(one), forms(other)):

@@ -10,7 +10,7 @@ from bayesteps.kernel.rows import Row
 from bayesteps.proof import Step
 from bayesteps.prover.events.bounds import Bounds, cited
 from bayesteps.prover.events.knowledge import Knowledge
-from bayesteps.rules.cases import parts, signed_sum
+from bayesteps.rules.cases import densities_in, parts, signed_sum
 from bayesteps.rules.shape import shape
 from bayesteps.terms import ZERO, Density, Message, Relation, Term, equal
 
@@ -36,8 +36,15 @@ def identity(claim: Relation, knowledge: Knowledge, scope: Scope) -> list[Step]:
                 Step(down, "additivity", Message("split into disjoint cases")),
                 Step(up, "additivity", Message("each case is counted as often here")),
             ]
-    same = all(isinstance(side, Density) for side in sides)
-    plain = Message("the same event") if same else Message("disjoint cases add")
+    shown = densities_in(claim)
+    plain = Message("disjoint cases add")
+    if all(isinstance(side, Density) for side in sides):
+        plain = Message("the same event")
+    elif len(shown) == 1:
+        empty = not knowledge.live & knowledge.mask(shown[0].arguments)
+        plain = Message("an impossible event" if empty else "a certain event")
+    elif len(shown) == 2:
+        plain = Message("the events are disjoint, and one of them occurs")
     return [Step(fact, "additivity", _reason(fact, plain))]
 
 

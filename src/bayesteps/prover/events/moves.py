@@ -1,16 +1,19 @@
 """The ways in which a textbook writes one probability in terms of others."""
 
 from collections.abc import Hashable, Iterator
+from fractions import Fraction
 from functools import cached_property, reduce
 from itertools import combinations, product
 from math import prod
 from operator import or_
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from bayesteps.kernel import Fact
 from bayesteps.kernel.atoms import is_variable, variables_in
+from bayesteps.kernel.rows import rational
 from bayesteps.prover.events.knowledge import Knowledge, disjoint_families
 from bayesteps.rules.cases import Items, meet, overlaps, parts
-from bayesteps.terms import Event, Not, Or, Takes, Term, base_of
+from bayesteps.terms import Density, Event, Not, Or, Takes, Term, Times, base_of, times
 
 MOST_CASES = 64
 LONGEST_UNION = 4  # for inclusion–exclusion
@@ -36,9 +39,10 @@ class Move(NamedTuple):
     """goal = Σ sign · Π factors, over `below` if there is one. No factors make 1."""
 
     rule: str
-    terms: tuple[tuple[int, tuple[Goal, ...]], ...]
+    terms: tuple[tuple[int | Fraction, tuple[Goal, ...]], ...]
     below: Goal | None = None
     cases: tuple[Items, ...] = ()  # the partition, for a rule that has one
+    fact: Fact | None = None  # the equation, if one was assumed
 
     @property
     def goals(self) -> list[Goal]:
@@ -58,17 +62,25 @@ class Moves:
     """The moves from a goal, when the probabilities in `known` are at hand."""
 
     def __init__(self, knowledge: Knowledge, known: list[Goal]) -> None:
-        self.knowledge, self.mask, self.live = knowledge, knowledge.mask, knowledge.live
+        self.knowledge, self.mask, self.live = knowledge, knowledge.mask, knowledge.possible
         self.known: dict[Hashable, Goal] = {}
-        self._alike: dict[Hashable, Goal] = {}  # but for null events
         for goal in known:
             self.known.setdefault(self.key(goal), goal)
-            self._alike.setdefault(self.key(goal, self.live), goal)
 
-    def key(self, goal: Goal, atoms: int = -1) -> Hashable:
+    def at_hand(self, goal: Goal) -> Move | None:
+        """The move to a known probability that is the goal's, or else that of its complement."""
+        *values, condition, atoms = self.key(goal)
+        if known := self.known.get((*values, condition, atoms)):
+            return _product("known", known)
+        single = len(goal.targets) == 1 and not values[0]
+        if single and (known := self.known.get((*values, condition, condition ^ atoms))):
+            return Move("complement", ((1, ()), (-1, (known,))))
+        return None
+
+    def key(self, goal: Goal) -> tuple[Any, ...]:
         """The same for two goals that are one probability."""
         values = [frozenset(self._values(items)) for items in goal]
-        return *values, self.mask(goal.given), atoms & self.mask(goal.targets + goal.given)
+        return *values, self.mask(goal.given), self.mask(goal.targets + goal.given)
 
     def _values(self, items: Items) -> Items:
         return tuple(item for item in items if self.knowledge.event_mask(item) is None)
@@ -83,12 +95,27 @@ class Moves:
         elif (plain := self._plain(goal)) != goal:
             yield _product("same_event", plain)
         else:
-            if alike := self._alike.get(self.key(goal, self.live)):
-                yield _product("null_events", alike)
+            yield from self.assumed.get(goal, ())
             yield from self._by_independence(goal)
             yield from self._by_conditioning(goal)
             yield from self._by_adding(goal)
             yield from self._by_cases(goal)
+
+    @cached_property
+    def assumed(self) -> dict[Goal, list[Move]]:
+        """Equations that give one probability as a multiple of a product of others."""
+        found: dict[Goal, list[Move]] = {}
+        for fact in self.knowledge.facts:
+            left, right = fact.statement.args
+            if fact.statement.head == "=" and isinstance(left, Density) and type(right) is Times:
+                factors = tuple(
+                    Goal(f.targets, f.given) for f in right.args if isinstance(f, Density)
+                )
+                weight = rational(times(*[f for f in right.args if not isinstance(f, Density)]))
+                if factors and weight:
+                    move = Move("assumption", ((weight, factors),), fact=fact)
+                    found.setdefault(Goal(left.targets, left.given), []).append(move)
+        return found
 
     def _plain(self, goal: Goal) -> Goal:
         """Without brackets, and without the events that the others imply."""
@@ -122,7 +149,7 @@ class Moves:
         for moved in dict.fromkeys([given, *[(item,) for item in given[::-1]]]) if given else ():
             stay = _without(given, moved)
             evidence, prior = Goal(moved, stay), Goal(targets, stay)
-            yield _product("definition", Goal(targets + moved, stay), below=evidence)
+            yield _product("definition", self._plain(Goal(targets + moved, stay)), below=evidence)
             yield _product("bayes", Goal(moved, targets + stay), prior, below=evidence)
         for item in targets if len(targets) > 1 else ():
             rest = _without(targets, (item,))

@@ -1,22 +1,24 @@
 """The routes from one side of a relation between probabilities to the other, best first."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 
 from bayesteps.algebra import holds, identical
 from bayesteps.assumptions import Scope
-from bayesteps.kernel import Refusal
-from bayesteps.kernel.events import additivity, consequence
+from bayesteps.kernel import Fact, Refusal, structure
+from bayesteps.kernel.events import consequence, independence_in
 from bayesteps.kernel.rows import rational
 from bayesteps.proof import Step, Undecided, backwards, chained
 from bayesteps.prover.events import linear
+from bayesteps.prover.events.bounds import cited
 from bayesteps.prover.events.expansion import Expansion
 from bayesteps.prover.events.knowledge import Knowledge
+from bayesteps.prover.events.moves import Goal
 from bayesteps.rules.cases import Items, densities_in, number
 from bayesteps.rules.events import computed, worked_out
-from bayesteps.terms import ONE, Call, Density, Message, Relation, Term
+from bayesteps.terms import ONE, ZERO, Call, Density, Group, Message, Not, Or, Relation, Term
 
 MOST_EVENTS = 4  # for which a whole basis is written down
 
@@ -41,6 +43,9 @@ class Problem:
             head: max((d for d in written if d.head == head), key=_has_a_meet)
             for head in reversed([density.head for density in densities_in(term)])
         }
+        if Or in term.kinds:  # whoever writes ∪ writes ∩
+            meet = Group(style="cap")
+            likes = {h: d if _has_a_meet(d) else d.with_args(meet, meet) for h, d in likes.items()}
         self.numbers = [Expansion(Knowledge(scope, like, [term])) for like in likes.values()]
         self.knowledge = self.numbers[-1].knowledge
 
@@ -49,8 +54,22 @@ class Problem:
         lines: Steps = []
         for expansion in self.numbers:
             if (more := expansion.steps(end_of(term, lines), self.scope)) is None:
-                return None
+                return self._by_ratios(term)
             lines += more
+        return None if Density in end_of(term, lines).kinds else lines
+
+    def _by_ratios(self, term: Term) -> Steps | None:
+        """The lines to a value where only ratios of some probabilities are stated, as odds are."""
+        knowledge, bounds = self.knowledge, self.numbers[-1].bounds
+        multiples = [f.statement.args[1] for f in knowledge.facts if f.statement.head == "="]
+        free = [d for d in densities_in(*multiples) if not bounds.fixed(d)]
+        if not free:
+            return None
+        solved = [bounds.fixed(knowledge.density((event,))) for event in knowledge.events]
+        new = [fact for fact in solved if fact and fact.statement.args[0] not in knowledge.values]
+        if (lines := Expansion(knowledge, free, new).steps(term, self.scope)) is None:
+            return None
+        lines += worked_out(end_of(term, lines), self.scope)
         return None if Density in end_of(term, lines).kinds else lines
 
     def gap(self, term: Term) -> Message:
@@ -90,8 +109,9 @@ class Problem:
             yield partial(by_adding, claim, knowledge, self.scope)
             yield partial(self._by_parts, claim)
         if left and right and claim.head == "=":
+            yield partial(self._from_first_principles, claim)
             yield from (partial(self.in_terms_of, claim, basis) for basis in (right, left))
-        if knowledge.values:
+        if knowledge.values or knowledge.premises and not (left and right):
             yield partial(self._by_numbers, claim)
             if claim.head != "=" and not (left and right):
                 yield from (partial(self.in_terms_of, claim, (free,)) for free in self._unstated())
@@ -99,6 +119,20 @@ class Problem:
         if left and right and claim.head != "=":
             yield partial(self._by_parts, claim)
         yield from (partial(self.in_terms_of, claim, basis) for basis in self._bases(claim))
+
+    def _from_first_principles(self, claim: Relation) -> Steps | None:
+        """That complements of independent events are independent is derived, not cited."""
+        if Not not in claim.kinds or not independence_in(claim) or self.knowledge.values:
+            return None
+        plain = Problem(self.scope, claim)
+        plain.knowledge.complements = False
+        simple = tuple(
+            self.knowledge.density((e,), d.given)
+            for d in densities_in(claim.right)
+            for e in self.knowledge.events
+            if e not in d.given
+        )
+        return plain.in_terms_of(claim, simple)
 
     def _by_numbers(self, claim: Relation) -> Steps | None:
         down, up = map(self.evaluated, claim.args)
@@ -121,29 +155,61 @@ class Problem:
         expansion = Expansion(self.knowledge, basis)
         down = expansion.steps(claim.left, self.scope)
         up = None if down is None else expansion.steps(claim.right, self.scope)
-        return None if down is None or up is None else self._met(claim, down, up)
+        if down is None or up is None:
+            return None
+        return self._met(claim, down, up, self._positives(expansion) if claim.head != "=" else ())
 
-    def _met(self, claim: Relation, down: Steps, up: Steps) -> Steps | None:
+    def _positives(self, expansion: Expansion) -> Iterator[Fact]:
+        """That the claim's conditions have mass, in the basis."""
+        for fact in self.knowledge.facts:
+            if fact.statement == ((density := fact.statement.args[0]) > ZERO):
+                if steps := expansion.steps(density, self.scope):
+                    links = [step.fact for step in backwards(steps)]
+                    yield structure.chain(steps[-1].after > ZERO, self.scope, *links, fact)
+
+    def _met(
+        self, claim: Relation, down: Steps, up: Steps, facts: Iterable[Fact] = ()
+    ) -> Steps | None:
         one, other = end_of(claim.left, down), end_of(claim.right, up)
         middle: Steps = []
         if claim.head in "=≤≥" and (one == other or identical(one, other, self.scope)):
             middle = [] if one == other and (down or up) else [computed(one, other, self.scope)]
-        elif claim.head == "=" or not (middle := self._compared(Relation(claim.head, one, other))):
+        elif claim.head == "=" or not (
+            middle := self._compared(Relation(claim.head, one, other), [*facts])
+        ):
             return None
         return [*down, *middle, *backwards(up)]
 
-    def _compared(self, relation: Relation) -> Steps:
-        """By algebra, from the assumed inequalities and that probabilities are at most 1."""
-        shown, facts = densities_in(relation), []
-        for density in shown:
-            with suppress(Refusal):
-                facts.append(additivity(density <= ONE, self.scope))
-        if not holds(relation, self.scope.given(*[fact.statement for fact in facts])):
-            return []
+    def _compared(self, relation: Relation, facts: list[Fact]) -> Steps:
+        """By algebra, from the assumed inequalities and what is true of any probabilities."""
+        shown = densities_in(relation)
         assumed = [c for c in self._inequalities() if {*densities_in(c)} & {*shown}]
-        cited = tuple(assumed or [density <= ONE for density in shown])
-        reason = Message("since {0}", cited) if cited else Message("compare the values")
-        return [Step(consequence(relation, self.scope, *facts), "order", reason)]
+        for density in densities_in(*assumed):  # a probability above another is positive
+            with suppress(Refusal):
+                facts.append(consequence(density > ZERO, self.scope))
+        known = self.scope.given(*[fact.statement for fact in facts])
+        if holds(relation, known):
+            used = tuple(assumed or [d <= ONE for d in shown if len(shown) == 1])
+            plain = Message("no probability is outside [0, 1]" if shown else "compare the values")
+            reason = Message("since {0}", used) if used else plain
+            return [Step(consequence(relation, self.scope, *facts), "order", reason)]
+        for bound in self._monotone(shown):
+            if holds(relation, known.given(bound.statement)):
+                fact = consequence(relation, self.scope, *facts, bound)
+                return [Step(fact, "order", Message("since {0}", (*cited(bound), bound.statement)))]
+        return []
+
+    def _monotone(self, shown: Basis) -> Iterator[Fact]:
+        """That one event is no likelier than another that holds it, or Bonferroni's bound."""
+        pairs = [one <= other for one, other in permutations(shown, 2)]
+        pairs += [
+            a + b <= ONE + c
+            for (a, b), c in product(combinations(shown, 2), shown)
+            if c not in (a, b)
+        ]
+        for bound in pairs if len(shown) <= MOST_EVENTS else ():
+            with suppress(Refusal):
+                yield self.knowledge.added(bound, self.scope)
 
     def _inequalities(self) -> list[Term]:
         stated = self.scope.assumptions.constraints
@@ -179,7 +245,8 @@ class Problem:
         events = knowledge.events
         if len(events) > MOST_EVENTS:
             return
-        if assumed := densities_in(*[c for c in self._inequalities() if rational(c.args[1]) != 0]):
+        compared = [c for c in self._inequalities() if rational(c.args[1]) != 0]
+        if assumed := densities_in(*compared or [c for c in claim.args if Call in c.kinds]):
             shared = [i for i in events if any(i in d.given for d in assumed)]
             for given in dict.fromkeys(
                 [(), *[(i,) for i in events if all(i in d.given for d in assumed)]]
@@ -189,6 +256,9 @@ class Problem:
                 others = [d.of([knowledge.opposite(*d.targets)], given) for d in singles]
                 yield (*assumed, *singles, *others)
         yield tuple(self._moments(events))
+        if claim.head != "=":
+            cells = product(*[(event, knowledge.opposite(event)) for event in events])
+            yield tuple(knowledge.density(c) for c in cells if knowledge.live & knowledge.mask(c))
         if knowledge.has_independences:
             stated = [s.args[2].args for s in self.scope.assumptions.independences if s.args[2:]]
             first = [e for e in events if any(e in given for given in stated)]
@@ -202,7 +272,8 @@ class Problem:
                     self.knowledge.independence((one,), tuple(e for e in chosen if e != one), ())
                     for one in chosen
                 )
-                possible = self.knowledge.live & self.knowledge.mask(chosen)
+                assumed = self.numbers[-1].routes.moves.assumed.get(Goal(chosen, ()))
+                possible = not assumed and self.knowledge.live & self.knowledge.mask(chosen)
                 if possible and (size == 1 or not any(splits)):
                     yield self.knowledge.density(chosen)
 

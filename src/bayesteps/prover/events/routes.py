@@ -8,8 +8,7 @@ MOST_GOALS = 1200
 FEW_GOALS = 60  # while there are so few, look one level further for a better route
 
 # A textbook cites Bayes' theorem or total probability sooner than the two steps behind each.
-_COSTS = {"same_event": 2, "complement": 4, "independence": 4, "impossible": 3, "certain": 3}
-_COSTS["null_events"] = 25
+_COSTS = {"same_event": 2, "impossible": 3, "certain": 3, "independence": 4}
 _COST = 10
 
 
@@ -35,22 +34,25 @@ class Routes:
         return goal in self._costs
 
     def _expanded(self, goal: Goal) -> list[Goal]:
+        self._meet(goal)
         if goal not in self._next:
-            moves = [] if self._is_known(goal) else list(self.moves.of(goal))
+            moves = list(self.moves.of(goal))
             self._next[goal] = [other for move in moves for other in move.goals]
             for move in moves:
                 for other in move.goals:
-                    self._is_known(other)
+                    self._meet(other)
                     self._users[other].append((goal, move))
             self._offer([(goal, move) for move in moves])
         return self._next[goal]
 
-    def _is_known(self, goal: Goal) -> bool:
+    def _meet(self, goal: Goal) -> None:
         if goal not in self._users:
             self._users[goal] = []
-            if known := self.moves.known.get(self.moves.key(goal)):
-                self.best[goal], self._costs[goal] = Move("known", ((1, (known,)),)), 1
-        return goal in self.best and self.best[goal].rule == "known"
+            if move := self.moves.at_hand(goal):
+                self.best[goal], self._costs[goal] = move, 1 if move.rule == "known" else 3
+                self._next[goal] = []
+                for known in move.goals:
+                    self._meet(known)
 
     def _offer(self, offers: Iterable[tuple[Goal, Move]]) -> None:
         queue = list(offers)

@@ -3,13 +3,13 @@
 from contextlib import suppress
 
 from bayesteps.assumptions import Scope
-from bayesteps.kernel import Refusal, structure
+from bayesteps.kernel import Fact, Refusal, structure
 from bayesteps.kernel.algebra import algebra
 from bayesteps.kernel.atoms import stated_range
-from bayesteps.kernel.events import finite_sum
-from bayesteps.kernel.rows import rational
+from bayesteps.kernel.finite import finite_sum
 from bayesteps.proof import Step, chained
-from bayesteps.prover.events.knowledge import MOST_INSTANCES, Knowledge, relations
+from bayesteps.prover.events.knowledge import Knowledge
+from bayesteps.prover.events.stated import integers, relations
 from bayesteps.rules.cases import densities_in
 from bayesteps.rules.rewriting import everywhere, merged, sites
 from bayesteps.terms import (
@@ -18,7 +18,6 @@ from bayesteps.terms import (
     Density,
     Listed,
     Message,
-    Number,
     Relation,
     Sum,
     Takes,
@@ -58,33 +57,31 @@ def _terms(total: Term, scope: Scope) -> Step | None:
 
 def _at_indices(total: Term, scope: Scope) -> Step | None:
     index, first, last, body = total.args
-    low, high = rational(first), rational(last)
-    if low is None or high is None or high - low >= MOST_INSTANCES:
+    if (indices := integers(first, last)) is None:
         return None
-    terms = plus(*[substitute(body, {index: Number(at)}) for at in range(int(low), int(high) + 1)])
+    terms = plus(*[substitute(body, {index: at}) for at in indices])
     return Step(algebra(equal(total, terms), scope), "finite_sum", Message("write out the sum"))
 
 
-def _at_values(total: Total, scope: Scope) -> Step | None:
-    variable, value = total.takes.args
+def _at_values(total: Total, scope: Scope) -> Step:
+    among, certain = all_values(total.takes, total.body, scope)
+    terms = plus(*[substitute(total.body, {total.takes.value: at}) for at in among.right.args])
+    fact = finite_sum(equal(total, flattened(terms)), scope, among.right, *certain)
+    return Step(fact, "finite_sum", Message("since {0}", among))
+
+
+def all_values(takes: Takes, body: Term, scope: Scope) -> tuple[Relation, tuple[Fact, ...]]:
+    """X ∈ {…}, with the fact that no other value matters to the body, if that is not its range."""
+    variable, value = takes.args
+    if values := stated_range(scope, variable):
+        return Relation("∈", variable, Listed(*values)), ()
     stated = densities_in(*[fact.statement for fact in relations(scope)])
-    named = [
-        i for d in stated for i in d.targets if isinstance(i, Takes) and i.variable == variable
-    ]
-    found = [item.value for item in named if item.value != value]
-    if not (values := stated_range(scope, variable) or tuple(dict.fromkeys(found))):
-        return None
-    terms = plus(*[substitute(total.body, {value: at}) for at in values])
-    statement, among = equal(total, flattened(terms)), Relation("∈", variable, Listed(*values))
-    reason = Message("since {0}", among)
-    if stated_range(scope, variable):
-        return Step(finite_sum(statement, scope, among.right), "finite_sum", reason)
-    for weight in (d for d in densities_in(total.body) if total.takes in d.arguments):
-        for given in dict.fromkeys([(), weight.given if total.takes in weight.targets else ()]):
+    items = [item for density in stated for item in density.targets if isinstance(item, Takes)]
+    found = dict.fromkeys(i.value for i in items if i.variable == variable and i.value != value)
+    among = Relation("∈", variable, Listed(*found))
+    for weight in (d for d in densities_in(body) if found and takes in d.arguments):
+        for given in dict.fromkeys([(), weight.given if takes in weight.targets else ()]):
             with suppress(Refusal):
                 sure = equal(weight.of([among], given), ONE)
-                certain = Knowledge(scope, weight, [sure]).added(sure, scope)
-                return Step(
-                    finite_sum(statement, scope, among.right, certain), "finite_sum", reason
-                )
-    return None
+                return among, (Knowledge(scope, weight, [sure]).added(sure, scope),)
+    raise Refusal(Message("the values of {0} are not all known", variable))
