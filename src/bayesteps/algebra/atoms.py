@@ -18,10 +18,9 @@ from bayesteps.algebra.sign import (
     negated,
     sign_of_sum,
 )
-from bayesteps.algebra.sums import count, summed
+from bayesteps.algebra.sums import count, is_inhabited, summed
 from bayesteps.algebra.support import has_mass
 from bayesteps.terms import (
-    INFINITY,
     ZERO,
     Binder,
     Call,
@@ -99,11 +98,11 @@ def sign_over(binder: Binder, body: Sign, context: Context) -> Sign:
     return body if not isinstance(binder, Counted) or is_inhabited(binder, context) else body | NIL
 
 
-def is_inhabited(binder: Counted, context: Context) -> bool:
-    ends = [end for end in (binder.first, binder.last) if end != INFINITY]
-    return context.holds(binder.first <= binder.last) and any(
-        context.is_integer(context.normal(end)) for end in ends if INFINITY not in end.args
-    )
+def sign_of_logarithm(x: Term, context: Context, depth: int) -> Sign:
+    if Density in x.kinds and depth == 1:
+        return ANY
+    above = context.sign_of(x - 1, depth=depth)
+    return above if above <= POSITIVE or context.sign_of(x, POSITIVE) <= POSITIVE else above | NIL
 
 
 def _of_call(call: Call, context: Context) -> Sign:
@@ -128,8 +127,7 @@ def _of_call(call: Call, context: Context) -> Sign:
         case "Phi", _:
             return POSITIVE
         case "log", (x,):
-            above = sign(x - 1)
-            return above if above <= POSITIVE or sign(x) <= POSITIVE else above | NIL
+            return sign_of_logarithm(x, context, 4)
         case ("gamma" | "beta", args) if all(sign(x) <= POSITIVE for x in args):
             return POSITIVE
         case "binomial", (n, k) if context.is_integer(context.normal(k)):

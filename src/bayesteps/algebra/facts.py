@@ -285,7 +285,9 @@ class Knowledge:
         """Take up what facts about every member say of this one, and what a maximum says."""
         if isinstance(term, Extreme) and term.index not in term.symbols:
             bound = Relation("≤" if term.head == "max" else "≥", term.body, term)
-            self.learn(ForEach(*term.args[:3], bound))
+            if (fact := ForEach(*term.args[:3], bound)) not in self.learned:
+                self.learn(fact)
+                self.context.children.clear()
         elif isinstance(term, Member) and term not in self.members:
             self.members[term] = None
             for fact in list(self.universals):

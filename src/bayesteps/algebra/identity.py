@@ -89,8 +89,8 @@ def _same_arrays(left: Term, right: Term, context: Context) -> bool:
 def _rewritings(left: Term, right: Term, context: Context) -> Iterator[Context]:
     """The context, and then with more and more of what follows from the inverses in the terms."""
     yield context
-    powers = [n for side in (left, right) for n in unfolded(side).walk() if isinstance(n, Power)]
-    arrays = [node for node in dict.fromkeys(powers) if not context.is_scalar(node)]
+    nodes = dict.fromkeys(node for side in (left, right) for node in unfolded(side).walk())
+    arrays = [node for node in nodes if isinstance(node, Power) and not context.is_scalar(node)]
     ways = [context.words(way) for node in arrays for way in (node, Call("transpose", node))]
     zeros, needed = list(context.known.vanishing), bool(context.known.vanishing)
     for letter in dict.fromkeys(letter for words in ways for word in words for letter in word):
@@ -101,8 +101,11 @@ def _rewritings(left: Term, right: Term, context: Context) -> Iterator[Context]:
                 scaled(letter.undoes, UNIT, right=(letter,)),
             ):
                 zeros.append(combined([*product, ((), -UNIT)], context))
+    rewriting = Rewriting(zeros if needed else [], context)
+    if any(node.head == "det" for node in nodes):
+        yield context.rewritten(rewriting)
     if needed:
-        for _ in (rewriting := Rewriting(zeros, context)).stages():
+        for _ in rewriting.stages():
             yield context.rewritten(rewriting)
 
 

@@ -37,7 +37,7 @@ from bayesteps.algebra.sign import (
     sign_of_sum,
     squared,
 )
-from bayesteps.algebra.sums import count, regrouped, renamed
+from bayesteps.algebra.sums import count, is_inhabited, regrouped, renamed
 from bayesteps.terms import Call, Counted, Density, Extreme, Variable
 
 if TYPE_CHECKING:
@@ -186,13 +186,10 @@ def _is_unbounded(form: Form, context: Context) -> bool:
 def _by_roots(form: Form, context: Context, depth: int) -> Iterator[Sign]:
     """a + b√r has the sign of whichever term has the larger square. So has a + b|x|."""
     for atom in form.atoms():
-        parts = form.by_powers(atom)
-        a = parts.pop(None, None)
-        if a is None or len(parts) != 1:
-            continue
-        ((e, b),) = parts.items()
-        if e == Fraction(1, 2) or (e == 1 and operand(atom, "abs") is not None):
-            root = of_atom(atom, e)
+        unit = 1 if operand(atom, "abs") is not None else Fraction(1, 2)
+        a = Form({m: c for m, c in form.items() if (atom, unit) not in m})
+        if a and a != form and all(type(e) is int for e in a.by_powers(atom) if e is not None):
+            b, root = form.by_powers(atom)[unit], of_atom(atom, unit)
             one = context.sign(a, depth=depth)
             other = sign_of_product(context.sign(b, depth=depth), context.sign(root, depth=1))
             gap = context.sign(expanded(a * a - b * b * root * root, context), depth=depth)
@@ -215,7 +212,7 @@ def _by_extremes(form: Form, context: Context, depth: int) -> Iterator[Sign]:
             cases = [replaced(form, {atom: context.normal(x)}, context) for x in term.args]
             yield Sign().union(*[context.sign(expanded(c, context), depth=depth) for c in cases])
         elif isinstance(term, Extreme) and context.is_finite(term):
-            if atoms.is_inhabited(term, context):
+            if is_inhabited(term, context):
                 binder = renamed(term, written(form, context).symbols)
                 inner = context.under(binder)
                 case = replaced(form, {atom: inner.normal(binder.body)}, inner)
@@ -229,7 +226,11 @@ def _by_sums(form: Form, context: Context, depth: int) -> Iterator[Sign]:
         found = atoms.sign_over(binder, inner.sign(body, depth=depth), context)
         yield sign_of_sum([found, context.sign(rest, depth=depth)])
         if rest and isinstance(binder, Counted) and context.is_finite(binder):
-            if context.shows(size := count(binder, context), POSITIVE, 1):
+            size = count(binder, context)
+            if size.lone and (each := rest.by_powers(size.lone).get(1)):
+                found = atoms.sign_over(binder, inner.sign(body + each, depth=depth), context)
+                yield sign_of_sum([found, context.sign(rest - each * size, depth=depth)])
+            if context.shows(size, POSITIVE, 1):
                 shared = expanded(body * size + rest, inner)
                 yield atoms.sign_over(binder, inner.sign(shared, depth=depth), context)
 

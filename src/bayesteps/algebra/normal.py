@@ -88,7 +88,7 @@ def factored(term: Term, context: Context) -> Form:
         case Abbreviation():
             return context.factored(term.meaning)
     single = context.factor(context.normal(term))
-    if isinstance(term, Plus | Sum | Times) and single:
+    if isinstance(term, Plus | Sum | Times | Call) and single:
         # Multiplying out hides that a sum of squares is one.
         context.deduce(single, context.sign_by_shape(term))
     return single
@@ -103,6 +103,8 @@ def power(base: Term, exponent: Form, context: Context) -> Form:
         return exponential(exponent, context)
     single = context.factored(base)
     sign = context.sign_of(base, POSITIVE)
+    if sign <= POSITIVE and any(operand(atom, "log") is not None for atom in exponent.atoms()):
+        return exponential(expanded(exponent * logarithm(base, context), context), context)
     if sign <= NONZERO or context.shows(exponent, NONZERO):  # it is not 0^0
         if sign <= NONNEGATIVE:
             return _of_nonnegative(single, exponent, context)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from bayesteps.algebra.atoms import sign_over
+from bayesteps.algebra.atoms import sign_of_logarithm, sign_over
 from bayesteps.algebra.forms import Atom, Form, Unsupported, as_exponent, is_natural
 from bayesteps.algebra.identity import same
 from bayesteps.algebra.sign import (
@@ -91,6 +91,10 @@ def sign_by_shape(term: Term, context: Context) -> Sign:
             if type(e) is int:
                 return sign if e % 2 else squared(sign) if e else POSITIVE
             return sign | POSITIVE if sign <= NONNEGATIVE else ANY
+        case Call("log", (x,)) if isinstance(x, Plus | Times | Over):
+            return sign_of_logarithm(x, context, 1)
+        case Call("det", (x,)) if not context.is_scalar(x):
+            return context.definiteness(x)
         case Abbreviation():
             return context.sign_by_shape(term.meaning)
         case Total() | Sum() | Integral() | Product() | Extreme():

@@ -147,13 +147,13 @@ def _divided(monomial: Monomial, shift: Mapping[Atom, Exponent]) -> Monomial:
 
 
 def _aligned(form: Form, context: Context) -> Form:
-    """Γ(a + 1) as a Γ(a) where Γ(a) is there too, and likewise log Γ and ψ."""
+    """Γ(a + 1) as a Γ(a) where Γ(a) is there too, and likewise log Γ and ψ. Γ is 0 at a pole."""
     classes: dict[tuple[str, Form], list[tuple[Form, Atom]]] = {}
     for atom in form.atoms():
         call = operand(atom, "log") or atom.term
         if type(call) is Call and call.head in ("gamma", "digamma"):
             point = context.normal(call.args[0])
-            if context.shows(point, POSITIVE):
+            if atom.term.head == "gamma" or context.shows(point, POSITIVE):
                 kind = atom.term.head, point - floor(point.constant)
                 classes.setdefault(kind, []).append((point, atom))
     values: dict[Atom, Form] = {}
@@ -162,6 +162,9 @@ def _aligned(form: Form, context: Context) -> Form:
         for point, atom in higher:
             if (gap := int((point - low).constant)) > MAX_SHIFT:
                 break
+            if not all(context.shows(low + k, NONZERO) for k in range(gap)):
+                low, lowest = point, atom
+                continue
             steps = [context.factor(low + k) for k in range(gap)]
             if head == "gamma":
                 values[atom] = product([of_atom(lowest), *steps])

@@ -26,11 +26,13 @@ from bayesteps.algebra.forms import (
 from bayesteps.algebra.functions import canonical
 from bayesteps.algebra.keys import is_endless
 from bayesteps.algebra.normal import exponential, log_of_atom, power
-from bayesteps.algebra.rational import expanded, magnitude, operand, written, written_power
-from bayesteps.algebra.sign import NONNEGATIVE, POSITIVE
+from bayesteps.algebra.rational import expanded, magnitude, operand, reduced, written, written_power
+from bayesteps.algebra.sign import NEGATIVE, NONNEGATIVE, POSITIVE
 from bayesteps.terms import (
+    INFINITY,
     ONE,
     Binder,
+    Call,
     Counted,
     Extreme,
     Integral,
@@ -67,10 +69,37 @@ def bound_form(binder: Binder, context: Context) -> Form:
         return summed(binder, inner.normal(binder.body), context)
     if isinstance(binder, Product) and context.is_finite(binder):
         return expanded(_multiplied(binder, inner.factored(binder.body), context), context)
-    whole = with_body(binder, canonical(binder.body, inner))
-    if isinstance(whole, Extreme) and context.is_finite(whole):
-        context.meet(whole)
-    return context.atom(whole)
+    if isinstance(binder, Extreme) and context.is_finite(binder):
+        return _of_extreme(binder, inner.normal(binder.body), context)
+    return context.atom(with_body(binder, canonical(binder.body, inner)))
+
+
+def _of_extreme(binder: Extreme, body: Form, context: Context) -> Form:
+    """max (a + b f_i) is a + b max f_i, or with min if b is negative."""
+    parts = {m: split(m, lambda term: context.is_free(term, binder)) for m in body}
+    varying = [m for m, (_, bound) in parts.items() if bound != UNIT]
+    shift, scale = Form(), UNIT
+    if is_inhabited(binder, context):
+        shift = Form({m: c for m, c in body.items() if m not in varying})
+        if not (body := body - shift):
+            return shift
+        free, bound = parts[varying[0]]
+        if len(body) == 1 and (sign := context.sign(free * body[varying[0]])) in (
+            POSITIVE,
+            NEGATIVE,
+        ):
+            head = binder.head if sign == POSITIVE else "min" if binder.head == "max" else "max"
+            binder, scale, body = Extreme(head, *binder.args), free * body[varying[0]], bound
+    inner = context.under(binder)
+    whole = with_body(binder, written(reduced(body, inner), inner))
+    context.meet(whole)
+    return expanded(shift + scale * context.atom(whole), context)
+
+
+def is_inhabited(binder: Counted, context: Context) -> bool:
+    ends = [end for end in (binder.first, binder.last) if INFINITY not in (end, *end.args)]
+    whole = any(context.is_integer(context.normal(end)) for end in ends)
+    return whole and context.holds(binder.first <= binder.last)
 
 
 def _with(binder: Binder, *args: Term) -> Binder:
@@ -229,6 +258,11 @@ def _of_factor(binder: Product, atom: Atom, context: Context) -> Form:
                 return context.normal(Power(with_body(binder, base), e))
             if context.is_free(base, binder) and inner.sign_of(e, NONNEGATIVE) <= NONNEGATIVE:
                 return context.normal(Power(base, Sum(*binder.args[:3], e)))
+        case Call("indicator", (Relation(">" | "≥" as head, high, low),)):
+            ends = (Extreme("min", *binder.args[:3], high), Extreme("max", *binder.args[:3], low))
+            free = context.is_free(high, binder) or context.is_free(low, binder)
+            if free and is_inhabited(binder, context):
+                return context.normal(Call("indicator", Relation(head, *ends)))
     return context.atom(with_body(binder, atom.term))
 
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from bayesteps.assumptions.assumptions import Assumptions, core, remembered
@@ -83,7 +84,8 @@ class Shapes:
         for fact in map(core, nodes):
             if isinstance(fact, Relation) and isinstance(fact.right, Space):
                 self._assign(fact.left, Shape(*map(tidy_index, (*fact.right.args, ONE, ONE)[:2])))
-        while self._learned(nodes, self._inferred) or self._learned(nodes, self._guessed):
+        sources = (self._inferred, self._squares, self._guessed)  # the surest first
+        while any(self._learned(nodes, source) for source in sources):
             pass
 
     def __bool__(self) -> bool:
@@ -229,27 +231,29 @@ class Shapes:
             yield from ((term, Shape(size, ONE)) for term in vectors if not isinstance(term, Group))
             yield from ((term, Shape(size, size)) for term in squares)
 
+    def _squares(self, node: Term) -> Iterator[tuple[Term, Shape]]:
+        match node:
+            case Distributed() | LawDensity():
+                yield from self._inferred(node, Variable("?" + node.law.head))
+            case Relation("≻", inner, _) | Call("det" | "trace", (inner,)) | Power(inner, Minus()):
+                if (name := _name(inner)) and not self._is_number(inner):
+                    if _is_capital(inner) or not isinstance(node, Power):
+                        yield inner, _unknown(name[0], square=True)
+
     def _guessed(self, node: Term) -> Iterator[tuple[Term, Shape]]:
         """Capitals are matrices and small letters vectors, where they stand as such."""
-        if isinstance(node, Distributed | LawDensity):
-            yield from self._inferred(node, Variable("?" + node.law.head))
         match node:
-            case Relation("≻", inner, _) | Call("det" | "trace", (inner,)) if _name(inner):
-                found = [(inner, True)]
-            case Power(inner, Minus()) if _is_capital(inner):
-                found = [(inner, True)]
             case Call(head, (inner,)) if head in _OF_ARRAYS and self.of(inner) == SCALAR:
-                found = [(part, False) for part in _operands(inner)]
+                found = list(_operands(inner))
             case Times(args=args) if any(self.of(arg) != SCALAR for arg in args):
-                pairs = zip(args, args[1:], strict=False)
-                after = [arg for before, arg in pairs if self.of(before).columns != ONE]
-                found = [(arg, False) for arg in args if _is_capital(arg) or arg in after]
+                found = [arg for arg in args if _is_capital(arg)]
+                found += [arg for before, arg in pairwise(args) if self.of(before).columns != ONE]
             case _:
                 found = []
-        for term, square in found:
-            if (name := _name(term)) and not self._is_number(term):
-                shape = _unknown(name[0], square)
-                yield term, shape if square or _is_capital(term) else Shape(shape.rows, ONE)
+        for term in found:
+            if (name := _name(term)) and name not in self.table and not self._is_number(term):
+                shape = _unknown(name[0], square=False)
+                yield term, shape if _is_capital(term) else Shape(shape.rows, ONE)
 
     def _is_number(self, term: Term) -> bool:
         """Whether it is compared with something, or is an index or an entry of a vector."""

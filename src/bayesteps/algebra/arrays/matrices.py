@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from bayesteps.algebra.arrays.blocks import determinant, grid
 from bayesteps.algebra.arrays.words import Letter, Word, Words, cancel, combined, scaled
-from bayesteps.algebra.forms import UNIT, Form, Unsupported, as_exponent, product, total
+from bayesteps.algebra.forms import UNIT, Form, Unsupported, as_exponent, of_atom, product, total
 from bayesteps.algebra.rational import expanded, operand, written
 from bayesteps.algebra.sign import NONZERO
 from bayesteps.algebra.sums import Linear, split, summed, with_body
@@ -197,20 +197,30 @@ def _summed(binder: Binder, word: Word, c: Form, context: Context) -> Iterator[t
 
 def summed_trace(binder: Binder, bound: Form, context: Context) -> Form | None:
     """Σ tr(A x_i x_iᵀ) as tr(A Σ x_i x_iᵀ), which is how that is met."""
-    traces = [(atom, e) for atom, e in bound.powers() if operand(atom, "trace") is not None]
-    if len(traces) != 1 or traces[0][1] != 1:
-        return None
-    inner, atom = context.under(binder), traces[0][0]
-    word = letters_of(atom.term.args[0], inner)
-    turns = [word[at:] + word[:at] for at in range(len(word))]
+    inner = context.under(binder)
 
-    def lead(turn: Word) -> int:
-        return next(at for at, x in enumerate(turn) if not context.is_free(x.term, binder))
+    def lead(word: Word) -> int:
+        free = [context.is_free(letter.term, binder) for letter in word]
+        return free.index(False) if False in free else 0
 
-    if not word or not lead(turn := max(turns, key=lead)):
+    pieces, weight = [], UNIT
+    for atom, e in bound.powers():
+        word = letters_of(x, inner) if (x := operand(atom, "trace")) is not None else ()
+        if e in (1, 2) and any(context.is_free(letter.term, binder) for letter in word):
+            pieces += [word] * (1 if e == 1 else 2)
+        else:
+            weight *= of_atom(atom, e)
+    match pieces:
+        case [word]:
+            pass
+        case [one, other] if one[0].shape.rows == ONE == other[0].shape.rows:  # (wᵀ x_i)(x_iᵀ v)
+            one, other = (sorted([w, _mirrored(w, inner)], key=lead) for w in pieces)
+            word = one[1] + other[0]
+        case _:
+            return None
+    if not lead(turn := max((word[at:] + word[:at] for at in range(len(word))), key=lead)):
         return None
-    items = _summed(binder, turn, bound.by_powers(atom)[1], context)
-    return _traced(combined(items, context), ONE, context)
+    return _traced(combined(_summed(binder, turn, weight, context), context), ONE, context)
 
 
 def letters_of(product: Term, context: Context) -> Word:
@@ -252,6 +262,10 @@ def _trace_of_word(word: Word, context: Context) -> Form:
     if starts and (starts != [0] or any(map(cancel, word, word[1:]))):
         return _joined((), word[starts[0] :] + word[: starts[0]], context)[1]
     turns = range(1 if starts else len(word))
+    if (rewriting := context.rewriting) is not None:
+        for turn in [word[at:] + word[:at] for at in turns[1:]]:
+            if all(len(other) < len(word) for other in rewriting.applied({turn: UNIT})):
+                return _traced(rewriting.applied({turn: UNIT}), turn[0].shape.rows, context)
     least = min(w[at:] + w[:at] for w in (word, _mirrored(word, context)) for at in turns)
     return context.atom(Call("trace", _word_term(least)))
 
@@ -289,6 +303,19 @@ def _entry(vector: Term, index: Term, context: Context) -> Form:
     return expanded(total(entries), context)
 
 
+def _sylvester(words: Words, shape: Shape, context: Context) -> Iterator[tuple[Term, Term]]:
+    """det(A + B) is det A det(I + A⁻¹ B), and det(I + U V) is det(I + V U)."""
+    terms = [term_of(dict([item]), shape, context) for item in words.items()]
+    for a, b in (terms, reversed(terms)):
+        match list(context.words(a**-1 * b).items()) if context.is_regular(a) else None:
+            case [(word, c)] if word:
+                for w in (word, _mirrored(word, context)):
+                    for turn in (w[at:] + w[:at] for at in range(len(w))):
+                        size = Shape(turn[0].shape.rows, turn[0].shape.rows)
+                        rest = term_of({(): UNIT, turn: c}, size, context)
+                        yield from [(Call("det", a), Call("det", rest))] * (size != SCALAR)
+
+
 def _determinant(term: Term, context: Context) -> Form:
     if Matrix in term.kinds:
         with suppress(Unsupported):
@@ -298,6 +325,9 @@ def _determinant(term: Term, context: Context) -> Form:
         return context.normal(Call("det", a) * (1 + v * a**-1 * u))
     if not words:
         raise Unsupported
+    if context.rewriting and len(words) == 2 and (ways := list(_sylvester(words, shape, context))):
+        whole, rest = min(ways, key=lambda way: context.keys.of(way[1]))
+        return expanded(context.normal(whole) * context.atom(rest), context)
     word = max(words, key=lambda word: (len(word), word))
     c = words[word]
     if c != UNIT and is_known(shape.rows) and (len(words) == 1 or context.shows(c, NONZERO)):
