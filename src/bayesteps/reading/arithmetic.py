@@ -12,6 +12,7 @@ from bayesteps.terms import (
     HALF,
     INFINITY,
     ONE,
+    ZERO,
     Apply,
     Block,
     Call,
@@ -32,6 +33,8 @@ from bayesteps.terms import (
     Times,
     Variable,
     as_term,
+    plus,
+    times,
 )
 
 MAX_EXPONENT = 100_000
@@ -126,6 +129,11 @@ def _factors(reader: Reader, node: Node) -> list[Node]:
     if node.kind == "row":
         return [found for factor in node.args for found in _factors(reader, factor)]
     if node.kind == "call" and reader.glossary.role(node) == "product":
+        name = node.args[0]
+        if name.kind == "symbol" and name.text != "pi" and name.text not in reader.glossary.plain:
+            if name.text == "delta":
+                raise reader.error("a delta function cannot be read", node)
+            reader.note("{0} is read as a factor, and not as a function", Variable(name.text))
         return list(node.args)
     if node.kind in ("^", "!") and node.args[0].kind in ("call", "^", "!"):
         *before, last = _factors(reader, node.args[0])
@@ -138,8 +146,12 @@ def multiplication(reader: Reader, node: Node) -> Term:
     def series(*args: Term) -> Term:
         return Product(*args, style="dots")
 
+    def read(factor: Node) -> list[Term]:
+        term = reader.term(factor)
+        return list(term.args) if factor.kind == "∏" and isinstance(term, Times) else [term]
+
     nodes = tuple(_factors(reader, node))
-    factors = with_dots(reader, nodes, lambda factor: [reader.term(factor)], series)
+    factors = with_dots(reader, nodes, read, series)
     style = node.text if len(nodes) == len(node.args) else ""
     return Times(*factors, style=style) if len(factors) > 1 else factors[0]
 
@@ -160,9 +172,9 @@ def power(reader: Reader, node: Node) -> Term:
         return quantity(reader, node)
     if len(_factors(reader, node)) > 1:
         return multiplication(reader, node)
-    if below.kind == "call" and glossary.role(below) == "E" and below.args[1].kind == "(":
-        if below.args[1].args[0].kind == "+":
-            raise reader.error("is the power inside the expectation? Use square brackets", above)
+    mean = below.kind == "call" and glossary.role(below) == "E" and below.args[1].kind == "("
+    if mean and below.args[1].args[0].kind == "+":
+        raise reader.error("is the power inside the expectation? Use square brackets", above)
     if _is_transpose(reader, below, above):
         if not glossary.arrays:
             reader.note("no shape is declared, so {0} is a number", reader.term(below))
@@ -250,6 +262,28 @@ def magnitude(reader: Reader, node: Node) -> Term:
     return Call("abs" if node.kind == "|" else "norm", reader.term(node.args[0]))
 
 
+@reads("cases")
+def cases(reader: Reader, node: Node) -> Term:
+    """Each value times the indicator that its condition is the first to hold."""
+    terms: list[Term] = []
+    earlier: list[Term] = []
+    for value, condition in zip(node.args[::2], node.args[1::2], strict=True):
+        holds = [] if is_otherwise(condition) else [Call("indicator", reader.statement(condition))]
+        if (term := reader.term(value)) != ZERO:
+            terms.append(times(term, *earlier, *holds))
+        earlier.append(1 - times(*holds))
+    return plus(*terms)
+
+
+def is_otherwise(node: Node) -> bool:
+    return node.kind == "word" and node.text.rstrip(".") in (
+        "otherwise",
+        "else",
+        "elsewhere",
+        "o.w",
+    )
+
+
 @reads("matrix")
 def matrix(reader: Reader, node: Node) -> Term:
     return Matrix(*[Group(*map(reader.term, row.args)) for row in node.args])
@@ -290,6 +324,10 @@ def application(reader: Reader, node: Node) -> Term:
     style = "semicolon" if ";" in inside.text else ""
     term = Apply(symbols(reader, head)[0], Group(*runs[0]), Group(*sum(runs[1:], [])), style=style)
     if root(head).text not in {key.rstrip("_") for key in reader.glossary.defined_functions}:
+        if root(head).kind == "word":
+            raise reader.error(
+                f"{root(head).text} is not a known function; define it with :=", head
+            )
         reader.note("{0} is read as an arbitrary function", term.function)
     return term
 

@@ -154,7 +154,7 @@ def _variables(reader: Reader, nodes: list[Node]) -> list[Term]:
 
 def _averaged_conditions(given: list[Term]) -> tuple[list[Term], list[Term]]:
     """H(X | Y) averages over Y, and H(X | Y = y) does not."""
-    bare = [item for item in given if isinstance(item, Takes) and not item.style]
+    bare: list[Term] = [item for item in given if isinstance(item, Takes) and not item.style]
     return bare, [item for item in given if item not in bare]
 
 

@@ -22,7 +22,9 @@ from bayesteps.terms import (
     Term,
     Total,
     Variable,
+    plus,
     substitute,
+    times,
     totals,
 )
 
@@ -73,14 +75,38 @@ def _members(body: Term, index: Term) -> list[Indexed]:
     return [node for node in found if any(index in arg.symbols for arg in node.args[1:])]
 
 
+def _beside(reader: Reader, node: Node) -> list[tuple[Term, ...]]:
+    """The runs of an index that is only compared with another, as in j ≠ i or j < i."""
+    below, _, inside = node.args
+    if below.text not in ("≠", "<", ">", "≤", "≥") or below.args[0].kind != "symbol":
+        return []
+    index, other = Variable(below.args[0].text), reader.term(below.args[1])
+    body = reader.binding(index).term(inside)
+    if not (members := _members(body, index)):
+        return []
+    if (found := extent(reader, *[member.base.head for member in members], index.name)) is None:
+        raise reader.error(f"give the limits of {index}, as in _{{{index}=1}}^{{n}}", node)
+    first, last = found
+    reader.note("{0} is read as lying between {1} and {2}", other, first, last)
+    runs = {
+        "<": (first, other - 1),
+        ">": (other + 1, last),
+        "≤": (first, other),
+        "≥": (other, last),
+    }
+    return [(index, *runs[sign], body) for sign in below.text.replace("≠", "<>")]
+
+
 @reads("∑")
 def summation(reader: Reader, node: Node) -> Term:
     below, above, inside = node.args
+    if runs := _beside(reader, node):
+        return plus(*[Sum(*run) for run in runs])
     if value := reader.glossary.listings.get(id(node)):
         return _listing(reader, node, Variable("_".join(part.text for part in value.args)))
-    if below.kind != "symbol" or above is not NOTHING or _numbers(reader, below, inside):
-        if found := _counted(reader, node):
-            return Sum(*found)
+    indexed = below.kind != "symbol" or above is not NOTHING or _numbers(reader, below, inside)
+    if indexed and (found := _counted(reader, node)):
+        return Sum(*found)
     return _total(reader, _whole_ranges(reader, node), inside, "sum")
 
 
@@ -133,6 +159,8 @@ def _total(reader: Reader, over: list[Node], inside: Node, style: str) -> Term:
 
 @reads("∏")
 def product(reader: Reader, node: Node) -> Term:
+    if runs := _beside(reader, node):
+        return times(*[Product(*run) for run in runs])
     if (found := _counted(reader, node)) is None:
         raise reader.error("a product needs its limits, as in \\prod_{i=1}^{n}", node)
     return Product(*found)
@@ -159,11 +187,11 @@ def integral(reader: Reader, node: Node) -> Term:
 def optimum(reader: Reader, node: Node) -> Term:
     below, above, inside = node.args
     over = bound_items(below)
-    if len(over) == 1 and over[0].kind == "symbol" and _numbers(reader, over[0], inside):
-        if found := _counted(reader, node):
-            if node.text.startswith("arg"):
-                raise reader.error("an argmax over an index cannot be read", node)
-            return Extreme(node.text, *found)
+    indexed = len(over) == 1 and over[0].kind == "symbol" and _numbers(reader, over[0], inside)
+    if indexed and (found := _counted(reader, node)):
+        if node.text.startswith("arg"):
+            raise reader.error("an argmax over an index cannot be read", node)
+        return Extreme(node.text, *found)
     if above is not NOTHING:
         raise reader.error("write the range below, as in _{1 \\le i \\le n}", above)
     values = list(dict.fromkeys(_values(reader, over)))

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from bayesteps.families import FAMILIES
 from bayesteps.reading.glossary import Glossary, is_capital
+from bayesteps.reading.letters import sort_letters
 from bayesteps.reading.survey import Survey
 from bayesteps.reading.syntax import Node, parts, root, unwrapped
 from bayesteps.terms import (
@@ -32,7 +33,7 @@ def glossary_of(statements: Iterable[Node], terms: Iterable[Term]) -> Glossary:
         _learn(glossary, term)
     own = set(glossary.random)
     for statement in (statements := list(statements)):
-        survey.letters(statement)
+        sort_letters(glossary, statement)
     for statement in statements:
         survey.visit(statement)
     _settle_sequences(survey)
@@ -181,7 +182,7 @@ def _settle_variables(survey: Survey, own: set[str]) -> None:
     treated = [node for node in survey.treated if not glossary.is_event(node)]
     fixed = glossary.arrays | glossary.defined | survey.limits | glossary.parameters
     fixed |= keys(survey.fixed) - keys(targets)
-    capitals = {key for key in keys(treated) - fixed if _is_named_by_capital(key)}
+    capitals = {key for key in keys(treated + targets) - fixed if _is_named_by_capital(key)}
     capitals |= {key for key in glossary.random | glossary.lawful if _is_named_by_capital(key)}
     glossary.random |= keys(targets) | capitals
     if not glossary.lawful:  # Otherwise, what has no law is a parameter.

@@ -50,7 +50,9 @@ def density(reader: Reader, node: Node) -> Term:
             raise reader.error("the subscript of a density names variables or parameters", script)
         given = [item.with_style("subscript") for item in items(reader, parameters)]
         found = found.of(found.targets, (*found.given, *given))
-    require_distinct(found.arguments)
+    if variables and all(item.style == "equation" for item in found.arguments):
+        found = found.with_args(found.args[0], found.args[1].with_style("labelled"))
+    require_distinct(found.args[0].args + found.args[1].args)
     return found
 
 
@@ -112,12 +114,12 @@ def _conjoined(node: Node) -> list[Node]:
 
 def _point(reader: Reader, item: Term) -> Term:
     """P(X = x) is the probability of an event, and not a mass, where X is continuous."""
-    if isinstance(item, Takes) and item.style:
-        if base_of(item.variable).head in reader.glossary.continuous:
-            event = Relation("=", item.variable, item.value)
-            reader.note("{0} is continuous, so {1} is read as an event", item.variable, event)
-            return event
-    return item
+    stated = isinstance(item, Takes) and item.style
+    if not stated or base_of(item.args[0]).head not in reader.glossary.continuous:
+        return item
+    event = Relation("=", *item.args)
+    reader.note("{0} is continuous, so {1} is read as an event", event.left, event)
+    return event
 
 
 def items(reader: Reader, nodes: list[Node], mass: bool = False) -> list[Term]:

@@ -138,15 +138,17 @@ class Glossary:
             return "likelihood"
         if key == "F_" and is_capital(head.args[1].text) and head.args[1].kind == "symbol":
             return "cdf"
-        if key.rstrip("_") in _AVERAGES and (free or barred or brackets.kind == "["):
-            if key[0] != "V" or brackets.kind == "[":
-                return _AVERAGES[key.rstrip("_")]
+        square = brackets.kind == "["
+        if key.rstrip("_") in _AVERAGES and (square or key[0] != "V" and (free or barred)):
+            return _AVERAGES[key.rstrip("_")]
         if key == "I" and ";" in signs:
             return "I"
         if key in ("I", "1") and brackets.args[0].kind == "relation":
             return "indicator"
         if (free or signs) and (special := _SPECIAL.get((key, len(brackets.args)))):
             return special if not self.arrays or special != "besseli" else "product"
+        if key in ("pi", "e") and not signs:
+            return "product"
         if signs or free and (key in self.functions or first.text in _FUNCTION_LETTERS):
             return "function"
         return "product"

@@ -197,7 +197,27 @@ def _underbrace(parser: Parser, token: Token) -> Node:
     return node
 
 
+def _cases(parser: Parser, token: Token) -> Node:
+    """Values and their conditions, in turn."""
+    cells: list[Node] = []
+    while not parser.accept("end"):
+        cells.append(parser.sum())
+        parser.accept(",")
+        if not parser.accept("&"):
+            raise parser.error("& and a condition should follow this value")
+        cells.append(parser.item())
+        if parser.next.kind in ",.":
+            parser.take()
+        if not parser.accept("\\\\") and parser.next.kind != "end":
+            raise parser.error("each case takes one condition")
+    if not cells:
+        raise parser.error("there are no cases here", token.at)
+    return Node("cases", "", (*cells,), token.at)
+
+
 def _matrix(parser: Parser, token: Token) -> Node:
+    if token.text == "cases":
+        return _cases(parser, token)
     if token.text not in ("pmatrix", "bmatrix", "matrix", "vmatrix"):
         raise parser.error(f"the {token.text} environment cannot be read", token.at)
     rows: list[Node] = []

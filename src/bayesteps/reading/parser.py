@@ -180,6 +180,8 @@ class Parser(Cursor):
         depth = self.depth
         self.descend()
         node = self.scripted(self.atom())
+        if node.kind == "¬" and node.args[0].kind == "word" and self.next.kind == "(":
+            node = node.args[0]._replace(text=node.args[0].text + "\u0304")  # a function with a bar
         if root(node).kind in ("symbol", "name", "word") and self.next.kind in BRACKETS:
             node = self.scripted(Node("call", "", (node, self.atom()), node.at))
         if self.next.kind == "|" != self.closer and self.ahead(1).kind == "_":
@@ -223,7 +225,12 @@ class Parser(Cursor):
 
     def argument(self, digit: bool = False) -> Node:
         """What a command takes: a group in braces, or one token."""
-        if digit and self.next.kind == "number" and len(digits := self.next.text) > 1:
+        if (
+            digit
+            and self.next.kind == "number"
+            and (digits := self.next.text)[:2].isdigit()
+            and digits[1:]
+        ):
             self.next = self.next._replace(text=digits[1:])
             return Node("number", digits[0], (), self.next.at)
         self.descend()
@@ -249,6 +256,12 @@ class Parser(Cursor):
         token = self.take()
         kind, text, at, _ = token
         match kind:
+            case "number" if text == "1" and self.next.kind == "\\{":
+                return Node("name", "indicator", (), at)
+            case "⟨":
+                inside, name = self.enclosed(token, "["), Node("name", "E", (), at)
+                head = Node("_", "", (name, self.argument()), at) if self.accept("_") else name
+                return Node("call", "", (head, inside), at)
             case "symbol" | "number" | "word" | "name" | "∞" | "∅" | "…" | "∂":
                 return Node(kind, text, (), at)
             case "(" | "[" | "\\{":
@@ -258,7 +271,7 @@ class Parser(Cursor):
                     name, _ = self.take(), self.take()
                     return CONSTRUCTS[name.kind](self, name)
                 return self.enclosed(token, "list")
-            case "|" | "‖" | "⟨":
+            case "|" | "‖":
                 return Node(kind, "", (self.enclosed(token, "list"),), at)
             case "accent":
                 return _accented(self.argument(), text, at)

@@ -79,21 +79,23 @@ def read_problem(
         else read(at, definitions)
         for at, item in enumerate(written)
     ]
-    resolved = [_linked(term, known) for term in resolved] if known else resolved
+    resolved = [_linked(term, known, glossary.arrays) for term in resolved] if known else resolved
     definitions = Definitions(resolved, kept, earlier)
     resolved = [definitions.applied(term) for term in resolved]
     claimed, assumed = completed(resolved[: len(claims)], resolved[len(claims) :], known, readings)
     return Problem(tuple(claimed), tuple(assumed), tuple(dict.fromkeys(readings)))
 
 
-def _linked(term: Term, known: list[Term]) -> Term:
+def _linked(term: Term, known: list[Term], arrays: set[str]) -> Term:
     """X in X = x or X = x_i is the variable that the known terms call x or x_i."""
     names = {node.head for other in known for node in other.walk() if isinstance(node, Random)}
     same = {Random(n[0].upper() + n[1:]): Random(n, style="capital") for n in names}
     for node in term.walk():
         if isinstance(node, Takes) and (name := node.value.head) in names and "_" in name:
             same.setdefault(Random(name[0].upper()), Random(name, style="initial"))
-    return substitute(term, {new: old for new, old in same.items() if new.head not in names})
+    return substitute(
+        term, {new: old for new, old in same.items() if new.head not in names | arrays}
+    )
 
 
 def _listed(items: Iterable[object]) -> list[object]:

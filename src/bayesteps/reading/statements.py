@@ -1,6 +1,6 @@
 """Relations, independences, model statements, definitions, and the ranges that trail them."""
 
-from bayesteps.reading.arithmetic import constant
+from bayesteps.reading.arithmetic import constant, is_otherwise
 from bayesteps.reading.binders import bound_takes
 from bayesteps.reading.densities import density_of, event, items, stated_law
 from bayesteps.reading.reader import Reader, reads
@@ -23,6 +23,7 @@ from bayesteps.terms import (
     Definition,
     Density,
     Distributed,
+    Event,
     Every,
     ForEach,
     Group,
@@ -63,9 +64,16 @@ def relation(reader: Reader, node: Node) -> Term:
         return inside if node.text == "∈" else Not(inside, style="neg")
     if node.text in ("⊂", "⊃") or node.text == "=" and any(map(is_set, node.args)):
         return _inclusion(reader, node)
-    if node.text == "=" and last.kind == "call" and not last.args[1].text.strip(","):
-        if reader.glossary.role(last) == "law" and isinstance(left := reader.term(first), Density):
-            return Distributed(left, stated_law(reader, last))
+    if reader.assumed and last.kind == "cases" and len(last.args) == 4 and len(node.text) == 1:
+        value, condition, other, rest = last.args
+        if first.kind == "call" and other.text == "0" and is_otherwise(rest):
+            return Where(
+                reader.read(node._replace(args=(first, value))), reader.statement(condition)
+            )
+    law = last.kind == "call" and reader.glossary.role(last) == "law"
+    bare = law and node.text == "=" and not last.args[1].text.strip(",")
+    if bare and isinstance(left := reader.term(first), Density):
+        return Distributed(left, stated_law(reader, last))
     if reader.assumed and node.text == "=" and last.kind == "word" and first.kind != "call":
         return Relation("=", reader.term(first), State(last.text))
     sides = [reader.term(s.args[1] if s.kind == "varying" else s) for s in node.args]
@@ -165,6 +173,8 @@ def _inclusion(reader: Reader, node: Node) -> Term:
 def independence(reader: Reader, node: Node) -> Term:
     sides = [items(reader, list(side.args)) for side in node.args]
     bare = [[i.args[0] if type(i) is Takes and not i.style else i for i in side] for side in sides]
+    if events := tuple(item for item in bare[2] if isinstance(base_of(item), Event)):
+        reader.note("{0} is read as an event, so nothing is said given its complement", events)
     return Independent(node.text, *[Group(*side) for side in bare])
 
 

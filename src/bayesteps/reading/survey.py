@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bayesteps.families import FAMILIES
-from bayesteps.reading.glossary import Glossary, family, is_arithmetic, is_capital, letter
+from bayesteps.reading.glossary import Glossary, family, is_capital, letter
 from bayesteps.reading.syntax import (
     NOTHING,
     Node,
@@ -51,49 +51,6 @@ class Survey:
         self.sums: list[tuple[Node, Node]] = []
         self.inside: list[Node] | None = None
 
-    def letters(self, statement: Node) -> None:
-        """The first pass, which tells functions from factors."""
-        glossary, heads = self.glossary, set[int]()
-        for node in statement.walk():
-            if node.kind == "call":
-                head, brackets = node.args
-                key = letter(head)
-                if head.kind != "^" or not is_arithmetic(brackets):
-                    heads.add(id(head))
-                if head.kind != "^" and not is_arithmetic(brackets):
-                    glossary.functions.add(key)
-                if key in ("f", "pi") and ("|" in brackets.text or ";" in brackets.text):
-                    glossary.densities.setdefault(key, "")
-                elif key == "pi" and brackets.args[0].text in GREEK:
-                    glossary.densities.setdefault(key, "")
-            elif node.kind in ("symbol", "word", "_", "^"):
-                if id(node) not in heads:
-                    glossary.plain.add(letter(node))
-                if node.args:
-                    heads.add(id(node.args[0]))
-                if node.kind == "^" and node.args[1].kind == "(":
-                    found = glossary.spelled(node)
-                    glossary.raised.update([stem(found.base)] if found else [])
-            elif node.kind == "≔" and node.args[0].kind == "call":
-                if letter(node.args[0].args[0]) not in ("p", "P", "q"):
-                    glossary.defined_functions.add(letter(node.args[0].args[0]))
-            elif node.kind == "relation" and node.text == "∈" and node.args[1].kind == "^":
-                glossary.arrays.add(root(node.args[0]).text)
-            elif node.kind == "relation" and "=" in node.text:
-                self._density_by_equation(node)
-
-    def _density_by_equation(self, relation: Node) -> None:
-        """f is the density of X in ∫ f(x) dx = P(a ≤ X ≤ b) and in f(x) = P(X = x)."""
-        sides = [side.args[2] if side.kind == "∫" else side for side in relation.args]
-        calls = {letter(side.args[0]): side for side in sides if side.kind == "call"}
-        if "f" in calls and (event := calls.get("P") or calls.get("Pr")):
-            inside = event.args[1]
-            capitals = {n.text for n in inside.walk() if n.kind == "symbol" and is_capital(n.text)}
-            if len(capitals) == 1 and inside.args[0].kind == "relation" and not inside.text:
-                point = inside.args[0].text == "="
-                if point != any(side.kind == "∫" for side in relation.args):
-                    self.glossary.densities["f"] = capitals.pop()
-
     def visit(self, node: Node) -> None:
         kind = node.kind
         if kind in ("symbol", "word", "_", "^") and self.glossary.spelled(node):
@@ -126,7 +83,7 @@ class Survey:
             if node.kind == "…" or node.kind == "-" and node.args[0].kind == "…":
                 for neighbour in nodes[at + 1 : at + 2]:
                     found = self._indexed(neighbour)
-                    before = {base: script for base, script in self._indexed(nodes[at - 1])}
+                    before = dict(self._indexed(nodes[at - 1]))
                     for base, script in found:
                         if base in before and before[base][:3] != script[:3]:
                             self.sliced.add(base)
@@ -205,9 +162,9 @@ class Survey:
             self.targets.append(left)
             self.subjects += [] if mass else [left]
             value = self.glossary.spelled(right)
-            if value and value.script and not variable.script:
-                if is_capital(variable.base) and stem(value.base) == variable.base.lower():
-                    self.stated_values.add(stem(value.base))
+            capital = is_capital(variable.name)
+            if capital and value and value.script and stem(value.base) == variable.base.lower():
+                self.stated_values.add(stem(value.base))
         elif self.glossary.spelled(compared) and len(relation.args) == 3:
             self.treated.append(compared)
         self.treated += [n for side in relation.args for n in self._capitals(side)]
@@ -291,7 +248,7 @@ class Survey:
             self.visit(body)
             if role in ("H", "I") and body.kind != "call":
                 self.targets += self.inside
-            elif role != "KL" and script is NOTHING:
+            elif role != "KL" and script.kind not in ("call", "list"):
                 self.averaged.append(self.inside)
                 self.treated += [n for n in self.inside if is_capital(root(n).text)]
         self.inside = []
@@ -364,6 +321,9 @@ class Survey:
                     if (found := index_range(clause)) and self.index_over(found[0], first):
                         self.glossary.ranges[found[0].text] = found[1:]
                         self.limits.add(found[2].text)
+                        for base, script in self._indexed(first):
+                            if script.is_symbol(found[0].text):
+                                self.glossary.ranges.setdefault(base, found[1:])
                     elif clause.kind == "relation":
                         self.support(first, clause)
                 self.visit_all(node.args)
@@ -411,9 +371,9 @@ class Survey:
         self.square(name)
         head = name.args[0] if name.kind == "call" else name
         self.labels.append(head)
-        if name.kind == "call" and head.kind == "_" and head.args[1].kind == "symbol":
-            if body.mentions(head.args[1].text):
-                self.index_over(head.args[1], Node("list", "", (name, body), 0))
+        indexed = name.kind == "call" and head.kind == "_" and head.args[1].kind == "symbol"
+        if indexed and body.mentions(head.args[1].text):
+            self.index_over(head.args[1], Node("list", "", (name, body), 0))
         if is_set(body) or unwrapped(body).kind == "relation":
             self.argument(name)
             self.argument(body)

@@ -47,7 +47,7 @@ def quantity(reader: Reader, node: Node) -> Term:
     if name in _CONSTANTS and name not in glossary.sequences and name not in glossary.random:
         return _CONSTANTS[name]
     if glossary.arrays and name.partition("_")[0] in ("I", "Ibold"):
-        return Call("identity", reader.term(node.args[1]) if node.args else UNKNOWN)
+        return Call("identity", reader.term(node.args[-1]) if node.kind == "_" else UNKNOWN)
     return term
 
 

@@ -28,7 +28,7 @@ class Node(NamedTuple):
 
     def walk(self) -> "list[Node]":
         """This node and all below it, outermost first."""
-        found = [self]
+        found: list[Node] = [self]
         for node in found:
             found += node.args
         return found

@@ -84,16 +84,17 @@ _PHRASES = {
 }
 _LAYOUT = (
     "left|right|middle|[bB]igg?[lrm]?|displaystyle|textstyle|scriptstyle|limits|nolimits|nonumber"
-    "|notag|mathop|mathrel|mathbin|mathnormal|boxed|rm|it|thinspace|enspace|space|small|[lL]arge"
+    "|notag|mathop|mathrel|mathbin|mathnormal|boxed|rm|it|tt|thinspace|enspace|space|small|[lL]arge"
 )
 _ROWS = r"(?:align|aligned|split|equation|gather|gathered|eqnarray|multline)\*?"
-_UPRIGHT = "text|textrm|textit|textbf|texttt|textsf|mbox|mathrm|mathsf|mathit|mathtt|operatorname"
+_UPRIGHT = "text|textnormal|textrm|textit|textbf|texttt|textsf|mbox|mathrm|mathsf|mathit|mathtt|operatorname"
 _GAP = r"(?:\s|\\[,;:! ])*"
 _PATTERN = re.compile(
     rf"""(?P<unseen>\\left\s*\.)
     |(?P<space>(?:\s|\\[,;:!> ]|[\u200b\u2061$]|\\[()\[\]]|\{{\}}|\\right\s*\.
         |\\(?!left\s*\.)(?:{_LAYOUT})(?![A-Za-z])|\\(?:begin|end)\{{{_ROWS}\}}
-        |\\(?:tag|label|color|textcolor|hspace|phantom)\*?\s*\{{[^{{}}]*\}})+)
+        |\\(?:tag|label|eqref|ref|color|textcolor|hspace|phantom)\*?\s*\{{[^{{}}]*\}})+)
+    |(?P<comment>(?<![\d\\])(?<!\d\s)%[^\n]*)
     |(?P<number>(?:[0-9]+(?:\.[0-9]+)?|(?<!\.)\.[0-9]+)(?:[eE]-[0-9]{{1,3}}(?![0-9.]))?)
     |(?P<letters>[A-Za-z]+)
     |\\(?:{_UPRIGHT})\*?\s*\{{(?P<upright>(?:[^{{}}\\]|\\.|\{{\}})*)\}}
@@ -108,6 +109,7 @@ _PATTERN = re.compile(
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _SCRIPTS = re.compile("[⁰¹²³⁴-⁹⁻⁺ⁿ]+|[₀-₉₋₊ᵢⱼₖₘₙₜ]+")
 _ENDS_WORD = re.compile(r"\s*(?:[),|∣=∩∪]|\\(?:mid|vert|cap|cup|right))")
+_LAW = re.compile(r"\s*(?:\\(?:math|text|operator)[a-z]*\{|\\)?([A-Za-z]+)")
 _OPENS = re.compile(r"\s*(?:[(\[_]|\\left|\\[bB]ig)")
 _ENDS_OPERAND = {"symbol", "number", "word", "name", "kind", ")", "]", "}", "\\}", "|", "'", "!"}
 _ENDS_OPERAND |= {"…", "∞", "∅", "%", "⊤", "*", "‖", "end"}
@@ -132,7 +134,7 @@ def tokenize(text: str) -> list[Token]:
     position, spaced, probability = 0, False, False
     while match := _PATTERN.match(source, position):
         at, position, group, found = position, match.end(), match.lastgroup, match.group()
-        if group in ("space", "integrals"):
+        if group in ("space", "integrals", "comment") or found == "~" and _is_tie(source, position):
             spaced = found not in ("\\left", "\\right", "{}")
             continue
         if group != "series" and (known := _KNOWN.get(found)):
@@ -151,6 +153,12 @@ def tokenize(text: str) -> list[Token]:
     return _without_layout([*tokens, Token("stop", "", len(text), False)])
 
 
+def _is_tie(source: str, end: int) -> bool:
+    """In LaTeX ~ is a space, though authors of plain text put it before a law."""
+    name = _LAW.match(source, end)
+    return "\\" in source and not (name and family_named(name[1]))
+
+
 def _is_plain_word(match: re.Match[str], before: Token) -> bool:
     """Whether letters in a probability are a word typed without \\text, as in P(rain | wet)."""
     word = match.group()
@@ -166,7 +174,8 @@ def _is_plain_name(word: str, source: str, end: int) -> bool:
         return True
     if word in GREEK:
         return "\\" not in source and word not in ("xi", "nu")
-    return len(word) > 2 and source.startswith("(", end) and family_named(word) is not None
+    applied = len(word) > 2 and source.startswith("(", end)
+    return applied and (word[0].isupper() and word[-1] not in "Pp" or bool(family_named(word)))
 
 
 def _spelled(match: re.Match[str], text: str) -> list[tuple[str, str]]:
@@ -265,9 +274,7 @@ def _without_layout(tokens: list[Token]) -> list[Token]:
         elif kind == "…" and kept and kept[-1].kind == "," and following.kind in ("symbol", "."):
             kept += [token, token._replace(kind=",")]  # x_1, … x_n
             continue
-        elif kind == "." and kept and kept[-1].kind == ",":
-            continue
-        elif kind == "&" and not matrices:
+        elif kind == "&" and not matrices or kind == "." and kept and kept[-1].kind == ",":
             continue
         elif kind == "and":
             token = token._replace(kind="∩" if depth else ";")

@@ -133,9 +133,9 @@ def _argument(term: Term) -> Term:
 
 def _arguments(items: Iterable[Term]) -> Group:
     terms = list(items)
-    if len(terms) == 1 and isinstance(terms[0], And) and terms[0].style != "chain":
-        if not all(isinstance(arg, Relation) for arg in terms[0].args):
-            return Group(*map(_argument, terms[0].args), style="cap")
+    joint = terms[0].args if len(terms) == 1 and isinstance(terms[0], And) else ()
+    if not all(isinstance(arg, Relation) for arg in joint):
+        return Group(*map(_argument, joint), style="cap")
     return Group(*map(_argument, terms))
 
 
