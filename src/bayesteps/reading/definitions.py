@@ -112,8 +112,10 @@ def _matched(label: Term, use: Term) -> dict[Term, Term]:
             pairs = list(zip(old.args, new.args, strict=True))
         elif isinstance(old, Member) and isinstance(new, Member) and old.base == new.base:
             # b(x_{t-1}) is b(x_t) one step earlier, unless a subscript has already fixed t.
-            if isinstance(old.index, Variable) and values.get(old.index, new.index) == new.index:
-                pairs = [(old.index, new.index)]
+            moves = (
+                isinstance(old.index, Variable) and values.get(old.index, new.index) == new.index
+            )
+            pairs = [(old.index, new.index)] if moves else pairs
         for key, value in pairs:
             fixed = not isinstance(base_of(key), Variable | Event) and key != value
             if fixed or values.setdefault(key, value) != value:

@@ -87,7 +87,7 @@ _LAYOUT = (
     "|notag|mathop|mathrel|mathbin|mathnormal|boxed|rm|it|tt|thinspace|enspace|space|small|[lL]arge"
 )
 _ROWS = r"(?:align|aligned|split|equation|gather|gathered|eqnarray|multline)\*?"
-_UPRIGHT = "text|textnormal|textrm|textit|textbf|texttt|textsf|mbox|mathrm|mathsf|mathit|mathtt|operatorname"
+_UPRIGHT = "text(?:normal|rm|it|bf|tt|sf)?|mbox|math(?:rm|sf|it|tt)|operatorname"
 _GAP = r"(?:\s|\\[,;:! ])*"
 _PATTERN = re.compile(
     rf"""(?P<unseen>\\left\s*\.)

@@ -136,12 +136,18 @@ class ProbabilityPrinter(ArithmeticPrinter):
         letter = term.style if term.style in _LETTERS.get(term.head, ()) else term.head
         name = notation["Pr"] if letter == "Pr" else notation.name(letter)
         labelled = targets and not _without_tail(term.arguments, "subscript")
-        if labelled and all(
-            str(base_of(item.args[0]).head).istitle() for item in term.arguments
+        stated = term.args[1].style == "labelled"  # P_X(X = x)
+        stated &= all(item.style == "equation" for item in term.arguments)
+        if (labelled or stated) and all(
+            self.show(base_of(item.args[0])).source.istitle() for item in term.arguments
         ):  # p_{X|Y}(x | y)
             sides = (targets, given)
             variables = [self.listed(item.args[0] for item in side) for side in sides]
             values = [self.listed(item.args[1] for item in side) for side in sides]
+            if stated:
+                joint = notation["cap"] if term.args[0].style == "cap" else ", "
+                variables = [side.replace(", ", joint) for side in variables]
+                values = [self.items(side, joint) for side in sides]
             name = (
                 notation.name(letter, self.conditioned(*variables))
                 if letter != "Pr"
@@ -190,6 +196,7 @@ class ProbabilityPrinter(ArithmeticPrinter):
         clash = any(base_of(variable).head in free for variable in variables)
         # In E[p(x | z)], nothing says which of x and z is averaged over.
         values = {node.value for node in term.body.walk() if isinstance(node, Takes)}
+        values = {value for value in values if value.symbols <= term.body.symbols}
         clash |= bool(values - {node.value for node in weight.walk() if isinstance(node, Takes)})
         if term.over and (term.style == "subscript" or weight.head != "p" or clash):
             inner = self.binding(term.bound)
