@@ -31,8 +31,10 @@ def trials(statement: Term, scope: Scope, worlds: int, seed: int = 0) -> Iterato
             for search, _, world, start in islice(candidates(problem, seed, zeros), worlds // 2):
                 for point in search.points(world, start, 3):
                     with suppress(Unsure, KeyError):
+                        problem.lenient.world = world
+                        truth = problem.lenient.holds(statement, point)
                         if meets(search.unrolling, world, point):
-                            yield problem.lenient.holds(statement, point), f"{point} in {world}"
+                            yield truth, f"{point} in {world}"
 
 
 def shown_facts(proof: Proof) -> Iterator[Fact]:

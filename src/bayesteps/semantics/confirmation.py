@@ -1,12 +1,56 @@
-"""The last word on a world: whether it meets every assumption. The search is not trusted."""
+"""The last word on a world: whether it meets every assumption, and refutes the claim.
+
+The search is not trusted. Where an assumption has two readings, the world must meet both.
+"""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from bayesteps import terms
-from bayesteps.semantics.arithmetic import Unsure
-from bayesteps.semantics.evaluator import Key, Point
+from bayesteps.assumptions import core
+from bayesteps.semantics.arithmetic import Unsure, same
+from bayesteps.semantics.dependence import is_weighted
+from bayesteps.semantics.evaluator import Key, Point, root_of
 from bayesteps.semantics.problem import Instance, Unrolling, is_random
 from bayesteps.semantics.world import World
+
+NARROWING = 1024
+
+
+def refutes(unrolling: Unrolling, world: World, point: Point) -> bool:
+    """Whether the claim is defined and false there, and the assumptions true. May raise `Unsure`."""
+    evaluator, claim = unrolling.problem.evaluator, unrolling.problem.claim
+    assert claim is not None
+    worlds = [world]
+    if world.continuous:
+        # Cells approach a true density only as they narrow, and never quite reach a point mass.
+        sites = [replace(s, width=s.width / NARROWING) if s.continuous else s for s in world.sites]
+        worlds.append(replace(world, sites=tuple(sites)))
+    for evaluator.world in worlds:
+        if evaluator.holds(claim, point) or not meets(unrolling, evaluator.world, point):
+            return False
+    strict = [n for n in claim.walk() if n.head in ("<", ">", "≠") and terms.Density in n.kinds]
+    return not world.continuous or not any(
+        same(*[evaluator.value(side, point) for side in relation.args]) for relation in strict
+    )
+
+
+def may_be_general(unrolling: Unrolling) -> bool:
+    """Whether an assumption may be meant for every value of a symbol, which no table can show.
+
+    That is P(X > t) = exp(-t), with t on both sides, or P(X = k) = 1/6 with k nowhere else.
+    """
+    everything = unrolling.assumed + ([unrolling.claim] if unrolling.claim else [])
+    for instance in unrolling.assumed:
+        relation = core(instance.statement)
+        if instance.densities and isinstance(relation, terms.Relation):
+            inside = {s.name for density, _ in instance.densities for s in density.symbols}
+            twice = {s.name for s in relation.left.symbols & relation.right.symbols}
+            for key in instance.keys:
+                alone = all(key not in other.keys for other in everything if other is not instance)
+                if root_of(key) in twice or root_of(key) in inside and alone:
+                    return True
+    return False
 
 
 def meets(unrolling: Unrolling, world: World, point: Point) -> bool:
@@ -62,8 +106,15 @@ def _points(
 ) -> Iterator[Point]:
     """Every point at which the statement must hold."""
     if not is_fact(instance):
+        if isinstance(statement := instance.statement, terms.Every):
+            for takes in statement.over:
+                slots = unrolling.problem.evaluator.slots([takes], point)
+                partial = any(site.extent == "part" for _, site in slots)
+                if partial and not _holds_without_mass(statement.body, takes):
+                    raise Unsure
         yield point
     elif terms.Apply in instance.statement.kinds:
+        yield point
         yield from _at_every_call(instance, unrolling, point)
     else:
         if not any(map(is_random, instance.keys)):
@@ -72,12 +123,30 @@ def _points(
             positions = tuple(world.positions[variable] for variable in about.values())
             sites = [world.sites[position] for position in positions]
             ties = len(sites) > 1 and instance.statement.head == "="
-            if ties and not all(site.discrete for site in sites):
+            shown = unrolling.owners.values()
+            if ties and any(s.continuous or s.key in shown and not s.discrete for s in sites):
                 raise Unsure  # a change of variables has a Jacobian, which cells do not show
             for distribution in world.tables:
                 for outcome in world.marginal(distribution, positions):
                     states = [site.states[at] for site, at in zip(sites, outcome, strict=True)]
                     yield point | dict(zip(about, states, strict=True))
+
+
+def _holds_without_mass(statement: terms.Term, takes: terms.Takes) -> bool:
+    """Whether it can be met at the values that the world leaves out of a variable's range."""
+    weighted = [is_weighted(takes, side) for side in statement.args]
+    densities = [node for node in statement.walk() if isinstance(node, terms.Density)]
+    return (
+        statement.head == "=" and all(weighted)
+        or is_positivity(statement)  # a trace of mass meets that
+        or any(takes in d.given for d in densities) and not any(weighted)
+    )  # fmt: skip
+
+
+def is_positivity(statement: terms.Term) -> bool:
+    inner = core(statement)
+    strict = inner.head in ("<", ">") and terms.ZERO in inner.args
+    return strict and any(isinstance(side, terms.Density) for side in inner.args)
 
 
 def _at_every_call(fact: Instance, unrolling: Unrolling, point: Point) -> Iterator[Point]:

@@ -10,6 +10,7 @@ from bayesteps.terms import (
     Minus,
     Over,
     Plus,
+    Product,
     Sum,
     Takes,
     Term,
@@ -47,6 +48,8 @@ def is_weighted(takes: Takes, term: Term) -> bool:
             )
         case Times():
             return any(is_weighted(takes, factor) for factor in term.args)
+        case Product() if isinstance(takes.value, Block):
+            return is_weighted(takes, term.body)
         case Plus() | Minus():
             return all(is_weighted(takes, part) for part in term.args)
         case Over(numerator, _):

@@ -176,6 +176,8 @@ def _remarks(unrolling: Unrolling, world: World, tables: list[Table]) -> Iterato
             named(narrow),
             written(narrow[0].width),
         )
+    elif continuous := [site for site in world.sites if site.continuous]:
+        yield Message("an integral over {0} is a sum over the values listed", named(continuous))
     calls = unrolling.problem.evaluator.calls
     if values := [
         terms.equal(terms.Apply(_symbol(name), written(arguments), ()), written(value))

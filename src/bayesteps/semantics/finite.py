@@ -14,6 +14,7 @@ from zlib import crc32
 from flint import fmpq
 
 from bayesteps import terms
+from bayesteps.assumptions.definedness import is_likelihood
 from bayesteps.semantics.arithmetic import Undefined, Unsure, Value, is_exact, same, sign, whole
 from bayesteps.semantics.dependence import is_label, is_weighted
 from bayesteps.semantics.evaluator import Evaluator, Function, Key, Point, name_of
@@ -243,8 +244,7 @@ class FiniteEvaluator(Evaluator):
         labels = all(is_label(takes, term.body) for takes in term.over)
         if not labels and any(site.extent != "whole" for _, site in slots):
             raise Unsure
-        above, below = terms.fraction_parts(terms.unfolded(term.body, terms.Named))
-        densities = all(isinstance(factor, Density) for factor in above + below)
+        densities = is_likelihood(term.body)
         strict = FiniteEvaluator(self.world, self.budget) if self.lenient else self
         direction = 1 if term.head.endswith("max") else -1
         places: list[Value] = []

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice, product
+from typing import TypeGuard
 
 from flint import fmpq
 
@@ -49,7 +50,9 @@ class Problem:
                 assumptions.independences
                 + assumptions.constraints
                 + assumptions.facts
-                + tuple(fact for fact in scope.facts if Density not in fact.kinds)
+                + tuple(
+                    fact for fact in scope.facts if fact.kinds.isdisjoint((Density, terms.Apply))
+                )
             )
         )
         self.conditions = tuple(fact for fact in scope.facts if fact not in self.assumed)
@@ -57,6 +60,7 @@ class Problem:
         self.nodes = list(dict.fromkeys(node for term in self.terms for node in term.walk()))
         self.evaluator = FiniteEvaluator(World((), {}), budget)
         self.lenient = FiniteEvaluator(World((), {}), budget, lenient=True)
+        self.lenient.calls = self.evaluator.calls
 
     def allow(self, budget: int) -> None:
         self.evaluator.budget = self.lenient.budget = budget
@@ -102,11 +106,9 @@ class Problem:
             if isinstance(node, terms.Counted) and not node.first.symbols:
                 parts, point = node.body.walk(), {node.index.head: self._value(node.first, {})}
             for part in parts:
-                if isinstance(part, terms.Indexed) and not part.base.args:
-                    if all(symbol.name in point for symbol in part.first.symbols):
-                        name, first = name_of(part.base), whole(self._value(part.first, point))
-                        name = self.owners.get(name, name)
-                        found[name] = min(first, found.get(name, 1))
+                if _is_sequence(part) and all(s.name in point for s in part.first.symbols):
+                    name = self.owners.get(name_of(part.base), name_of(part.base))
+                    found[name] = min(whole(self._value(part.first, point)), found.get(name, 1))
         return found
 
     def _value(self, term: Term, point: Point) -> fmpq:
@@ -151,6 +153,11 @@ class Problem:
 
 
 _NOT_ABOUT_INDICES = (Density, terms.Random, terms.Event, terms.Member, terms.Block, terms.Apply)
+
+
+def _is_sequence(term: Term) -> TypeGuard[terms.Indexed]:
+    """Whether it is a member or a block with one index."""
+    return isinstance(term, terms.Indexed) and not term.base.args
 
 
 def _symbols_in(kind: type[terms.Indexed | terms.Counted], term: Term) -> set[str]:
@@ -208,10 +215,9 @@ class Unrolling:
         """Run the sequences that are assumed of at every index as far as the longest sequence."""
         self.top = max((key[1] for key in self.keys if isinstance(key, tuple)), default=1)
         for node in (node for statement in general for node in statement.walk()):
-            if isinstance(node, terms.Indexed) and not node.base.args:
-                if (name := name_of(node.base)) not in self.problem.owners:
-                    span = range(self.problem.lowest(name), self.top + 1)
-                    self.keys |= dict.fromkeys((name, at) for at in span)
+            if _is_sequence(node) and (name := name_of(node.base)) not in self.problem.owners:
+                span = range(self.problem.lowest(name), self.top + 1)
+                self.keys |= dict.fromkeys((name, at) for at in span)
 
     def _instances(self, statement: Term) -> Iterator[Instance]:
         """The assumption at every index at which the members that it names exist."""

@@ -7,7 +7,7 @@ from itertools import islice
 
 from bayesteps import terms
 from bayesteps.assumptions import Scope, core
-from bayesteps.semantics.confirmation import meets
+from bayesteps.semantics.confirmation import may_be_general, meets, refutes
 from bayesteps.semantics.counterexample import Counterexample
 from bayesteps.semantics.evaluator import Exhausted, Point
 from bayesteps.semantics.exhibit import exhibit
@@ -35,10 +35,10 @@ def refute(claim: Term, scope: Scope, budget: int = BUDGET) -> Counterexample | 
     with suppress(Exhausted):
         for search, recipe, world, point in candidates(problem):
             # Two different best points convince more than a tie does, so ties come later.
-            refutes = partial(_refuting_point, claim, search, search.draws > 2 * POSITIVE)
-            if (found := refutes(world, point)) is not None:
+            test = partial(_refuting_point, claim, search, search.draws > 2 * POSITIVE)
+            if (found := test(world, point)) is not None:
                 problem.allow(budget // 2)
-                world, found = smallest(search, recipe, world, found, refutes)
+                world, found = smallest(search, recipe, world, found, test)
                 problem.allow(budget)
                 with suppress(*NO_VALUE):
                     return exhibit(claim, search.unrolling, world, found)
@@ -63,6 +63,8 @@ def candidates(
     def turns() -> Iterator[Search]:
         with suppress(*NO_VALUE):
             for unrolling in islice(problem.unrollings(), MOST_UNROLLINGS):
+                if problem.claim is not None and may_be_general(unrolling):
+                    return
                 searches.append(Search(unrolling, seed))
                 yield from [searches[-1]] * PLAIN
         while searches:
@@ -99,6 +101,6 @@ def _refuting_point(
         with suppress(*NO_VALUE):
             for side in optima:
                 evaluator.value(side, at)  # an argmax with a tie has none
-            if not evaluator.holds(claim, at) and meets(search.unrolling, world, at):
+            if refutes(search.unrolling, world, at):
                 return at
     return None

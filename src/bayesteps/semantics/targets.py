@@ -6,8 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from bayesteps import terms
-from bayesteps.assumptions import core
-from bayesteps.semantics.confirmation import is_fact
+from bayesteps.semantics.confirmation import is_fact, is_positivity
 from bayesteps.semantics.evaluator import Key, Point
 from bayesteps.semantics.problem import Instance, is_random
 from bayesteps.semantics.structure import Structure
@@ -48,7 +47,7 @@ class Targets:
             if sum(map(is_random, fact.keys)) > 1
             for name in self.unrolling.problem.distributions
         ]
-        return sure + [i for i in self.structure.numerical if not _is_positivity(i.statement)]
+        return sure + [i for i in self.structure.numerical if not is_positivity(i.statement)]
 
     @cached_property
     def against(self) -> list[Instance]:
@@ -113,12 +112,6 @@ def _plain_arguments(moment: Term) -> list[terms.Takes]:
         return []
     found = [takes for value in moment.args[1:] for takes in moment.over if takes.value == value]
     return found if len(found) == len(moment.args) - 1 else []
-
-
-def _is_positivity(statement: Term) -> bool:
-    inner = core(statement)
-    strict = inner.head in ("<", ">") and terms.ZERO in inner.args
-    return strict and any(isinstance(side, Density) for side in inner.args)
 
 
 def as_equation(independent: terms.Independent) -> terms.Every:
