@@ -68,6 +68,7 @@ def test_a_subscript_marks_a_member_a_value_or_a_variable():
     assert claim("p(x_i)").targets[0].variable == Random("x_i")
     assert claim(r"\sum_{x_i} p(x_i)").takes.variable == Random("x")
     assert claim(r"\sum_{x_t} p(x_t, x_s)").takes.variable == Random("x_t")
+    assert claim("x_1", r"x \sim N(m, V)", r"m \in \mathbb{R}^d") == x[1]
     assert claim(r"\theta_1", r"\theta \sim Dir(a)") == Member(Variable("theta"), 1)
 
 
@@ -112,6 +113,8 @@ def test_an_average_binds_what_is_random():
     assert averaged(claim("E[s]", SAMPLE, r"s := \sum_i x_i")) == [Block(Random("x"), 1, n)]
     assert averaged(claim("E[Z]", "Z := X + Y")) == [X, Y]
     assert averaged(claim(r"E_q[\log p(x, z) - \log q(z)]")) == [Random("z")]
+    assert averaged(claim("E[a x]", "p(x | a) = a e^{-a x}, x > 0")) == [Random("x")]
+    assert averaged(claim("E[N]", r"S := \sum_{i=1}^N X_i")) == [Random("N")]
     assert claim("E[X Y | Y = y]").body == Variable("X") * y
 
 
@@ -124,6 +127,14 @@ def test_events_are_on_the_random_variables():
     a, b = variables("a b")
     assert claim(r"P(a \le X \le b)").targets == (And(Relation("≤", a, X), Relation("≤", X, b)),)
     assert claim("P(X = Y)").targets == (Relation("=", X, Y),)
+
+
+def test_the_sure_and_the_empty_event():
+    assert str(claim(r"P(\Omega) = 1 - P(\emptyset)")) == "P(Ω) = 1 - P(∅)"
+
+
+def test_a_subscript_is_kept_beside_an_equation():
+    assert str(claim(r"P_{X \cap Y}(X = x \cap Y = y)")) == "P_{X ∩ Y}(X = x ∩ Y = y)"
 
 
 def test_a_point_of_a_continuous_variable_is_an_event():

@@ -28,6 +28,7 @@ a, b, c, i, n, x, y = variables("a b c i n x y")
         (r"\underset{x}{\mathrm{arg\,max}}\; p(x)", r"\argmax_x p(x)"),
         (r"\operatorname*{argmax}_{x \in [0, 1]} p(x)", r"\arg\max_{0 \le x \le 1} p(x)"),
         (r"\iint p(x, y) \, \mathrm{d}x \, \mathrm{d}y", r"\int \int p(x, y) dx dy"),
+        (r"\max_x a + b + x + \max_y c + y + 1", r"\max_x [a + b + x] + \max_y [c + y] + 1"),
         (r"\int dx \, p(x)", r"\int_{-\infty}^{\infty} p(x) dx"),
         (r"P(A \cap \bar{B})", "P(A B^c)"),
         (r"P(A \setminus B)", r"P(A \cap \neg B)"),

@@ -26,16 +26,18 @@ from bayesteps.terms import (
 from bayesteps.terms.names import stem
 
 
-def glossary_of(statements: Iterable[Node], terms: Iterable[Term]) -> Glossary:
+def glossary_of(statements: list[Node], assumed: list[Node], terms: Iterable[Term]) -> Glossary:
     glossary = Glossary()
     survey = Survey(glossary)
     for term in terms:
         _learn(glossary, term)
     own = set(glossary.random)
-    for statement in (statements := list(statements)):
+    for statement in statements:
         sort_letters(glossary, statement)
     for statement in statements:
         survey.visit(statement)
+    for statement in assumed:
+        survey.formula(statement)
     _settle_sequences(survey)
     _settle_variables(survey, own)
     return glossary
@@ -180,7 +182,8 @@ def _settle_variables(survey: Survey, own: set[str]) -> None:
             survey.treated.append(Node("symbol", key, (), 0))
     targets = [node for node in survey.targets if not glossary.is_event(node)]
     treated = [node for node in survey.treated if not glossary.is_event(node)]
-    fixed = glossary.arrays | glossary.defined | survey.limits | glossary.parameters
+    limits = survey.limits.difference(*[body for body in bodies if len(body) == 1])  # E[N]
+    fixed = glossary.arrays | glossary.defined | limits | glossary.parameters
     fixed |= keys(survey.fixed) - keys(targets)
     capitals = {key for key in keys(treated + targets) - fixed if _is_named_by_capital(key)}
     capitals |= {key for key in glossary.random | glossary.lawful if _is_named_by_capital(key)}

@@ -152,7 +152,9 @@ def _takes(reader: Reader, value: Term, node: Node) -> Takes:
         raise reader.error(f"{value}² is the variable elsewhere; write that here too", node)
     value = whole(reader, value)
     if name in glossary.separate:
-        reader.note("{0} and {1} meet in one density, so they are two variables", value, name + "'")
+        reader.note(
+            "{0} meets a marked {0} in one density, so they are two variables", Variable(name)
+        )
     return Takes(random_variable(reader, value), value)
 
 

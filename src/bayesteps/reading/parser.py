@@ -107,20 +107,7 @@ class Parser(Cursor):
         terms = [self.signed(self.product)]
         while self.next.kind in "+-":
             terms.append(self.signed(self.product))
-        # max_x f(x) + g(x) reaches as far as x does.
-        for position, term in enumerate(terms[:-1]):
-            if term.kind == "∑" and any(
-                map(terms[position + 1].mentions, bound_names(term.args[0]))
-            ):
-                terms[position] = Node("reach", "∑", (term,), term.at)
-            if term.kind == "optimum":
-                names = bound_names(term.args[0])
-                reach = [k for k, t in enumerate(terms) if any(map(t.mentions, names))]
-                if reach and (end := reach[-1] + 1) > position + 1:
-                    body = joined("+", "", [term.args[2], *terms[position + 1 : end]])
-                    terms[position:end] = [term._replace(args=(*term.args[:2], body))]
-                    break
-        return joined("+", "", terms)
+        return joined("+", "", _with_reach(terms))
 
     def signed(self, operand: Callable[[], Node]) -> Node:
         if self.next.kind not in "+-":
@@ -185,7 +172,8 @@ class Parser(Cursor):
         if root(node).kind in ("symbol", "name", "word") and self.next.kind in BRACKETS:
             node = self.scripted(Node("call", "", (node, self.atom()), node.at))
         if self.next.kind == "|" != self.closer and self.ahead(1).kind == "_":
-            self.take(), self.take()
+            self.take()
+            self.take()
             node = Node("at", "", (node, self.argument()), node.at)
         self.depth = depth
         return node
@@ -284,6 +272,24 @@ class Parser(Cursor):
         if kind not in CONSTRUCTS:
             raise self.error(f"a term should stand before {text}", at)
         return CONSTRUCTS[kind](self, token)
+
+
+def _with_reach(terms: list[Node]) -> list[Node]:
+    """max_x f(x) + g(x) reaches as far as x does. Σ_x f(x) + g(x) does not, and says so."""
+    found: list[Node] = []
+    latest = -1  # where the latest maximum stands
+    for term in terms:
+        last = found[-1] if found else term
+        if found and last.kind == "∑" and any(map(term.mentions, bound_names(last.args[0]))):
+            found[-1] = Node("reach", "∑", (last,), last.at)
+        if latest >= 0 and any(map(term.mentions, bound_names(found[latest].args[0]))):
+            below, above, body = found[latest].args
+            inside = [*(body.args if body.kind == "+" else [body]), *found[latest + 1 :], term]
+            found[latest:] = [found[latest]._replace(args=(below, above, joined("+", "", inside)))]
+        else:
+            latest = len(found) if term.kind == "optimum" else latest
+            found.append(term)
+    return found
 
 
 def _renamed(node: Node, name: str) -> Node:

@@ -53,7 +53,8 @@ def read_problem(
     written = [item if isinstance(item, str) else as_term(item) for item in claims + assume]
     syntax = {t: statement_of(syntax_of(t), t) for t in written if isinstance(t, str)}
     terms = [item for item in written if isinstance(item, Term)]
-    glossary = glossary_of(syntax.values(), terms + known)
+    stated = [syntax[item] for item in assume if isinstance(item, str)]
+    glossary = glossary_of([*syntax.values()], stated, terms + known)
     readings: list[Message] = []
     kept = glossary.defined & glossary.subjects - _events(glossary.defined, glossary.quantities)
 

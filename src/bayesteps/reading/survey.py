@@ -338,6 +338,18 @@ class Survey:
                     self.declared += [side for side in node.args if side.is_symbol("pi")]
                 self.visit_all(node.args)
 
+    def formula(self, assumption: Node) -> None:
+        """A density that is given by a formula is a law."""
+        main = assumption.args[0] if assumption.kind == "clauses" else assumption
+        if main.kind != "relation" or main.text not in ("=", "∝"):
+            return
+        calls = [node for node in main.walk() if node.kind == "call"]
+        if [node for node in calls if self.glossary.role(node) == "density"] == [main.args[0]]:
+            _, targets = next(parts(main.args[0].args[1], "|;"))
+            varies = any(main.args[1].mentions(root(target).text) for target in targets)
+            if varies or main is not assumption or main.text == "∝":
+                self.lawful += [target for target in targets if target.kind != "relation"]
+
     def support(self, statement: Node, condition: Node) -> None:
         """p(x) = 2x, 0 < x < 1 makes x continuous."""
         density = statement.args[0] if statement.kind == "relation" else NOTHING
@@ -363,6 +375,8 @@ class Survey:
             self.continuous += targets
         elif name:  # Binomial(n, π)
             self.declared += [item for item in brackets.args if item.is_symbol("pi", "e")]
+        if name == "Normal" and any(item.text in self.glossary.arrays for item in brackets.args):
+            self.vectors += targets
         if name in ("Dirichlet", "Multinomial", "Categorical") and brackets.args:
             self.vectors += [brackets.args[-1], *(targets if name != "Categorical" else [])]
         self.fixed += self.symbols_in(brackets.args)

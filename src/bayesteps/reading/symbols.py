@@ -34,10 +34,10 @@ _CONSTANTS = {"e": EULER, "pi": PI}
 
 @reads("symbol", "word", "_")
 def quantity(reader: Reader, node: Node) -> Term:
-    glossary, found = reader.glossary, symbols(reader, node)
-    if len(found) > 1:
+    glossary, (term, *rest) = reader.glossary, symbols(reader, node)
+    if rest:
         raise reader.error("this can only be an argument of a density", node)
-    if not isinstance(term := found[0], Variable) or term in reader.bound:
+    if not isinstance(term, Variable) or term in reader.bound:
         return term
     name = term.name
     if name in glossary.squares:

@@ -94,6 +94,10 @@ class ProbabilityPrinter(ArithmeticPrinter):
     def event(self, term: Term) -> Printed:
         if not isinstance(term, And | Or):
             return self.show(term)
+        if not term.args:
+            nothing = r"\emptyset" if self.notation.is_latex else "∅"
+            sure = isinstance(term, And)
+            return Printed(self.notation.name("Omega") if sure else nothing, Level.ATOM)
         if term.style == "chain" and isinstance(term, And) and (chain := self.chain(term.args)):
             return Printed(chain, Level.RELATION)
         sign, level = ("cup", Level.UNION) if isinstance(term, Or) else ("cap", Level.INTERSECTION)
