@@ -43,3 +43,21 @@ def test_damaged_formulas_are_read_or_refused_and_never_crash():
         except BayestepsError:
             refused += 1
     assert 300 < refused < 1200
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"p(\theta \mid k) = \mathrm{Beta}(\theta \mid a + k, b + n - k)",
+        r"p(x) = \mathcal{N}(x; m, v), \quad x > 0",
+        r"p(x) > 0, \quad \forall x",
+        r"(x \perp y) \iff (y \perp x)",
+        r"x \perp_q y \mid z \implies q(x \mid y, z) = q(x \mid z)",
+        r"X \text{ is discrete}",
+        r"z_t \perp x_{0:t-1}, z_{<t} \mid x_t, \quad t = 1, \dots, T",
+        r"P(\text{lung \& heart} = \text{yes}) = 0.10",
+    ],
+)
+def test_printed_statements_read_back(text):
+    claims = read_problem([text]).claims
+    assert read_problem(map(latex, claims)).claims == claims
