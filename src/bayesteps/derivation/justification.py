@@ -19,7 +19,12 @@ from bayesteps.rules.shape import shape
 from bayesteps.terms import Density, Independent, Message, Term, base_of
 
 _MOST_REASONS = 3
-_ALIKE = {rules.product_rule: (rules.chain_rule,), rules.chain_rule: (rules.product_rule,)}
+_ALIKE = {
+    rules.product_rule: (rules.chain_rule,),
+    rules.chain_rule: (rules.product_rule,),
+    rules.marginalization: (rules.splitting,),
+    rules.total_probability: (rules.by_cases,),
+}
 
 
 class _EitherWay(Rule):

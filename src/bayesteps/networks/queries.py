@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from math import prod
+from operator import contains
 
 from bayesteps.algebra import holds
 from bayesteps.assumptions import Scope
@@ -39,6 +40,7 @@ from bayesteps.terms import (
     Statement,
     Takes,
     Term,
+    Variable,
     equal,
     subject,
 )
@@ -91,18 +93,28 @@ def _resolved(term: Term, network: Network) -> Term:
         if isinstance(term, Event):
             raise ModelError(f"{term} is a variable of the model, so give it a state")
     term = term.map(lambda arg: _resolved(arg, network))
-    compares = isinstance(term, Takes) or isinstance(term, Relation) and term.head in "=≠∈"
-    if not (compares and (name := network.names.get(term.args[0])) and not term.args[1].symbols):
-        return term
+    match term:
+        case Relation("=", Optimum(head="argmax") as best, point):
+            values = point.args if isinstance(point, Group) else (point,)
+            if len(values) == len(best.over) and Density not in point.kinds:
+                # Outside a density, the name of a state is read as a symbol.
+                named = [State(v.head.strip('"')) if type(v) is Variable else v for v in values]
+                states = [
+                    _state(i.variable, v, network) for i, v in zip(best.over, named, strict=True)
+                ]
+                return term.with_args(best, Group(*states) if len(states) > 1 else states[0])
+        case Takes(variable, value) | Relation("=" | "≠" | "∈", variable, value):
+            return term.with_args(variable, _state(variable, value, network))
+    return term
 
-    def state(value: Term) -> Term:
-        if isinstance(value, Listed):
-            return value.map(state)
-        if Random in value.kinds:
-            return value
-        return network.item(name, value.head if isinstance(value, State) else rational(value)).value
 
-    return term.with_args(term.args[0], state(term.args[1]))
+def _state(variable: Term, value: Term, network: Network) -> Term:
+    if isinstance(value, Listed):
+        return value.map(lambda part: _state(variable, part, network))
+    named = value.head if isinstance(value, State) else rational(value)
+    if named is None or variable not in network.names:
+        return value
+    return network.item(network.names[variable], named).value
 
 
 def _evaluation(term: Term, network: Network, scope: Scope) -> Proof:
@@ -173,7 +185,14 @@ def _comparison(claim: Relation, network: Network, scope: Scope) -> Proof | Coun
     if ends.left == ends.right and claim.head == "=" and not up:
         return down
     if isinstance(left, Optimum) or isinstance(right, Optimum):
-        return _other_point(ends, refuted)
+        if (
+            claim.head == "="
+            and not up
+            and isinstance(left, Optimum)
+            and _is_point(ends.right, left, network)
+        ):
+            return refuted
+        raise Undecided(Message("{0} was not compared with {1}", left, right))
     if claim.head == "≈":
         if rational(ends.left) is None or decimal_places(right) is None:
             raise Undecided(Message("{0} is not a decimal to round to", right))
@@ -195,13 +214,10 @@ def _comparison(claim: Relation, network: Network, scope: Scope) -> Proof | Coun
     return chained(steps, scope, claim)
 
 
-def _other_point(ends: Relation, refuted: Counterexample) -> Counterexample:
-    points = [side.args if isinstance(side, Group) else (side,) for side in ends.args]
-    named = [[s.head if isinstance(s, State) else rational(s) for s in point] for point in points]
-    comparable = [*map(type, named[0])] == [*map(type, named[1])]
-    if ends.head == "=" and comparable and named[0] != named[1]:
-        return refuted
-    raise Undecided(Message("{0} was not compared with {1}", *ends.args))
+def _is_point(point: Term, best: Optimum, network: Network) -> bool:
+    states = [network.checked.states[axis] for axis in network.checked.axes(best.over)]
+    values = point.args if isinstance(point, Group) else (point,)
+    return len(values) == len(states) and all(map(contains, states, values))
 
 
 def _dependence(claim: Independent, network: Network) -> Counterexample | None:

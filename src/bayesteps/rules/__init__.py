@@ -3,6 +3,14 @@
 from bayesteps.rules.conditionals import chain_rule, definition, product_rule
 from bayesteps.rules.dependence import independence
 from bayesteps.rules.equations import assumption
+from bayesteps.rules.events import (
+    arithmetic,
+    by_cases,
+    complement,
+    inclusion_exclusion,
+    numbers,
+    splitting,
+)
 from bayesteps.rules.inversion import (
     bayes,
     bayes_proportional,

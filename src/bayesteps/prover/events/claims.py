@@ -5,6 +5,7 @@ from itertools import product
 
 from bayesteps.algebra import identical
 from bayesteps.assumptions import Scope
+from bayesteps.independence import certificate
 from bayesteps.kernel import Refusal
 from bayesteps.kernel.algebra import sign
 from bayesteps.kernel.atoms import is_event, is_variable
@@ -14,10 +15,10 @@ from bayesteps.kernel.finite import finite_argmax, independent_values
 from bayesteps.kernel.rows import rational
 from bayesteps.proof import Proof, Step, Undecided, backwards, chained
 from bayesteps.prover.events.problem import Problem, end_of
-from bayesteps.prover.events.stated import about_events, stated_values, states_numbers
 from bayesteps.prover.events.sums import all_values, written_out
 from bayesteps.rules.cases import densities_in
 from bayesteps.rules.events import computed, worked_out
+from bayesteps.rules.stated import about_events, stated_values, states_numbers
 from bayesteps.terms import (
     ONE,
     ZERO,
@@ -145,6 +146,8 @@ def _independence(claim: Term, statement: Independent, scope: Scope) -> Proof | 
         return _independent_variables(statement, scope) if stated_values(scope) else None
     if not all(is_event(item, scope) for item in items) or len(items) - len(statement.given) > 2:
         return None
+    if Not not in claim.kinds and certificate(statement, scope):
+        return None  # it follows from the stated independences alone
     like = next(iter(densities_in(*scope.facts)), Density("p", (), (), style="P"))
     like = like.build(statement.head, like.args, like.style)
     both, one, other = [

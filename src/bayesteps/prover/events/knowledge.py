@@ -16,8 +16,8 @@ from bayesteps.kernel.events import additivity, independence_in, independent_eve
 from bayesteps.kernel.independence import independent
 from bayesteps.kernel.rows import Row, rational
 from bayesteps.prover.events.simplex import Program
-from bayesteps.prover.events.stated import relations, stated_values
 from bayesteps.rules.cases import Items, complement_style, densities_in, meet, negated
+from bayesteps.rules.stated import relations, stated_values
 from bayesteps.terms import (
     ONE,
     ZERO,

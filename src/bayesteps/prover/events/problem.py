@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import combinations, permutations, product
 
@@ -13,14 +14,16 @@ from bayesteps.kernel.rows import rational
 from bayesteps.proof import Step, Undecided, backwards, chained
 from bayesteps.prover.events import linear
 from bayesteps.prover.events.bounds import cited
-from bayesteps.prover.events.expansion import Expansion
+from bayesteps.prover.events.expansion import MOST_LINES, Expansion
 from bayesteps.prover.events.knowledge import Knowledge
 from bayesteps.prover.events.moves import Goal
 from bayesteps.rules.cases import Items, densities_in, number
 from bayesteps.rules.events import computed, worked_out
+from bayesteps.rules.rewriting import merged
 from bayesteps.terms import ONE, ZERO, Call, Density, Group, Message, Not, Or, Relation, Term
 
 MOST_EVENTS = 4  # for which a whole basis is written down
+_SMALL = ("same_event", "complement", "difference")
 
 Steps = list[Step]
 Basis = tuple[Density, ...]
@@ -28,6 +31,20 @@ Basis = tuple[Density, ...]
 
 def end_of(start: Term, steps: Steps) -> Term:
     return steps[-1].after if steps else start
+
+
+def _condensed(steps: Steps, scope: Scope) -> Steps:
+    """In a long proof, a small step shares the line above it."""
+    for small in _SMALL:
+        for at in reversed(range(1, len(steps))):
+            pair = steps[at - 1 : at + 1]
+            equations = all(step.relation == "=" for step in pair)
+            if len(steps) > MOST_LINES and equations and pair[1].rule == small:
+                line = replace(
+                    merged(chained(pair, scope).fact, pair), substeps=tuple(pair), lemmas=()
+                )
+                steps = [*steps[: at - 1], line, *steps[at + 1 :]]
+    return steps
 
 
 def _has_a_meet(density: Density) -> bool:
@@ -96,7 +113,7 @@ class Problem:
         for route in self._routes(claim):
             with suppress(Refusal):
                 if steps := route():
-                    return steps
+                    return _condensed(steps, self.scope)
         if self.knowledge.values and self.evaluated(claim.left) is None:
             raise Undecided(self.gap(claim.left))
         raise Undecided(Message("no rule for events takes {0} to {1}", claim.left, claim.right))
@@ -162,10 +179,12 @@ class Problem:
     def _positives(self, expansion: Expansion) -> Iterator[Fact]:
         """That the claim's conditions have mass, in the basis."""
         for fact in self.knowledge.facts:
-            if fact.statement == ((density := fact.statement.args[0]) > ZERO):
-                if steps := expansion.steps(density, self.scope):
-                    links = [step.fact for step in backwards(steps)]
-                    yield structure.chain(steps[-1].after > ZERO, self.scope, *links, fact)
+            density = fact.statement.args[0]
+            if fact.statement == (density > ZERO) and (
+                steps := expansion.steps(density, self.scope)
+            ):
+                links = [step.fact for step in backwards(steps)]
+                yield structure.chain(steps[-1].after > ZERO, self.scope, *links, fact)
 
     def _met(
         self, claim: Relation, down: Steps, up: Steps, facts: Iterable[Fact] = ()
@@ -246,7 +265,7 @@ class Problem:
         if len(events) > MOST_EVENTS:
             return
         compared = [c for c in self._inequalities() if rational(c.args[1]) != 0]
-        if assumed := densities_in(*compared or [c for c in claim.args if Call in c.kinds]):
+        if assumed := densities_in(*compared):
             shared = [i for i in events if any(i in d.given for d in assumed)]
             for given in dict.fromkeys(
                 [(), *[(i,) for i in events if all(i in d.given for d in assumed)]]

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from bayesteps.prover.events.moves import Goal, Move, Moves
 
 MOST_GOALS = 1200
-FEW_GOALS = 60  # while there are so few, look one level further for a better route
+FEW_GOALS = 100  # while there are so few, look one level further for a better route
 
 # A textbook cites Bayes' theorem or total probability sooner than the two steps behind each.
 _COSTS = {"same_event": 2, "impossible": 3, "certain": 3, "independence": 4}
