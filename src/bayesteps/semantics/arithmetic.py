@@ -234,6 +234,8 @@ ORDERS = {"<": (-1,), "≤": (-1, 0), ">": (1,), "≥": (0, 1)}
 
 
 def compare(relation: str, a: Value, b: Value) -> bool:
+    if relation not in ("=", "≠") and {type(a), type(b)} & {tuple, str}:
+        raise Unsure
     if relation in ORDERS:
         return sign(subtract(a, b)) in ORDERS[relation]
     if relation in ("=", "≠"):
@@ -247,7 +249,11 @@ def compare(relation: str, a: Value, b: Value) -> bool:
 
 
 def exp(x: Value) -> Value:
-    return fmpq(1) if x == 0 else _ball(x).exp()
+    if x == 0:
+        return fmpq(1)
+    if (ball := _ball(x)).rad() > 1:  # FLINT would give up, even on exp(-10^100 ± 10^84)
+        return ball.lower().exp().union(ball.upper().exp())
+    return ball.exp()
 
 
 def log(x: Value) -> Value:
@@ -265,9 +271,9 @@ def _ball(x: Value) -> arb:
 def _gamma(x: Value) -> Value:
     if type(x) is fmpq and x.q == 1 and 0 < x < EXACT_BITS // 10:
         return fmpq(fmpz.fac_ui(int(x.p) - 1))
-    if not (result := _ball(x).gamma()).is_finite():
-        raise Unsure
-    return result
+    if sign(x) <= 0:
+        raise Unsure  # in probability, nobody means the continuation
+    return arb(x).gamma()
 
 
 def _factorial(x: Value) -> Value:
@@ -280,6 +286,8 @@ def _binomial(n: Value, k: Value) -> Value:
         if sign(n) < 0:
             raise Unsure  # conventions differ
         return fmpq(0)
+    if not n > k - 1:
+        raise Unsure  # no count or mass is meant
     if k < 32:
         return reduce(multiply, [(n - j) / (j + 1) for j in range(whole(k))], fmpq(1))
     return _gamma(n + 1) / (_gamma(k + 1) * _gamma(n - k + 1))
@@ -356,8 +364,15 @@ def written(value: Value, digits: int = 6) -> Term:
         return Matrix(*[Group(*[written(x, digits) for x in row]) for row in rows(value)])
     if type(value) is fmpq:
         return as_term(Fraction(int(value.p), int(value.q)))
+    if not value.is_finite():
+        raise Unsure
+    if (
+        abs(value) > 0
+        and abs(order := int((abs(value).mid().log() / arb(10).log()).mid().floor().fmpz())) > 8
+    ):
+        return written(value / arb(10) ** order, digits) * Number(10) ** order
     centre, radius = abs(float(value)), float(value.rad())
-    if not (centre < 1e100 and radius < 1e100) or (value != 0 and centre < 1e-100):
+    if radius > 1e100:
         raise Unsure
     places = digits - 1 - floor(log10(centre)) if centre > radius else digits
     if radius:

@@ -21,6 +21,15 @@ Point = dict[Key, Value]
 Function = Callable[[Point], Value]
 
 CONSTANTS = {"pi": arb.pi, "e": arb.const_e, "infinity": arb.pos_inf}
+OPERATORS = (
+    terms.Plus,
+    terms.Minus,
+    terms.Times,
+    terms.Over,
+    terms.Power,
+    terms.Call,
+    terms.Ranged,
+)
 
 
 class Exhausted(Exception):
@@ -42,11 +51,11 @@ class Evaluator:
     A `lenient` evaluator follows the kernel: x/0 = 0 and log 0 = 0.
     """
 
-    def __init__(self, budget: int = 1_000_000, lenient: bool = False) -> None:
+    def __init__(self, budget: float = 1_000_000, lenient: bool = False) -> None:
         self.budget, self.lenient = budget, lenient
         self._compiled: dict[tuple[int, bool], tuple[Term, Function]] = {}
 
-    def spend(self, work: int = 1) -> None:
+    def spend(self, work: float = 1) -> None:
         self.budget -= work
         if self.budget < 0:
             raise Exhausted
@@ -77,6 +86,8 @@ class Evaluator:
         start, end = whole(self.value(first, point)), whole(self.value(last, point))
         if end < start - 1 and not self.lenient:
             raise Unsure  # conventions differ, and the author is unlikely to mean this case
+        if end - start > max(self.budget, 1000):
+            raise Unsure
         self.spend(max(end - start, 0))
         return range(start, end + 1)
 
@@ -107,6 +118,8 @@ class Evaluator:
 
     def _expression(self, term: Term, summed: bool) -> Function:
         function = self.function
+        if isinstance(term, OPERATORS) and any(map(_is_no_number, term.args)):
+            return lambda point: self.other(term, point)
         match term:
             case terms.Number(value):
                 number = arithmetic.rational(value)
@@ -240,6 +253,12 @@ class Evaluator:
             case terms.Implies(condition, statement) | terms.Where(statement, condition):
                 return lambda point: not holds(condition, point) or holds(statement, point)
         return lambda point: self.other(term, point)
+
+
+def _is_no_number(term: Term) -> bool:
+    if isinstance(term, terms.Named):
+        return _is_no_number(term.body)
+    return isinstance(term, terms.Group | terms.Block | terms.State)
 
 
 def _folded(join: Callable[[Value, Value], Value], parts: list[Function]) -> Function:

@@ -44,16 +44,21 @@ class Calculus(Evaluator):
     def _between(
         self, key: Key, body: Term, point: Point, ends: tuple[Value, Value], discrete: bool
     ) -> Value:
-        direction = sign(subtract(ends[1], ends[0]))
-        low, high = (None if abs(x) == arb.pos_inf() else x for x in ends[:: direction or 1])
-        if discrete and (
-            direction < 0 or any(x and not arithmetic.is_whole(x) for x in (low, high))
-        ):
+        direction = sign(width := subtract(ends[1], ends[0]))
+        if discrete and direction < 0:
             raise Unsure
-        low, high = (None if x is None else arithmetic.rational(x) for x in (low, high))
-        return arithmetic.multiply(
-            fmpq(direction), self.along(key, body, point, discrete, low, high)
-        )
+        limits: list[quadrature.Limit] = []
+        for end in ends[:: direction or 1]:
+            if abs(end) == arb.pos_inf():
+                limits.append(None)
+            elif discrete:
+                limits.append(fmpq(arithmetic.whole(end)))
+            elif arb(end).rad() * 10**13 < min(abs(width), 1) or type(end) is fmpq:
+                limits.append(arithmetic.rational(end))
+            else:
+                raise Unsure
+        total = self.along(key, body, point, discrete, *limits)
+        return -total if direction < 0 else total
 
     def along(
         self,
@@ -81,6 +86,8 @@ class Calculus(Evaluator):
                 raise Unsure
             return quadrature.series(curve, marks, low, high)
         nested = not body.kinds.isdisjoint((terms.Integral, terms.Total))
+        if nested and terms.Relation in body.kinds:
+            raise Unsure  # the corners of the region are not among the marks
         return quadrature.integral(curve, marks, low, high, COARSE if nested else FINE)
 
     def within(self, support: Iterable[Term], point: Point, discrete: bool) -> bool:
@@ -147,6 +154,8 @@ class Calculus(Evaluator):
             case terms.Relation("∈", element, terms.Listed(args=options)):
                 yield from (partial(self._gap, element, option) for option in options)
             case terms.Relation(head, left, right) if head != "∈":
+                if any(node.head in ("sin", "cos", "tan") for node in term.walk()):
+                    raise Unsure  # there is no end to its zeros
                 yield partial(self._gap, left, right)
             case terms.Call("max" | "min", args):
                 yield from (partial(self._gap, a, b) for a, b in combinations(args, 2))
@@ -181,12 +190,18 @@ class Calculus(Evaluator):
     ) -> list[fmpq]:
         """The zeros of those switches that need the one value that `at` adds, and no other."""
         probe = at(fmpq(1, 3))
-        live = [s for s in switches if _lacks(s, without) and not _lacks(s, probe)]
-        self.spend(8 * len(live))
-        return quadrature.landmarks([lambda x, s=s: _or_unsure(s, at(x)) for s in live])
+        live = [s for s in switches if lacks(s, without) and not lacks(s, probe)]
+        return quadrature.landmarks([partial(self._curve, switch, at) for switch in live])
+
+    def _curve(self, switch: Function, at: Callable[[fmpq], Point], x: fmpq) -> Value:
+        self.spend(0.5)
+        try:
+            return switch(at(x))
+        except KeyError:
+            raise Unsure from None
 
 
-def _lacks(function: Function, point: Point) -> bool:
+def lacks(function: Function, point: Point) -> bool:
     try:
         function(point)
     except KeyError:
@@ -194,10 +209,3 @@ def _lacks(function: Function, point: Point) -> bool:
     except Unsure:
         pass
     return False
-
-
-def _or_unsure(function: Function, point: Point) -> Value:
-    try:
-        return function(point)
-    except KeyError:
-        raise Unsure from None

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from flint import arb, fmpq
 
 from bayesteps import terms
-from bayesteps.assumptions import own_values
+from bayesteps.assumptions import core, own_values
+from bayesteps.families import FAMILIES
 from bayesteps.semantics import arithmetic
 from bayesteps.semantics.arithmetic import Undefined, Unsure, Value, differ, is_zero, written
 from bayesteps.semantics.evaluator import Point
@@ -39,7 +40,7 @@ def failure(claim: Term, sampler: Sampler, point: Point) -> Failure | None:
         case terms.Distributed():
             return _of_law(claim, sampler, point)
         case terms.Proportional():
-            found = [_of_proportion(c, sampler, point) for c in terms.proportional_readings(claim)]
+            found = [_of_proportion(reading, sampler, point) for reading in _readings(claim)]
             return found[0] if found and all(found) else None
         case terms.Independent():
             return _of_independence(claim, sampler, point)
@@ -108,28 +109,58 @@ def _of_law(claim: terms.Distributed, sampler: Sampler, point: Point) -> Failure
     claimed = terms.LawDensity(value, claim.law)
     if not claim.law.symbols.isdisjoint(v for v in values if isinstance(v, terms.Variable)):
         raise Unsure
-    if is_zero(model.joint(density, point)):
+    if f"~{value.head}" in model.defined:
+        # Its moments need no change of variables.
+        for moment in _moments(density, value, claim.law):
+            with suppress(Unsure):
+                if found := failure(moment, sampler, point):
+                    sides = core(moment).args
+                    return found._replace(remarks=(Message("these are {0} and {1}", *sides),))
+    budget = model.budget
+    first = point, model.joint(density, point), model.value(claimed, point)
+    if is_zero(first[1]):
         raise Unsure
-    pairs = []
-    for at in [point, *_elsewhere(values, [density, claimed], sampler, point)]:
+    odd = [first] * is_zero(first[2])
+    for at in _elsewhere(values, [density, claimed], sampler, point):
+        if odd and budget - model.budget > 2000:
+            break  # one will do, where each costs an integral
         with suppress(Unsure):
-            pairs.append((at, model.joint(density, at), model.value(claimed, at)))
-        if not pairs:
-            raise Unsure
-        if _out_of_proportion(pairs[0], pairs[-1]):
-            break
-    else:
+            sample = at, model.joint(density, at), model.value(claimed, at)
+            odd += [sample] * _out_of_proportion(first, sample)
+    if not odd:
         return None
     try:
-        for at, _, stated in (pairs[0], pairs[-1]):
+        # The two densities are the plainer evidence, and best shown where there is mass.
+        for at, _, stated in sorted([first, *odd], key=lambda s: -arb(s[1]).mid()):
             if differ(true := model.value(density, at), stated):
-                return Failure(
-                    at, true, stated, (Message("these are {0} and {1}", density, claimed),)
-                )
+                remark = Message("these are {0} and {1}", density, claimed)
+                return Failure(at, true, stated, (remark,))
     except Unsure:
         if any(law.weight for law in model.laws):
             raise  # the posterior may be improper
-    return _ratios(pairs[0], pairs[-1], density.of(density.arguments), claimed, values, sampler)
+    return _ratios(first, odd[0], density.of(density.arguments), claimed, values, sampler)
+
+
+def _moments(density: Density, value: Term, law: terms.Law) -> Iterator[Term]:
+    """Claims that follow from value ~ law."""
+    family = FAMILIES[law.head]
+    if law.head == "Normal":
+        yield terms.equal(terms.Expectation(density, value), law.args[0])
+        yield terms.equal(terms.Variance(density, value), law.args[1])
+    elif family.moment is not None:
+        for k, power in ((1, value), (2, value**2)):
+            moment = terms.equal(terms.Expectation(density, power), family.moment(k, *law.args))
+            exists = family.constraints(*law.args) + family.has_moment(k, *law.args)
+            yield terms.Where(moment, terms.And(*exists))
+
+
+def _readings(claim: terms.Proportional) -> list[terms.Proportional]:
+    """Where nothing marks what varies, the author may mean any one symbol."""
+    readings = terms.proportional_readings(claim)
+    if claim.varying or not claim.left.kinds.isdisjoint((Density, terms.Apply)) or not readings:
+        return readings
+    shared = [x for x in readings[-1].varying if terms.base_of(x) in claim.right.symbols]
+    return readings + [claim.with_args(*claim.args[:2], terms.Group(x)) for x in shared]
 
 
 def _of_proportion(claim: terms.Proportional, sampler: Sampler, point: Point) -> Failure | None:
@@ -148,13 +179,16 @@ def _of_proportion(claim: terms.Proportional, sampler: Sampler, point: Point) ->
 
     shown: dict[Term, Term] = {}
     first = point, side(claim.left, point), side(claim.right, point)
-    if arithmetic.sign(first[1]) * arithmetic.sign(first[2]) < 0:
+    logarithm = terms.unfolded(claim.left, terms.Named).head == "log"  # then ∝ may drop a summand
+    plain = all(x > 0 for x in point.values() if isinstance(x, fmpq)) and not logarithm
+    if plain and arithmetic.sign(first[1]) * arithmetic.sign(first[2]) < 0:
         return Failure(*first, (Message("the two sides differ in sign"),))
     for at in _elsewhere(varying, [claim.left, claim.right], sampler, point):
         with suppress(Unsure):
             if sampler.admits(at):
                 second = at, side(claim.left, at), side(claim.right, at)
-                if _out_of_proportion(first, second):
+                shifted = logarithm and not differ(first[1] - first[2], second[1] - second[2])
+                if _out_of_proportion(first, second) and not shifted:
                     left, right = (shown.get(term, term) for term in claim.args[:2])
                     return _ratios(first, second, left, right, varying, sampler)
     return None
@@ -164,10 +198,7 @@ Sample = tuple[Point, Value, Value]
 
 
 def _out_of_proportion(first: Sample, second: Sample) -> bool:
-    lone_zero = any(
-        is_zero(a) and differ(a, b) or is_zero(b) and differ(a, b) for _, a, b in (first, second)
-    )
-    return lone_zero or differ(first[1] * second[2], first[2] * second[1])
+    return differ(first[1] * second[2], first[2] * second[1])
 
 
 def _ratios(
@@ -198,12 +229,14 @@ def _elsewhere(
                     sampler.complete(rest, seed, lambda at, key=key: at[key])
                     yield rest
             continue
-        yield from ({**point, key: x} for x in SIMPLE[:3] + FRACTIONS[:3] + SIGNED[:3])
+        simple = SIMPLE[:3] + FRACTIONS[:2] + SIGNED[:3:2]
+        yield from ({**point, key: x} for x in simple)
         without = {other: x for other, x in point.items() if other != key}
         switches = [switch for side in sides for switch in model.switches(side, point)]
         marks = model.landmarks(switches, without, lambda x, key=key: {**point, key: x})
-        between = [(a + b) / 2 for a, b in pairwise(marks)]
-        yield from ({**point, key: x} for x in [*between, marks[0] - 1, marks[-1] + 1, *marks])
+        places = {(a + b) / 2 for a, b in pairwise(marks)}
+        places |= {fmpq(x.floor() + step) for x in marks for step in (-1, 1)}
+        yield from ({**point, key: x} for x in sorted(places) if x not in simple)
 
 
 # Optima: another point is better.

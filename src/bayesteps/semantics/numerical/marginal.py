@@ -1,23 +1,25 @@
 """The sum or integral of a product of factors over the variables that were not observed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, reduce
-from itertools import islice, pairwise
+from itertools import islice
 from math import prod
 
 from flint import arb, fmpq
 
+from bayesteps import terms
 from bayesteps.assumptions.laws import StatedLaw
 from bayesteps.semantics import arithmetic
 from bayesteps.semantics.arithmetic import Unsure, Value, is_zero, multiply
 from bayesteps.semantics.evaluator import Function, Key, Point, root_of
 from bayesteps.semantics.numerical import quadrature
-from bayesteps.semantics.numerical.calculus import COARSE, FINE, Calculus
+from bayesteps.semantics.numerical.calculus import COARSE, FINE, Calculus, lacks
 from bayesteps.semantics.numerical.gaussian import degree, gaussian_integral
 from bayesteps.terms import Term
 
 World = Point  # the values of random variables
+PIN = "~"  # the name of a pinned value, which no symbol has
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +39,8 @@ class Factor:
 
     @cached_property
     def _unlinked(self) -> Point:
-        return {key: value for key, value in self.point.items() if key not in self.links}
+        point = {key: value for key, value in self.point.items() if key not in self.links}
+        return point if self.pinned is None else point | {PIN: self.pinned}
 
     def at(self, world: World) -> Point:
         return self._unlinked | {s: world[v] for s, v in self.links.items() if v in world}
@@ -106,75 +109,95 @@ class Marginal:
                 return fmpq(0)
         value = calculus.value(factor.term, point)
         if factor.pinned is not None:
+            summed = [latent.law.discrete for latent in self.latents if latent.key in factor.reads]
+            if not summed or not all(summed):
+                raise Unsure  # it has no density beside the other arguments
             return fmpq(int(arithmetic.same(value, factor.pinned)))
-        if arithmetic.is_matrix(value) or value < 0:
+        if arithmetic.is_matrix(value):
             raise Unsure
+        if value < 0:
+            raise arithmetic.Undefined
         return value
 
     def _over(self, latent: Latent, world: World, depth: int, waiting: list[Factor]) -> Value:
         def at(x: fmpq) -> World:
             return {**world, latent.key: latent.placed(x)}
 
-        marks = self.calculus.landmarks(self.switches, world, at)
-        for inner in self.latents[depth : depth + 1] if not latent.law.discrete else ():
-            marks = sorted({*marks, *self._corners(latent, inner, world)})
         pins = [f for f in waiting if f.pinned is not None and f.reads <= {*world, latent.key}]
         if pins and not latent.law.discrete:
             rest = [factor for factor in waiting if factor is not pins[0]]
             if len(pins) > 1 or latent.shape != (1, 1):
                 raise Unsure
-            return self._solved(pins[0], at, marks, lambda x: self.value(at(x), depth, rest))
+            return self._solved(
+                pins[0], latent.key, world, lambda x: self.value(at(x), depth, rest)
+            )
+        marks = self.calculus.landmarks(self.switches, world, at)
+        for inner in self.latents[depth : depth + 1] if not latent.law.discrete else ():
+            marks = sorted({*marks, *self._corners(latent, inner, world)})
 
         def curve(x: fmpq) -> Value:
             return self.value(at(x), depth, waiting)
 
         if not latent.law.discrete:
-            return quadrature.integral(curve, marks, None, None, self.tolerance)
+            low, high = (None, None) if latent.shape == (1, 1) else (fmpq(0), fmpq(1))
+            return quadrature.integral(curve, marks, low, high, self.tolerance)
         between = [curve(x) for x in marks if x.q != 1]  # a listed value need not be whole
         return reduce(arithmetic.add, between, quadrature.series(curve, marks, None, None))
 
     def _corners(self, outer: Latent, inner: Latent, world: World) -> Iterable[fmpq]:
         """Where a switch that joins two variables meets one of the inner variable's own."""
         landmarks, switches = self.calculus.landmarks, self.switches
+        alone = [{**world, latent.key: latent.placed(fmpq(1, 3))} for latent in (outer, inner)]
+        joining = [
+            (factor, node)
+            for factor, part in self._parts()
+            for node in part.walk()
+            if isinstance(node, terms.Relation)
+            if all(lacks(self.calculus.function(node), factor.at(one)) for one in alone)
+        ]
+        if len(set(joining)) > 1 and not inner.law.discrete:
+            raise Unsure  # two such lines may enclose a region that no node falls in
         for edge in landmarks(switches, world, lambda y: {**world, inner.key: inner.placed(y)}):
             base = {**world, inner.key: inner.placed(edge)}
             yield from landmarks(
                 switches, base, lambda x, b=base: {**b, outer.key: outer.placed(x)}
             )
 
+    def _parts(self) -> Iterator[tuple[Factor, Term]]:
+        for factor in self.factors + ([self.body] if self.body else []):
+            pinned = factor.pinned is not None
+            yield factor, terms.equal(factor.term, terms.Variable(PIN)) if pinned else factor.term
+            for part in (*factor.case, *(factor.law.support if factor.law else ())):
+                yield factor, part
+
     @cached_property
     def switches(self) -> list[Function]:
-        found: list[Function] = []
-        for factor in self.factors + ([self.body] if self.body else []):
-            support = factor.law.support if factor.law and factor.law.law is None else ()
-            parts = (factor.term, *support, *factor.case)
-            own = [s for part in parts for s in self.calculus.switches(part, factor.at({}))]
-            if factor.pinned is not None:
-                own.append(lambda point, f=factor: self.calculus.value(f.term, point) - f.pinned)
-            found += [lambda world, s=s, f=factor: s(f.at(world)) for s in own]
-        return found
+        return [
+            lambda world, switch=switch, factor=factor: switch(factor.at(world))
+            for factor, part in self._parts()
+            for switch in self.calculus.switches(part, factor.at({}))
+        ]
 
-    def _solved(
-        self, pin: Factor, at: quadrature.Curve, marks: list[fmpq], rest: quadrature.Curve
-    ) -> Value:
+    def _solved(self, pin: Factor, key: Key, world: World, rest: quadrature.Curve) -> Value:
         """The change of variables: Σ rest(x) / |g'(x)| over the x at which g takes its value."""
 
         def gap(x: fmpq) -> Value:
             self.calculus.spend()
-            return arithmetic.subtract(self.calculus.value(pin.term, pin.at(at(x))), pin.pinned)
+            value = self.calculus.value(pin.term, pin.at({**world, key: x}))
+            return arithmetic.subtract(value, pin.pinned)
 
-        if any(node.head in ("sin", "cos", "tan") for node in pin.term.walk()):
-            raise Unsure
-        grid = quadrature.around(marks)
-        heights = [(x, y) for x in grid if (y := quadrature.height(gap, x)) is not None]
-        rises = [(x, b - a) for (_, a), (x, b) in pairwise(heights)]
-        turns = [x for (x, a), (_, b) in pairwise(rises) if a * b < 0]
-        if any(all(abs(x - m) > (abs(m) + 1) / 2**39 for m in marks) for x in turns):
-            raise Unsure  # two roots may hide in one cell of the grid
-        roots = [x for x in quadrature.zeros(gap, grid) if abs(gap(x)) < fmpq(1, 10**9)]
-        weights = [(x, weight) for x in roots if not is_zero(weight := rest(x))]
-        parts = [arithmetic.divide(w, abs(quadrature.slope(gap, x))) for x, w in weights]
-        return reduce(arithmetic.add, [multiply(arb(1, 1e-9), part) for part in parts], fmpq(0))
+        heads = {node.head for node in pin.term.walk()}
+        flat = heads & {"max", "min", "indicator"} or "abs" in heads and len(pin.reads) > 1
+        if flat or arithmetic.is_matrix(pin.pinned):
+            raise Unsure  # where g is flat in x, the density comes from another variable
+        if pin.degree(pin.term, [key]) <= 1:
+            rise = gap(fmpq(1)) - (start := gap(fmpq(0)))
+            return arithmetic.divide(rest(arithmetic.divide(-start, rise)), abs(rise))
+        marks = self.calculus.landmarks(self.switches, world, lambda x: {**world, key: x})
+        roots = quadrature.zeros(gap, quadrature.around(marks))  # the marks include its turns
+        weights = [(x, rest(x)) for x in roots if abs(gap(x)) < fmpq(1, 10**9)]
+        parts = [w / abs(quadrature.slope(gap, x)) for x, w in weights if not is_zero(w)]
+        return sum((arb(1, 1e-9) * part for part in parts), fmpq(0))
 
     def _is_gaussian(self, latents: list[Latent]) -> bool:
         """Whether they enter only through the means of normal laws, linearly."""

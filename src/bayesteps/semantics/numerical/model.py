@@ -43,7 +43,10 @@ class Model(Calculus):
     # The hooks.
 
     def density(self, term: Density, point: Point) -> Value:
-        return divide(self.joint(term, point), self._evidence(term, point))
+        def compute() -> Value:
+            return divide(self.joint(term, point), self._evidence(term, point))
+
+        return self._remembered(term, [term], point, compute)
 
     def total(self, term: terms.Total, point: Point) -> Value:
         laws, keys = (
@@ -115,15 +118,22 @@ class Model(Calculus):
             world = self._world(term.given, point)
             return self._marginal(term, term.given, point, world).value(world)
 
-        events = [item for item in term.given if item.symbols]
-        return self._remembered(term, events, point, compute)
+        return self._remembered((term.head, term.given), term.given, point, compute)
 
     def _mean(self, weight: Density, body: Term, point: Point) -> Value:
         def compute() -> Value:
-            links = self._links(weight.targets, point)
+            graph, averaged = self._graph(weight.head, point), body
+            links = _whole(self._links(weight.targets, point), graph)
+            for symbol, key in [*links.items()]:
+                if key in self.defined:
+                    averaged = terms.substitute(
+                        averaged, {terms.Variable(symbol): self.defined[key]}
+                    )
+                    del links[symbol]
+                    links |= self._mentioned(self.defined[key], graph, point, _variable)
             world = self._world(weight.given, point)
             marginal = self._marginal(
-                weight, weight.given, point, world, Factor(body, point, links)
+                weight, weight.given, point, world, Factor(averaged, point, links)
             )
             return divide(marginal.value(world), self._evidence(weight, point))
 
@@ -131,15 +141,20 @@ class Model(Calculus):
         return self._remembered(average, [average], point, compute)
 
     def _remembered(
-        self, term: Term, reads: list[Term], point: Point, compute: Callable[[], Value]
+        self, term: Hashable, reads: Iterable[Term], point: Point, compute: Callable[[], Value]
     ) -> Value:
         """A value that an enclosing integral may ask for at each of its nodes."""
         names = self._parameters.union(s.head for part in reads for s in part.symbols)
         values = {key: value for key, value in point.items() if root_of(key) in names}
         key = (term, *values, *map(id, values.values()))
         if key not in self._memo:
-            self._memo[key] = values, compute()  # holding the values keeps their ids unique
-        return self._memo[key][1]
+            try:
+                self._memo[key] = values, compute()  # holding the values keeps their ids unique
+            except Unsure as error:
+                self._memo[key] = values, error
+        if isinstance(found := self._memo[key][1], Unsure):
+            raise type(found)
+        return found
 
     def _world(self, arguments: Iterable[Term], point: Point) -> World:
         world: World = {}
@@ -164,7 +179,8 @@ class Model(Calculus):
     ) -> Marginal:
         """The factors of the arguments and their ancestors. Other laws integrate to 1."""
         self.spend(3)
-        graph = self._graph(term.head, point)
+        if not self.defined.keys().isdisjoint(graph := self._graph(term.head, point)):
+            raise Unsure  # y := log x with a law for y says what the law of x is
         events = [self._event(item, graph, point) for item in arguments if type(item) is not Takes]
         events += [
             self._pin(key, graph, point, x) for key, x in world.items() if key in self.defined
@@ -212,7 +228,7 @@ class Model(Calculus):
 
     def _event(self, event: Term, graph: Graph, point: Point) -> Factor:
         keys = self._mentioned(event, graph, point, lambda base: base)
-        return Factor(terms.Call("indicator", event), point, {key: key for key in keys.values()})
+        return Factor(terms.Call("indicator", event), point, _whole(keys, graph))
 
     def _pin(self, key: Key, graph: Graph, point: Point, value: Value) -> Factor:
         body = self.defined[key]
@@ -311,7 +327,8 @@ class Model(Calculus):
             for node in self._nodes(law, point, {}) if not (law.law or law.weight) else ():
                 factor = Factor(node.term, point | node.indices, node.targets, law)
                 latents = [Latent(key, law, (1, 1)) for key in node.targets.values()]
-                if not abs(Marginal(self, [factor], latents, None).value({}) - 1) < fmpq(1, 1000):
+                total = Marginal(self, [factor], latents, None).value({})
+                if arithmetic.differ(total, fmpq(1)) or not abs(total - 1) < fmpq(1, 100):
                     return False
         return True
 
@@ -355,3 +372,11 @@ class Model(Calculus):
 
 def _variable(symbol: Term) -> Term:
     return symbol if isinstance(symbol, terms.Random) else terms.variable_of(symbol)
+
+
+def _whole(links: dict[Key, Key], graph: Graph) -> dict[Key, Key]:
+    """The links, with a vector in the place of each of its entries."""
+    return dict(
+        (symbol[0], key[0]) if isinstance(key, tuple) and key[0] in graph else (symbol, key)
+        for symbol, key in links.items()
+    )

@@ -14,11 +14,14 @@ from flint import fmpq
 
 from bayesteps import terms
 from bayesteps.assumptions import Scope, core, defined
+from bayesteps.assumptions.laws import StatedLaw
+from bayesteps.assumptions.shapes import SCALAR, is_known
 from bayesteps.semantics import arithmetic
 from bayesteps.semantics.arithmetic import Unsure, Value, filled, whole
 from bayesteps.semantics.evaluator import Key, Point, root_of
 from bayesteps.semantics.numerical.model import Model
 from bayesteps.terms import Term
+from bayesteps.terms.names import is_value_name
 
 Result = TypeVar("Result")
 
@@ -38,10 +41,23 @@ class Sampler:
         tested = {fact for fact in defined(*claims) if terms.Density in fact.kinds}
         facts = [f for f in scope.facts if f not in tested or f in scope.assumptions.constraints]
         facts += scope.assumptions.independences if model.laws else ()
-        for law in model.laws:
-            if law.multivariate and law.law is not None:
-                facts.append(law.for_each(law.formula > terms.ZERO))
-        self.facts = sorted(facts, key=lambda fact: len(fact.symbols))
+        facts += [claim.condition for claim in claims if isinstance(claim, terms.Where)]
+        facts += [fact for law in model.laws for fact in self._of_law(law)]
+        used = {symbol.head for term in (*facts, *claims) for symbol in term.symbols}
+        facts += [_equation(d) for name, d in self._definitions.items() if name in used]
+        self.facts = sorted(facts, key=self._rank)
+
+    def _of_law(self, law: StatedLaw) -> Iterator[Term]:
+        if law.multivariate and law.law is not None:
+            yield law.for_each(law.formula > terms.ZERO)
+        # The x of P(X > x) is a value of X, and so is in its support.
+        for symbol in sorted({s for claim in self.claims for s in claim.symbols}, key=str):
+            if is_value_name(symbol.name, str(law.takes.variable.head)) and not law.partial:
+                yield from (terms.substitute(c, {law.takes.value: symbol}) for c in law.support)
+
+    def _rank(self, fact: Term) -> tuple[bool, int]:
+        """Facts on few symbols are met first, and a defined symbol waits for the rest."""
+        return any(s.head in self._definitions for s in fact.symbols), len(fact.symbols)
 
     def admits(self, point: Point) -> bool:
         try:
@@ -89,7 +105,7 @@ class Sampler:
                 if (rest := self._waiting(facts, {**point, key: value})) is not None:
                     point[key] = value
                     others = [pair for pair in waiting if pair[1] != key]
-                    return sorted(others + rest, key=lambda pair: len(pair[0].symbols))
+                    return sorted(others + rest, key=lambda pair: self._rank(pair[0]))
         except KeyError as missing:  # its shape or its definition comes first
             if (first := self._whole(missing.args[0])) == key:
                 raise Unsure from None
@@ -103,9 +119,14 @@ class Sampler:
         if root_of(key) in self._definitions:
             yield self._by_definition(key, size, point)
         elif size != (1, 1):
-            yield from (_matrix(size, chance) for _ in range(60))
+            least = int(root_of(key).startswith("Sigma"))  # a covariance, though unsaid
+            kinds = (chance.randrange(least, 3 if k < 6 else 4) for k in range(60))
+            yield from (_matrix(size, kind, chance) for kind in kinds)
         else:
+            if isinstance(key, tuple) and seed % 5 == 4:  # long data must fit a stated total
+                yield from (fmpq(0), fmpq(1, 10))
             yield from self._scalars(root_of(key), point, chance, seed)
+            yield from self._named
             switches = [s for fact in facts for s in self.model.switches(fact, point)]
             marks = self.model.landmarks(switches, point, lambda x: {**point, key: x})
             near = [x.floor() + step for x in marks for step in (fmpq(-1), fmpq(1), fmpq(2))]
@@ -113,27 +134,28 @@ class Sampler:
             yield from chance.sample(near, len(near)) + marks
 
     def _scalars(self, name: str, point: Point, chance: Random, seed: int) -> list[fmpq]:
-        """The first seeds give distinct whole numbers. Later ones give signs, zeros and fractions."""
+        """The first seeds give distinct whole numbers; later ones, signs, zeros and fractions."""
         if name in self._dimensions:
-            tiers = [SIMPLE[1:3], SIMPLE]
-        elif name in self._counts:
+            taken = [point.get(other) for other in self._dimensions]
+            return (
+                sorted(SIMPLE[2:0:-1] if seed % 4 == 3 else SIMPLE[1:3], key=taken.count) + SIMPLE
+            )
+        if name in self._counts:
             tiers = [SIMPLE[1:2] if seed < 2 else SIMPLE[:3] + SIGNED[2:3] * (seed > 8), SIMPLE]
         else:
-            signed = SIGNED * (name not in self._scales)
+            signed = SIGNED * (name not in self._scales and not name.startswith("sigma"))
             tiers = [SIMPLE, FRACTIONS, WIDE, signed]
             if seed > 2:
                 tiers[0] = SIMPLE + FRACTIONS + signed + (WIDE + self._named) * (seed > 12)
-        taken = [x for key, x in point.items() if type(x) is fmpq]
-        if name in self._dimensions:
-            taken = [point.get(other) for other in self._dimensions]
+        taken = [x for x in point.values() if type(x) is fmpq]
         shuffled = [chance.sample(tier, len(tier)) for tier in tiers]
-        if seed < 6 or name in self._dimensions:
+        if seed < 6:
             shuffled = [sorted(tier, key=lambda x: x in taken) for tier in shuffled]
         return [x for tier in shuffled for x in tier]
 
     def _by_definition(self, key: Key, size: tuple[int, int], point: Point) -> Value:
         """A defined symbol that stands by itself, as c does after c_j := …, j = 1, …, K."""
-        label, body = self._definitions[root_of(key)].args
+        label, body = core(self._definitions[root_of(key)]).args
         if isinstance(label, terms.Variable) and isinstance(key, str):
             return self.model.value(body, point)
         if not isinstance(label, terms.Member) or not isinstance(label.index, terms.Variable):
@@ -146,36 +168,16 @@ class Sampler:
 
     def _whole(self, key: Key) -> Key:
         """The vector that an entry is in, or else the key itself."""
-        return key[0] if isinstance(key, tuple) and _kind(key[0]) in self._shaped else key
+        entry = isinstance(key, tuple) and self.scope.shapes.of(named(key[0])) != SCALAR
+        return key[0] if entry else key
 
     def _shape(self, key: Key, point: Point) -> tuple[int, int]:
-        if (source := self._shaped.get(_kind(key))) is None:
-            return 1, 1
-        subject, space = source
-        if isinstance(subject, terms.Member) and isinstance(key, tuple):
-            point = point | {symbol.head: fmpq(key[1]) for symbol in subject.index.symbols}
-        if isinstance(space, terms.Law):
-            return self.model.shape_under(space, point)
-        size = [whole(self.model.value(arg, point)) for arg in space.args] + [1]
-        if not all(0 < extent <= 6 for extent in size):
+        """A size that the problem leaves open is 2."""
+        sizes = self.scope.shapes.of(named(key))
+        rows, columns = (whole(self.model.value(s, point)) if is_known(s) else 2 for s in sizes)
+        if not (0 < rows <= 6 and 0 < columns <= 6):
             raise Unsure
-        return size[0], size[1]
-
-    @cached_property
-    def _shaped(self) -> dict[tuple[str, bool], tuple[Term, Term]]:
-        """For each vector or matrix, the space or the law that gives its shape."""
-        sources = [
-            (law.takes.value, law.law)
-            for law in self.model.laws
-            if law.multivariate and law.law is not None and len(law.density.targets) == 1
-        ]
-        for fact in map(core, self.facts):
-            if fact.head == "∈" and isinstance(fact.args[1], terms.Space) and fact.args[1].args:
-                sources.append((fact.args[0], fact.args[1]))
-        return {
-            (terms.base_of(subject).head, isinstance(subject, terms.Member)): (subject, source)
-            for subject, source in sources
-        }
+        return rows, columns
 
     # What the problem says of its symbols.
 
@@ -206,24 +208,26 @@ class Sampler:
 
     @cached_property
     def _named(self) -> list[fmpq]:
-        """Values beyond the numbers that the problem names, where a claim may start to fail."""
+        """The numbers that the problem names, and beyond them, where a claim may start to fail."""
         found = {node.value for node in self._nodes if isinstance(node, terms.Number)}
-        return [arithmetic.rational(x) + 1 for x in sorted(found) if x > 9]
+        return [arithmetic.rational(x) + step for x in sorted(found) if x > 4 for step in (0, 1)]
 
     @cached_property
     def _definitions(self) -> dict[str, Term]:
-        found = map(core, self.scope.assumptions.definitions)
-        named = {terms.base_of(definition.args[0]).head: definition for definition in found}
+        found = self.scope.assumptions.definitions
+        named = {terms.base_of(core(definition).args[0]).head: definition for definition in found}
         return {name: d for name, d in named.items() if f"~{name}" not in self.model.defined}
 
 
-def _kind(key: Key) -> tuple[str, bool]:
-    return root_of(key), isinstance(key, tuple)
+def _equation(definition: Term) -> Term:
+    if isinstance(definition, terms.Definition):
+        return terms.equal(*definition.args)
+    return definition.map(lambda arg: _equation(arg) if terms.Definition in arg.kinds else arg)
 
 
-def _matrix(size: tuple[int, int], chance: Random) -> Value:
+def _matrix(size: tuple[int, int], kind: int, chance: Random) -> Value:
     """A matrix of small numbers: any, positive definite, positive, counts or probabilities."""
-    count, kind = size[0] * size[1], chance.randrange(4)
+    count = size[0] * size[1]
     if size[0] == size[1] and kind:
         root = filled(size, [fmpq(chance.randint(-1, 1)) for _ in range(count)])
         diagonal = filled((size[0], 1), [fmpq(chance.randint(1, 3)) for _ in range(size[0])])

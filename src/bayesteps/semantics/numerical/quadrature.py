@@ -19,6 +19,7 @@ from bayesteps.semantics.arithmetic import (
     entries,
     filled,
     is_matrix,
+    is_zero,
     multiply,
     rational,
     shape,
@@ -30,7 +31,7 @@ Limit = fmpq | None  # None is infinite
 
 _SCALES = [fmpq(1, 10**30), fmpq(1, 10**4), fmpq(1, 8), fmpq(1, 2), fmpq(1)]
 GRID = sorted({side * x for side in (-1, 0, 1) for s in _SCALES for x in (s, 1 / s)})
-MOST_NODES = 600  # in one refinement of a quadrature rule
+MOST_NODES = 1200  # in one refinement of a quadrature rule
 MOST_TERMS = 4096  # in one stretch of a series
 
 
@@ -38,7 +39,7 @@ def _size(value: Value) -> arb:
     size = arb(sum(abs(x) for x in entries(value)) if is_matrix(value) else abs(value))
     if not size.is_finite():
         raise Unsure
-    return size.mid()
+    return size.abs_upper()
 
 
 def widened(value: Value, radius: arb) -> Value:
@@ -49,23 +50,58 @@ def _sum(values: Iterable[Value]) -> Value:
     return reduce(add, values, fmpq(0))
 
 
+def _dies(near: Value, far: Value) -> bool:
+    """Whether a tail is falling away. One that is merely small may yet diverge."""
+    return 2 * _size(far) < _size(near) or not any(abs(x) > 0 for x in entries(far))
+
+
 # Roots.
 
 
 def height(curve: Curve, x: fmpq) -> Value:
-    """A scalar, or None where the curve has none."""
+    """A scalar whose sign is certain, or None."""
     try:
         value = curve(x)
     except Unsure:
         return None
-    return value if type(value) is fmpq or type(value) is arb and value.is_finite() else None
+    return value if type(value) in (fmpq, arb) and (abs(value) > 0 or value == 0) else None
+
+
+def _plot(curve: Curve, grid: list[fmpq]) -> list[tuple[fmpq, Value]]:
+    return [(x, y) for x in grid if (y := height(curve, x)) is not None]
+
+
+def turns(curve: Curve, grid: list[fmpq]) -> list[fmpq]:
+    """The peaks and troughs that the grid brackets."""
+    points = _plot(curve, grid)
+    return [
+        _turn(curve, a, b, c, middle, 1 if middle > left else -1)
+        for (a, left), (b, middle), (c, right) in zip(points, points[1:], points[2:], strict=False)
+        if (middle - left) * (right - middle) < 0
+    ]
+
+
+def _turn(curve: Curve, a: fmpq, b: fmpq, c: fmpq, best: Value, side: int) -> fmpq:
+    for _ in range(240):
+        x = (a + b) / 2 if b - a > c - b else (b + c) / 2
+        if c - a < (abs(b) + 1) / 2**30:
+            break
+        if (y := height(curve, x)) is not None and side * (y - best) > 0:
+            a, b, c, best = (a, x, b, y) if x < b else (b, x, c, y)
+        else:
+            a, c = (x, c) if x < b else (a, x)
+    return b
 
 
 def zeros(curve: Curve, grid: list[fmpq]) -> list[fmpq]:
-    """The points of the grid where the curve is zero, and one in each cell where it changes sign."""
-    points = [(x, y) for x in grid if (y := height(curve, x)) is not None]
-    found = [x for x, y in points if not (y > 0 or y < 0)]
-    return found + [_crossing(curve, *a, *b) for a, b in pairwise(points) if a[1] * b[1] < 0]
+    """Where the curve reaches zero on the grid, and a root in each cell where it changes sign."""
+    found = set()
+    for (a, left), (b, right) in pairwise(_plot(curve, grid)):
+        if left * right < 0:
+            found.add(_crossing(curve, a, left, b, right))
+        elif (left == 0) != (right == 0):
+            found.add(a if left == 0 else b)
+    return sorted(found)
 
 
 def _crossing(curve: Curve, a: fmpq, left: Value, b: fmpq, right: Value) -> fmpq:
@@ -73,7 +109,7 @@ def _crossing(curve: Curve, a: fmpq, left: Value, b: fmpq, right: Value) -> fmpq
     x = a + (b - a) * left / (left - right) if exact else (a + b) / 2  # a line is solved at once
     for _ in range(160):
         y = height(curve, x)
-        if y is None or not (y > 0 or y < 0) or b - a < abs(x) / 2**54:
+        if y is None or y == 0 or b - a < abs(x) / 2**54:
             break
         a, b = (x, b) if y * left > 0 else (a, x)
         x = (a + b) / 2
@@ -87,12 +123,11 @@ def around(marks: Iterable[fmpq]) -> list[fmpq]:
 
 
 def landmarks(curves: list[Curve]) -> list[fmpq]:
-    """Where any of the curves is zero. One curve's zero may be the turning point of another."""
-    marks = {x for curve in curves for x in zeros(curve, GRID)}
-    if len(curves) > 1:
-        grid = around(marks)
-        marks = {x for curve in curves for x in zeros(curve, grid)}
-    ordered = sorted({*marks, fmpq(0)})
+    """Where any of the curves is zero or turns. Two zeros may hide on either side of a turn."""
+    grid = around(x for curve in curves for x in zeros(curve, GRID))
+    bends = [x for curve in curves for x in turns(curve, grid)]
+    grid = sorted({*grid, *bends})
+    ordered = sorted({fmpq(0), *bends, *[x for curve in curves for x in zeros(curve, grid)]})
     return ordered[:1] + [b for a, b in pairwise(ordered) if b - a > abs(b) / 2**48]
 
 
@@ -102,11 +137,24 @@ def landmarks(curves: list[Curve]) -> list[fmpq]:
 def integral(curve: Curve, marks: list[fmpq], low: Limit, high: Limit, tolerance: float) -> Value:
     """The integral of a curve that is smooth between the marks, to about 100 times the tolerance."""
     inner = [x for x in marks if (low is None or low < x) and (high is None or x < high)]
-    return _sum(_piece(curve, a, b, tolerance) for a, b in pairwise([low, *inner, high]))
+    *pieces, (start, _) = pairwise([low, *inner, high])
+    total = _sum(_piece(curve, a, b, tolerance) for a, b in pieces)
+    try:
+        return add(total, _piece(curve, start, high, tolerance))
+    except Unsure as error:
+        if high is not None or start is None or isinstance(error, Undefined):
+            raise
+
+    def stretched(y: fmpq) -> Value:
+        """A tail as heavy as 1/(x log² x) is an ordinary one in y = log x."""
+        return multiply(far := arb(y).exp(), curve(start + far))
+
+    near = _piece(curve, start, start + 1, tolerance)
+    return _sum([total, near, _piece(stretched, fmpq(0), None, tolerance)])
 
 
 def _node(t: float, a: Limit, b: Limit) -> tuple[fmpq, arb]:
-    """The double-exponential substitution, and its derivative. Nodes are exact, however close."""
+    """The double-exponential substitution, and its derivative. A node is exact, however close."""
     u, speed = math.pi / 2 * math.sinh(t), math.pi / 2 * math.cosh(t)
     if a is not None and b is not None:
         gap = 1 / (1 + math.exp(2 * abs(u)))
@@ -137,6 +185,8 @@ def _piece(curve: Curve, a: Limit, b: Limit, tolerance: float) -> Value:
     first, last = min(values), max(values)
     if all(size == 0 for t, size in sizes.items() if -3 <= t <= 3 or t > 0 and None in (a, b)):
         return fmpq(0)
+    if not (_dies(values[first + 0.5], values[first]) and _dies(values[last - 0.5], values[last])):
+        raise Unsure
     ends = sizes[first] + sizes[last]
     step, estimate = 0.5, multiply(fmpq(1, 2), _sum(values.values()))
     while step > 2**-36 and (count := round((last - first) / step)) <= MOST_NODES:
@@ -146,7 +196,7 @@ def _piece(curve: Curve, a: Limit, b: Limit, tolerance: float) -> Value:
         previous, estimate = estimate, multiply(rational(step), _sum(values.values()))
         scale = sum(sizes.values()) * step
         noise = sum(x.rad() for x in entries(estimate))
-        if step <= 1 / 8 and _size(subtract(estimate, previous)) <= tolerance * scale + noise:
+        if step <= 1 / 8 and _size(subtract(estimate, previous)) <= tolerance * scale + 4 * noise:
             if not ends < scale / 10**5:
                 break
             return widened(estimate, 100 * (tolerance * scale + ends) + 10 * noise)
@@ -160,13 +210,18 @@ def _piece(curve: Curve, a: Limit, b: Limit, tolerance: float) -> Value:
 
 
 def series(curve: Curve, marks: list[fmpq], low: Limit, high: Limit) -> Value:
-    """The sum over the integers between the limits, and over any marks that are not integers."""
+    """The sum over the integers between the limits. A support starts and stops only at marks."""
     ends = [*marks, *[x for x in (low, high) if x is not None]]
     first = int(min(ends).floor() if low is None else low)
     last = int(max(ends).ceil() if high is None else high)
-    if last - first > MOST_TERMS:
-        raise Unsure
-    values = [curve(fmpq(k)) for k in range(first, last + 1)]
+    cuts = {k for x in marks for k in (int(x.floor()), int(x.floor()) + 1) if first < k <= last}
+    values = []
+    for a, b in pairwise(sorted({first, *cuts, last + 1})):
+        probes = (a, a + 1, (a + b) // 2, (a + b) // 2 + 1, b - 1)
+        if b - a < 8 or not all(is_zero(curve(fmpq(k))) for k in probes):
+            if b - a > MOST_TERMS:
+                raise Unsure
+            values += [curve(fmpq(k)) for k in range(a, b)]
     for start, side, limit in ((first - 1, -1, low), (last + 1, 1, high)):
         if limit is None:
             values.append(_tail(curve, start, side, sum(map(_size, values), arb(0))))
@@ -180,8 +235,11 @@ def _tail(curve: Curve, start: int, side: int, scale: arb) -> Value:
         values += block
         scale += (rest := sum(map(_size, block)))
         if rest <= scale / 10**13:
-            far = [len(values) * 2**doubling + doubling for doubling in range(12)]
-            rest += sum(k * _size(curve(fmpq(start + side * k))) for k in far)
+            steps = [len(values) * 4**doubling + doubling for doubling in range(7)]
+            far = [multiply(fmpq(k), curve(fmpq(start + side * k))) for k in steps]
+            rest += sum(map(_size, far))
+            if not _dies(far[-3], far[-1]):
+                break
             if rest <= scale / 10**12:
                 return _sum(values) if rest == 0 else widened(_sum(values), scale / 10**10)
     raise Unsure

@@ -10,7 +10,15 @@ from flint import arb, fmpq
 
 from bayesteps import terms
 from bayesteps.assumptions import Scope
-from bayesteps.semantics.arithmetic import Unsure, differ, entries, is_exact, multiply, written
+from bayesteps.semantics.arithmetic import (
+    ORDERS,
+    Unsure,
+    differ,
+    entries,
+    is_exact,
+    multiply,
+    written,
+)
 from bayesteps.semantics.counterexample import Counterexample
 from bayesteps.semantics.evaluator import Exhausted, Point, root_of
 from bayesteps.semantics.numerical.failures import Failure, failure
@@ -81,7 +89,18 @@ def _sampler(scope: Scope, budget: int, *claims: Term) -> Sampler | None:
     abstract = any(not c.kinds.isdisjoint((terms.Density, terms.Independent)) for c in claims)
     if abstract and not assumptions.laws:
         return None
-    return Sampler(Model(assumptions, budget), scope, *claims)
+    model = Model(assumptions, budget)
+    # After y = 2x, the y of E[y] may be meant as a random variable.
+    averaged = [n for c in claims for n in c.walk() if isinstance(n, terms.Average)]
+    averaged += [
+        n for c in claims for n in c.walk() if terms.Random in n.kinds and n.head in ORDERS
+    ]
+    for fact in assumptions.facts:
+        random = any(f"~{symbol.head}" in model.stated for symbol in fact.symbols)
+        fixed = {symbol for symbol in fact.symbols if f"~{symbol.head}" not in model.stated}
+        if fact.head == "=" and random and any(fact.args[0] in fixed & n.symbols for n in averaged):
+            return None
+    return Sampler(model, scope, *claims)
 
 
 def _attempts(
@@ -108,7 +127,10 @@ def _counterexample(found: Failure, claim: Term, scope: Scope) -> Counterexample
     exact = is_exact(sides) and all(x.height_bits() < 64 for x in entries(sides))
     if not exact:
         sides = tuple(_inexact(side) for side in sides)
-    digits = next((d for d in (6, 9, 12) if written(sides[0], d) != written(sides[1], d)), 15)
+    apart = [d for d in (6, 9, 12, 15) if written(sides[0], d) != written(sides[1], d)]
+    if not apart and not exact:
+        raise Unsure
+    digits = min(apart, default=6)
     left, right = (written(side, digits) for side in sides)
     return Counterexample(at, left, right, exact, remarks=found.remarks)
 
