@@ -6,6 +6,7 @@ from a true density, such as the chance of an exact value, raises `Unsure`.
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
 from itertools import product
 from math import prod
 from typing import Any
@@ -15,7 +16,16 @@ from flint import fmpq
 
 from bayesteps import terms
 from bayesteps.assumptions.definedness import is_likelihood
-from bayesteps.semantics.arithmetic import Undefined, Unsure, Value, is_exact, same, sign, whole
+from bayesteps.semantics.arithmetic import (
+    Undefined,
+    Unsure,
+    Value,
+    is_exact,
+    rational,
+    same,
+    sign,
+    whole,
+)
 from bayesteps.semantics.dependence import is_label, is_weighted
 from bayesteps.semantics.evaluator import Evaluator, Function, Key, Point, name_of
 from bayesteps.semantics.world import Outcome, Site, World, projection
@@ -65,6 +75,8 @@ class FiniteEvaluator(Evaluator):
                 return lambda point: self.best(a, point)[0] == self.best(b, point)[0]
             case terms.Relation("∈", left, right) if (b := best_of(right)) is not None:
                 return lambda point: self.value(left, point) in self.best(b, point)[0]
+            case terms.Relation("≈", left, terms.Number() as number):
+                return lambda point: _rounds_to(self.value(left, point), number.value)
         return super()._statement(term, _summed)
 
     def other(self, term: Term, point: Point) -> Any:
@@ -379,6 +391,17 @@ class FiniteEvaluator(Evaluator):
         if not cells and not events:
             return pick
         return lambda o: pick(o) if self._happens(o, point, cells, events) else None
+
+
+def _rounds_to(value: Value, decimal: Fraction) -> bool:
+    """No only if it is off by a unit in the last place and by a tenth, however authors round."""
+    places = next((n for n in range(20) if (decimal * 10**n).denominator == 1), 0)
+    gap, unit = abs(value - rational(decimal)), fmpq(1, 10**places)
+    if gap > unit and 10 * gap > abs(value):
+        return False
+    if 2 * gap < unit:
+        return True
+    raise Unsure
 
 
 def best_of(term: Term) -> terms.Optimum | None:

@@ -222,7 +222,10 @@ class Unrolling:
     def _instances(self, statement: Term) -> Iterator[Instance]:
         """The assumption at every index at which the members that it names exist."""
         general = self.problem.general(statement)
-        for choice in product(range(self.top + 2), repeat=len(general)):
+        # A length is the model's own, unless the claim looks beyond it.
+        lengths = _symbols_in(terms.Counted, statement)
+        least = [whole(self.indices[name]) if name in lengths else 0 for name in general]
+        for choice in product(*[range(first, max(first, self.top) + 2) for first in least]):
             point = self.indices | dict(zip(general, map(fmpq, choice), strict=True))
             for part, at in self._parts(statement, point):
                 instance = self._instance(part, at)

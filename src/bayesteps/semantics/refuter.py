@@ -101,6 +101,6 @@ def _refuting_point(
         with suppress(*NO_VALUE):
             for side in optima:
                 evaluator.value(side, at)  # an argmax with a tie has none
-            if refutes(search.unrolling, world, at):
-                return at
+            if not evaluator.holds(claim, at):
+                return at if refutes(search.unrolling, world, at) else None
     return None
