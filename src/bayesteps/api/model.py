@@ -6,10 +6,12 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from bayesteps.assumptions import Scope
 from bayesteps.errors import ModelError
-from bayesteps.independence import from_graph
+from bayesteps.independence import from_graph, markov_blanket
 from bayesteps.networks import Network, Table, from_pgmpy
 from bayesteps.networks.table import Names
+from bayesteps.reading import read_problem
 from bayesteps.terms import Term, Variable
 
 Formula = Term | str
@@ -69,6 +71,11 @@ class Model:
     def from_graph(cls, graph: object) -> Model:
         """The factorisation of a directed graph: pairs (parent, child), or a networkx DAG."""
         return cls([from_graph(graph)])
+
+    def markov_blanket(self, variable: Formula) -> tuple[Term, ...]:
+        """The variables that screen this one from all others, in the model's factorisation."""
+        problem = read_problem([variable], self.statements)
+        return markov_blanket(problem.claims[0], Scope.of(problem.assumptions))
 
     def __iter__(self) -> Iterator[Formula]:
         return iter(self.statements)

@@ -86,7 +86,8 @@ def _positive_factors(term: Term) -> tuple[Term, ...]:
     if isinstance(term, Times | Over):
         return tuple(fact for arg in term.args for fact in _positive_factors(arg))
     if isinstance(term, Product):
-        return tuple(ForEach(*term.args[:3], fact) for fact in _positive_factors(term.body))
+        each = [ForEach(*term.args[:3], fact) for fact in _positive_factors(term.body)]
+        return (*each, *[c for c in defined(term) if isinstance(c, Relation)])
     return _positive_factors(term.body) if isinstance(term, Named) else (term > ZERO,)
 
 

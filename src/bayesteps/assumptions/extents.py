@@ -6,13 +6,14 @@ model it runs to the last length named, so x_1 beside x_{1:n} says that n ≥ 1.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from bayesteps.assumptions.assumptions import core
+from bayesteps.assumptions.assumptions import Assumptions, core
 from bayesteps.assumptions.indices import INTEGERS, Bounds, Index, Span
 from bayesteps.errors import ModelError
 from bayesteps.terms import (
+    ZERO,
     Binder,
     Block,
     Counted,
@@ -22,8 +23,10 @@ from bayesteps.terms import (
     Indexed,
     Member,
     Named,
+    Optimum,
     Product,
     Relation,
+    Sum,
     Term,
     Variable,
     conjuncts,
@@ -51,6 +54,7 @@ def index_facts(statements: Iterable[Term], claims: Iterable[Term] = ()) -> tupl
     for term in terms:
         if isinstance(core(term), Definition):  # its indices are those of each use
             continue
+        facts += _with_data(term, term in stated)
         for mention in _mentions(term, {}, facts):
             assumed, claimed = sequences.setdefault(stem(mention.term.base.head), ([], []))
             if term in stated:
@@ -58,8 +62,10 @@ def index_facts(statements: Iterable[Term], claims: Iterable[Term] = ()) -> tupl
             else:
                 claimed.append(mention)
     bounds = Bounds.of([*stated, *facts])
-    consistent = bounds.possible()
-    for assumed, claimed in sequences.values() if consistent else ():
+    if not bounds.possible():
+        ranges = dict.fromkeys(fact for fact in (*stated, *facts) if _is_range(fact))
+        raise ModelError(f"no whole numbers satisfy {', '.join(map(str, ranges))}")
+    for assumed, claimed in sequences.values():
         for low, high, complaint in _existence(assumed, claimed, bounds):
             if bounds.at_most(low, high):
                 continue
@@ -68,14 +74,36 @@ def index_facts(statements: Iterable[Term], claims: Iterable[Term] = ()) -> tupl
                 facts.append(_written(low, high))
             elif complaint is not None:
                 raise ModelError(complaint())
-    if not consistent:
-        ranges = [s for s in (*stated, *facts) if any(Bounds.of([s, *facts]).rows) and _is_range(s)]
-        raise ModelError(f"no whole numbers satisfy {', '.join(map(str, dict.fromkeys(ranges)))}")
     return tuple(dict.fromkeys(facts))
+
+
+def claimed_ranges(assumptions: Assumptions) -> tuple[Term, ...]:
+    """The limits on indices that only the claims imply, for a reader. n ≥ 0 goes without saying."""
+    implied = [fact for fact in assumptions.implied if _is_range(fact)]
+    kept = [f for f in implied if f != (f.args[0] >= ZERO)]
+    assumed = index_facts(assumptions.statements) if kept else ()
+    others = [fact for fact in assumptions.facts if fact not in kept or fact in assumed]
+    for fact in tuple(kept):
+        kept.remove(fact)
+        ends = Span.of(fact.args[0], fact.args[1]) or ()
+        if not Bounds.of(others + kept).at_most(*(ends if fact.head == "≤" else ends[::-1])):
+            kept.append(fact)
+    return tuple(kept)
 
 
 def _has_indices(term: Term) -> bool:
     return any(issubclass(kind, Indexed | Counted) for kind in term.kinds)
+
+
+def _with_data(term: Term, assumed: bool) -> list[Term]:
+    """n ≥ 1, where a model is one product over i = 1, …, n, or an optimum is of such a range."""
+    ranges = list(term.args) if assumed and Density in term.kinds else []
+    for node in term.walk() if Optimum in term.kinds else ():
+        if isinstance(node, Optimum) and node.head.startswith("arg"):
+            ranges += [part for part in node.body.walk() if Density in part.kinds]
+    counted = [r for r in ranges if isinstance(r, Sum | Product) and r.last in term.symbols]
+    spans = [Span.of(r.first, r.last) for r in counted]
+    return [_written(*span) for span in spans if span and _starts_a_count(span)]
 
 
 def _is_range(fact: Term) -> bool:
@@ -136,7 +164,9 @@ def _declares(statement: Term, mention: Mention) -> bool:
     )
 
 
-def _existence(assumed: list[Mention], claimed: list[Mention], bounds: Bounds):
+def _existence(
+    assumed: list[Mention], claimed: list[Mention], bounds: Bounds
+) -> Iterator[tuple[Index, Index, Callable[[], str] | None]]:
     """Pairs of indices in order, each with the error to give if they cannot be."""
     modelled = any(mention.declares for mention in assumed)
     defining = assumed if modelled else assumed + claimed

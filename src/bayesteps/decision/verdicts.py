@@ -6,6 +6,7 @@ from dataclasses import replace
 from bayesteps import semantics
 from bayesteps.assumptions import Scope, defined
 from bayesteps.closed_form import hypotheses
+from bayesteps.assumptions.extents import claimed_ranges
 from bayesteps.decision.conditions import shown_conditions
 from bayesteps.decision.consistency import check_consistent
 from bayesteps.decision.planning import find_answer, find_proof, spelled_out
@@ -31,6 +32,7 @@ def decide(claim: Term, statements: tuple[Term, ...]) -> Outcome:
     scope = Scope.of(statements, claim)
     check_consistent(scope)
     conditions = shown_conditions(defined(claim), scope) + hypotheses(scope)
+    conditions += claimed_ranges(scope.assumptions)
     outcome = Outcome(claim, statements, conditions=conditions)
     try:
         return replace(outcome, proof=find_proof(claim, scope))

@@ -211,9 +211,12 @@ def _of_laws(laws: list[StatedLaw], assumptions: Assumptions, bounds: Bounds) ->
     ]
     targets = [part for factor in factors for part in factor.swept(factor.targets)]
     named = _by_name(targets)
-    # A sequence that is named whole stands for all its members.
+    # A sequence that is named whole, as a parent or by its law, stands for all its members.
     for at, factor in enumerate(factors):
-        wide = [named.get(p.name, [p]) if p.span is None else [p] for p in factor.parents]
+        wide = [
+            named.get(p.name, [p]) if p.span is None or Part(p.name) in targets else [p]
+            for p in factor.parents
+        ]
         factors[at] = factor._replace(parents=tuple(part for parts in wide for part in parts))
     parents = dict.fromkeys(part for factor in factors for part in factor.swept(factor.parents))
     context = tuple(p for p in parents if not covered(p, named.get(p.name, ()), bounds))

@@ -121,7 +121,8 @@ def _spelled_out(steps: tuple[Step, ...], scope: Scope) -> tuple[Step, ...]:
         turned = isinstance(step.before, Density)
         return steps if turned else backwards(_spelled_out(backwards(steps), scope))
     if step.rule == "factorisation" and step.substeps[-1].after == step.after:
-        return step.substeps
+        first, *others = step.substeps
+        return restated(first, step.before, first.after, scope), *others
     place = next(p for p in places(step.after, scope) if isinstance(p.term, Product))
     link, path = place.term.args[3], (*place.path, 3)
     if step.rule != rules.chain_rule.name or not (isinstance(link, Density) and link.given):
@@ -149,16 +150,18 @@ def _packed(term: Term, scope: Scope, planner: Planner) -> list[Step]:
                 folded([steps.pop(), step], scope, step.rule, step.reason), lemmas=step.lemmas
             )
         steps.append(step)
-        kept = kept if step.rule in _PREPARATIONS else len(steps)
+        kept = kept if step.rule in (_REARRANGED, *_PREPARATIONS) else len(steps)
     return condensed(steps[:kept], scope)
 
 
 _REARRANGED = "rearrangement"
-_PREPARATIONS = (_REARRANGED, rules.logarithms.name, rules.take_logs.name, rules.unfold.name)
+_PREPARATIONS = [r.name for r in (rules.logarithms, rules.take_logs, rules.negate, rules.unfold)]
 
 
 def _moves(term: Term, scope: Scope, planner: Planner) -> Iterator[Move]:
     found = [p for p in places(term, scope) if not p.term.kinds.isdisjoint([Sum, Product])][::-1]
+    for place in found:
+        yield from rules.negate.backward(place)
     for place in found:
         if isinstance(place.term, Named):
             yield from rules.unfold.forward(place)

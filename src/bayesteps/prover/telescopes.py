@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
+from typing import cast
 
 from bayesteps import rules
-from bayesteps.assumptions import Scope, core
+from bayesteps.algebra.support import has_mass
+from bayesteps.assumptions import Scope, at_most, core
 from bayesteps.assumptions.indices import Bounds, Span, bounds_of
 from bayesteps.independence import certificate
 from bayesteps.independence.blocks import Run, among, joined, over, pieces, run_of
@@ -255,8 +257,13 @@ def _packed(
     def unpacked(base: Term, whole: Product, scope: Scope) -> Step:
         if stated := _assumed(joint, times(*fraction_parts(Times(base, whole))[0]), scope):
             return stated
+        split = None if guess.seeds else _first_apart(whole, step, scope)
+        if split is not None:
+            base, whole = cast(tuple[Term, Product], split.after.args[::step])
         found = by_induction(guess.running, whole, step, base, scope, planner, _one_more)
         links = [regrouped(joint, found.before, scope)] * (joint != found.before) + [found]
+        if split is not None:
+            links += backwards([restated(split, split.before, found.after, scope)])
         return replace(folded(links, scope, found.rule, found.reason), lemmas=found.lemmas)
 
     packed = contraction(place, result, joint, partial(unpacked, seeds, product)).check()
@@ -284,6 +291,20 @@ def _packed(
         replace(chain, rule=rules.chain_rule.name, reason=rules.chain_rule.reason),
     )
     return folded(lines, place.scope, "factorisation", Message("chain rule; {0}", reason))
+
+
+def _first_apart(whole: Product, step: int, scope: Scope) -> Step | None:
+    """Start from the first factor where 1 will not do, as the conditions may have no mass."""
+    index, first, last, body = whole.args
+    conditions = [item for item in _arguments(body)[1] if index not in item.symbols]
+    like = next(node for node in body.walk() if isinstance(node, Density))
+    if not conditions or has_mass(like.of(conditions), scope) or not at_most(first, last, scope):
+        return None
+    start, stop = (first, first) if step == 1 else (last, last - 1)
+    rest = whole.with_args(index, *((first + 1, last) if step == 1 else (first, stop)), body)
+    parts = Times(*[sequences.term_at(body, index, start), rest][::step])
+    fact = sequences.splitting(equal(whole, parts), scope, stop)
+    return Step(fact, fact.primitive, Message("take one factor out"))
 
 
 def _assumed(joint: Density, long: Term, scope: Scope) -> Step | None:
