@@ -91,6 +91,24 @@ def test_the_declared_moments_are_scipys(family):
     assert family.moment or family.means or family.name in ("Cauchy", "Hypergeometric")
 
 
+@pytest.mark.parametrize(
+    "family", [f for f in CONTINUOUS + DISCRETE if f.summed], ids=lambda family: family.name
+)
+def test_the_law_of_a_sum_is_the_convolution(family):
+    parameters, one = setting(family)
+
+    def of(n):
+        law = family.summed(as_term(n), *parameters)
+        return FAMILIES[law.head].frozen(*map(float, law.args))
+
+    two, three = of(2), of(3)
+    mass = "pmf" if family.discrete else "pdf"
+    assert getattr(of(1), mass)(1) == pytest.approx(getattr(one, mass)(1))
+    limits = {} if family.discrete or one.support()[0] else {"ub": 3}
+    found = one.expect(lambda x: getattr(two, mass)(3 - x), **limits)
+    assert found == pytest.approx(getattr(three, mass)(3), rel=1e-5)
+
+
 def test_vector_families_are_scipys():
     p, x, size = Variable("p"), Variable("x"), as_term(3)
 

@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 import sympy
 
-from bayesteps.closed_form.data import frozen, on_data
+from bayesteps.closed_form.data import evaluated, frozen
 from bayesteps.decision import explained
 from bayesteps.derivation import Derivation
 from bayesteps.errors import TermError
@@ -78,16 +78,17 @@ class Result(Exportable):
 
     def at(self, **data: Any) -> sympy.Basic:
         """The value at numbers for its symbols, with a list or an array for each sequence."""
-        return to_sympy(opened(self._on(data)))
+        return evaluated(self._answer, self.claim, self._found.assumptions, data)
 
     def distribution(self, **data: Any) -> Any:
         """A named answer as a `scipy.stats` distribution, with data as `at` takes them."""
-        return frozen(self._on(data))
+        return frozen(self._answer, self.claim, self._found.assumptions, data)
 
-    def _on(self, data: dict[str, Any]) -> Term:
+    @property
+    def _answer(self) -> Term:
         if not (proof := self._found.proof):
             raise TermError(f"there is no closed form to evaluate: the result is {self.verdict}")
-        return on_data(proof.end, self.claim, self._found.assumptions, data)
+        return proof.end
 
     def to_dict(self) -> dict[str, Any]:
         return to_dict(self.outcome)

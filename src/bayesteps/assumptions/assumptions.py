@@ -18,6 +18,7 @@ from bayesteps.terms import (
     ForEach,
     Group,
     Independent,
+    Integral,
     Kind,
     Product,
     Proportional,
@@ -168,6 +169,9 @@ def implied_kinds(terms: Iterable[Term]) -> tuple[Term, ...]:
             if isinstance(node, Total):
                 kind = "discrete" if node.style.startswith("sum") else "continuous"
                 bound[Kind(kind, base_of(node.takes.variable))] = None
+            elif isinstance(node, Integral):
+                values = [item for item in own_values(node.body) if item.value == node.index]
+                bound.update({Kind("continuous", base_of(v.variable)): None for v in values})
             elif isinstance(node, Density) and node.style in ("P", "Pr", "Q"):
                 values = [item for item in node.targets if isinstance(item, Takes)]
                 masses.update(dict.fromkeys(base_of(item.variable) for item in values))

@@ -10,6 +10,7 @@ from typing import NamedTuple, cast
 from bayesteps.assumptions.assumptions import Assumptions, core, own_values, remembered
 from bayesteps.errors import ModelError
 from bayesteps.families import FAMILIES, Family
+from bayesteps.families.formulas import count
 from bayesteps.terms import (
     ONE,
     ZERO,
@@ -27,14 +28,18 @@ from bayesteps.terms import (
     Listed,
     Matrix,
     Member,
+    Minus,
     Named,
     Number,
+    Plus,
     Proportional,
     Random,
     Relation,
     Space,
+    Sum,
     Takes,
     Term,
+    Times,
     Variable,
     Where,
     base_of,
@@ -129,12 +134,14 @@ def _within_constraints(
     allowed += [fact for fact in assumptions.facts if core(fact).head != "="]
     allowed = [c for c in allowed if isinstance(c, Relation)]
     implied = [
-        condition
+        Relation({"≥": ">", "≤": "<"}.get(condition.head, condition.head), *condition.args)
         for value in (item.args[1] for item in weight.density.targets)
         if not any(base_of(value) in condition.symbols for condition in weight.support)
         for condition in _about(value, allowed, value, assumptions)
         if value in condition.args
     ]
+    if any(map(_is_counted, implied)):
+        return weight
     return replace(weight, support=weight.support + tuple(dict.fromkeys(implied)))
 
 
@@ -214,16 +221,23 @@ def _read(statement: Term, assumptions: Assumptions, shaped: set[Term]) -> State
     )
     if isinstance(inner, Distributed):
         return _of_family(stated, cast(Law, right), values)
+    if isinstance(inner, Relation) and isinstance(right, LawDensity) and [right.value] == values:
+        if not support:  # p(x) = N(x | m, v) is x ~ N(m, v)
+            return _of_family(stated, cast(Law, right.law), values)
     counted = any(_is_counted(c) for c in support) or (
         not support and assumptions.declared_kind(stated.takes.variable) == "discrete"
     )
+    if counted:
+        stated = replace(stated, constraints=stated.constraints + _of_run(values[0], support))
     return replace(stated, discrete=counted, weight=isinstance(inner, Proportional))
 
 
 def _of_family(stated: StatedLaw, law: Law, values: list[Term]) -> StatedLaw:
     family = FAMILIES.get(law.head)
     if family is None:
-        raise ModelError(f"{stated.statement}: there is no family called {law.head}")
+        raise ModelError(
+            f"{stated.statement}: there is no family called {law.head}; give one of your own by its formula"
+        )
     if len(law.args) != len(family.parameters):
         names = ", ".join(family.parameters)
         raise ModelError(f"{stated.statement}: {law.head} takes the parameters {names}")
@@ -238,6 +252,15 @@ def _of_family(stated: StatedLaw, law: Law, values: list[Term]) -> StatedLaw:
         support=family.support(values[0], *law.args),
         constraints=family.constraints(*law.args) + stated.constraints,
     )
+
+
+def _of_run(value: Term, support: tuple[Term, ...]) -> tuple[Term, ...]:
+    """The range {1, …, N} says that N is a whole number, and at least 1."""
+    pairs = [c.args if c.head == "≤" else c.args[::-1] for c in support if c.head in ("≤", "≥")]
+    firsts = [low for low, high in pairs if high == value and isinstance(low, Number)]
+    lasts = [high for low, high in pairs if low == value and isinstance(high, Variable)]
+    whole = [Relation("∈", last, Space("integers")) for last in lasts if firsts]
+    return *whole, *[last >= first for first in firsts for last in lasts]
 
 
 def _is_counted(condition: Term) -> bool:
@@ -353,7 +376,8 @@ def law_facts(assumptions: Assumptions, claims: tuple[Term, ...]) -> tuple[Term,
         ):
             facts += map(law.for_each, law.support)
     for takes in (takes for claim in claims if laws for takes in own_values(claim)):
-        facts += range_of(assumptions, takes) if laws_of(assumptions, takes.variable) else ()
+        if laws_of(assumptions, takes.variable) or _is_count(assumptions, takes.variable):
+            facts += range_of(assumptions, takes)
     return tuple(facts)
 
 
@@ -392,6 +416,9 @@ def range_of(assumptions: Assumptions, takes: Takes) -> tuple[Term, ...]:
         return tuple(c for c in first if all(c in other for other in others))
     if not isinstance(takes.variable, Random):
         return ()
+    if _is_count(assumptions, takes.variable):
+        signed = Minus in cast(Term, defined_by(assumptions, takes.variable)).kinds
+        return count(takes.value)[: 1 if signed else 2]
     children = [law for law in stated_laws(assumptions) if takes.variable in law.parents]
     found: list[Term] = []
     for law in children:
@@ -401,6 +428,23 @@ def range_of(assumptions: Assumptions, takes: Takes) -> tuple[Term, ...]:
                 stated = [*map(law.for_each, _constraints(assumptions, law)), *domain]
                 found += _about(parent.value, stated, takes.value, assumptions)
     return tuple(dict.fromkeys(found))
+
+
+def _is_count(assumptions: Assumptions, variable: Term) -> bool:
+    """Whether it is defined as a sum or difference of variables that are whole numbers."""
+
+    def whole(term: Term) -> bool:
+        if isinstance(term, Plus | Minus | Times | Sum):
+            return all(map(whole, term.args[-1:] if isinstance(term, Sum) else term.args))
+        if isinstance(base_of(term), Variable):
+            laws = laws_of(assumptions, variable_of(term))
+            return bool(laws) and all(
+                law.discrete and law.law and not law.multivariate for law in laws
+            )
+        return isinstance(term, Number) and term.value.denominator == 1
+
+    body = defined_by(assumptions, variable)
+    return body is not None and whole(body)
 
 
 def _own_range(assumptions: Assumptions, law: StatedLaw, takes: Takes) -> list[Term]:

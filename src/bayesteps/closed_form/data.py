@@ -3,15 +3,17 @@
 import math
 import operator
 from collections.abc import Iterable, Mapping
-from fractions import Fraction
 from functools import reduce
 from typing import Any
 
+import sympy
+
 from bayesteps.assumptions import Assumptions
-from bayesteps.assumptions.laws import law_facts, stated_laws
+from bayesteps.assumptions.laws import stated_laws
 from bayesteps.errors import ModelError, TermError
 from bayesteps.families import FAMILIES
 from bayesteps.families.formulas import exp
+from bayesteps.kernel.supports import opened
 from bayesteps.terms import (
     And,
     Call,
@@ -19,7 +21,7 @@ from bayesteps.terms import (
     Counted,
     Extreme,
     ForEach,
-    Law,
+    Group,
     LawDensity,
     Member,
     Minus,
@@ -34,8 +36,10 @@ from bayesteps.terms import (
     Term,
     Times,
     Variable,
-    as_term,
+    Where,
+    conjuncts,
 )
+from bayesteps.terms.conversion import to_sympy
 
 _COMPARISONS = dict(
     zip("=≠<≤>≥", [getattr(operator, n) for n in "eq ne lt le gt ge".split()], strict=True)
@@ -44,16 +48,41 @@ _CONSTANTS = {"pi": math.pi, "e": math.e, "infinity": math.inf}
 _SPECIAL = {"gamma": math.gamma, "factorial": lambda n: math.gamma(n + 1), "erf": math.erf}
 
 
-class Data:
+def evaluated(
+    term: Term, found: Term, statements: Iterable[Term], values: Mapping[str, Any]
+) -> Any:
+    """A closed form in SymPy at data, which must meet the model and what was `found` needs."""
+    data = _Data(values, statements, found)
+    for condition in conjuncts(found.condition) if isinstance(found, Where) else ():
+        data.require(condition, f"the closed form needs {condition}, which the data break")
+    expression = to_sympy(data.into(opened(term)))
+    return expression.xreplace({to_sympy(symbol): value for symbol, value in data.numbers.items()})
+
+
+def frozen(term: Term, found: Term, statements: Iterable[Term], values: Mapping[str, Any]) -> Any:
+    """The `scipy.stats` distribution of a named density at data."""
+    if not isinstance(term, LawDensity):
+        raise TermError(f"{term} is not the density of a named family")
+    parameters = evaluated(Group(*term.law.args), found, statements, values)
+    if missing := sorted(map(str, parameters.free_symbols)):
+        raise TermError(f"{term.law} needs a value for {', '.join(missing)}")
+    return FAMILIES[term.law.head].frozen(*map(float, parameters))
+
+
+class _Data:
     """Numbers for symbols, and lists or arrays for sequences. A length such as n is counted."""
 
-    def __init__(self, values: Mapping[str, Any], statements: Iterable[Term]) -> None:
+    def __init__(self, values: Mapping[str, Any], statements: Iterable[Term], found: Term) -> None:
         import numpy
 
         self.numpy, self.values = numpy, dict[Term, Any]()
-        assumptions = Assumptions(statements)
+        self.numbers: dict[Term, Any] = {}
+        assumptions = Assumptions(statements, claims=[found])
         known = {
-            s.name for term in assumptions.statements for s in term.walk() if type(s) is Variable
+            s.name
+            for term in (*assumptions.statements, found)
+            for s in term.walk()
+            if type(s) is Variable
         }
         for name, value in values.items():
             if name not in known:
@@ -86,17 +115,19 @@ class Data:
     def _check(self, assumptions: Assumptions) -> None:
         for law in (law for law in stated_laws(assumptions) if not law.partial):
             for condition in map(law.for_each, law.support + law.constraints):
-                if self._knows(condition) and not self._at(condition, {}):
-                    raise ModelError(f"{law.statement} needs {condition}, which the data break")
-        for condition in assumptions.facts + law_facts(assumptions, ()):
-            if self._knows(condition) and not self._at(condition, {}):
-                raise ModelError(f"the data break {condition}")
+                self.require(condition, f"{law.statement} needs {condition}, which the data break")
+        for condition in assumptions.facts:
+            self.require(condition, f"the data break {condition}")
+
+    def require(self, condition: Term, complaint: str) -> None:
+        if self._knows(condition) and not self._at(condition, {}):
+            raise ModelError(complaint)
 
     def _knows(self, term: Term) -> bool:
         return term.symbols <= self.values.keys()
 
     def into(self, term: Term) -> Term:
-        """The term with numbers for the symbols that have them, and for each sum over the data."""
+        """The term with a key of `numbers` for each symbol, and each sum, that the data settle."""
         if term.symbols.isdisjoint(self.values):
             return term
         if isinstance(term, Named):
@@ -107,8 +138,19 @@ class Data:
             missing = ", ".join(sorted(map(str, term.symbols - self.values.keys())))
             raise TermError(f"{term} needs a value for {missing}")
         if type(term) in (Variable, Member, Sum, Extreme):
-            return _exact(self._at(term, {}))
-        return exp(_exact(self._at(Sum(*term.args[:3], _logarithm(term.args[3])), {})))
+            return self._standing_for(self._at(term, {}))
+        return exp(self._standing_for(self._at(Sum(*term.args[:3], _logarithm(term.args[3])), {})))
+
+    def _standing_for(self, value: Any) -> Term:
+        """A large number is a float, or SymPy would work out Γ(10⁶) to the last digit."""
+        if getattr(value, "ndim", 0) or not math.isfinite(value):
+            raise TermError("the closed form has no finite value at these data")
+        symbol, number = Variable(f"datum {len(self.numbers)}"), float(value)
+        small = number.is_integer() and abs(number) < 1000
+        self.numbers[symbol] = (
+            sympy.Integer(int(number)) if small else sympy.Float(repr(number), 20)
+        )
+        return symbol
 
     def _at(self, term: Term, indices: dict[Term, Any]) -> Any:
         numpy = self.numpy
@@ -171,19 +213,3 @@ def _logarithm(factor: Term) -> Term:
             above, *below = (_logarithm(Call("factorial", m)) for m in (n, k, n - k))
             return above - Plus(*below)
     return Call("log", factor)
-
-
-def _exact(value: Any) -> Term:
-    if getattr(value, "ndim", 0) or not math.isfinite(value):
-        raise TermError("the closed form has no finite value at these data")
-    return as_term(Fraction(repr(float(value))))
-
-
-def frozen(term: Term) -> Any:
-    """The `scipy.stats` distribution of a named density whose parameters are numbers."""
-    if not (isinstance(term, LawDensity) and isinstance(term.law, Law)):
-        raise TermError(f"{term} is not the density of a named family")
-    if term.law.symbols:
-        missing = ", ".join(sorted(map(str, term.law.symbols)))
-        raise TermError(f"{term.law} needs a value for {missing}")
-    return FAMILIES[term.law.head].frozen(*map(float, term.law.args))

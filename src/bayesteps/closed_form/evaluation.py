@@ -10,6 +10,7 @@ from bayesteps.algebra.support import has_mass
 from bayesteps.assumptions import Scope, own_values, remembered
 from bayesteps.assumptions.laws import ancestors, defined_by, laws_of
 from bayesteps.closed_form import marginals, posteriors
+from bayesteps.closed_form.forms import forms
 from bayesteps.closed_form.integration import integrated
 from bayesteps.closed_form.lines import (
     Provided,
@@ -18,11 +19,11 @@ from bayesteps.closed_form.lines import (
     rewritten,
     simplification,
 )
-from bayesteps.closed_form.transformations import changing_variables
-from bayesteps.kernel import Refusal, averages, integrals, laws, structure
+from bayesteps.closed_form.transformations import transformed
+from bayesteps.kernel import Refusal, averages, integrals, laws, samples, structure
 from bayesteps.kernel.densities import definition
 from bayesteps.kernel.laws import at_any
-from bayesteps.kernel.supports import INFINITE, restricted
+from bayesteps.kernel.supports import INFINITE, opened, restricted
 from bayesteps.proof import Proof, Step, Undecided, chained
 from bayesteps.terms import (
     ONE,
@@ -62,13 +63,30 @@ def is_open(term: Term) -> bool:
     return Sum in term.kinds and any(_is_series(node) for node in term.walk())
 
 
+def is_abstract(term: Term, scope: Scope) -> bool:
+    """Whether it is the density of variables of which nothing is stated, such as a prior."""
+    return isinstance(term, Density) and all(
+        isinstance(item, Takes)
+        and not laws_of(scope.assumptions, item.variable)
+        and defined_by(scope.assumptions, item.variable) is None
+        for item in term.targets
+    )
+
+
 def _is_series(term: Term) -> bool:
-    return isinstance(term, Sum) and (term.last in INFINITE or LawDensity in term.kinds)
+    if not isinstance(term, Sum):
+        return False
+    values = [
+        node.args[node.__class__ is Takes]
+        for node in term.walk()
+        if type(node) in (Takes, LawDensity)
+    ]
+    return term.last in INFINITE or term.index in values
 
 
 @remembered
 def _closed(scope: Scope, term: Term) -> tuple[Step, ...]:
-    if not is_open(term):
+    if not is_open(term) or is_abstract(term, scope):
         return ()
     match term:
         case Density():
@@ -87,10 +105,16 @@ def _closed(scope: Scope, term: Term) -> tuple[Step, ...]:
             steps = [_unfolding(term, scope)]
         case Total() | Integral() | Sum() if isinstance(term, Total | Integral) or _is_series(term):
             steps = _parts(term, scope)
-            return *steps, *integrated(steps[-1].after if steps else term, scope)
+            total = steps[-1].after if steps else term
+            try:
+                return *steps, *integrated(total, scope)
+            except Undecided:
+                if is_open(total):
+                    raise
+                return tuple(steps)  # a finite sum is an answer as it is
         case _:
             steps = _parts(term, scope)
-            return *steps, *simplification(steps[-1].after, scope)
+            return (*steps, *simplification(steps[-1].after, scope)) if steps else ()
     return _continued(steps, scope)
 
 
@@ -123,7 +147,7 @@ def _open_parts(term: Term, scope: Scope, path: Path = ()) -> Iterator[tuple[Pat
     """The largest parts to work out, each with what the binders around it say."""
     for position in structure.open_positions(term):
         part, place = term.args[position], (*path, position)
-        if is_open(part):
+        if is_open(part) and not is_abstract(part, scope):
             inner = scope
             if isinstance(term, Total):
                 inner = at_any(scope, term.takes)
@@ -147,8 +171,6 @@ def _parts(term: Term, scope: Scope) -> list[Step]:
             chains.sort(key=lambda chain: -len(_conditions(chain[1][0].before)))
         else:
             chains.append((path, closed(part, inner)))
-    if not chains and is_open(term) and not isinstance(term, Binder):
-        raise Undecided(Message("no closed form was found for {0}", term))
     rules = {tuple(step.rule for step in chain) for _, chain in chains}
     if len(rules) > 1 or leaning and any(len(chain) > 1 for _, chain in chains):
         chains = [(path, (_cited(chain),)) for path, chain in chains]
@@ -184,7 +206,11 @@ def _expectation(mean: Expectation, scope: Scope) -> tuple[Step, ...]:
     """Directly if the density is at hand, and else one variable at a time."""
     depth = {item: len(ancestors(scope.assumptions, item.variable)) for item in mean.over}
     if any(isinstance(item.variable, Block) for item in mean.over):
-        raise Undecided(Message("{0} averages over a whole sequence", mean))
+        fact = samples.sampling_mean(equal(mean, samples.over_statistic(mean, scope)), scope)
+        reason = Message(
+            "the law of {0}, for independent draws", samples.statistic_in(mean.body)[0]
+        )
+        return _continued([Step(fact, "sampling", reason)], scope)
     if len(mean.over) > 1:
         return _iterated(mean, min(mean.over, key=depth.__getitem__), scope)
     parents = _hidden_parents(mean.weight, scope)
@@ -202,7 +228,7 @@ def _expectation(mean: Expectation, scope: Scope) -> tuple[Step, ...]:
 
 def _hidden_parents(weight: Density, scope: Scope) -> list[Takes]:
     """The unobserved ancestors of a variable on which no data bear but through them."""
-    if not weight.targets or not posteriors.has_plain_conditions(weight, scope):
+    if not weight.targets or not _has_plain_conditions(weight, scope):
         return []
     variable = weight.targets[0].args[0]
     stated = laws_of(scope.assumptions, variable)
@@ -248,6 +274,11 @@ def solved(scope: Scope, density: Density) -> Proof:
         return chained(_of_several(density, scope), scope)
     if not own_values(takes) or not scope.covers(at_any(scope, takes)):
         return _at_value(density, scope)
+    if at_any(scope, takes) is not scope:  # what is known of this value may settle a support
+        if _is_forward(density, scope):
+            return chained(marginals.forward(density, scope, closed), scope)
+        if defined_by(scope.assumptions, takes.variable) is not None:
+            return chained(transformed(density, scope, closed), scope)
     return _of_one(at_any(scope, takes), density)
 
 
@@ -262,11 +293,26 @@ def _is_direct(density: Density, scope: Scope) -> bool:
     return not (hidden or data or weights and len(variables) == 1)
 
 
-def _has_plain_conditions(density: Density, scope: Scope) -> bool:
-    stated = [law for item in density.targets for law in laws_of(scope.assumptions, item.args[0])]
+def _odd_conditions(density: Density, scope: Scope) -> tuple[Term, ...]:
+    """The events and statistics behind the bar, which are not variables of the model."""
+    assumptions = scope.assumptions
+    stated = [
+        law
+        for item in density.targets
+        if isinstance(item, Takes)
+        for law in laws_of(assumptions, item.variable)
+    ]
     cases = {item for law in stated for item in law.density.given}
-    others = density.of(density.targets, [item for item in density.given if item not in cases])
-    return posteriors.has_plain_conditions(others, scope)
+    return tuple(
+        item
+        for item in density.given
+        if item not in cases
+        if not isinstance(item, Takes) or defined_by(assumptions, item.variable) is not None
+    )
+
+
+def _has_plain_conditions(density: Density, scope: Scope) -> bool:
+    return not _odd_conditions(density, scope)
 
 
 def _is_forward(density: Density, scope: Scope) -> bool:
@@ -281,10 +327,12 @@ def _is_forward(density: Density, scope: Scope) -> bool:
 
 def kernel_of(density: Density, scope: Scope) -> list[Step]:
     """The lines from a density to its kernel, in a scope where its targets are arbitrary."""
+    if is_abstract(density, scope):
+        return posteriors.by_likelihood(density, density.given, scope, closed)
     if _has_plain_conditions(density, scope):
         steps = posteriors.proportion(density, scope, closed)
     else:
-        steps = posteriors.by_likelihood(density, scope, closed)
+        steps = posteriors.by_likelihood(density, _odd_conditions(density, scope), scope, closed)
     if len(density.targets) > 1:
         return [*steps, *simplification(steps[-1].after, scope)]
     return steps + posteriors.collecting(steps[-1].after, laws.sole_target(density, scope), scope)
@@ -295,7 +343,7 @@ def _of_one(scope: Scope, density: Density) -> Proof:
     takes = laws.sole_target(density, scope)
     steps: list[Step] | None = None
     if defined_by(scope.assumptions, takes.variable) is not None:
-        steps = list(_continued([changing_variables(density, scope)], scope))
+        steps = transformed(density, scope, closed)
     elif _is_forward(density, scope):
         steps = marginals.forward(density, scope, closed)
     elif _has_plain_conditions(density, scope) and marginals.roles(scope, density).hidden:
@@ -322,18 +370,15 @@ def _at_value(density: Density, scope: Scope) -> Proof:
         general = Takes(takes.variable, fresh(general.value, density.symbols))
     lemma = _of_one(at_any(scope, general), density.of([general], density.given))
     formula = laws.valued(scope, cast(Density, lemma.start), lemma.end, takes.value)
+    if not own_values(takes):
+        formula = forms(scope).tidy(opened(formula))
     fact = laws.evaluation(equal(density, formula), scope, lemma.fact)
     step = Step(fact, "lemma", Message("by the result for {0}", lemma.start), lemmas=(lemma,))
     return chained([step], scope)
 
 
 def _quotient(density: Density, scope: Scope) -> tuple[Step, ...]:
-    below = [
-        item
-        for item in density.given
-        if not _has_plain_conditions(density.of(density.targets, [item]), scope)
-    ]
-    below = below or list(marginals.roles(scope, density).data)
+    below = _odd_conditions(density, scope) or marginals.roles(scope, density).data
     context = [item for item in density.given if item not in below]
     quotient = density.of((*density.targets, *below), context) / density.of(below, context)
     fact = definition(equal(density, quotient), scope)

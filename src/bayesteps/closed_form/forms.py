@@ -9,10 +9,11 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import cached_property
 from math import gcd, prod
+from typing import cast
 
 from sympy import factorint
 
-from bayesteps.algebra import identical, nonnegative, simplified
+from bayesteps.algebra import nonnegative, simplified
 from bayesteps.assumptions import Scope, free_of, remembered
 from bayesteps.closed_form.monomials import (
     UNIT,
@@ -22,10 +23,12 @@ from bayesteps.closed_form.monomials import (
     is_whole,
     merged,
     raised,
+    size,
     written,
     written_sum,
 )
 from bayesteps.errors import LimitError
+from bayesteps.families.formulas import exp
 from bayesteps.kernel.supports import excluded, indicator, unsettled
 from bayesteps.terms import (
     EULER,
@@ -49,6 +52,7 @@ from bayesteps.terms import (
     Variable,
     as_term,
     conjuncts,
+    plus,
     substitute,
     variable_of,
 )
@@ -62,10 +66,6 @@ NUMBER_ONE, NUMBER_ZERO = Monomial(UNIT, {}), Monomial(Fraction(0), {})
 @remembered
 def forms(scope: Scope, x: Term | None = None) -> Forms:
     return Forms(scope, x)
-
-
-def size(term: Term) -> int:
-    return 1 if isinstance(term, Named) else 1 + sum(map(size, term.args))
 
 
 class Forms:
@@ -84,31 +84,16 @@ class Forms:
         )
 
     def tidy(self, term: Term) -> Term:
-        return self.written(self.monomial(term)) if term.args else self._known.get(term, term)
-
-    def neat(self, term: Term) -> Term:
-        """The tidy form, unless the author has a name for it or it cancels to far less."""
-        term = self.tidy(term)
-        if size(term) > 4:
-            for name in self._definitions:
-                if name.symbols == term.symbols and identical(name, term, self.scope):
-                    return name
-            keep = tuple(node for node in term.walk() if isinstance(node, Named))
-            other = self.tidy(simplified(term, self.scope, keep=keep))
-            if size(other) < 0.75 * size(term):
-                return other
-        return term
+        return self.written(self.monomial(term)) if term.args or term in self._known else term
 
     def written(self, monomial: Monomial) -> Term:
         """A lone sum takes a number inside: a + n/2, not (2a + n)/2."""
         if len(monomial.powers) == 1 and monomial.number != 1:
             ((base, exponent),) = monomial.powers.items()
             if isinstance(base, Plus) and exponent == UNIT:
-                terms = self.summands(base)
-                if monomial.number > 0 or any(term.number < 0 for term in terms):
-                    scaled = [term.scaled(monomial.number) for term in terms]
-                    if any(term.number.denominator == 1 for term in scaled):
-                        return written_sum(scaled)
+                terms = [term.scaled(monomial.number) for term in self.summands(base)]
+                if not _mostly_negative(terms) and any(t.number.denominator == 1 for t in terms):
+                    return written_sum(terms)
         return written(monomial)
 
     def total(self, monomials: Iterable[Monomial]) -> Term:
@@ -181,13 +166,37 @@ class Forms:
                     shared[base] = min(numbers, key=abs)
         top = gcd(*[term.number.numerator for term in terms])
         number = Fraction(top, gcd(*[term.number.denominator for term in terms]))
-        factor = Monomial(number if any(term.number > 0 for term in terms) else -number, shared)
+        factor = Monomial(-number if _mostly_negative(terms) else number, shared)
         if factor != NUMBER_ONE:
             inverse = self.power(factor, -UNIT)
             terms = merged(p for t in terms for p in self._spread(self.multiplied(t, inverse)))
             return self.multiplied(factor, self._of_sum(terms))
         key = frozenset((term.key, term.number) for term in terms)
-        return Monomial.of(self._sums.setdefault(key, written_sum(terms)))
+        bracket = self._sums.setdefault(key, written_sum(terms))
+        if len(terms) == 2 and not all(term.powers for term in terms):
+            together = self._together(terms)
+            if together and size(written(together)) <= size(bracket) + 2 * self.varies(bracket):
+                return together
+        return Monomial.of(bracket)
+
+    def _together(self, terms: list[Monomial]) -> Monomial | None:
+        """1 - a/(a + b) is b/(a + b)."""
+        powers = [item for term in terms for item in term.powers.items()]
+        below = {b: UNIT for b, e in powers if e == -UNIT}
+        if not any(isinstance(base, Plus) or base == self.x for base in below) or len(powers) > 4:
+            return None
+        common = Monomial(UNIT, dict(below))
+        above = [self.multiplied(term, common) for term in terms]
+        for _ in powers:
+            above = merged(part for term in above for part in self._distributed(term))
+        return self.multiplied(self._of_sum(above), self.power(common, -UNIT))
+
+    def _distributed(self, monomial: Monomial) -> list[Monomial]:
+        for base, exponent in monomial.powers.items():
+            if isinstance(base, Plus) and exponent == UNIT:
+                rest = Monomial(monomial.number, {**monomial.powers, base: Fraction(0)})
+                return [self.multiplied(rest, part) for part in self.summands(base)]
+        return [monomial]
 
     # Products.
 
@@ -274,6 +283,10 @@ class Forms:
         for base, order in powers.items():
             if base == EULER or not is_whole(order) or nonnegative(base, self.scope):
                 parts.append(Monomial.of(base, self._scaled(order, exponent)))
+            elif isinstance(base, Plus) and nonnegative(Minus(base), self.scope):
+                turned = written_sum([term.scaled(-1) for term in self.summands(base)])
+                parts.append(Monomial.of(turned, self._scaled(order, exponent)))
+                number *= (-1) ** (int(order) % 2)
             elif isinstance(order, Fraction) and order % 2 == 0:
                 parts.append(Monomial.of(base**2, self._scaled(order / 2, exponent)))
             else:
@@ -324,11 +337,28 @@ class Forms:
             first == EULER or isinstance(first, Power) and first.base == EULER
         ):
             return NUMBER_ONE if first == EULER else self.monomial(first.args[1])
+        if call.head == "log":  # log(1/√v) is -(1/2) log v
+            number, powers = self.monomial(first)
+            orders = {order for order in powers.values() if number == 1 and not self.varies(first)}
+            if orders in (
+                {Fraction(1, 2)},
+                {Fraction(-1, 2)},
+                {-UNIT},
+                {Fraction(1, 2), Fraction(-1, 2)},
+            ):
+                order = cast(Fraction, max(orders))
+                inner = self.power(Monomial(number, powers), 1 / order)
+                return Monomial.of(call.with_args(self.written(inner))).scaled(order)
         if call.head == "Phi" and isinstance(first, Minus):
             return self.monomial(1 - call.with_args(first.operand))
         if call.head in ("abs", "max", "min") or not all(arg.symbols for arg in call.args):
             value = simplified(call, self.scope)
-            if size(value) < size(call) or not value.symbols and Call not in value.kinds:
+            if (
+                size(value) <= size(call)
+                and value.head != call.head
+                or not value.symbols
+                and Call not in value.kinds
+            ):
                 return self.monomial(value)
         return Monomial.of(call)
 
@@ -360,24 +390,42 @@ class Forms:
         index, first, last, body = term.args
         number, powers = inner.monomial(body)
         parts = [self.power(Monomial(number, {}), as_exponent(length))]
+        # m^α / x_i^α stays together, since it is Σ log(x_i/m) whose sign is plain.
+        data = any(index in b.symbols and self.varies(e) for b, e in powers.items())
+        logarithms: list[Term] = []
         for base, exponent in powers.items():
             order = as_term(exponent)
-            if index not in base.symbols:
+            if index not in base.symbols and not (data and base != EULER and self.varies(order)):
                 parts.append(self.monomial(Power(base, Sum(index, first, last, order))))
             elif self.varies(order):
-                logarithm = Sum(index, first, last, order * Call("log", base))
-                parts.append(self._exponential(logarithm))
+                logarithms.append(order * Call("log", base))
             elif index in order.symbols:
                 parts.append(Monomial.of(term.with_args(index, first, last, raised(base, order))))
             else:
                 whole = self._of_sum(self._by_name(term.with_args(index, first, last, base)))
                 parts.append(self.power(whole, exponent))
+        if logarithms:
+            exponent = inner._logarithms_joined(plus(*logarithms), index)
+            parts.append(self._exponential(Sum(index, first, last, exponent)))
         return self.multiplied(*parts)
+
+    def _logarithms_joined(self, term: Term, index: Term) -> Term:
+        groups: dict[Term, list[Monomial]] = {}
+        for fixed, moving in map(self.split, self.expanded(term, 1)):
+            groups.setdefault(written(moving), []).append(fixed)
+        terms = []
+        for statistic, parts in groups.items():
+            if len(parts) > 1 and all(len(part.powers) == 1 for part in parts):
+                sign = next((p.number for p in parts if index in written(p).symbols), UNIT)
+                ratio = self.tidy(exp(written_sum(parts) / sign))
+                parts = [Monomial.of(Call("log", ratio)).scaled(sign)]
+            terms.append(statistic * written_sum(parts))
+        return plus(*terms)
 
     def _around_mean(self, term: Counted, inner: Forms, length: Term) -> list[Monomial] | None:
         """Under Σ, (x_i - μ)² is (x_i - x̄)² + (x̄ - μ)², if the author has a name for x̄."""
         index, first, last, body = term.args
-        if self.x is None or not self._definitions:
+        if self.x is None or not self.definitions:
             return None
         found = []
         for part in inner.expanded(body, 1, index):
@@ -400,17 +448,19 @@ class Forms:
 
     @cached_property
     def _known(self) -> dict[Term, Term]:
-        """The symbols that are said to be numbers, as in x = 115."""
+        """The symbols that are said to be numbers, as in x = 115, and data such as k = n."""
         equations = [fact.args for fact in self.scope.facts if fact.head == "="]
-        numbers = [(a, b) for a, b in equations if not b.symbols and not b.kinds - _ARITHMETIC]
+        fixed = self.scope.assumptions.parameters.difference(left for left, _ in equations)
         return {
-            a: b
-            for a, b in numbers
-            if a.symbols and a != self.x and isinstance(a, Variable | Member | Named)
+            left: right
+            for left, right in equations
+            if isinstance(left, Variable | Member | Named) and left != self.x
+            if right.kinds <= _ARITHMETIC and right.symbols <= fixed
+            if not right.symbols or left not in self.scope.assumptions.parameters
         }
 
     @cached_property
-    def _definitions(self) -> list[Named]:
+    def definitions(self) -> list[Named]:
         assumptions = self.scope.assumptions
         return [
             Named(*definition.args)
@@ -423,29 +473,37 @@ class Forms:
     def _by_name(self, counted: Term) -> list[Monomial]:
         """A sum over data in the author's names: n x̄ for Σ x_i."""
         names = self.outermost._statistics()
-        return names.get(_anonymous(counted)) or [Monomial.of(counted)]
+        return names.get(self._anonymous(counted)) or [Monomial.of(counted)]
+
+    def _anonymous(self, counted: Term) -> Term:
+        index, *limits, body = counted.args
+        return counted.with_args(
+            ANY_INDEX, *map(self.tidy, limits), substitute(body, {index: ANY_INDEX})
+        )
 
     def _statistics(self) -> dict[Term, list[Monomial]]:
         if self._names is None:
             self._names = names = {}
-            for name in self._definitions:
-                terms = Forms(self.scope, None, self).summands(name.body)
+            equations = [fact.args for fact in self.scope.facts if fact.head == "="]
+            numbers = [(a, b) for a, b in equations if not b.symbols and not self.varies(a)]
+            for body, name in [*numbers, *[(name.body, name) for name in self.definitions]]:
+                terms = Forms(self.scope, None, self).summands(body)
                 found = [(t, b) for t in terms for b in t.powers if isinstance(b, Counted)]
                 if len(found) == 1 and found[0][0].powers[found[0][1]] == UNIT:
                     ((term, counted),) = found
                     factor = self.multiplied(self.power(term, -UNIT), Monomial.of(counted))
-                    rest = [Monomial.of(name), *[t.scaled(-1) for t in terms if t is not term]]
-                    names[_anonymous(counted)] = [self.multiplied(factor, t) for t in rest]
+                    rest = [self.monomial(name), *[t.scaled(-1) for t in terms if t is not term]]
+                    names[self._anonymous(counted)] = [self.multiplied(factor, t) for t in rest]
             self._monomials.clear()
         return self._names
 
 
-_ARITHMETIC = {Number, Minus, Over, Times, Plus}
+_ARITHMETIC = {Variable, Number, Minus, Over, Times, Plus}
 
 
-def _anonymous(counted: Term) -> Term:
-    index, first, last, body = counted.args
-    return counted.with_args(ANY_INDEX, first, last, substitute(body, {index: ANY_INDEX}))
+def _mostly_negative(terms: list[Monomial]) -> bool:
+    signs = [term.number < 0 for term in terms]
+    return signs[0] and 2 * sum(signs) > len(signs)
 
 
 def _shown_kinds(term: Term) -> set[type]:

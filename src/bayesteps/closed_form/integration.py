@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple, cast
 
 from bayesteps.assumptions import Scope
+from bayesteps.closed_form.answers import neat
 from bayesteps.closed_form.antiderivatives import antiderivative
 from bayesteps.closed_form.forms import Forms, forms
 from bayesteps.closed_form.inverses import solutions
@@ -20,8 +22,9 @@ from bayesteps.closed_form.lines import (
 )
 from bayesteps.closed_form.monomials import UNIT, Monomial, is_whole, product, written
 from bayesteps.closed_form.recognition import recognised
-from bayesteps.families.formulas import exp, log
+from bayesteps.families.formulas import log
 from bayesteps.kernel import Refusal, integrals
+from bayesteps.kernel.boundaries import interior
 from bayesteps.kernel.integrals import Region, mean, region
 from bayesteps.kernel.supports import (
     INFINITE,
@@ -71,6 +74,19 @@ class Piece(NamedTuple):
 
 def integrated(binder: Term, scope: Scope) -> tuple[Step, ...]:
     """The lines from a sum or integral, with no unknown density in it, to its value."""
+    try:
+        return _integrated(binder, scope)
+    except (Refusal, Undecided):
+        place = region(scope, binder)
+        inside, _, edged = interior(place.outer, (finite := place.of(place.body)).symbols)
+        if not (edged and place.span.discrete and place.span.upper not in INFINITE):
+            raise
+    lemma = chained(steps := _integrated(finite, inside), inside)
+    result = restricted(lemma.end, place.outside)
+    return (replace(steps[-1], fact=integrals.boundary(equal(binder, result), scope, lemma.fact)),)
+
+
+def _integrated(binder: Term, scope: Scope) -> tuple[Step, ...]:
     place = region(scope, binder)
     if any(excluded(scope, condition) for condition in place.outside):
         fact = integrals.enumeration(equal(binder, ZERO), scope)
@@ -113,7 +129,7 @@ def _stop(binder: Term, place: Region, pieces: list[Piece]) -> None:
 
 
 def _value(term: Term, place: Region) -> Term:
-    return restricted(forms(place.outer).neat(term), place.outside)
+    return restricted(neat(term, forms(place.outer)), place.outside)
 
 
 def written_out(binder: Term, scope: Scope) -> tuple[Step, ...]:
@@ -199,19 +215,17 @@ def _recognised(term: Monomial, place: Region, tidy: Forms) -> Piece | None:
 
 def _substitutions(place: Region) -> Iterator[Term]:
     x, (lower, upper, discrete) = place.x, place.span
-    if not discrete:
-        for node in dict.fromkeys(forms(place.inner, x).tidy(place.body).walk()):
-            if node == log(x) and shown(place.outer, lower >= ZERO):
-                yield node
-            elif isinstance(node, Power) and node.base == EULER and x in node.symbols:
-                inside = [
-                    n for n in node.exponent.walk() if isinstance(n, Power) and x in n.symbols
-                ]
-                yield from (exp(x) for n in inside if n.base == EULER)
-                for part in forms(place.inner, x).expanded(node.exponent, 1):
-                    order = part.powers.get(x, UNIT)
-                    if order != UNIT and shown(place.outer, lower >= ZERO):
-                        yield Power(x, order)
+    tidy = forms(place.inner, x)
+    above_zero = lower not in INFINITE and shown(place.outer, lower >= ZERO)
+    for node in () if discrete else dict.fromkeys(tidy.tidy(place.body).walk()):
+        if node == log(x) and above_zero:
+            yield node
+        elif isinstance(node, Power) and node.base == EULER:
+            for part in tidy.expanded(node.exponent, 1):
+                if tidy.varies(growth := part.powers.get(EULER, UNIT)):
+                    yield Power(EULER, growth, style="exp")
+                elif (order := part.powers.get(x, UNIT)) != UNIT and above_zero:
+                    yield Power(x, order)
     if lower in INFINITE:
         yield from [upper - x] * (upper not in INFINITE)
     elif upper in INFINITE or discrete:
@@ -226,7 +240,7 @@ def _substituted(place: Region, depth: int) -> list[Piece] | None:
     for u in dict.fromkeys(_substitutions(place)):
         try:
             rate, rises = integrals.slope(u, place)
-            ends = [end if end in INFINITE else tidy.neat(end) for end in place.limits(u)]
+            ends = [end if end in INFINITE else neat(end, tidy) for end in place.limits(u)]
             stand_in = Call("substituted", ONE)
             inverse = substitute(solutions(u, stand_in, x, place.outer)[0], {stand_in: x})
             body = substitute(place.body / rate, {x: inverse})
@@ -249,10 +263,10 @@ def _by_families(
     fact = integrals.normaliser(equal(binder, result), scope, *[Group(*p[:3]) for p in pieces])
     reason = _reason(pieces, place)
     if weighted or len(pieces) > 1:
-        return (Step(fact, "normaliser", reason),)
+        return (Step(fact, "normalizer", reason),)
     first = _constants_out(binder, scope)
     last = linked(scope, reversed_fact(first[0].fact), fact) if first else fact
-    return *first, Step(last, "normaliser", reason)
+    return *first, Step(last, "normalizer", reason)
 
 
 def _constants_out(binder: Term, scope: Scope) -> tuple[Step, ...]:
@@ -273,7 +287,7 @@ def _reason(pieces: list[Piece], place: Region) -> Message:
     laws = tuple(dict.fromkeys(piece.density.law for piece in pieces))
     statistics = tuple(dict.fromkeys(p.statistic for p in pieces if p.statistic != ONE))
     if not statistics:
-        reason = Message("the normalising constant of {0}", laws)
+        reason = Message("the normalizing constant of {0}", laws)
     else:
         reason = Message("the mean of {0} under {1}", statistics, laws)
     u = pieces[0].density.value
@@ -310,9 +324,10 @@ def _in_parts(binder: Term, scope: Scope) -> tuple[Step, ...]:
     else:
         corners = [n.args[0] for n in tidy.tidy(place.body).walk() if n.head == "abs"]
         lines = [found for corner in corners if (found := line(corner, tidy)) and found[0] == x]
-        if discrete or not lines:
+        cuts = [tidy.tidy(-intercept / slope) for _, slope, intercept in lines]
+        cut = next((cut for cut in cuts if not unsettled(place.span.inside(cut), scope)), None)
+        if discrete or cut is None:
             return ()
-        cut = tidy.tidy(-lines[0][2] / lines[0][1])
         parts = place.of(place.body, upper=cut) + place.of(place.body, cut)
         paths, reason = [(0,), (1,)], Message("split the range at {0}", cut)
     first = Step(integrals.adjoining(equal(binder, parts), scope), "split_range", reason)

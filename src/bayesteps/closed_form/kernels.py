@@ -4,14 +4,16 @@ from fractions import Fraction
 from itertools import combinations
 from typing import NamedTuple
 
-from bayesteps.algebra import nonzero, positive
-from bayesteps.closed_form.forms import Forms, size
+from bayesteps.algebra import positive
+from bayesteps.closed_form.answers import gammas, neat
+from bayesteps.closed_form.forms import Forms
 from bayesteps.closed_form.monomials import (
     UNIT,
     Exponent,
     Monomial,
     product,
     raised,
+    size,
     written,
     written_sum,
 )
@@ -84,20 +86,27 @@ def line(term: Term, forms: Forms) -> tuple[Term, Term, Term] | None:
     return statistic, forms.total(parts), intercept
 
 
+class _Square(NamedTuple):
+    """weight × (slope × statistic - level)²."""
+
+    weight: Term
+    slope: Term
+    level: Term
+
+
 def collected(term: Term, forms: Forms) -> Collected:
     constant: list[Monomial] = []
     linear: dict[Term, list[Monomial]] = {}
-    squares: dict[Term, dict[Term, list[Monomial]]] = {}
+    squares: dict[Term, dict[tuple[Term, Term], list[Monomial]]] = {}
     waiting = forms.expanded(term, 1)
     for part in waiting:
         fixed, moving = forms.split(part)
-        base, order = next(iter(moving.powers.items()), (None, None))
-        found = line(base, forms) if base is not None and [*moving.powers.values()] == [2] else None
-        if found and (not found[1].symbols or nonzero(found[1], forms.scope)):
+        if [*moving.powers.values()] == [2] and (found := line(*moving.powers, forms)):
             statistic, slope, intercept = found
-            weights = squares.setdefault(statistic, {})
-            weight = forms.multiplied(fixed, forms.monomial(slope**2))
-            weights.setdefault(forms.tidy(-intercept / slope), []).append(weight)
+            if isinstance(slope, Minus):
+                slope, intercept = slope.operand, -intercept
+            place = slope, forms.tidy(-intercept)
+            squares.setdefault(statistic, {}).setdefault(place, []).append(fixed)
         elif not moving.powers:
             constant.append(fixed)
         elif len(parts := forms.expanded(written(part), 4)) > 1:
@@ -107,33 +116,30 @@ def collected(term: Term, forms: Forms) -> Collected:
     slopes = {statistic: forms.total(parts) for statistic, parts in linear.items()}
     vertices = {}
     for statistic, weights in squares.items():
-        pairs = [(forms.total(parts), centre) for centre, parts in weights.items()]
-        weight, centre, rest = _vertex(pairs, slopes.pop(statistic, ZERO), forms)
+        terms = [_Square(forms.total(parts), *place) for place, parts in weights.items()]
+        weight, centre, rest = _vertex(terms, slopes.pop(statistic, ZERO), forms)
         constant += forms.summands(rest)
         if weight != ZERO:
             vertices[statistic] = weight, centre
-        elif (slope := forms.tidy(-2 * centre)) != ZERO:
-            slopes[statistic] = slope
-    return Collected(
-        forms.total(constant), {s: c for s, c in slopes.items() if c != ZERO}, vertices
-    )
+        else:
+            slopes[statistic] = forms.tidy(-2 * centre)
+    slopes = {statistic: slope for statistic, slope in slopes.items() if slope != ZERO}
+    return Collected(forms.total(constant), slopes, vertices)
 
 
-def _vertex(pairs: list[tuple[Term, Term]], slope: Term, forms: Forms) -> tuple[Term, Term, Term]:
-    """Σ w (x - c)² + slope x = W (x - centre)² + rest. If W = 0, -2 centre is the slope left."""
-    if len(pairs) == 1 and slope == ZERO:
-        return *pairs[0], ZERO
-    weight = forms.tidy(plus(*[w for w, _ in pairs]))
-    moment = forms.tidy(plus(*[w * c for w, c in pairs], -slope / 2))
-    squares = plus(*[w * c**2 for w, c in pairs])
+def _vertex(squares: list[_Square], slope: Term, forms: Forms) -> tuple[Term, Term, Term]:
+    """Squares + slope x = weight (x - centre)² + rest. If the weight is 0, -2 centre x is left."""
+    weight = forms.tidy(plus(*[w * a**2 for w, a, _ in squares]))
+    moment = forms.tidy(plus(*[w * a * c for w, a, c in squares], -slope / 2))
+    levels = plus(*[w * c**2 for w, _, c in squares])
     if weight == ZERO:
-        return ZERO, moment, squares
+        return ZERO, moment, levels
     if slope != ZERO:
-        return weight, forms.tidy(moment / weight), squares - moment**2 / weight
-    terms = []
-    for (one, here), (other, there) in combinations(pairs, 2):
-        ways = [one * other / weight, *[1 / (1 / one + 1 / other)] * (len(pairs) == 2)]
-        terms.append(min(map(forms.tidy, ways), key=size) * (there - here) ** 2)
+        return weight, forms.tidy(moment / weight), levels - moment**2 / weight
+    terms = []  # Lagrange's identity keeps the rest a sum of squares
+    for (v, a, c), (w, b, d) in combinations(squares, 2):
+        ways = [v * w / weight, *[1 / (b**2 / v + a**2 / w)] * (len(squares) == 2)]
+        terms.append(min(map(forms.tidy, ways), key=size) * (a * d - b * c) ** 2)
     return weight, forms.tidy(moment / weight), plus(*terms)
 
 
@@ -212,9 +218,10 @@ def _of_exponent(exponent: Collected, forms: Forms, scale: list[Term]) -> dict[S
 
 def _of_base(base: Term, forms: Forms) -> tuple[list[tuple[Statistic, Fraction]], Term, Term]:
     """log(base) as statistics, the constant factor that they leave out, and how to write it."""
-    if isinstance(base, Call) and (gammas := _gammas(base)):
+    if isinstance(base, Call) and gammas(base):
         parts, factor = [], []
-        for argument, shown, sign in gammas:
+        for argument, shown, sign in gammas(base):
+            argument, shown = forms.tidy(argument), forms.tidy(shown)
             found = line(argument, forms) if forms.varies(argument) else None
             if found and found[0] == forms.x:
                 parts.append((Statistic(("gamma", found[1]), (found[2],)), Fraction(sign)))
@@ -236,25 +243,7 @@ def _of_base(base: Term, forms: Forms) -> tuple[list[tuple[Statistic, Fraction]]
         if list(squares) == [forms.x] and not linear:
             ((weight, centre),) = squares.values()
             if positive(weight, forms.scope):
-                constant = forms.neat(constant)
+                constant = neat(constant, forms)
                 statistic = Statistic(("log", "square"), (centre, forms.tidy(constant / weight)))
                 return [(statistic, UNIT)], weight, constant + found.varying(forms)
     return [(_other(base, forms), UNIT)], ONE, base
-
-
-def _gammas(call: Call) -> list[tuple[Term, Term, int]]:
-    """A function as Γ(argument), each with how to write it and its exponent."""
-
-    def factorial(n: Term, sign: int) -> tuple[Term, Term, int]:
-        return n + 1, Call("factorial", n), sign
-
-    match call:
-        case Call("gamma", (a,)):
-            return [(a, call, 1)]
-        case Call("factorial", (n,)):
-            return [factorial(n, 1)]
-        case Call("binomial", (n, k)):
-            return [factorial(n, 1), factorial(k, -1), factorial(n - k, -1)]
-        case Call("beta", (a, b)):
-            return [(c, Call("gamma", c), sign) for c, sign in ((a, 1), (b, 1), (a + b, -1))]
-    return []

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from bayesteps.assumptions import Scope
+from bayesteps.closed_form.answers import neat
 from bayesteps.closed_form.forms import forms
 from bayesteps.kernel import Fact, structure
 from bayesteps.kernel.monotone import proportional
@@ -57,10 +58,10 @@ def scaled(before: Term, factor: Term, after: Term, varying: Iterable[Term], sco
 
 def simplification(term: Term, scope: Scope) -> tuple[Step, ...]:
     """A line that tidies the term, unless it is tidy."""
-    neat = forms(scope).neat(term)
-    if neat == term:
+    short = neat(term, forms(scope))
+    if short == term:
         return ()
-    return (Step(formula(equal(term, neat), scope), "algebra", Message("simplify")),)
+    return (Step(formula(equal(term, short), scope), "algebra", Message("simplify")),)
 
 
 def rewritten(whole: Term, changes: Iterable[tuple[Path, Fact]], scope: Scope) -> tuple[Fact, Term]:

@@ -210,8 +210,8 @@ def forward(density: Density, scope: Scope, close: Closer) -> list[Step]:
     if hidden:
         reason = Message("total probability, over {0}", hidden)
     else:
-        reason = Message("the model's factorisation")
-    steps = [Step(fact, "total_probability" if hidden else "factorisation", reason)]
+        reason = Message("the model's factorization")
+    steps = [Step(fact, "total_probability" if hidden else "factorization", reason)]
     if needs_parts(found, ()):
         if steps[0].after == density:
             raise Refusal(Message("{0} is known only up to a factor", density))

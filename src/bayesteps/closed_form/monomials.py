@@ -13,6 +13,7 @@ from bayesteps.terms import (
     Constant,
     Counted,
     Minus,
+    Named,
     Number,
     Over,
     Plus,
@@ -45,6 +46,11 @@ class Monomial(NamedTuple):
         return Monomial(self.number * number, self.powers)
 
 
+def size(term: Term) -> int:
+    """How much there is to read."""
+    return 1 if isinstance(term, Named) else 1 + sum(map(size, term.args))
+
+
 def is_whole(exponent: Exponent) -> bool:
     return isinstance(exponent, Fraction) and exponent.denominator == 1
 
@@ -69,8 +75,9 @@ def merged(monomials: Iterable[Monomial]) -> list[Monomial]:
 
 
 def written_sum(monomials: list[Monomial]) -> Term:
-    """A number goes last of three terms or more, and the first term is positive if any is."""
-    ordered = sorted(monomials, key=lambda monomial: not monomial.powers and len(monomials) > 2)
+    """A number goes last, but for the 1 of 1 + θ, and the first term is positive if any is."""
+    stays = len(monomials) == 2 and monomials[0].number == 1
+    ordered = sorted(monomials, key=lambda monomial: not monomial.powers and not stays)
     if lead := next((at for at, monomial in enumerate(ordered) if monomial.number > 0), 0):
         ordered.insert(0, ordered.pop(lead))
     terms = list(map(written, ordered))
@@ -86,8 +93,8 @@ def raised(base: Term, exponent: Exponent) -> Term:
 
 
 def written(monomial: Monomial) -> Term:
-    """One fraction, followed by any exponential, product over data and indicator."""
-    number, powers = monomial
+    """One fraction, followed by any exponential, sum over data and indicator."""
+    number, powers = _with_roots(monomial)
     if not powers or not number:
         return as_term(number)
     if number < 0:
@@ -95,25 +102,44 @@ def written(monomial: Monomial) -> Term:
     above: list[Term] = [Number(number.numerator)] * (number.numerator != 1)
     below: list[Term] = [Number(number.denominator)] * (number.denominator != 1)
     after: list[Term] = []
+    crowded = any(EULER in base.walk() for base in powers if isinstance(base, Plus))
     for base, exponent in sorted(_grouped(powers), key=lambda item: _rank(item[0])):
-        size = _negated(exponent)
-        if base == EULER or _rank(base) > 2 and size is None:
+        negated = _negated(exponent)
+        if base == EULER:
+            (above if crowded else after).append(raised(base, exponent))
+        elif _rank(base) >= _TRAILING and negated is None:
             after.append(raised(base, exponent))
         else:
-            (above if size is None else below).append(raised(base, size or exponent))
+            (above if negated is None else below).append(raised(base, negated or exponent))
     after.sort(key=_rank)
-    if len(after) == 1 and not above and any(not isinstance(part, Number) for part in below):
+    if after and not above and any(not isinstance(part, Number) for part in below):
         if isinstance(after[0], Counted):
-            return Over(after[0], times(*below))
+            above.append(after.pop(0))
     return times(*[fraction(above, below)] * bool(above or below), *after)
 
 
+def _with_roots(monomial: Monomial) -> Monomial:
+    """2/√2 is √2, and √2/2 is 1/√2."""
+    number, powers = monomial
+    for base, exponent in powers.items():
+        if isinstance(base, Number) and exponent in (Fraction(1, 2), Fraction(-1, 2)):
+            part = number.denominator if exponent == Fraction(1, 2) else number.numerator
+            if base.value and part % base.value == 0:
+                number *= base.value ** int(2 * exponent)
+                powers = {**powers, base: -exponent}
+    return Monomial(number, powers)
+
+
+_TRAILING = 4
+
+
 def _rank(base: Term) -> int:
+    """The order of factors: numbers, binomial coefficients, symbols, logarithms, Σ, indicators."""
     if isinstance(base, Number | Constant):
-        return 0
-    if isinstance(base, Call) and base.head == "indicator":
-        return 4
-    return 3 if isinstance(base, Counted) and base.head is None else 1
+        return 0 if base != EULER else 3
+    if isinstance(base, Call):
+        return {"binomial": 1, "log": 3, "indicator": 5}.get(base.head, 2)
+    return _TRAILING if isinstance(base, Counted) and base.head is None else 2
 
 
 def _negated(exponent: Exponent) -> Exponent | None:
@@ -131,7 +157,14 @@ def _grouped(powers: dict[Term, Exponent]) -> list[tuple[Term, Exponent]]:
         numeric = any(isinstance(b, Number | Constant) and e == exponent for b, e in powers.items())
         shared = base != EULER and not is_whole(exponent) and (root or numeric)
         groups.setdefault(exponent if shared else (base,), ([], exponent))[0].append(base)
-    return [(_product(bases), exponent) for bases, exponent in groups.values()]
+    found = [(_product(bases), exponent) for bases, exponent in groups.values()]
+    for base, exponent in found:  # b^a/(b + n)^a is (b/(b + n))^a
+        twins = [item for item in found if _negated(item[1]) == exponent and item[0] != EULER]
+        if not is_whole(exponent) and base != EULER and len(twins) == 1:
+            if [e for _, e in found].count(exponent) == 1:
+                others = [item for item in found if item not in (twins[0], (base, exponent))]
+                return [*others, (Over(base, twins[0][0]), exponent)]
+    return found
 
 
 def _product(bases: list[Term]) -> Term:

@@ -3,13 +3,20 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from bayesteps import prover
 from bayesteps.assumptions import Scope, own_values
-from bayesteps.assumptions.laws import stated_laws
-from bayesteps.closed_form.evaluation import as_integral, closed, is_open, kernel_of, solved
+from bayesteps.assumptions.laws import range_of, stated_laws
+from bayesteps.closed_form.evaluation import (
+    as_integral,
+    closed,
+    is_abstract,
+    is_open,
+    kernel_of,
+    solved,
+)
 from bayesteps.closed_form.forms import forms
 from bayesteps.closed_form.kernels import kernel
 from bayesteps.closed_form.lines import Provided, linked, rewritten, scaled, simplification
+from bayesteps.closed_form.monomials import size
 from bayesteps.closed_form.posteriors import Improper, naming
 from bayesteps.kernel import Refusal, laws, quantifiers, structure, supports
 from bayesteps.kernel.algebra import sign
@@ -32,6 +39,7 @@ from bayesteps.terms import (
     equal,
     proportional_readings,
 )
+from bayesteps.terms.printing import text
 
 MOST_CONDITIONS = 4  # times that a query is tried again under further conditions
 
@@ -42,7 +50,13 @@ def _concerns_a_model(problem: Term, scope: Scope) -> bool:
         return False
     if Density not in problem.kinds:
         return LawDensity in problem.kinds or is_open(problem)
-    return bool(stated) or Integral in problem.kinds
+    real = any(kind.head == "continuous" for kind in scope.assumptions.kinds)
+    events = any(
+        isinstance(n, Relation) and Random in n.kinds
+        for n in list(problem.walk())[1:]
+        if Density not in n.kinds
+    )
+    return bool(stated) or Integral in problem.kinds or real and events
 
 
 def solve(query: Term, scope: Scope) -> Proof | None:
@@ -52,7 +66,7 @@ def solve(query: Term, scope: Scope) -> Proof | None:
     conditions: tuple[Term, ...] = ()
     for _ in range(MOST_CONDITIONS):
         try:
-            proof = _answer(query, supports.supposing(scope, *conditions))
+            proof = _answer(query, supports.supposing(_at_large(query, scope), *conditions))
         except Provided as failure:
             free = query.symbols | scope.assumptions.parameters
             new = [c for c in failure.conditions if c not in conditions and c.symbols <= free]
@@ -72,18 +86,31 @@ def solve(query: Term, scope: Scope) -> Proof | None:
 def _answer(query: Term, scope: Scope) -> Proof:
     if not isinstance(query, Density):
         steps = closed(query, scope) or _written_out(query, scope)
+        if Density in steps[-1].after.kinds:
+            raise Undecided(Message("the model does not determine {0}", steps[-1].after))
         return _finished(chained(steps, scope), scope)
     try:
         proof = solved(scope, query)
     except (Provided, Improper):
         raise
-    except Undecided as failure:
+    except (Undecided, Refusal) as failure:
         return _up_to_a_factor(query, scope, failure)
     if isinstance(proof.end, LawDensity) and own_values(query.args[0]):
         with suppress(Refusal):
             statement = Distributed(query, proof.end.law)
             return replace(proof, fact=laws.distributed(statement, scope, proof.fact))
     return _finished(proof, scope)
+
+
+def _at_large(query: Term, scope: Scope) -> Scope:
+    """An answer shows the support of its density, so only the author may narrow the value."""
+    if not (
+        isinstance(query, Density) and len(own_values(query.args[0])) == len(query.targets) == 1
+    ):
+        return scope
+    anywhere = at_any(scope, *query.targets)
+    stated = [fact for fact in scope.assumptions.facts if fact in scope.facts]
+    return supports.supposing(anywhere, *stated) if scope.covers(anywhere) else scope
 
 
 def _written_out(term: Term, scope: Scope) -> tuple[Step, ...]:
@@ -117,29 +144,45 @@ def _may_shrink(proof: Proof, scope: Scope) -> bool:
 
 def _extended(proof: Proof, steps: tuple[Step, ...], scope: Scope) -> Proof:
     facts = [proof.fact, *[step.fact for step in steps]]
-    return Proof(proof.start, proof.steps + steps, linked(scope, *facts))
+    return Proof(proof.start, _distinct([*proof.steps, *steps], scope), linked(scope, *facts))
 
 
-def _up_to_a_factor(density: Density, scope: Scope, failure: Undecided) -> Proof:
+def _distinct(steps: list[Step], scope: Scope) -> tuple[Step, ...]:
+    """A last line that reads as the one above it, as 1/2 may, is no step."""
+    if len(steps) > 1 and size(steps[-1].after) < 16:
+        if text(steps[-1].before) == text(steps[-1].after):
+            fact = linked(scope, steps[-2].fact, steps[-1].fact)
+            return *steps[:-2], replace(steps[-2], fact=fact)
+    return tuple(steps)
+
+
+def _up_to_a_factor(density: Density, scope: Scope, failure: Exception) -> Proof:
     """A posterior whose normaliser has no closed form is given by its kernel."""
-    if not density.given or len(own_values(density.args[0])) < len(density.targets):
+    if not _is_unnormalised(density, scope) or is_abstract(density, scope):
         raise failure
+    if not density.given:  # the formula may fail just at an end of the range
+        real = [t for t in density.targets if scope.assumptions.kind_of(t.args[0]) == "continuous"]
+        ends = [c for t in real for c in range_of(scope.assumptions, t) if c.head in ("≤", "≥")]
+        strict = [Relation("<" if c.head == "≤" else ">", *c.args) for c in ends]
+        raise Provided(density, strict) if supports.unsettled(strict, scope) else failure
     steps = kernel_of(density, at_any(scope, *density.targets))
     proof = chained(steps, scope)
     if not isinstance(proof.fact.statement, Proportional):
         raise failure
-    reason = Message("{0}; no closed form was found for the normaliser", steps[-1].reason)
+    reason = Message("{0}; no closed form was found for the normalizer", steps[-1].reason)
     return replace(proof, steps=(*steps[:-1], replace(steps[-1], reason=reason)))
 
 
 def prove(claim: Term, scope: Scope) -> Proof | None:
+    """A claim that gives a formula. One between densities may need none, so it is left to last."""
+    abstract = all(Density in side.kinds for side in claim.args[:2]) and Integral not in claim.kinds
+    return None if abstract else prove_by_formulas(claim, scope)
+
+
+def prove_by_formulas(claim: Term, scope: Scope) -> Proof | None:
     """Work out both sides, and compare them by algebra."""
     if not _concerns_a_model(claim, scope):
         return None
-    if all(Density in side.kinds for side in claim.args[:2]) and Integral not in claim.kinds:
-        with suppress(Refusal, Undecided):  # the laws of probability may do without the formulas
-            if proof := prover.prove(claim, scope):
-                return proof
     match claim:
         case Distributed():
             return _distributed(claim, scope)
@@ -151,7 +194,7 @@ def prove(claim: Term, scope: Scope) -> Proof | None:
 
 
 def _is_event(claim: Relation) -> bool:
-    return Random in claim.kinds and Density not in claim.kinds
+    return Random in claim.kinds and not is_open(claim)
 
 
 def _differ(found: Term, claimed: Term | Message) -> Undecided:
@@ -183,7 +226,7 @@ def _distributed(claim: Distributed, scope: Scope) -> Proof:
         except Refusal:
             found = naming(proof.end, takes, anywhere)
             raise _differ(found[0].after if found else proof.end, named) from None
-        steps = (Step(fact, "recognise", Message("the density of this law")),)
+        steps = (Step(fact, "recognize", Message("the density of this law")),)
     proof = _extended(proof, steps, anywhere)
     return replace(proof, fact=laws.distributed(claim, scope, proof.fact))
 
@@ -239,7 +282,8 @@ def _in_proportion(claim: Proportional, scope: Scope) -> Proof:
 
 
 def _is_unnormalised(density: Density, scope: Scope) -> bool:
-    return len(own_values(density.args[0])) == len(density.targets)
+    bare = is_abstract(density, scope) and not density.given
+    return not bare and len(own_values(density.args[0])) == len(density.targets)
 
 
 def _ratio(found: Term, wanted: Term, varying: tuple[Term, ...], scope: Scope) -> Term:
@@ -256,7 +300,11 @@ def _ratio(found: Term, wanted: Term, varying: tuple[Term, ...], scope: Scope) -
 def _compared(claim: Relation, scope: Scope) -> Proof:
     if claim.head == "=" and (proof := _as_integral(claim, scope)):
         return proof
-    if isinstance(claim.left, Density) and not is_open(claim.right):
+    if (
+        isinstance(claim.left, Density)
+        and not is_open(claim.right)
+        and not is_abstract(claim.left, scope)
+    ):
         left = solved(scope, claim.left)
         if any(step.relation == "∝" for step in left.steps) and claim.head == "=":
             return _extended(left, _algebra(left.end, claim.right, scope), scope)
@@ -272,7 +320,7 @@ def _compared(claim: Relation, scope: Scope) -> Proof:
     steps = [*above, *middle, *backwards(below)]
     if not steps:
         raise Undecided(Message("both sides of {0} are the same", claim))
-    return chained(_bracketed(steps, claim, scope), scope, claim)
+    return chained(_distinct(_bracketed(steps, claim, scope), scope), scope, claim)
 
 
 def _shorten(above: list[Step], below: list[Step], claim: Relation) -> None:
@@ -283,7 +331,7 @@ def _shorten(above: list[Step], below: list[Step], claim: Relation) -> None:
             del above[at:], below[lines.index(line) :]
             return
     for steps in (above, below):
-        if steps and steps[-1].rule in ("recognise", "algebra") and len(steps) > 1:
+        if steps and steps[-1].rule in ("recognize", "algebra") and len(steps) > 1:
             steps.pop()
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bayesteps.assumptions import Scope, free_of, remembered
 from bayesteps.assumptions.laws import kind_of, laws_of, range_of
+from bayesteps.closed_form.answers import neat
 from bayesteps.closed_form.forms import Forms, forms
 from bayesteps.closed_form.integration import integrated
 from bayesteps.closed_form.kernels import Kernel, kernel
@@ -12,6 +13,7 @@ from bayesteps.closed_form.lines import Closer, Diverges, Provided, linked, scal
 from bayesteps.closed_form.marginals import expansion, needs_parts, roles, summed, summed_out
 from bayesteps.closed_form.monomials import product
 from bayesteps.closed_form.recognition import Fit, recognised
+from bayesteps.families import Bernoulli
 from bayesteps.kernel import Fact, Refusal, integrals, laws, supports
 from bayesteps.kernel.densities import definition
 from bayesteps.kernel.supports import INFINITE, Interval, excluded, guarded, interval, restricted
@@ -19,6 +21,7 @@ from bayesteps.proof import Proof, Step, Undecided, chained
 from bayesteps.terms import (
     EULER,
     ONE,
+    ZERO,
     Density,
     Group,
     LawDensity,
@@ -33,6 +36,7 @@ from bayesteps.terms import (
     Times,
     equal,
     fraction,
+    substitute,
 )
 
 
@@ -55,9 +59,9 @@ def proportion(density: Density, scope: Scope, close: Closer) -> list[Step]:
             steps.append(_by_bayes(linked(scope, bayes, split), None))
             fact = linked(scope, definition(equal(plain, joint), scope), factorised)
             reason = Message("the data are independent given {0}", density.targets + context)
-            steps.append(Step(fact, "factorisation", reason))
+            steps.append(Step(fact, "factorization", reason))
     elif factorised.statement.args[1] != density:
-        steps.append(Step(factorised, "factorisation", Message("the model's factorisation")))
+        steps.append(Step(factorised, "factorization", Message("the model's factorization")))
     if needs_parts(found, varying) and steps:
         return [*steps, *close(steps[-1].after, scope)]
     steps.append(found.substituted(scope, varying))
@@ -75,27 +79,16 @@ def _by_bayes(fact: Fact, reason: Message | None) -> Step:
     return Step(fact, "bayes", reason or Message("Bayes' theorem"))
 
 
-def by_likelihood(density: Density, scope: Scope, close: Closer) -> list[Step]:
-    """The same where the conditions are events or statistics, which have no law of their own."""
-    data = tuple(item for item in density.given if not _has_law(item, scope))
+def by_likelihood(
+    density: Density, data: tuple[Term, ...], scope: Scope, close: Closer
+) -> list[Step]:
+    """The same, working out the prior and the likelihood apart, as for censored data."""
     context = tuple(item for item in density.given if item not in data)
     prior = density.of(density.targets, context)
     bayes = _bayes(density, data, context, scope)
     product_rule = prior * density.of(data, density.targets + context)
     split = definition(equal(bayes.statement.args[1], product_rule), scope)
     return [_by_bayes(linked(scope, bayes, split), None), *close(product_rule, scope)]
-
-
-def _has_law(item: Term, scope: Scope) -> bool:
-    assumptions = scope.assumptions
-    return isinstance(item, Takes) and (
-        bool(laws_of(assumptions, item.variable))
-        or all(definition.args[0] != item.value for definition in assumptions.definitions)
-    )
-
-
-def has_plain_conditions(density: Density, scope: Scope) -> bool:
-    return all(_has_law(item, scope) for item in density.given)
 
 
 class Shape(NamedTuple):
@@ -153,10 +146,7 @@ def collecting(term: Term, takes: Takes, scope: Scope) -> list[Step]:
     after = restricted(gathered.kernel, found.guards)
     if after != term:
         whole = restricted(product(*gathered), found.guards + found.outside)
-        if found.guards or found.outside or guarded(term)[1]:
-            fact = supports.support(equal(term, whole), scope, x)
-        else:
-            fact = supports.formula(equal(term, whole), scope)
+        fact = supports.support(equal(term, whole), scope, x)
         if whole != after:
             fact = linked(scope, fact, scaled(whole, gathered.constant, after, [x], scope))
         steps.append(Step(fact, "collect", _collecting(after, x)))
@@ -177,6 +167,14 @@ def _collecting(kernel_term: Term, x: Term) -> Message:
 
 def fit_of(term: Term, takes: Takes, scope: Scope) -> Fit | None:
     found = shape(scope, term, takes)
+    if found.span == (ZERO, ONE, True):  # any weights on two points
+        no, yes = (
+            forms(scope).tidy(substitute(supports.opened(term), {takes.value: end}))
+            for end in (ZERO, ONE)
+        )
+        total = neat(no + yes, forms(scope))
+        law = Bernoulli(neat(yes / total, forms(scope)))
+        return Fit(law, total, supports.unsettled(Bernoulli.constraints(*law.args), scope))
     own = [law.family for law in laws_of(scope.assumptions, takes.variable)]
     return recognised(found.kernel, found.span, forms(scope), own[0] if own else None)
 
@@ -187,11 +185,11 @@ def normalising(density: Density, steps: list[Step], scope: Scope) -> Proof:
     x, fit = takes.value, fit_of(term, takes, scope)
     if fit and not fit.unmet:
         named = LawDensity(x, fit.law)
-        factor = forms(scope).tidy(fit.constant)
+        factor = fit.constant
         fact = supports.support(equal(term, Times(factor, named)), scope, x)
         fact = linked(scope, fact, scaled(Times(factor, named), factor, named, [x], scope))
         reason = Message("the kernel of this law; densities that are proportional are equal")
-        steps = [*steps, Step(fact, "recognise", reason)]
+        steps = [*steps, Step(fact, "recognize", reason)]
         total = summed((takes,), named, scope)
         one = integrals.normaliser(equal(total, ONE), scope, Group(ONE, ONE, named))
         whole = linked(scope, *[step.fact for step in steps])
@@ -219,7 +217,7 @@ def normalising(density: Density, steps: list[Step], scope: Scope) -> Proof:
         tidied = supports.formula(equal(result, forms(scope).tidy(result)), scope)
         last, fact = linked(scope, last, tidied), linked(scope, fact, tidied)
     reason = Message("divide by the total over {0}, which gives the density itself", x)
-    return Proof(density, (*steps, Step(last, "normalise", reason, lemmas=(lemma,))), fact)
+    return Proof(density, (*steps, Step(last, "normalize", reason, lemmas=(lemma,))), fact)
 
 
 def span_is_short(term: Term, takes: Takes, scope: Scope) -> bool:
@@ -240,5 +238,5 @@ def naming(term: Term, takes: Takes, scope: Scope) -> list[Step]:
             fact = supports.support(
                 equal(term, LawDensity(takes.value, fit.law)), scope, takes.value
             )
-            return [Step(fact, "recognise", Message("the density of this law"))]
+            return [Step(fact, "recognize", Message("the density of this law"))]
     return []

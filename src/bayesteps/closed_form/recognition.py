@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from bayesteps.algebra import identical
 from bayesteps.assumptions import Assumptions, Scope
+from bayesteps.closed_form.answers import neat
 from bayesteps.closed_form.forms import Forms, forms
 from bayesteps.closed_form.inverses import solutions
 from bayesteps.closed_form.kernels import Kernel, Statistic, X, kernel
@@ -90,10 +91,12 @@ def fitted(found: Kernel, family: Family, tidy: Forms, ends: list[Equation]) -> 
     for equations in _pairings(list(own.statistics.items()), list(found.statistics.items())):
         values = _solved(ends + equations, family, tidy)
         if values is not None:
-            law = Law(family.name, *[tidy.neat(values[parameter]) for parameter in parameters])
+            law = Law(family.name, *[neat(values[parameter], tidy) for parameter in parameters])
             scale = substitute(own.scale, dict(zip(parameters, law.args, strict=True)))
             return Fit(
-                law, found.scale / scale, unsettled(family.constraints(*law.args), tidy.scope)
+                law,
+                tidy.tidy(found.scale / scale),
+                unsettled(family.constraints(*law.args), tidy.scope),
             )
     return None
 

@@ -16,7 +16,7 @@ from bayesteps.families.formulas import (
     rising,
     sqrt,
 )
-from bayesteps.terms import HALF, ONE, PI, Call, Number, plus, times
+from bayesteps.terms import HALF, ONE, PI, Call, Law, Number, plus, times
 
 
 def _above_zero(x, *_):
@@ -38,6 +38,7 @@ Normal = Family(
     moment=lambda k, m, v: about(m, k, lambda j: _odd_factorial(j) * power(v, j // 2)),
     means=lambda x, m, v: {abs(x - m): sqrt(2 * v / PI)},
     cdf=lambda x, m, v: Call("Phi", (x - m) / sqrt(v)),
+    summed=lambda n, m, v: Law("Normal", n * m, n * v),
     scipy=lambda stats, m, v: stats.norm(m, v**0.5),
 )
 LogNormal = Family(
@@ -78,6 +79,7 @@ Cauchy = Family(
     density=lambda x, m, s: 1 / (PI * s * (1 + (x - m) ** 2 / s**2)),
     constraints=lambda m, s: positive(s),
     cdf=lambda x, m, s: HALF + Call("arctan", (x - m) / s) / PI,
+    summed=lambda n, m, s: Law("Cauchy", n * m, n * s),
     scipy=lambda stats, m, s: stats.cauchy(m, s),
 )
 Laplace = Family(
@@ -101,6 +103,7 @@ Exponential = Family(
     aliases=("Exp", "Expon", "Expo"),
     moment=lambda k, r: factorial(k) / power(r, k),
     cdf=lambda x, r: 1 - exp(-(r * x)),
+    summed=lambda n, r: Law("Gamma", n, r),
     scipy=lambda stats, r: stats.expon(scale=1 / r),
 )
 Gamma = Family(
@@ -114,6 +117,7 @@ Gamma = Family(
     conventions={"scale": lambda scale: 1 / scale},
     moment=lambda k, a, b: rising(a, k) / power(b, k),
     means=lambda x, a, b: {log(x): digamma(a) - log(b)},
+    summed=lambda n, a, b: Law("Gamma", n * a, b),
     scipy=lambda stats, a, b: stats.gamma(a, scale=1 / b),
 )
 InvGamma = Family(
@@ -138,6 +142,7 @@ ChiSquared = Family(
     constraints=positive,
     aliases=("ChiSquare", "Chi2"),
     moment=lambda k, n: rising(n, k, 2),
+    summed=lambda n, df: Law("ChiSquared", n * df),
     scipy=lambda stats, n: stats.chi2(n),
 )
 Rayleigh = Family(

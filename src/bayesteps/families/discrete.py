@@ -15,7 +15,7 @@ from bayesteps.families.formulas import (
     probability,
     rising,
 )
-from bayesteps.terms import ONE, ZERO, Call
+from bayesteps.terms import ONE, ZERO, Call, Law
 
 Bernoulli = Family(
     "Bernoulli",
@@ -26,6 +26,7 @@ Bernoulli = Family(
     constraints=probability,
     aliases=("Bern", "Ber"),
     moment=lambda k, p: p,
+    summed=lambda n, p: Law("Binomial", n, p),
     scipy=lambda stats, p: stats.bernoulli(p),
 )
 Binomial = Family(
@@ -37,6 +38,7 @@ Binomial = Family(
     constraints=lambda n, p: count(n) + probability(p),
     aliases=("Bin", "Binom", "Bi"),
     moment=lambda k, n, p: from_factorial(k, lambda j: rising(n, j, -1) * power(p, j)),
+    summed=lambda n, m, p: Law("Binomial", n * m, p),
     scipy=lambda stats, n, p: stats.binom(round(n), p),
 )
 BetaBinomial = Family(
@@ -61,6 +63,7 @@ Poisson = Family(
     constraints=lambda r: (r >= ZERO,),  # a rate may itself be a count
     aliases=("Poiss", "Pois", "Poi", "Po"),
     moment=lambda k, r: from_factorial(k, lambda j: power(r, j)),
+    summed=lambda n, r: Law("Poisson", n * r),
     scipy=lambda stats, r: stats.poisson(r),
 )
 Geometric = Family(
@@ -73,6 +76,7 @@ Geometric = Family(
     aliases=("Geom", "Geo"),
     moment=lambda k, p: from_factorial(k, lambda j: whole_factorial(j) * power((1 - p) / p, j)),
     cdf=lambda x, p: 1 - (1 - p) ** (x + 1),
+    summed=lambda n, p: Law("NegBinomial", n, p),
     scipy=lambda stats, p: stats.geom(p, loc=-1),
 )
 NegBinomial = Family(
@@ -84,6 +88,7 @@ NegBinomial = Family(
     constraints=lambda r, p: (r > ZERO, p > ZERO, p <= ONE),
     aliases=("NegBin", "NegativeBinomial", "NB", "NBin", "Neg-Bin", "NegBinom"),
     moment=lambda k, r, p: from_factorial(k, lambda j: rising(r, j) * power((1 - p) / p, j)),
+    summed=lambda n, r, p: Law("NegBinomial", n * r, p),
     scipy=lambda stats, r, p: stats.nbinom(r, p),
 )
 Hypergeometric = Family(

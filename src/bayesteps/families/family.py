@@ -5,7 +5,19 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from bayesteps.errors import TermError
-from bayesteps.terms import Law, Term, as_term
+from bayesteps.terms import (
+    And,
+    Density,
+    Law,
+    Relation,
+    Space,
+    Takes,
+    Term,
+    Where,
+    as_term,
+    conjuncts,
+    equal,
+)
 
 Formula = Callable[..., Term]
 Conditions = Callable[..., tuple[Term, ...]]
@@ -38,11 +50,29 @@ class Family:
     has_moment: Conditions = anywhere  # (k, *parameters)
     means: Callable[..., Mapping[Term, Term]] | None = None  # (value, *parameters): g ↦ E[g]
     cdf: Formula | None = None  # (value, *parameters), on the support and its ends
+    summed: Callable[..., Law] | None = None  # (n, *parameters): of n independent copies
     scipy: Callable[..., Any] | None = None  # (scipy.stats, *numbers)
     multivariate: bool = False
 
     def __call__(self, *positional: object, **named: object) -> Law:
         return Law(self.name, *self.arguments(*positional, **named))
+
+    def states(self, density: Density, *positional: object, **named: object) -> Term:
+        """The assumption that a density is of this family, as a formula with its support.
+
+        This is how a user's own family enters a model, so nothing that it declares is trusted.
+        """
+        if len(density.targets) != 1 or not isinstance(density.targets[0], Takes):
+            raise TermError(f"{density} is not the density of one variable")
+        value, parameters = density.targets[0].value, self.arguments(*positional, **named)
+        whole = [Relation("∈", value, Space("integers" if self.discrete else "reals"))]
+        support = [
+            c for condition in self.support(value, *parameters) for c in conjuncts(condition)
+        ]
+        support = whole + support if self.discrete and whole[0] not in support else support or whole
+        conditions = [*support, *self.constraints(*parameters)]
+        formula = equal(density, self.density(value, *parameters))
+        return Where(formula, And(*conditions) if len(conditions) > 1 else conditions[0])
 
     def arguments(self, *positional: object, **named: object) -> tuple[Term, ...]:
         """The parameters in the declared order and convention."""

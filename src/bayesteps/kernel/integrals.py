@@ -6,7 +6,8 @@ from bayesteps.algebra import derivative, identical, positive, simplified
 from bayesteps.assumptions import Scope, free_of, remembered
 from bayesteps.assumptions.laws import kind_of, range_of
 from bayesteps.families import Family
-from bayesteps.kernel.fact import Refusal, primitive, require, sides
+from bayesteps.kernel.boundaries import continuous, interior
+from bayesteps.kernel.fact import Fact, Refusal, primitive, require, sides
 from bayesteps.kernel.limits import Approach
 from bayesteps.kernel.supports import (
     INFINITE,
@@ -93,7 +94,8 @@ def region(scope: Scope, binder: Term) -> Region:
     body, conditions = guarded(opened(binder.body))
     span, outside = interval(scope, x, limits + conditions, discrete)
     if span.lower not in INFINITE and span.upper not in INFINITE:
-        outside += unsettled([span.lower <= span.upper], supposing(scope, *outside))
+        if not shown(supposing(scope, *outside), span.lower <= span.upper):
+            outside += (span.lower <= span.upper if discrete else span.lower < span.upper,)
     outer = supposing(scope, *outside)
     return Region(x, span, body, outside, outer, _inner(outer, binder, span))
 
@@ -184,6 +186,20 @@ def normaliser(statement: Term, scope: Scope, *pieces: Term) -> None:
 
 def _product(*factors: Term) -> Term:
     return times(*[factor for factor in factors if factor != ONE])
+
+
+@primitive
+def boundary(statement: Term, scope: Scope, premise: Fact) -> None:
+    """A finite sum that has a value inside the range of a parameter has it at the ends too."""
+    binder, result = sides(statement)
+    place = region(scope, binder)
+    finite = place.of(place.body)
+    require(isinstance(finite, Sum) and place.span.lower not in INFINITE, "{0} is no sum", binder)
+    inside, whole, edged = interior(place.outer, finite.symbols)
+    known, value = sides(premise.under(inside))
+    smooth = known == finite and continuous(finite - value, edged, whole)
+    require(smooth, "{0} was not shown to be continuous", premise.statement)
+    place.require_value(value, result, scope)
 
 
 def change(place: Region, primitive_function: Term) -> tuple[Term, Term]:

@@ -8,7 +8,8 @@ from bayesteps.assumptions import Scope, free_of, remembered
 from bayesteps.assumptions.laws import kind_of
 from bayesteps.families import FAMILIES, Family
 from bayesteps.families.formulas import exp, log
-from bayesteps.kernel.fact import Refusal, primitive, require, sides
+from bayesteps.kernel.boundaries import continuous, interior
+from bayesteps.kernel.fact import Fact, Refusal, primitive, require, sides
 from bayesteps.kernel.structure import CONVERSE
 from bayesteps.terms import (
     EULER,
@@ -20,6 +21,7 @@ from bayesteps.terms import (
     Density,
     Extreme,
     ForEach,
+    Group,
     Law,
     LawDensity,
     Listed,
@@ -37,6 +39,7 @@ from bayesteps.terms import (
     Times,
     as_term,
     conjuncts,
+    equal,
     substitute,
     times,
     variable_of,
@@ -271,7 +274,12 @@ def agree(left: Term, right: Term, scope: Scope) -> bool:
         extra = [c for c in wanted if c not in known]
         if extra and unsettled(extra, supposing(scope, *known)):
             return False
-    return one == other or identical(one, other, supposing(scope, *dict.fromkeys(mine + yours)))
+    scope = supposing(scope, *dict.fromkeys(mine + yours))
+    if one == other or identical(one, other, scope):
+        return True
+    inside, whole, edged = interior(scope, one.symbols | other.symbols)
+    smooth = bool(edged) and continuous(one - other, edged, whole)
+    return smooth and identical(one, other, inside)
 
 
 @primitive
@@ -297,8 +305,20 @@ def support(statement: Term, scope: Scope, x: Term) -> None:
     (span, mine), (twin, yours) = (interval(scope, x, known + c, discrete) for c in (mine, yours))
     require(span.same(twin, scope), "the sides of {0} differ in their support", statement)
     inner = supposing(scope, *unsettled(span.inside(x), scope))
-    same = agree(restricted(one, mine), restricted(other, yours), inner)
+    pair = Group(restricted(one, mine), restricted(other, yours))
+    if span == (ZERO, ONE, True):
+        same = all(agree(*substitute(pair, {x: end}).args, scope=scope) for end in (ZERO, ONE))
+    else:
+        same = agree(*pair.args, scope=inner)
     require(same, "{0} and {1} were not shown to be equal", one, other)
+
+
+@primitive
+def on_support(statement: Term, scope: Scope, conditions: Term, premise: Fact) -> None:
+    """Beside an indicator, a formula may be replaced by one that equals it where that is 1."""
+    old, new = sides(premise.under(scope.given(*conditions.args)))
+    wanted = equal(restricted(old, conditions.args), restricted(new, conditions.args))
+    require(statement == wanted, "{0} does not follow from {1}", statement, premise.statement)
 
 
 @remembered

@@ -4,10 +4,10 @@ from itertools import combinations
 
 from bayesteps.algebra import derivative, identical, nonzero
 from bayesteps.assumptions import Scope, free_of
-from bayesteps.assumptions.laws import defined_by, kind_of, laws_of, random_values
+from bayesteps.assumptions.laws import defined_by, kind_of, laws_of, random_values, range_of
 from bayesteps.kernel.fact import Refusal, primitive, require, sides
 from bayesteps.kernel.laws import as_density, at_any, sole_target
-from bayesteps.kernel.supports import closure, restricted, supposing, unsettled
+from bayesteps.kernel.supports import closure, interval, restricted, supposing, unsettled
 from bayesteps.terms import (
     ZERO,
     Block,
@@ -55,6 +55,9 @@ def pulled_back(density: Density, scope: Scope, source: Term, image: Term, inver
     require(free_of(Group(image, inverses), x, scope), "an inverse mentions {0}", x)
 
     before = at_any(scope, *found)
+    if kind == "continuous":  # the ends of its range have no mass
+        span, _ = interval(before, x, range_of(scope.assumptions, source), False)
+        before = supposing(before, *span.inside(x))
     # A continuous variable misses the few points that are sent to the edge of the image.
     reached = (
         [closure(c) for c in image.args if c.head != "≠"] if kind == "continuous" else image.args

@@ -1,0 +1,55 @@
+import pytest
+
+from bayesteps import ModelError, solve
+
+IID = r", \quad i = 1, \dots, n"
+COIN = [r"\theta \sim \mathrm{Beta}(2, 2)", r"k \mid \theta \sim \mathrm{Binomial}(10, \theta)"]
+COUNTS = [
+    r"\theta \sim \mathrm{Gamma}(a, b)",
+    r"x_i \mid \theta \sim \mathrm{Poisson}(\theta)" + IID,
+]
+
+
+@pytest.mark.parametrize(
+    ("query", "assume", "cause"),
+    [
+        ("p(x)", [r"x \sim \mathrm{Beta}(-1, 2)"], r"Beta\(-1, 2\) needs"),
+        ("p(x)", [r"x \sim \mathrm{Bernoulli}(1.5)"], "needs 1.5 ≤ 1"),
+        ("p(x)", [r"x \sim \mathrm{Binomial}(2.5, 0.5)"], "needs"),
+        ("p(x)", [r"x \sim \mathcal{N}(0, v)", "v < 0"], "needs v > 0"),
+        ("p(x)", [r"x \sim \mathrm{Uniform}(2, 1)"], "needs"),
+        (
+            "p(x)",
+            [r"r \sim \mathcal{N}(0, 1)", r"x \mid r \sim \mathrm{Poisson}(r)"],
+            "needs r ≥ 0",
+        ),
+        (r"p(\theta \mid k)", [*COIN, "k = 11"], "outside the support"),
+        (r"p(\theta \mid k)", [*COIN, "k = 2.5"], "outside the support"),
+        (r"p(\theta \mid k = 11)", COIN, "outside the support"),
+        (r"p(\theta \mid x_{1:n})", [*COUNTS, "x_2 = -1"], "outside the support"),
+        (r"\mathbb{E}[x]", [r"p(x) = x, \quad 0 < x < 1"], "its total is 1/2"),
+        (r"\mathbb{E}[x]", [r"p(x) = 1/x, \quad x > 1"], "diverges"),
+        (
+            r"p(\theta \mid x_{1:n})",
+            [COUNTS[0], r"p(x_i \mid \theta) = e^{-\theta x_i}, \quad x_i > 0" + IID],
+            "not a density",
+        ),
+    ],
+)
+def test_bad_input_names_its_statement(query, assume, cause):
+    with pytest.raises(ModelError, match=cause):
+        solve(query, assume=assume)
+
+
+def test_a_value_outside_the_support_has_no_mass():
+    assert solve("p(k = 11)", assume=COIN).value == 0
+
+
+def test_a_formula_is_a_printed_hypothesis_unless_its_total_is_derived():
+    def conditions(formula):
+        law = rf"p(x_i \mid \theta) = {formula}, \quad x_i > 0" + IID
+        return solve(r"p(\theta \mid x_{1:n})", assume=[COUNTS[0], law]).conditions
+
+    assert conditions(r"\theta^2 x_i e^{-\theta x_i}") == ()
+    (hypothesis,) = conditions(r"\theta e^{-\theta x_i} \cos^2(x_i^3)")
+    assert "∫" in str(hypothesis)
