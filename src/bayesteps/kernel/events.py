@@ -130,7 +130,8 @@ def independent_events(statement: Term, scope: Scope, premise: Fact) -> None:
         return not differ or or_complement and differ == atoms.everything
 
     follows = alike(old[3], new[3], False) and any(
-        alike(old[1], a, True) and alike(old[2], b, True) for a, b in (new[1:3], new[2:0:-1])
+        alike(old[1], a, True) and alike(old[2], b, True)
+        for a, b in ((new[1], new[2]), (new[2], new[1]))
     )
     require(follows, "{0} does not follow from {1}", statement, premise.statement)
     if isinstance(wanted, Independent):
@@ -147,13 +148,11 @@ def independent_events(statement: Term, scope: Scope, premise: Fact) -> None:
 def rounding(statement: Term, scope: Scope, *exact: Fact) -> None:
     """a ≈ d, where a is a number, or a premise equates it to one, that rounds to the decimal d."""
     left, decimal = sides(statement, "≈")
-    if exact:
-        same, number = sides(exact[0].under(scope))
-        require(same == left, "{0} is not the value of {1}", number, left)
-    value, shown = rational(number if exact else left), rational(decimal)
-    places = decimal_places(decimal)
-    close = value is not None and shown is not None and places is not None
-    require(close and 2 * abs(value - shown) * 10**places <= 1, "{0} is not rounded so", left)
+    same, number = sides(exact[0].under(scope)) if exact else (left, left)
+    value, shown, places = rational(number), rational(decimal), decimal_places(decimal)
+    if same != left or value is None or shown is None or places is None:
+        raise Refusal(Message("{0} does not compare a number with a decimal", statement))
+    require(2 * abs(value - shown) * 10**places <= 1, "{0} does not round to {1}", number, decimal)
 
 
 def decimal_places(term: Term) -> int | None:

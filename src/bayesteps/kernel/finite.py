@@ -40,8 +40,8 @@ from bayesteps.terms import (
 def stated_case(statement: Term, scope: Scope, assumed: Term, value: Term) -> None:
     """P(X = 2) = 1/6, from the assumption P(X = k) = 1/6, k = 1, …, 6."""
     stated = assumed in scope.assumptions.statements and isinstance(assumed, Where)
-    require(stated and len(symbols := assumed.args[1].symbols) == 1, "{0} has no range", assumed)
-    (symbol,) = symbols
+    require(stated and len(assumed.args[1].symbols) == 1, "{0} has no range", assumed)
+    (symbol,) = assumed.args[1].symbols
     case, within = substitute(assumed, {symbol: value}).args
     density = sides(assumed.args[0])[0]
     runs = isinstance(density, Density) and any(

@@ -110,7 +110,7 @@ class Row:
         require(len(layers) == 1, "{0} is not about one distribution of events", statement)
         _, targets, given = layers.pop()
         require(constant == 0 or not targets, "{0} sets a density beside a number", statement)
-        relation = {"≤": "≥", "<": ">"}.get(statement.head, statement.head)
+        relation = {"≤": "≥", "<": ">"}.get(statement.head) or str(statement.head)
         return cls(relation, parts, constant, targets | given)
 
     @property

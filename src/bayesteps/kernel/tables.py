@@ -6,7 +6,7 @@ elimination comes from the planner, and decides only the cost.
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
 from itertools import product
@@ -33,18 +33,15 @@ from bayesteps.terms import (
 
 Axes = tuple[int, ...]  # variables, by their numbers
 Evidence = tuple[tuple[int, int], ...]  # variables and their states
-
-
-class Factor(NamedTuple):
-    axes: Axes  # in increasing order
-    masses: Any
+Factor = tuple[Axes, Any]  # its axes are in increasing order
+_ALL = slice(None)
 
 
 class Stated(NamedTuple):
     density: Density
-    factor: Factor
+    axes: Axes
+    masses: Any
     denominator: int
-    positive: bool
 
 
 class Tables:
@@ -53,7 +50,7 @@ class Tables:
 
         statements = tuple(statements)
         owned = [
-            (i.variable, s)
+            (subject(i), s)
             for t in statements
             for i, s in zip(t.density.targets, t.states, strict=False)
         ]
@@ -80,13 +77,7 @@ class Tables:
             require(all(rows == below), "a row of {0} does not add up to 1", density)
             masses = masses.reshape(shape).transpose(numpy.argsort(axes))
             self.table_of += [len(self.tables)] * len(density.targets)
-            self.tables.append(
-                Stated(density, Factor(tuple(sorted(axes)), masses), below, all(exact))
-            )
-        self.holding: list[set[int]] = [set() for _ in owned]
-        for at, table in enumerate(self.tables):
-            for axis in table.factor.axes:
-                self.holding[axis].add(at)
+            self.tables.append(Stated(density, tuple(sorted(axes)), masses, below))
         self.parents = [
             {self.table_of[self.number[subject(item)]] for item in table.density.given}
             for table in self.tables
@@ -105,28 +96,15 @@ class Tables:
             found |= self.parents[table]
         return sorted(found)
 
-    def needed(self, free: Axes, fixed: Collection[int]) -> list[Stated]:
-        """The tables for P(free, fixed). With free variables, a positive factor may be left out.
-
-        That factor is the tables without zeros that no chain of unfixed variables leads to.
-        """
-        used = self.ancestral([*free, *fixed])
-        if free:
-            found = {self.table_of[axis] for axis in free}
-            found.update(at for at in used if not self.tables[at].positive)
-            waiting, unseen = list(found), set(used) - found
-            for at in waiting:
-                for axis in self.tables[at].factor.axes:
-                    if axis not in fixed:
-                        waiting += (met := unseen & self.holding[axis])
-                        unseen -= met
-            used = sorted(waiting)
-        return [self.tables[at] for at in used]
-
     def axes(self, items: Iterable[Term]) -> Axes:
-        variables = dict.fromkeys(v for item in items for v in variables_in(item))
-        require(all(v in self.number for v in variables), "a variable has no table")
-        return tuple(self.number[variable] for variable in variables)
+        """The variables in some arguments, each once."""
+        found: dict[int | None, None] = {}
+        for item in items:
+            plain = isinstance(item, Takes) and not item.args[1].args
+            for variable in item.args[:1] if plain else variables_in(item):
+                found[self.number.get(variable)] = None
+        require(None not in found, "a variable has no table")
+        return tuple(axis for axis in found if axis is not None)
 
     def evidence(self, items: Iterable[Term]) -> tuple[Evidence, tuple[Term, ...]]:
         """The variables that the items fix at a state, and the other items."""
@@ -141,14 +119,17 @@ class Tables:
         return tuple(fixed.items()), tuple(others)
 
     def joined(self, factors: list[Factor]) -> Factor:
-        if len(factors) == 1:
-            return factors[0]
-        axes = sorted({axis for factor in factors for axis in factor.axes})
-        masses: Any = None
-        for own, part in sorted(factors, key=lambda factor: len(factor.axes)):
-            part = part.reshape([self.sizes[axis] if axis in own else 1 for axis in axes])
-            masses = part if masses is None else masses * part
-        return Factor(tuple(axes), masses)
+        axes, masses = factors[0]
+        for own, part in factors[1:]:
+            if own != axes:
+                both = tuple(sorted({*axes, *own}))
+                if axes != both:
+                    masses = masses[tuple([_ALL if axis in axes else None for axis in both])]
+                if own != both:
+                    part = part[tuple([_ALL if axis in own else None for axis in both])]
+                axes = both
+            masses = masses * part
+        return axes, masses
 
 
 @remembered
@@ -162,13 +143,12 @@ def masses(
 ) -> tuple[list[int], int]:
     """P(kept, evidence) for each state of `kept`, the last varying fastest, and the denominator.
 
-    If any are kept, that is up to a positive factor.
     The variables in `largest` are maximised out, after the others are summed out.
     """
     tables, fixed = tables_of(scope.assumptions), dict(evidence)
     require(fixed.keys().isdisjoint(kept + largest), "a variable is both fixed and free")
-    used = tables.needed(kept + largest, fixed)
-    hidden = {axis for table in used for axis in table.factor.axes}.difference(kept, fixed)
+    used = [tables.tables[at] for at in tables.ancestral([*kept, *fixed, *largest])]
+    hidden = {axis for table in used for axis in table.axes}.difference(kept, fixed)
     proposed = dict.fromkeys(
         [*[tables.number.get(variable, -1) for variable in order.args], *sorted(hidden)]
     )
@@ -180,14 +160,14 @@ def masses(
     def put(axes: Axes, part: Any) -> None:
         nonlocal scale
         if axes:
-            buckets[min(map(turn.__getitem__, axes))].append(Factor(axes, part))
+            buckets[min(map(turn.__getitem__, axes))].append((axes, part))
         else:
             scale *= part
 
-    for axes, part in (table.factor for table in used):
+    for _, axes, part, _ in used:
         if not fixed.keys().isdisjoint(axes):
-            part = part[tuple(fixed.get(axis, slice(None)) for axis in axes)]
-            axes = tuple(axis for axis in axes if axis not in fixed)
+            part = part[tuple([fixed.get(axis, _ALL) for axis in axes])]
+            axes = tuple([axis for axis in axes if axis not in fixed])
         put(axes, part)
     for axis, bucket in zip(queue, buckets, strict=False):
         axes, part = tables.joined(bucket)
@@ -210,7 +190,8 @@ def passes(density: Density, tables: Tables) -> list[tuple[Axes, Evidence]]:
     return [(kept, tuple(pair for pair in fixed if pair[0] not in kept))]
 
 
-def probability(density: Density, scope: Scope, *orders: Term) -> Fraction | None:
+@remembered
+def probability(scope: Scope, density: Density, *orders: Term) -> Fraction | None:
     """None if the condition is impossible. There is an order for each pass."""
     tables = tables_of(scope.assumptions)
     wanted = passes(density, tables)
@@ -235,7 +216,8 @@ def probability(density: Density, scope: Scope, *orders: Term) -> Fraction | Non
     return Fraction(above, below) if below else None
 
 
-def posterior(density: Density, scope: Scope, order: Term) -> list[Fraction] | None:
+@remembered
+def posterior(scope: Scope, density: Density, order: Term) -> list[Fraction] | None:
     """The entries of a density of free variables under fixed ones, if those are possible."""
     tables = tables_of(scope.assumptions)
     found, _ = masses(scope, *_free_under_fixed(density, tables), order)
@@ -273,7 +255,7 @@ def contraction(statement: Term, scope: Scope, *orders: Term) -> None:
     if isinstance(statement, Tabulated):
         tables, density = tables_of(scope.assumptions), statement.density
         states = tuple(tuple(tables.states[axis]) for axis in tables.axes(density.targets))
-        entries = posterior(density, scope, orders[0] if orders else Group())
+        entries = posterior(scope, density, orders[0] if orders else Group())
         right = statement.states == states and entries == list(map(rational, statement.entries))
     else:
         match sides(statement):
@@ -284,7 +266,7 @@ def contraction(statement: Term, scope: Scope, *orders: Term) -> None:
                 ]
             case Density() as density, number:
                 value = rational(number)
-                right = value is not None and value == probability(density, scope, *orders)
+                right = value is not None and value == probability(scope, density, *orders)
             case _:
                 right = False
     require(right, "the tables do not give {0}", statement)
@@ -312,9 +294,8 @@ def table_product(statement: Term, scope: Scope) -> None:
             named.extend(tables.axes([variable]))
             read(term.body, {**items, variable: term.takes})
         else:
-            require(
-                isinstance(term, Density) and (axes := tables.axes(term.args[0].args)), "no table"
-            )
+            axes = tables.axes(term.targets) if isinstance(term, Density) else ()
+            require(axes, "{0} is no table", term)
             seen.append(tables.table_of[axes[0]])
             stated = tables.tables[seen[-1]].density
             wanted = [tuple(items.get(subject(item)) for item in g.args) for g in stated.args]
@@ -324,6 +305,6 @@ def table_product(statement: Term, scope: Scope) -> None:
 
     require(not others, "{0} is not at fixed states", joint)
     read(nested, {subject(item): item for item in joint.targets})
-    covered = {axis for at in seen for axis in tables.tables[at].factor.axes}
+    covered = {axis for at in seen for axis in tables.tables[at].axes}
     complete = sorted(seen) == tables.ancestral(named) and sorted(named) == sorted(covered)
     require(complete, "{0} does not have each table and each sum once", nested)

@@ -63,7 +63,7 @@ class Elimination:
 
     def _value(self, density: Density) -> Fact:
         orders = [found.order(self.tables) for found in self._plans(density)]
-        if (value := kernel.probability(density, self.scope, *orders)) is None:
+        if (value := kernel.probability(self.scope, density, *orders)) is None:
             raise impossible(density)
         statement = equal(density, number(value, self.network.decimals))
         return kernel.contraction(statement, self.scope, *orders)
@@ -143,7 +143,7 @@ class Elimination:
     def _requisite(self, density: Density) -> Density:
         """Without the evidence that shares no chain of unobserved variables with the targets."""
         observed, reached = {*self.tables.axes(density.given)}, {*self.tables.axes(density.targets)}
-        families = [{*self.tables.tables[at].factor.axes} for at in self._relevant(density)]
+        families = [{*self.tables.tables[at].axes} for at in self._relevant(density)]
         while met := [f for f in families if f & reached - observed and not f <= reached]:
             reached.update(*met)
         kept = [item for item in density.given if self.tables.number[subject(item)] in reached]
@@ -226,6 +226,6 @@ class Elimination:
         cell = {
             self.tables.number[i.args[0]]: values.get(i.args[1], i.args[1]) for i in term.arguments
         }
-        _, (axes, masses), below, _ = self.tables.tables[self.tables.table_of[next(iter(cell))]]
+        _, axes, masses, below = self.tables.tables[self.tables.table_of[next(iter(cell))]]
         mass = masses[tuple(self.tables.states[axis][cell[axis]] for axis in axes)]
         return number(Fraction(mass, below), self.network.decimals)

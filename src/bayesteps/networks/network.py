@@ -80,6 +80,10 @@ class Network:
             name: {s: Takes(variable, state_term(s), style="equation") for s in self.states[name]}
             for variable, name in self.names.items()
         }
+        self._free = {self.symbols[n]: Takes(v, self.symbols[n]) for v, n in self.names.items()}
+        self._listed = {
+            n: Listed(*[i.value for i in own.values()]) for n, own in self.items.items()
+        }
         self.decimals = [Number(0, style="decimal")] * any(t.decimals for t in self.tables)
 
     def _parents_first(self) -> list[Table]:
@@ -103,10 +107,10 @@ class Network:
     def item(self, name: str, state: Hashable) -> Takes:
         """The variable at a state, which may be given as it prints."""
         self.variable(name)
-        found = [
-            item for own, item in self.items[name].items() if state == own or str(state) == str(own)
-        ]
-        if not found:
+        own = self.items[name]
+        if isinstance(state, Hashable) and state in own:
+            return own[state]
+        if not (found := [item for key, item in own.items() if str(key) == str(state)]):
             raise ModelError(
                 f"{name} has no state {state}; it has {', '.join(map(str, self.states[name]))}"
             )
@@ -118,10 +122,9 @@ class Network:
         return read_problem([formula], (), [*map(own_value, self.names)]).claims[0]
 
     def _ranges(self) -> Iterator[Term]:
-        for variable, name in self.names.items():
-            yield Relation(
-                "∈", variable, Listed(*[item.value for item in self.items[name].values()])
-            )
+        return (
+            Relation("∈", variable, self._listed[name]) for variable, name in self.names.items()
+        )
 
     def structure(self) -> tuple[Term, ...]:
         """The ranges and the factorisation, without the numbers."""
@@ -154,9 +157,7 @@ class Network:
         return Tabulated(table.density(), self._states(names), Group(*entries))
 
     def _states(self, names: Iterable[str]) -> Term:
-        return Group(
-            *[Listed(*[item.value for item in self.items[name].values()]) for name in names]
-        )
+        return Group(*[self._listed[name] for name in names])
 
     @cached_property
     def assumptions(self) -> Assumptions:
@@ -174,22 +175,20 @@ class Network:
         return Scope(self.assumptions)
 
     def posterior(self, variables: Names, evidence: Mapping[str, Hashable]) -> Table:
-        names = names_of(variables)
-        symbols = [self.variable(name) for name in names]
-        given = [self.item(names_of(name)[0], state) for name, state in evidence.items()]
-        density = Density("p", [Takes(variable_of(s), s) for s in symbols], given, style="P")
-        scope, tables = self.scope(), self.checked
-        if len(tables.axes(density.arguments)) < len(density.arguments) or not names:
+        names, observed = names_of(variables), names_of(list(evidence))
+        free = tuple(self._free[self.variable(name)] for name in names)
+        given = tuple(map(self.item, observed, evidence.values()))
+        density = Density.build("p", (Group.build(None, free), Group.build(None, given)), "P")
+        if len({*names, *observed}) < len(free + given) or not names:
             raise ModelError(f"{density} needs a variable, and each only once")
-        order = plan(tables, tables.axes(density.targets), tables.axes(given)).order(tables)
-        if (entries := kernel.posterior(density, scope, order)) is None:
+        scope, tables = self.scope(), self.checked
+        order = plan(tables, tables.axes(free), tables.axes(given)).order(tables)
+        if (entries := kernel.posterior(scope, density, order)) is None:
             raise impossible(density)
         found = Tabulated(density, self._states(names), Group(*map(Number, entries)))
         kernel.contraction(found, scope, order)
-        cells = product(*[self.states[name] for name in names])
-        table = Table(names, dict(zip(cells, entries, strict=True)))
-        table.evidence, table.decimals = tuple(given), bool(self.decimals)
-        return table
+        states = {name: self.states[name] for name in names}
+        return Table.of_posterior(states, entries, given, bool(self.decimals))
 
 
 def impossible(density: Density) -> ModelError:

@@ -10,7 +10,7 @@ from bayesteps.kernel.tables import Axes, Tables
 from bayesteps.terms import Group, Term
 
 LARGEST_TABLE = 1_000_000  # entries, at about a hundred bytes each
-_WORTH_A_SECOND_TRY = 2000  # entries in all
+_WORTH_A_SECOND_TRY = 300  # entries a variable
 
 
 class Plan(NamedTuple):
@@ -25,12 +25,12 @@ def plan(tables: Tables, kept: Axes, fixed: Iterable[int], last: Axes = ()) -> P
     """A greedy order, with the variables in `last` at its end. It takes no memory for tables."""
     observed = set(fixed)
     links: dict[int, set[int]] = {}
-    for table in tables.needed(kept + last, observed):
-        free = set(table.factor.axes) - observed
+    for at in tables.ancestral([*kept, *observed, *last]):
+        free = set(tables.tables[at].axes) - observed
         for axis in free:
             links.setdefault(axis, set()).update(free)
     best = _greedy(tables.sizes, links, kept, last, fill=False)
-    if sum(best.sizes) > _WORTH_A_SECOND_TRY:
+    if sum(best.sizes) > _WORTH_A_SECOND_TRY * len(links):
         other = _greedy(tables.sizes, links, kept, last, fill=True)
         best = min(best, other, key=lambda found: sum(found.sizes))
     if (largest := max(best.sizes)) > LARGEST_TABLE:

@@ -92,6 +92,8 @@ def _resolved(term: Term, network: Network) -> Term:
         network.variable(term.head.strip('"'))
         if isinstance(term, Event):
             raise ModelError(f"{term} is a variable of the model, so give it a state")
+    if not term.args:
+        return term
     term = term.map(lambda arg: _resolved(arg, network))
     match term:
         case Relation("=", Optimum(head="argmax") as best, point):
@@ -104,7 +106,8 @@ def _resolved(term: Term, network: Network) -> Term:
                 ]
                 return term.with_args(best, Group(*states) if len(states) > 1 else states[0])
         case Takes(variable, value) | Relation("=" | "≠" | "∈", variable, value):
-            return term.with_args(variable, _state(variable, value, network))
+            if (state := _state(variable, value, network)) != value:
+                return term.with_args(variable, state)
     return term
 
 

@@ -107,6 +107,22 @@ class Table(Exportable):
         self._check_states()
         self.rescaled = tuple(row for row in self._all(self.given) if self._rescale(row))
 
+    @classmethod
+    def of_posterior(
+        cls,
+        states: dict[str, Cell],
+        entries: list[Fraction],
+        evidence: tuple[Term, ...],
+        decimals: bool,
+    ) -> Table:
+        """From entries that the kernel gave, which need no checking."""
+        table = cls.__new__(cls)
+        table.variables = table.names = tuple(states)
+        table.given, table.rescaled = (), ()
+        table.states, table.evidence, table.decimals = states, evidence, decimals
+        table.entries = dict(zip(product(*states.values()), entries, strict=True))
+        return table
+
     @property
     def title(self) -> str:
         return f"the table of {', '.join(self.variables)}"

@@ -8,11 +8,12 @@ from bayesteps.kernel import Fact, Refusal, structure
 from bayesteps.proof import Step
 from bayesteps.terms import Binder, Message, Path, Term, equal, flattened, replace_at
 
+Kind = type | tuple[type, ...]
 Link = Callable[[Term, Scope], Step | None]
 
 
 def sites(
-    term: Term, kind: type, path: Path = (), bound: bool = False
+    term: Term, kind: Kind, path: Path = (), bound: bool = False
 ) -> Iterator[tuple[Path, Term, bool]]:
     """The outermost parts of a kind that can be rewritten, and whether each is under a binder."""
     if isinstance(term, kind):
@@ -22,7 +23,7 @@ def sites(
             yield from sites(term.args[at], kind, (*path, at), bound or isinstance(term, Binder))
 
 
-def everywhere(term: Term, kind: type, link: Link, scope: Scope) -> Step | None:
+def everywhere(term: Term, kind: Kind, link: Link, scope: Scope) -> Step | None:
     """Put what `link` makes of each part in its place, from left to right.
 
     The line has the first link's rule, and the reasons and lemmas of them all.

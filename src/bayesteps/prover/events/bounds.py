@@ -43,7 +43,7 @@ class Bounds:
         rest = assumptions.laws or self.unused or not used.issuperset(assumptions.constraints)
         return not rest and all(map(independence_in, assumptions.independences))
 
-    def _independences(self) -> Iterator[tuple[Items, Items, Items]]:
+    def _independences(self) -> Iterator[tuple[Items, ...]]:
         """The stated independences, with a variable at each of its values."""
         knowledge = self.knowledge
         stated = [*self.scope.assumptions.independences, *[f.statement for f in knowledge.products]]

@@ -104,7 +104,7 @@ def _needs_no_events(claim: Relation, scope: Scope) -> bool:
         repeats = any(len({*map(subject, each)}) < len(each) for each in items)
         return not repeats and not any(Relation in i.kinds for each in items for i in each)
     plain = Scope.of((), claim)
-    return Total not in kinds and identical(*map(in_joints, claim.args), plain)
+    return Total not in kinds and identical(in_joints(claim.left), in_joints(claim.right), plain)
 
 
 def _relation(claim: Relation, scope: Scope) -> Proof:
@@ -116,8 +116,8 @@ def _relation(claim: Relation, scope: Scope) -> Proof:
                 return chained(steps, scope, claim)
     down, up = written_out(left, scope), written_out(right, scope)
     plain = Relation(claim.head, end_of(left, down), end_of(right, up))
-    if (down or up) and claim.head == "=" and identical(*plain.args, scope):
-        middle = [computed(*plain.args, scope)] if plain.left != plain.right else []
+    if (down or up) and claim.head == "=" and identical(plain.left, plain.right, scope):
+        middle = [computed(plain.left, plain.right, scope)] if plain.left != plain.right else []
     else:
         middle = Problem(scope, plain).steps(plain)
     return _joined(claim, [*down, *middle, *backwards(up)], scope)
@@ -177,7 +177,7 @@ def _independent_variables(claim: Independent, scope: Scope) -> Proof:
         *[fact for _, certain in ranges for fact in certain],
         *[lemma.fact for lemma in lemmas],
     ]
-    fact = independent_values(claim, scope, *[among.right for among, _ in ranges], *facts)
+    fact = independent_values(claim, scope, ranges[0][0].right, ranges[1][0].right, *facts)
     reason = Message("so at each pair of values")
     step = Step(fact, "independence", reason, lemmas=lemmas, concludes=True)
     return Proof(lemmas[0].fact.statement, (step,), fact)

@@ -137,7 +137,7 @@ class Moves:
             return
         for item in targets[: 1 if len(targets) == 2 else None] if len(targets) > 1 else ():
             if self.knowledge.independence((item,), rest := _without(targets, (item,)), given):
-                order = [(rest), (item,)] if item == targets[-1] else [(item,), rest]
+                order = [(rest), (item,)] if item not in targets[:-1] else [(item,), rest]
                 yield _product("independence", *[Goal(part, given) for part in order])
         kept = [known.given for known in self.known.values() if {*known.given} < {*given}]
         for stay in dict.fromkeys([*kept, *[_without(given, (item,)) for item in given]]):

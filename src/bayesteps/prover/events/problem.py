@@ -62,7 +62,10 @@ class Problem:
         }
         if Or in term.kinds:  # whoever writes ∪ writes ∩
             meet = Group(style="cap")
-            likes = {h: d if _has_a_meet(d) else d.with_args(meet, meet) for h, d in likes.items()}
+            likes = {
+                h: d if _has_a_meet(d) else Density(h, meet, meet, style=d.style)
+                for h, d in likes.items()
+            }
         self.numbers = [Expansion(Knowledge(scope, like, [term])) for like in likes.values()]
         self.knowledge = self.numbers[-1].knowledge
 

@@ -36,7 +36,9 @@ MOST_TERMS = 1024
 def written_out(term: Term, scope: Scope) -> list[Step]:
     """At most two lines: the definitions unfolded, and then the finite sums."""
     lines: list[Step] = []
-    if names := [name for _, name, _ in sites(term, Abbreviation) if Density in name.meaning.kinds]:
+    if names := [
+        name for _, name, _ in sites(term, Abbreviation) if Density in unfolded(name).kinds
+    ]:
         fact = structure.unfolding(equal(term, flattened(unfolded(term))), scope)
         reason = Message("definition of {0}", tuple(dict.fromkeys(names)))
         lines.append(Step(fact, "unfold", reason))
