@@ -184,6 +184,15 @@ TWINS = [
     (gamma(ONE * 5 / 2), 3 * sqrt(PI) / 4, sqrt(PI) / 2, []),
     (binomial(10, 7) * beta(9, 5) / beta(2, 2), ONE * 16 / 143, ONE * 8 / 429, []),
     (binomial(n, 2), n * (n - 1) / 2, n * (n + 1) / 2, []),
+    (largest(a - 2 * x[i]), a + 2 * largest(-x[i]), a - 2 * largest(x[i]), DATA),
+    (
+        multiply(indicator(x[i] <= t)),
+        indicator(largest(x[i]) <= t),
+        indicator(largest(x[i]) < t),
+        DATA,
+    ),
+    (x ** log(y), y ** log(x), x ** log(x), [x > 0, y > 0]),
+    (Derivative(n, n, Derivative(x, x, x**n)), 1 / x, 0, [x > 0, eq(n, 0)]),
     (Phi(-x), 1 - Phi(x), -Phi(x), []),
     (maximum(a, b) + minimum(a, b), a + b, a, []),
     (maximum(a, b), (a + b + abs(a - b)) / 2, (a + b) / 2, []),
@@ -243,6 +252,14 @@ def test_a_long_product_of_densities_cancels():
     pairs = [p(one, other) for one, other in zip(values, values[1:], strict=False)]
     singles = times(*map(p, values[1:]))
     assert identical(times(*pairs) / singles * singles, times(*reversed(pairs)), scope_of())
+
+
+def test_large_powers_and_factorials_are_compared_without_being_worked_out():
+    million, scope = Number(10**6), scope_of()
+    assert identical(factorial(million), million * factorial(10**6 - 1), scope)
+    assert identical(Number(6) ** million, 2 * TWO ** (million - 1) * Number(3) ** million, scope)
+    assert not identical(Number(6) ** million, TWO ** (million - 1) * Number(3) ** million, scope)
+    assert identical((1 - x) ** 5001, (1 - x) ** 5000 - x * (1 - x) ** 5000, scope)
 
 
 NINE = Number(9)

@@ -19,6 +19,7 @@ from algebra.notation import (
     m,
     maximum,
     minimum,
+    multiply,
     n,
     ne,
     p,
@@ -66,6 +67,10 @@ NEEDING = [
     (add(x[i] ** 2) <= add(x[i]), [each(x[i] >= 0), each(x[i] <= 1)]),
     (add(log(x[i])) < 0, [n >= 1, each(x[i] > 0), each(x[i] < 1)]),
     (add(exp(x[i]) - 1) + b > 0, [b > 0, each(x[i] > 0)]),
+    (b + add(log(x[i] / m)) > 0, [b > 0, m > 0, each(x[i] >= m)]),
+    (add(log(x[i])) >= n * log(m), [*DATA, m > 0, each(x[i] >= m)]),
+    (xbar <= largest(x[i]), DATA),
+    (2 * sqrt(a * b) <= a + b, [a > 0, b > 0]),
     (x[k] > 0, [*whole(k), k >= 1, k <= n, each(x[i] > 0)]),
     (each(x[i] < theta), [largest(x[i]) < theta]),
     (largest(x[i]) < theta, [n >= 1, each(x[i] < theta)]),
@@ -130,3 +135,10 @@ def test_a_mass_is_at_most_one_and_a_density_need_not_be():
     assert holds(p(x) <= 1, Scope.of([Kind("discrete", Random("x"))]))
     assert not holds(p(x) <= 1, Scope.of([Kind("continuous", Random("x"))]))
     assert not holds(p(x) <= 1, Scope.of([]))
+
+
+def test_a_fact_may_hold_a_sum_over_a_symbol_that_is_summed_again():
+    fact = Implies(ne(multiply(p(x[i])), 0), add(p(x[i])) > 1)
+    scope = scope_of(fact, i > 0, add(x[i]) > 0)
+    assert holds(add(add(x[i]) + x[i] ** 2) >= 0, scope)
+    assert not holds(add(add(x[i]) - x[i] ** 2) >= 0, scope)

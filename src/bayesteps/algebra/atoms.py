@@ -195,7 +195,7 @@ def _of_sum(term: Sum, context: Context) -> Iterator[tuple[Form, bool]]:
     if len(body) != 1:
         return
     monomial, _ = body.single
-    rows = list(inner.known.rows.get(monomial, ()))
+    rows: list[tuple[Form, bool]] = list(inner.known.rows.get(monomial, ()))
     rows += bounds(*monomial[0], inner) if len(monomial) == 1 else ()
     if inner.is_integer(body) and inner.shows(body, POSITIVE, 1):
         rows.append((body - 1, False))

@@ -1,4 +1,4 @@
-"""A scope as algebra sees it. Forms need signs and signs need forms, and this is where they meet."""
+"""A scope as algebra sees it. Forms need signs and signs need forms, and here they meet."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from bayesteps.algebra.derivatives import differentiated
 from bayesteps.algebra.facts import Knowledge
 from bayesteps.algebra.forms import NOUGHT, Atom, Exponent, Form, Unsupported, of_atom
 from bayesteps.algebra.keys import Keys, is_endless
-from bayesteps.algebra.sign import NONNEGATIVE, Sign
+from bayesteps.algebra.sign import NO_SIGN, NONNEGATIVE, Sign
 from bayesteps.algebra.support import has_mass
 from bayesteps.assumptions import Scope, free_of, remembered
 from bayesteps.assumptions.shapes import SCALAR, Shape
@@ -22,6 +22,7 @@ from bayesteps.terms import (
     Abbreviation,
     Binder,
     Call,
+    Counted,
     Density,
     Derivative,
     Number,
@@ -66,8 +67,14 @@ class Context:
             inherited = self.parent.known if self.parent else None
             self._knowledge = Knowledge(self, inherited)
             self.reading += 1
-            self._knowledge.read()
-            self.reading -= 1
+            try:
+                self._knowledge.read()
+            except BaseException:  # the next question starts again, with all the facts
+                self._knowledge = None
+                self.forget()
+                raise
+            finally:
+                self.reading -= 1
         return self._knowledge
 
     @cached_property
@@ -92,7 +99,7 @@ class Context:
         return self.children[facts]
 
     def under(self, binder: Binder) -> Context:
-        kind = Ranged if isinstance(binder, sums.Counted) else type(binder)
+        kind = Ranged if isinstance(binder, Counted) else type(binder)
         key = (kind, *binder.args[:-1]) if not isinstance(binder, Abbreviation) else binder
         if key not in self.children:
             _ = self.known
@@ -115,8 +122,9 @@ class Context:
             for value in binder.bound
         )
 
-    def is_finite(self, binder: Ranged) -> bool:
-        return not is_endless(binder)
+    def is_finite(self, binder: Binder) -> bool:
+        """Whether it runs over finitely many integers."""
+        return isinstance(binder, Counted) and not is_endless(binder)
 
     def shape(self, term: Term) -> Shape:
         try:
@@ -220,14 +228,14 @@ class Context:
 
     # Signs.
 
-    def sign(self, form: Form, wanted: Sign = Sign(), depth: int = SEARCH) -> Sign:
+    def sign(self, form: Form, wanted: Sign = NO_SIGN, depth: int = SEARCH) -> Sign:
         """The signs that the form may have. The search stops once they are among those wanted."""
         return inequalities.sign(form, self, wanted, depth)
 
     def shows(self, form: Form, wanted: Sign, depth: int = SEARCH) -> bool:
         return self.sign(form, wanted, depth) <= wanted
 
-    def sign_of(self, term: Term, wanted: Sign = Sign(), depth: int = SEARCH) -> Sign:
+    def sign_of(self, term: Term, wanted: Sign = NO_SIGN, depth: int = SEARCH) -> Sign:
         return order.sign_of(term, self, wanted, depth)
 
     @remembered

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from bayesteps.algebra.arrays.definiteness import consequences
 from bayesteps.algebra.arrays.matrices import transpose
 from bayesteps.algebra.arrays.words import Words
+from bayesteps.algebra.effort import spend
 from bayesteps.algebra.forms import Atom, Form, Monomial, Unsupported, of_atom
 from bayesteps.algebra.inequalities import sign_of_power
 from bayesteps.algebra.polynomials import primitive
@@ -99,6 +100,7 @@ class Knowledge:
             self.waiting = [rule for rule in self.waiting if rule not in ready]
             for rule in ready:
                 self.learn(rule.conclusion)
+        spend(0)  # a fact that was left out for want of steps should not stay out
         self.context.children.clear()
         self.context.memo.clear()
 
@@ -177,7 +179,8 @@ class Knowledge:
         if left == ZERO:
             sign, left, right = negated(sign), right, left
         if right == ZERO and sign != NIL and not isinstance(left, Plus):
-            single = context.factored(left)
+            if (single := context.factored(left)).lone:
+                return self.record(single, sign)
             self.deduce(single, sign)
             if sign != NONZERO and all(atom.inner is None for atom in single.atoms()):
                 self.record(single, sign)
@@ -277,9 +280,9 @@ class Knowledge:
         context.forget()
         self.record(value, sign)
         for fact in earlier:
-            if isinstance(fact, Relation) and fact.head != "=":
-                if not fact.symbols.isdisjoint(atom.term.symbols):
-                    self._use(fact)
+            mentions = not fact.symbols.isdisjoint(atom.term.symbols)
+            if mentions and isinstance(fact, Relation) and fact.head != "=":
+                self._use(fact)
 
     def meet(self, term: Term) -> None:
         """Take up what facts about every member say of this one, and what a maximum says."""

@@ -10,12 +10,14 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import Union
 
+from bayesteps.algebra.effort import spend
 from bayesteps.errors import LimitError
 from bayesteps.terms import EULER, PI, Number, Term
 from bayesteps.terms.term import cached_property
 
 MAX_PRODUCTS = 40_000  # pairs of monomials in one multiplication
-MAX_BITS = 200_000  # of a number made by a power or a factorial
+MAX_BITS = 12_000  # of a power of a number that is worked out; larger ones stay as powers
+MAX_EXPONENT = 10**8  # of those, and of a factorial
 MAX_DEGREE = 200  # of a power of a sum that is multiplied out
 
 
@@ -72,18 +74,18 @@ class Form(dict[Monomial, Rational]):
         (item,) = self.items()
         return item
 
-    @property
+    @cached_property
     def lone(self) -> Atom | None:
         """The atom that the form is, if it is one."""
-        match list(self.items()) if len(self) == 1 else None:
-            case [(((atom, 1),), 1)]:
-                return atom
+        if len(self) == 1:
+            ((monomial, c),) = self.items()
+            return monomial[0][0] if len(monomial) == 1 and monomial[0][1] == 1 == c else None
 
     def powers(self) -> Iterator[tuple[Atom, Exponent]]:
         return (power for monomial in self for power in monomial)
 
     def atoms(self) -> list[Atom]:
-        return list(dict.fromkeys(atom for monomial in self for atom, _ in monomial))
+        return list({atom: None for monomial in self for atom, _ in monomial})
 
     def by_powers(self, atom: Atom) -> dict[Exponent | None, Form]:
         """The coefficient of each power of the atom. None stands for the terms without it."""
@@ -102,7 +104,7 @@ class Form(dict[Monomial, Rational]):
         return Form({monomial: -c for monomial, c in self.items()})
 
     def __sub__(self, other: Exponent) -> Form:
-        return self + -other
+        return total((self, as_form(-other)))
 
     def __rsub__(self, other: Exponent) -> Form:
         return -self + other
@@ -128,23 +130,30 @@ class Form(dict[Monomial, Rational]):
             if exponent > MAX_DEGREE:
                 raise LimitError(f"a sum is multiplied out only to the power {MAX_DEGREE}")
             return product([self] * exponent)
-        return Form(
-            {
-                merged([tuple((a, as_exponent(e * exponent)) for a, e in m)]): raised(c, exponent)
-                for m, c in self.items()
-            }
-        )
+        if not self:
+            return self
+        monomial, c = self.single
+        powers = Form({merged([tuple((a, as_exponent(e * exponent)) for a, e in monomial)]): 1})
+        return powers if c == 1 else powers * raised(c, exponent)
 
 
 def whole(value: Rational) -> Rational:
     return value.numerator if value.denominator == 1 else value
 
 
-def raised(value: Rational, exponent: int) -> Rational:
+def is_small(value: Rational, exponent: int) -> bool:
+    """Whether the power is worth working out."""
     bits = max(abs(value.numerator), value.denominator).bit_length() - 1
-    if bits * abs(exponent) > MAX_BITS:
-        raise LimitError(f"a power would have more than {MAX_BITS} bits")
-    return value**exponent if exponent >= 0 else whole(Fraction(value) ** exponent)
+    if bits and abs(exponent) > MAX_EXPONENT:
+        raise LimitError(f"a number is raised to a power above {MAX_EXPONENT}")
+    return bits * abs(exponent) <= MAX_BITS or abs(exponent) == 1
+
+
+def raised(value: Rational, exponent: int) -> Form:
+    if is_small(value, exponent):
+        return as_form(value**exponent if exponent >= 0 else Fraction(value) ** exponent)
+    powers = tuple((prime, count * exponent) for prime, count in prime_powers(abs(value)))
+    return Form({merged([powers]): -1 if value < 0 and exponent % 2 else 1})
 
 
 def as_form(value: Exponent) -> Form:
@@ -186,6 +195,7 @@ def gathered(items: Iterable[tuple[Monomial, Rational]]) -> Form:
             del form[monomial]
         else:
             form[monomial] = c.numerator if c.denominator == 1 else c
+    spend(1 + len(form))
     return form
 
 

@@ -7,6 +7,7 @@ from math import factorial, prod
 from typing import TYPE_CHECKING
 
 from bayesteps.algebra.forms import (
+    MAX_EXPONENT,
     NOUGHT,
     PI_ATOM,
     UNIT,
@@ -49,7 +50,7 @@ from bayesteps.terms import (
 if TYPE_CHECKING:
     from bayesteps.algebra.context import Context
 
-MAX_FACTORIAL = 10_000
+MAX_FACTORIAL = 1000  # that is worked out
 # f(-x) = constant + sign · f(x)
 _REFLECTIONS = {
     **dict.fromkeys(["erf", "sin", "tan", "arctan", "tanh"], (0, -1)),
@@ -117,9 +118,9 @@ def _all_positive(context: Context, *terms: Term) -> bool:
 
 def _at_number(head: str, point: Fraction, context: Context) -> Form:
     """Γ or ψ, brought down to a point in (0, 1]."""
-    if point > MAX_FACTORIAL:
-        raise LimitError(f"factorials are worked out only up to {MAX_FACTORIAL}")
-    if point <= 0:
+    if point > MAX_EXPONENT:
+        raise LimitError(f"a factorial is taken of a number above {MAX_EXPONENT}")
+    if not 0 < point <= MAX_FACTORIAL:
         return context.atom(Call(head, point))
     low = point % 1 or Fraction(1)
     if head == "gamma" and low == 1:
@@ -132,11 +133,10 @@ def _at_number(head: str, point: Fraction, context: Context) -> Form:
 
 
 def _binomial(n: Term, k: Term, context: Context) -> Form:
-    for lower in map(context.normal, (k, n - k) if _all_positive(context, n + 1) else (k,)):
+    for lower in map(context.normal, (k, n - k) if _all_positive(context, n + 1, k + 1) else (k,)):
         if lower.is_number and type(count := lower.constant) is int and 0 <= count <= 20:
-            if lower == context.normal(k) or _all_positive(context, k + 1):
-                falling = product(context.normal(n) - j for j in range(count))
-                return expanded(falling, context) * Fraction(1, factorial(count))
+            falling = product(context.normal(n) - j for j in range(count))
+            return expanded(falling, context) * Fraction(1, factorial(count))
     if _all_positive(context, n + 1, k + 1, n - k + 1):
         below = Call("factorial", k) * Call("factorial", n - k)
         return context.normal(Call("factorial", n) / below)
@@ -183,9 +183,9 @@ def _indicator(statement: Term, context: Context) -> Form:
             if head == "=" and context.keys.of(right) > context.keys.of(left) and right.symbols:
                 return of(Relation("=", right, left))
             statement = statement.map(lambda side: canonical(side, context))
-            if head == "=" and right in (ZERO, ONE) and (atom := context.normal(left).lone):
-                if context.is_binary(atom):
-                    return of_atom(atom) if right == ONE else 1 - of_atom(atom)
+            atom = context.normal(left).lone if head == "=" and right in (ZERO, ONE) else None
+            if atom and context.is_binary(atom):
+                return of_atom(atom) if right == ONE else 1 - of_atom(atom)
     return context.atom(Call("indicator", statement))
 
 

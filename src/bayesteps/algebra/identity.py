@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from bayesteps.algebra.arrays.blocks import grid, lined_up
 from bayesteps.algebra.arrays.words import Rewriting, combined, scaled
 from bayesteps.algebra.forms import (
+    NOUGHT,
     UNIT,
     Atom,
     Exponent,
@@ -24,7 +25,6 @@ from bayesteps.algebra.sums import count, regrouped
 from bayesteps.terms import (
     ZERO,
     Call,
-    Counted,
     Group,
     Matrix,
     Minus,
@@ -48,7 +48,7 @@ if TYPE_CHECKING:
     from bayesteps.algebra.context import Context
 
 MAX_CASES = 60
-MAX_PEELED = 24  # terms taken out of one sum or product
+MAX_PEELED = 200  # terms taken out of one sum or product
 
 
 def same(left: Term, right: Term, context: Context) -> bool:
@@ -112,9 +112,9 @@ def _rewritings(left: Term, right: Term, context: Context) -> Iterator[Context]:
 def _same(left: Term, right: Term, context: Context, budget: Iterator[int]) -> bool:
     if next(budget, None) is None:
         return False
-    if all(isinstance(side, Times | Over | Power) and Plus in side.kinds for side in (left, right)):
-        if context.factored(left) == context.factored(right):
-            return True
+    factored = all(isinstance(s, Times | Over | Power) and Plus in s.kinds for s in (left, right))
+    if factored and context.factored(left) == context.factored(right):
+        return True
     difference = context.normal(left) - context.normal(right)
     if not difference or _same_unless_both_vanish(difference, context):
         return True
@@ -175,10 +175,10 @@ def _vanishes_under_one_sum(form: Form, context: Context, budget: Iterator[int])
         inner = context.under(binder)
         if _same(written(body, inner), ZERO, inner, budget):
             return not rest or _same(written(rest, context), ZERO, context, budget)
-        if rest and isinstance(binder, Counted) and context.is_finite(binder):
-            if context.shows(size := count(binder, context), POSITIVE):
-                if _same(written(body * size + rest, inner), ZERO, inner, budget):
-                    return True
+        size = count(binder, context) if rest and context.is_finite(binder) else NOUGHT
+        shared = written(body * size + rest, inner)
+        if context.shows(size, POSITIVE) and _same(shared, ZERO, inner, budget):
+            return True
     return False
 
 

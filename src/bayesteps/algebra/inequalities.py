@@ -9,6 +9,7 @@ from math import comb, lcm
 from typing import TYPE_CHECKING
 
 from bayesteps.algebra import atoms
+from bayesteps.algebra.effort import spend
 from bayesteps.algebra.forms import (
     E_ATOM,
     Atom,
@@ -38,7 +39,7 @@ from bayesteps.algebra.sign import (
     squared,
 )
 from bayesteps.algebra.sums import count, is_inhabited, regrouped, renamed
-from bayesteps.terms import Call, Counted, Density, Extreme, Variable
+from bayesteps.terms import Call, Density, Extreme, Variable
 
 if TYPE_CHECKING:
     from bayesteps.algebra.context import Context
@@ -56,6 +57,7 @@ def sign(form: Form, context: Context, wanted: Sign, depth: int) -> Sign:
     if form in context.busy:
         return found
     methods = _METHODS[: 1 if len(form) > MAX_TERMS else (1, 3)[depth] if depth < 2 else None]
+    spend(len(form))
     context.busy.add(form)
     try:
         while tried < len(methods) and len(found) > 1 and not found <= wanted:
@@ -117,8 +119,10 @@ def _by_rows(form: Form, context: Context, depth: int) -> Sign:
         for row in rows_of(monomial, context):
             rows[row] = None
             columns += [other for other in row[0] if other and other not in columns]
+    if not rows and () not in form:
+        return ANY
     whole = [m for m in columns if context.is_integer(Form({m: 1}))]
-    if not rows and not (whole and () in form):
+    if not rows and not whole:
         return ANY
     system = [
         (row - 1, False) if strict and context.is_integer(row) else (row, strict)
@@ -211,12 +215,11 @@ def _by_extremes(form: Form, context: Context, depth: int) -> Iterator[Sign]:
         if isinstance(term, Call) and term.head in ("max", "min"):
             cases = [replaced(form, {atom: context.normal(x)}, context) for x in term.args]
             yield Sign().union(*[context.sign(expanded(c, context), depth=depth) for c in cases])
-        elif isinstance(term, Extreme) and context.is_finite(term):
-            if is_inhabited(term, context):
-                binder = renamed(term, written(form, context).symbols)
-                inner = context.under(binder)
-                case = replaced(form, {atom: inner.normal(binder.body)}, inner)
-                yield inner.sign(expanded(case, inner), depth=depth)
+        elif isinstance(term, Extreme) and context.is_finite(term) and is_inhabited(term, context):
+            binder = renamed(term, written(form, context).symbols)
+            inner = context.under(binder)
+            case = replaced(form, {atom: inner.normal(binder.body)}, inner)
+            yield inner.sign(expanded(case, inner), depth=depth)
 
 
 def _by_sums(form: Form, context: Context, depth: int) -> Iterator[Sign]:
@@ -225,7 +228,7 @@ def _by_sums(form: Form, context: Context, depth: int) -> Iterator[Sign]:
         inner = context.under(binder)
         found = atoms.sign_over(binder, inner.sign(body, depth=depth), context)
         yield sign_of_sum([found, context.sign(rest, depth=depth)])
-        if rest and isinstance(binder, Counted) and context.is_finite(binder):
+        if rest and context.is_finite(binder):
             size = count(binder, context)
             if size.lone and (each := rest.by_powers(size.lone).get(1)):
                 found = atoms.sign_over(binder, inner.sign(body + each, depth=depth), context)
@@ -254,7 +257,8 @@ def _by_shifting(form: Form, context: Context, depth: int) -> Iterator[Sign]:
     """Measure an atom from a bound on it: with x = b + d and d ≥ 0, read the terms in d."""
     for atom in sorted(form.atoms(), key=lambda atom: -len(atom)):
         parts = form.by_powers(atom)
-        degrees = {e or 0: part for e, part in parts.items() if e is None or is_natural(e)}
+        degrees = {e: part for e, part in parts.items() if type(e) is int and e > 0}
+        degrees |= {0: parts[None]} if None in parts else {}
         if len(degrees) < len(parts):
             continue
         rows = [(spread, False)] if (spread := atoms.spread(atom, context)) else []

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from itertools import permutations
 from math import factorial, prod
 
+from bayesteps.algebra.effort import spend
 from bayesteps.errors import LimitError
 from bayesteps.terms import (
     INFINITY,
@@ -74,6 +75,7 @@ class Keys:
                 pairs = list(zip(parts, map(self.commutes, args), strict=True))
                 parts = sorted(p for p, free in pairs if free) + [p for p, f in pairs if not f]
         key = f"{kind.__name__}{term.head!r}({','.join(parts)})"
+        spend(1)
         if len(key) > MAX_LENGTH:
             raise LimitError("a term is too large once its definitions are written out")
         return key

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from fractions import Fraction
 from math import ceil, floor, gcd, lcm
 
+from bayesteps.algebra.effort import spend
 from bayesteps.algebra.forms import Form, Rational
 from bayesteps.algebra.sign import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, Sign
 
@@ -21,6 +22,7 @@ def sign_within(form: Form, rows: Iterable[tuple[Form, bool]], integer: bool) ->
         above = [row for row in system if row[0].get(column, 0) > 0]
         below = [row for row in system if row[0].get(column, 0) < 0]
         system = [row for row in system if column not in row[0]]
+        spend(len(system) + len(above) * len(below))
         system += [_combined(a, b, column) for a in above for b in below]
         distinct = {(frozenset(row.items()), strict): (row, strict) for row, strict in system}
         system = sorted(distinct.values(), key=lambda row: len(row[0]))[:MAX_ROWS]

@@ -19,6 +19,7 @@ from bayesteps.algebra.forms import (
     total,
 )
 from bayesteps.algebra.rational import (
+    MAX_OPENED,
     expanded,
     magnitude,
     operand,
@@ -66,7 +67,11 @@ def arithmetic(term: Term, context: Context) -> Form | None:
         return expanded(above(args[0]) * below, context)
     if kind is Power:
         exponent = context.normal(args[1])
-        if exponent.is_number and type(count := exponent.constant) is int and count > 0:
+        if (
+            exponent.is_number
+            and type(count := exponent.constant) is int
+            and 0 < count <= MAX_OPENED
+        ):
             return expanded(context.normal(args[0]) ** count, context)
         return expanded(power(args[0], exponent, context), context)
     if isinstance(term, Abbreviation):
@@ -87,7 +92,9 @@ def factored(term: Term, context: Context) -> Form:
             return power(base, context.normal(exponent), context)
         case Abbreviation():
             return context.factored(term.meaning)
-    single = context.factor(context.normal(term))
+    if (form := context.normal(term)).is_number or (form.lone and not isinstance(term, Call)):
+        return form
+    single = context.factor(form)
     if isinstance(term, Plus | Sum | Times | Call) and single:
         # Multiplying out hides that a sum of squares is one.
         context.deduce(single, context.sign_by_shape(term))

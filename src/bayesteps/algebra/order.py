@@ -73,7 +73,7 @@ def sign_by_shape(term: Term, context: Context) -> Sign:
     def of(part: Term) -> Sign:
         return context.sign_of(part, depth=1)
 
-    if not context.is_scalar(term):
+    if not (term.args or type(term) is Number) or not context.is_scalar(term):
         return ANY
     match term:
         case Number(value):
@@ -165,11 +165,9 @@ def _is_member(term: Term, space: Term, context: Context) -> bool:
     form = context.normal(term)
     if isinstance(space, Listed):
         values = [context.normal(value) for value in space.args]
-        if form in values or (atom := form.lone) is None and not context.is_integer(form):
-            return form in values
-        if (atom := form.lone) in context.known.listed:
-            if all(context.normal(value) in values for value in context.known.listed[atom]):
-                return True
+        listed = context.known.listed.get(form.lone) if form.lone else None
+        if form in values or (listed and all(context.normal(value) in values for value in listed)):
+            return True
         numbers = sorted({value.constant for value in values if value.is_number})
         run = numbers and numbers == [int(numbers[0]) + k for k in range(len(numbers))]
         if not run or not context.is_integer(form):

@@ -19,6 +19,7 @@ from bayesteps.algebra.forms import (
     constant_part,
     gathered,
     is_natural,
+    is_small,
     merged,
     of_atom,
     prime_powers,
@@ -33,6 +34,7 @@ from bayesteps.terms import ZERO, Call, Number, Over, Power, Relation, Term, as_
 if TYPE_CHECKING:
     from bayesteps.algebra.context import Context
 
+MAX_OPENED = 24  # a higher power of a sum is multiplied out only to compare it with another
 MAX_SHIFT = 64  # between two arguments of Γ that are related
 
 
@@ -55,12 +57,13 @@ def settled(form: Form, context: Context) -> Form:
 def _settled(monomial: Monomial, context: Context) -> Form:
     kept, moved, doubtful = [], [], []
     for atom, e in monomial:
-        if type(atom.term) is Number and (count := floor(constant_part(e))):
-            moved.append(as_form(raised(atom.term.head, count)))
+        count = floor(constant_part(e))
+        if type(atom.term) is Number and count and is_small(atom.term.head, count):
+            moved.append(raised(atom.term.head, count))
             kept += [(atom, rest)] if (rest := as_exponent(e - count)) else []
         elif e == 1 or atom.solid:
             kept.append((atom, e))
-        elif (square := context.square(atom)) and (count := floor(constant_part(e)) // 2):
+        elif (square := context.square(atom)) and (count := count // 2):
             moved.append(square**count)
             kept += [(atom, rest)] if (rest := as_exponent(e - 2 * count)) else []
         elif context.is_binary(atom):
@@ -82,7 +85,7 @@ def expanded(form: Form, context: Context, partly: bool = False) -> Form:
     """Settled, with whole powers of brackets multiplied out. `partly` does so in (a + b)^(n+1)."""
 
     def count(atom: Atom, e: Exponent) -> int:
-        whole = atom.inner is not None and (partly or type(e) is int)
+        whole = atom.inner is not None and (partly or (type(e) is int and e <= MAX_OPENED))
         return max(floor(constant_part(e)), 0) if whole else 0
 
     def opened(atom: Atom, e: Exponent) -> Form:
@@ -225,7 +228,7 @@ def magnitude(single: Form, exponent: Exponent, context: Context) -> Form:
         return single
     monomial, c = single.single
     if type(exponent) is int:
-        parts = [as_form(raised(abs(c), exponent))]
+        parts = [raised(abs(c), exponent)]
     else:
         parts = [of_atom(prime, exponent * count) for prime, count in prime_powers(abs(c))]
     for atom, e in monomial:

@@ -1,6 +1,7 @@
 """The signs that a number may have, as a set of -1, 0 and 1. A smaller set says more."""
 
 from collections.abc import Iterable
+from fractions import Fraction
 from functools import cache, reduce
 
 Sign = frozenset[int]
@@ -8,6 +9,7 @@ Sign = frozenset[int]
 NEGATIVE, NIL, POSITIVE = Sign([-1]), Sign([0]), Sign([1])
 NONNEGATIVE, NONPOSITIVE, NONZERO = NIL | POSITIVE, NIL | NEGATIVE, NEGATIVE | POSITIVE
 ANY = NONZERO | NIL
+NO_SIGN = Sign()  # where the facts contradict each other
 
 # The sign of left - right, and the relation that says the opposite.
 RELATIONS = {
@@ -21,8 +23,8 @@ RELATIONS = {
 OPPOSITE = {"=": "≠", "≠": "=", "<": "≥", "≥": "<", ">": "≤", "≤": ">"}
 
 
-def sign_of_number(value: object) -> Sign:
-    return POSITIVE if value > 0 else NEGATIVE if value else NIL  # pyright: ignore[reportOperatorIssue]
+def sign_of_number(value: int | Fraction) -> Sign:
+    return POSITIVE if value > 0 else NEGATIVE if value else NIL
 
 
 @cache

@@ -217,7 +217,7 @@ def renamed(binder: Binder, taken: frozenset[Variable]) -> Binder:
     return _with(binder, head, *binder.args[1:-1], substitute(binder.body, {old: new}))
 
 
-def count(binder: Counted, context: Context) -> Form:
+def count(binder: Binder, context: Context) -> Form:
     """How many terms the range has."""
     return summed(Sum(*binder.args), UNIT, context)
 
@@ -292,7 +292,7 @@ def regrouped(form: Form, context: Context) -> Iterator[Regrouped]:
                 (a, e - 1 if a == atom else e) for a, e in monomial if (a, e) != (atom, 1)
             )
             weight = Form({beside: c})
-            body = atom and _rebound(atom.term, binder)
+            body = None if atom is None else _rebound(atom.term, binder)
             if body is not None and context.is_free(written(weight, context), binder):
                 bodies.append(inner.normal(body) * weight)
             else:

@@ -188,9 +188,8 @@ class Shapes:
 
     def _assign(self, term: Term, shape: Shape) -> None:
         if (name := _name(term)) is not None and name not in self.table:
-            if not name[1] or (name[0], False) not in self.table or shape != SCALAR:
-                self.table[name] = shape
-                self.memo.clear()
+            self.table[name] = shape
+            self.memo.clear()
 
     def _learned(self, nodes: list[Term], source: Any) -> bool:
         size = len(self.table)
@@ -236,9 +235,9 @@ class Shapes:
             case Distributed() | LawDensity():
                 yield from self._inferred(node, Variable("?" + node.law.head))
             case Relation("≻", inner, _) | Call("det" | "trace", (inner,)) | Power(inner, Minus()):
-                if (name := _name(inner)) and not self._is_number(inner):
-                    if _is_capital(inner) or not isinstance(node, Power):
-                        yield inner, _unknown(name[0], square=True)
+                fits = _is_capital(inner) or not isinstance(node, Power)
+                if fits and (name := _name(inner)) and not self._is_number(inner):
+                    yield inner, _unknown(name[0], square=True)
 
     def _guessed(self, node: Term) -> Iterator[tuple[Term, Shape]]:
         """Capitals are matrices and small letters vectors, where they stand as such."""

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 else:
 
     class cached_property:
-        """The standard one without the lock that it takes in Python 3.11, which terms do not need."""
+        """The standard one, without the lock that slows it in Python 3.11."""
 
         def __init__(self, function):
             self.function, self.name = function, function.__name__
@@ -247,6 +247,9 @@ class Headed(Term):
         return cls.build(head, tuple(map(as_term, args)), style)
 
 
+_SMALL = tuple(map(Fraction, range(16)))  # shared, so that equal ones are found by identity
+
+
 class Number(Headed):
     """An exact rational. The style "decimal" prints it as one; "decimal:3" keeps three places."""
 
@@ -254,7 +257,9 @@ class Number(Headed):
 
     @classmethod
     def build(cls, head: Any, args: tuple[Term, ...], style: str = "") -> Self:
-        return super().build(head if type(head) is Fraction else Fraction(head), (), style)
+        if type(head) is not Fraction:
+            head = _SMALL[head] if type(head) is int and 0 <= head < len(_SMALL) else Fraction(head)
+        return super().build(head, (), style)
 
     @property
     def value(self) -> Fraction:

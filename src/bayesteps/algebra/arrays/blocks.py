@@ -34,7 +34,7 @@ MAX_SIDE = 5  # of a determinant that is written out
 def grid(term: Term, context: Context) -> Grid:
     """The blocks of a term. Raises `Unsupported` unless those of its parts line up."""
     if Matrix not in term.kinds:
-        if isinstance(term, Call) and term.head == "identity" and isinstance(*term.args, Number):
+        if isinstance(term, Call) and term.head == "identity" and type(term.args[0]) is Number:
             side = range(min(int(term.args[0].head), MAX_SIDE + 1))
             if len(side) <= MAX_SIDE:
                 return [[ONE if row == column else ZERO for column in side] for row in side]

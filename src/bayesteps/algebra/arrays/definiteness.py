@@ -144,9 +144,9 @@ def is_regular(term: Term, context: Context) -> bool:
     """Whether the matrix is square and has an inverse."""
     words = context.words(term)
     for known in context.known.regular:
-        if (c := _ratio(words, known, context)) is not None and context.shows(c, NONZERO):
-            if combined(scaled(known, c), context) == words:
-                return True
+        c = _ratio(words, known, context)
+        if c and context.shows(c, NONZERO) and combined(scaled(known, c), context) == words:
+            return True
     if len(words) == 1:
         ((word, c),) = words.items()
         if len(word) == 1 and c == UNIT:

@@ -22,7 +22,7 @@ MAX_OVERLAPS, MAX_REWRITES = 150, 3000
 
 
 class Letter(str):
-    """A matrix that is not looked into. One shown to be the inverse of another has that in `undoes`."""
+    """A matrix that is not looked into. An inverse that is shown to exist `undoes` another."""
 
     term: Term
     shape: Shape

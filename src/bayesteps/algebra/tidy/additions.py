@@ -90,9 +90,9 @@ def _peeled(form: Form, writer: Writer) -> Iterator[list[Term]]:
     apart = Form()
     for atom in form.atoms():
         parts = form.by_powers(atom)
-        if parts.keys() == {None, 1} and len(slope := writer.lowest(parts[1])) == 1:
-            if all(other.inner is None for other in slope.atoms()):
-                apart, form = apart + slope * of_atom(atom), parts[None]
+        slope = writer.lowest(parts[1]) if parts.keys() == {None, 1} else Form()
+        if len(slope) == 1 and all(other.inner is None for other in slope.atoms()):
+            apart, form = apart + slope * of_atom(atom), parts[None]
     if apart and len(form) > 1:
         yield [writer.form(form), *[writer.product(Form([item])) for item in apart.items()]]
 

@@ -88,10 +88,13 @@ def _is_guarded(atom: Atom, e: Exponent, writer: Writer) -> bool:
 
 def _with_roots_below(powers: dict[Atom, Exponent], c: Rational) -> Rational:
     """1/√2 rather than √2/2. It changes the powers, and returns the new coefficient."""
-    for atom, e in list(powers.items()):
-        if type(atom.term) is Number and constant_part(e) and not c.denominator % atom.term.head:
-            if len(powers) > 1 or c.numerator in (1, -1):
-                powers[atom], c = as_exponent(e - 1), c * int(atom.term.head)
+    for atom, e in list(powers.items()) if len(powers) > 1 or c.numerator in (1, -1) else ():
+        if (
+            type(atom.term) is Number
+            and 0 < constant_part(e) < 1
+            and not c.denominator % atom.term.head
+        ):
+            powers[atom], c = as_exponent(e - 1), c * int(atom.term.head)
     return c
 
 
@@ -184,7 +187,8 @@ def _sides(powers: Powers, writer: Writer) -> tuple[list[Term], list[Term]]:
     for at, (base, e) in enumerate(_with_squares_whole(powers)):
         below = is_negative(as_form(e))
         e = -e if below else e
-        groups.setdefault(at if type(e) is int else (e,), (e, [], []))[1 + below].append(base)
+        _, top, bottom = groups.setdefault(at if type(e) is int else (e,), (e, [], []))
+        (bottom if below else top).append(base)
     sides: tuple[list[Term], list[Term]] = [], []
     for e, above, below in groups.values():
         above, below = _numbers_joined(above), _numbers_joined(below)
@@ -219,9 +223,9 @@ def _atom(atom: Atom, writer: Writer) -> Term:
     if isinstance(term, Total | Sum | Integral | Product | Extreme):
         limits = map(writer.term, term.args[1:-1])
         return term.with_args(term.args[0], *limits, writer.under(term).term(term.body))
-    if (x := operand(atom, "gamma")) is not None and context.is_integer(context.normal(x)):
-        if context.normal(x).constant > 0:
-            return Call("factorial", writer.term(x - 1))
+    point = None if (x := operand(atom, "gamma")) is None else context.normal(x)
+    if point and point.constant > 0 and context.is_integer(point):
+        return Call("factorial", writer.form(point - 1))
     if (x := operand(atom, "trace")) is not None:
         return writer.word(x) if context.is_scalar(x) else Call("trace", writer.word(x))
     if isinstance(term, Apply):

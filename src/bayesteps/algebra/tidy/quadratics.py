@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from bayesteps.algebra.arrays.matrices import letters_of, transpose
 from bayesteps.algebra.context import context_of
+from bayesteps.algebra.effort import budgeted
 from bayesteps.algebra.forms import Form, Unsupported
 from bayesteps.algebra.rational import operand, written
 from bayesteps.algebra.sums import split
@@ -12,6 +13,7 @@ from bayesteps.assumptions import Scope, free_of
 from bayesteps.terms import ZERO, Call, Term, plus, times
 
 
+@budgeted()
 def quadratic(
     term: Term, vector: Term, scope: Scope, keep: Iterable[Term] = ()
 ) -> tuple[Term, Term, Term] | None:
@@ -54,6 +56,7 @@ def quadratic(
     return writer.term(a), writer.term(b), writer.form(rest)
 
 
+@budgeted()
 def traced(term: Term, matrix: Term, scope: Scope, keep: Iterable[Term] = ()) -> tuple[Term, Term]:
     """C and a rest, such that the term is tr(C M) + rest. M may be a symbol or its inverse.
 
@@ -67,7 +70,7 @@ def traced(term: Term, matrix: Term, scope: Scope, keep: Iterable[Term] = ()) ->
 
     for monomial, c in context.normal(term).items():
         free, bound = split(monomial, is_free)
-        word = bound.lone and operand(bound.lone, "trace")
+        word = operand(bound.lone, "trace") if bound.lone else None
         factors = [letter.term for letter in letters_of(word, context)] if word else []
         match [at for at, factor in enumerate(factors) if not is_free(factor)]:
             case [at] if context.words(factors[at]) == context.words(matrix):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from bayesteps.algebra.context import Context, context_of
 from bayesteps.algebra.derivatives import slope
+from bayesteps.algebra.effort import budgeted
 from bayesteps.algebra.forms import E_ATOM, Form, Unsupported, as_form, of_atom
 from bayesteps.algebra.rational import operand, reduced, written, written_power
 from bayesteps.algebra.sign import NONZERO
@@ -13,11 +14,13 @@ from bayesteps.assumptions import Scope, defined, free_of
 from bayesteps.terms import EULER, HALF, ONE, Call, Power, Term
 
 
+@budgeted()
 def simplified(term: Term, scope: Scope, keep: Iterable[Term] = ()) -> Term:
     """An equal term, as a book would print it, using the `Named` terms in `keep` where they fit."""
     return Writer(context_of(scope), term, keep).term(term)
 
 
+@budgeted()
 def derivative(term: Term, symbol: Term, scope: Scope, keep: Iterable[Term] = ()) -> Term | None:
     """The derivative, or None unless the term is shown to have one."""
     context = context_of(scope)
@@ -25,6 +28,7 @@ def derivative(term: Term, symbol: Term, scope: Scope, keep: Iterable[Term] = ()
     return None if found is None else Writer(context, term, keep).term(found)
 
 
+@budgeted()
 def collected(
     term: Term, symbol: Term, scope: Scope, keep: Iterable[Term] = ()
 ) -> dict[Term, Term]:
@@ -48,6 +52,7 @@ def _coefficients(form: Form, symbol: Term, context: Context) -> dict[Form, Form
     return {basis: part for basis, part in lowest.items() if part}
 
 
+@budgeted()
 def factors(term: Term, scope: Scope, keep: Iterable[Term] = ()) -> list[tuple[Term, Term]]:
     """Bases and exponents whose powers multiply to the term. A number, if any, comes first."""
     context = context_of(scope)
@@ -57,7 +62,7 @@ def factors(term: Term, scope: Scope, keep: Iterable[Term] = ()) -> list[tuple[T
         return [(term, ONE)]
     writer = Writer(context, term, keep)
     monomial, c = single.single if single else ((), 0)
-    found = [(writer.form(as_form(c)), ONE)] * (c != 1)
+    found: list[tuple[Term, Term]] = [(writer.form(as_form(c)), ONE)] * (c != 1)
     for atom, e in monomial:
         if isinstance(plain := written_power(atom, e, context), Power) or e == 1:
             found.append((writer.form(of_atom(atom)), writer.form(as_form(e))))
@@ -66,6 +71,7 @@ def factors(term: Term, scope: Scope, keep: Iterable[Term] = ()) -> list[tuple[T
     return found
 
 
+@budgeted()
 def roots(term: Term, symbol: Term, scope: Scope, keep: Iterable[Term] = ()) -> list[Term] | None:
     """Candidates for where the term is zero, or None if a factor cannot be solved.
 

@@ -8,6 +8,7 @@ from itertools import count
 from typing import Any
 
 from bayesteps.algebra.context import Context
+from bayesteps.algebra.effort import spend
 from bayesteps.algebra.forms import E_ATOM, PI_ATOM, Atom, Form, Unsupported, of_atom
 from bayesteps.algebra.rational import expanded, operand, reduced, replaced
 from bayesteps.algebra.sign import NONZERO
@@ -126,7 +127,8 @@ class Writer:
 
     @remembered
     def product(self, single: Form) -> Term:
-        return multiplication(single, self)
+        spend(size(product := multiplication(single, self)))
+        return product
 
     def lowest(self, form: Form) -> Form:
         return reduced(form, self.context)

@@ -1,0 +1,26 @@
+"""A count of the work that one question takes, so that none takes more than a few seconds."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from bayesteps.errors import LimitError
+
+MAX_STEPS = 400_000  # each about the work of multiplying two monomials
+_left: ContextVar[list[int] | None] = ContextVar("steps left", default=None)
+
+
+@contextmanager
+def budgeted() -> Iterator[None]:
+    token = _left.set([MAX_STEPS])
+    try:
+        yield
+    finally:
+        _left.reset(token)
+
+
+def spend(steps: int) -> None:
+    if (left := _left.get()) is not None:
+        left[0] -= steps
+        if left[0] < 0:
+            raise LimitError(f"the algebra would take more than {MAX_STEPS} steps")
