@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bayesteps import closed_form, prover
 from bayesteps.assumptions import Scope
+from bayesteps.closed_form import estimators
 from bayesteps.kernel import Refusal, quantifiers, structure
 from bayesteps.proof import Proof, Step, Undecided
 from bayesteps.prover import events, independences, sequences
@@ -19,10 +20,12 @@ PROVERS: tuple[Planner, ...] = (
     independences.prove,
     sequences.prove,
     prover.prove,
+    estimators.prove,
     closed_form.prove_by_formulas,
 )
 SOLVERS: tuple[Planner, ...] = (
     closed_form.solve,
+    estimators.solve,
     events.solve,
 )
 

@@ -66,6 +66,8 @@ def continuous(term: Term, symbols: frozenset[Term], scope: Scope) -> bool:
             regular = base == EULER or _is_regular(base, exponent, symbols, scope)
         case Call("log", (operand,)):
             regular = positive(operand, scope)
+        case Call("abs" | "max" | "min", _):
+            regular = True
         case _:
             regular = isinstance(term, Plus | Minus | Times)
     return regular and all(continuous(arg, symbols, scope) for arg in term.args)

@@ -1,0 +1,205 @@
+"""The best point of a formula, with the derivatives that show it."""
+
+from contextlib import suppress
+from dataclasses import replace
+from itertools import pairwise
+
+from bayesteps.assumptions import Scope
+from bayesteps.closed_form.answers import neat
+from bayesteps.closed_form.estimators.ranges import Span, has_hole, span_of
+from bayesteps.closed_form.estimators.slopes import (
+    Slope,
+    above_zero,
+    differentiated,
+    kinks,
+    slope_on,
+)
+from bayesteps.closed_form.forms import forms
+from bayesteps.closed_form.lines import Provided, linked
+from bayesteps.closed_form.monomials import product, size, written_sum
+from bayesteps.families.formulas import log
+from bayesteps.kernel import Refusal, maximum
+from bayesteps.kernel.algebra import algebra
+from bayesteps.kernel.maximum import Stretch, between, candidates, piecewise, restricted_to
+from bayesteps.kernel.objectives import admission, at_point
+from bayesteps.kernel.supports import INFINITE, excluded, shown, supposing, unsettled
+from bayesteps.proof import Proof, Step, Undecided, chained
+from bayesteps.terms import (
+    ZERO,
+    Call,
+    Derivative,
+    Group,
+    Message,
+    Minus,
+    Optimum,
+    Plus,
+    Power,
+    Term,
+    equal,
+    fraction_parts,
+    plus,
+)
+
+
+class NotAttained(Undecided):
+    def __init__(self, x: Term, end: Term) -> None:
+        reason = "the optimum is not attained: the objective keeps improving as {0} tends to {1}"
+        super().__init__(Message(reason, x, end))
+
+
+def peak(optimum: Optimum, scope: Scope) -> list[Step]:
+    """The lines from the argmax or argmin of a formula to its only point."""
+    if optimum.bound[1:]:
+        return [_profiled(optimum, scope)]
+    (x,) = optimum.bound
+    if not has_hole(x, candidates(optimum, scope)):
+        return [_on_interval(optimum, scope)]
+    for side in (x > ZERO, x < ZERO):
+        half = optimum.with_args(optimum.args[0], Group(*optimum.constraints, side), optimum.body)
+        with suppress(Refusal):
+            fact = maximum.reflection(equal(optimum, half), scope)
+            reason = Message("a value of the other sign does worse than its negative")
+            return [Step(fact, "reflection", reason), *peak(half, scope)]
+    raise Undecided(Message("the two sides of {0} were not compared", equal(x, ZERO)))
+
+
+def _on_interval(optimum: Optimum, scope: Scope) -> Step:
+    (x,), f, region = optimum.bound, optimum.body, candidates(optimum, scope)
+    span, rising = span_of(x, region), optimum.head == "argmax"
+    studied = log(f) if _is_product(f, x) and shown(between(region, x, *span), f > ZERO) else f
+    cuts = [span.lower, *kinks(f, x, span, scope), span.upper]
+    slopes = [slope_on(Span(*ends), studied, x, rising, region, scope) for ends in pairwise(cuts)]
+    stretches = [slope.stretch for slope in slopes]
+    point = _best(stretches, x, region, scope)
+    if unmet := unsettled(admission(optimum, scope, f, point), scope):
+        raise Provided(optimum, unmet)
+    evidence = [Group(*stretch) for stretch in stretches]
+    fact = maximum.maximum(equal(optimum, point), scope, studied, *evidence)
+    lemmas = tuple(_lemma(slope, studied, x, rising, region, slopes[1:] != []) for slope in slopes)
+    return Step(fact, "maximum", _reason(stretches, point, rising, studied != f), lemmas=lemmas)
+
+
+def _is_product(term: Term, x: Term) -> bool:
+    """Whether it has several factors in x, and powers among them."""
+    moving = [factor for part in fraction_parts(term) for factor in part if x in factor.symbols]
+    return len(moving) > 1 and any(isinstance(factor, Power) for factor in moving)
+
+
+def _best(stretches: list[Stretch], x: Term, region: Scope, scope: Scope) -> Term:
+    """Each stretch moves the best point as far as it keeps improving."""
+    places = [_clamped(stretch, x, region, scope, len(stretches) > 1) for stretch in stretches]
+    for place in places:
+        if place in INFINITE:
+            raise NotAttained(x, place)
+    if not stretches[1:]:
+        return places[0]
+    return forms(scope).tidy(plus(*places, *[Minus(stretch.lower) for stretch in stretches[1:]]))
+
+
+def _clamped(stretch: Stretch, x: Term, region: Scope, scope: Scope, kinked: bool) -> Term:
+    """The turn, or the end that it lies beyond."""
+    point = turn = stretch.turn
+    for end, head, sign in ((stretch.lower, "max", 1), (stretch.upper, "min", -1)):
+        if end in INFINITE or turn in INFINITE:
+            continue
+        inside, margin = (x > end, turn - end) if sign > 0 else (x < end, end - turn)
+        is_open = shown(region, inside)
+        if turn == end or shown(scope, margin <= ZERO):
+            if is_open:
+                raise NotAttained(x, end)
+            return end
+        if is_open and not shown(scope, margin > ZERO):
+            raise Provided(Message("a best {0} inside its range", x), [above_zero(margin, scope)])
+        if not shown(scope, margin >= ZERO):
+            point = Call(head, point, end)
+    return point
+
+
+def _reason(stretches: list[Stretch], point: Term, rising: bool, logged: bool) -> Message:
+    slope = Message("the derivative of its logarithm") if logged else Message("the derivative")
+    up, down = (Message("positive"), Message("negative"))[:: 1 if rising else -1]
+    first = stretches[0]
+    if stretches[1:]:
+        return Message("it is continuous, and {0} is {1} below and {2} above", slope, up, down)
+    if not first.gap.symbols:
+        if point == first.upper:
+            return Message("{0} is {1}, so the largest value is best", slope, up)
+        return Message("{0} is {1}, so the smallest value is best", slope, down)
+    if point == first.turn:
+        return Message("{0} is zero here, {1} below and {2} above", slope, up, down)
+    reason = "{0} is {1} below {2} and {3} above, so the nearest value in the range is best"
+    return Message(reason, slope, up, first.turn, down)
+
+
+def _lemma(slope: Slope, studied: Term, x: Term, rising: bool, region: Scope, kinked: bool) -> Proof:
+    """The derivative, then in a form that shows its sign."""
+    lower, upper, turn, weight, gap = slope.stretch
+    inside = between(region, x, lower, upper)
+    reason = Message("differentiate")
+    if kinked:
+        reason = Message("for {0}", _range(x, lower, upper))
+    steps = [_line(Derivative(x, x, studied), slope.terms, reason, inside)]
+    shown_sign = forms(inside).tidy(product(weight, gap) if rising else Minus(product(weight, gap)))
+    if x not in gap.symbols:
+        verdict = Message("which is positive") if (gap.symbols or turn == upper) == rising else Message("which is negative")
+    else:
+        verdict = Message("which is zero at {0}", equal(x, turn))
+    if isinstance(slope.terms, Plus) and shown_sign != slope.terms and size(shown_sign) < 2 * size(slope.terms):
+        steps.append(_line(slope.terms, shown_sign, verdict, inside))
+    else:
+        steps[0] = replace(steps[0], reason=Message("{0}, {1}", reason, verdict) if kinked else verdict)
+    return chained(steps, inside)
+
+
+def _range(x: Term, lower: Term, upper: Term) -> Term:
+    if lower in INFINITE or upper in INFINITE:
+        return x < upper if lower in INFINITE else x > lower
+    return ((lower < x) & (x < upper)).with_style("chain")
+
+
+def _line(before: Term, after: Term, reason: Message, scope: Scope) -> Step:
+    return Step(algebra(equal(before, after), scope), "derivative", reason)
+
+
+def _profiled(optimum: Optimum, scope: Scope) -> Step:
+    failures: list[Exception] = []
+    for x in optimum.bound:
+        try:
+            return _starting_with(x, optimum, scope)
+        except (Undecided, Refusal) as failure:
+            failures.append(failure)
+    raise next((f for f in failures if isinstance(f, Provided | NotAttained)), failures[0])
+
+
+def _starting_with(x: Term, optimum: Optimum, scope: Scope) -> Step:
+    """The best x for any values of the others, and then the best of those."""
+    others, f = tuple(y for y in optimum.bound if y != x), optimum.body
+    inner = restricted_to(optimum, (x,), f)
+    shell = restricted_to(optimum, others, ZERO)
+    first = peak(inner, candidates(shell, scope))
+    value = first[-1].after
+    tidy = forms(candidates(shell, scope), others[0])
+    rest = written_sum(tidy.summands(at_point(f, inner, value)))
+    outer = restricted_to(optimum, others, rest)
+    second = peak(outer, scope)
+    point = Group(*[at_point(at_point(y, inner, value), outer, second[-1].after) for y in optimum.bound])
+    facts = [linked(steps[0].fact.scope, *[step.fact for step in steps]) for steps in (first, second)]
+    fact = maximum.profile(equal(optimum, point), scope, *facts)
+    if (short := point.map(lambda part: neat(part, forms(scope)))) != point:
+        fact = linked(scope, fact, piecewise(equal(point, short), scope))
+    lemmas = [*first[-1].lemmas, *[_partial(lemma, f, equal(x, value)) for lemma in second[-1].lemmas]]
+    reason = Message("maximize over {0} for any {1}, then over {1}", x, others)
+    if optimum.head == "argmin":
+        reason = Message("minimize over {0} for any {1}, then over {1}", x, others)
+    return Step(fact, "maximum", reason, lemmas=tuple(lemmas))
+
+
+def _partial(lemma: Proof, f: Term, setting: Term) -> Proof:
+    """The derivative of a profile, as the partial derivative at the best value of the other."""
+    y, scope = lemma.start.args[0], supposing(lemma.fact.scope, setting)
+    with suppress(Refusal, Undecided):
+        whole = differentiated(f, y, lemma.fact.scope)
+        steps = [_line(Derivative(y, y, f), whole, Message("differentiate"), lemma.fact.scope)]
+        reason = Message("at {0}; {1}", setting, lemma.steps[-1].reason)
+        return chained([*steps, _line(whole, lemma.end, reason, scope)], scope)
+    return lemma

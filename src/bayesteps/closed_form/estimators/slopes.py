@@ -1,0 +1,188 @@
+"""The derivative of an objective on an interval, and where it changes sign."""
+
+from collections.abc import Iterator
+from functools import cmp_to_key
+from typing import NamedTuple
+
+from bayesteps.algebra import derivative, factors, positive, roots, simplified
+from bayesteps.assumptions import Scope
+from bayesteps.closed_form.answers import neat
+from bayesteps.closed_form.estimators.ranges import Span
+from bayesteps.closed_form.forms import Forms, forms
+from bayesteps.closed_form.lines import Provided
+from bayesteps.closed_form.monomials import product, raised, size, written
+from bayesteps.kernel.maximum import Stretch, between, falls_through
+from bayesteps.kernel.supports import INFINITE, excluded, shown, unsettled
+from bayesteps.proof import Undecided
+from bayesteps.terms import (
+    ONE,
+    ZERO,
+    Call,
+    Message,
+    Minus,
+    Named,
+    Plus,
+    Term,
+    equal,
+    fraction_parts,
+    plus,
+)
+
+
+class NoClosedForm(Undecided):
+    def __init__(self, x: Term, slope: Term) -> None:
+        reason = "no closed form was found for {0}: a best point inside the range solves {1}"
+        super().__init__(Message(reason, x, equal(slope, ZERO)))
+
+
+class Slope(NamedTuple):
+    """A derivative term by term, and what its sign says."""
+
+    terms: Term
+    stretch: Stretch
+
+
+def names(scope: Scope) -> list[Named]:
+    return forms(scope).definitions
+
+
+def differentiated(term: Term, x: Term, scope: Scope) -> Term:
+    """Term by term, as by hand."""
+    parts = []
+    for part in term.args if isinstance(term, Plus) else [term]:
+        if x in part.symbols:
+            if (found := derivative(part, x, scope, names(scope))) is None:
+                raise Undecided(Message("{0} was not shown to have a derivative in {1}", part, x))
+            parts.append(forms(scope, x).tidy(found))
+    return plus(*parts)
+
+
+def kinks(term: Term, x: Term, span: Span, scope: Scope) -> list[Term]:
+    """The points of the span at which an absolute value turns, in order."""
+    points: list[Term] = []
+    for node in term.walk():
+        if isinstance(node, Call) and node.head == "abs" and x in node.symbols:
+            zeros = roots(node.args[0], x, scope) if node.symbols <= term.symbols else None
+            if zeros is None:
+                raise Undecided(Message("the order of the kinks of {0} is not known", term))
+            points += [
+                z
+                for z in zeros
+                if z not in points
+                if not (shown(scope, z <= span.lower) or shown(scope, z >= span.upper))
+            ]
+
+    def compared(one: Term, other: Term) -> int:
+        if not (shown(scope, one <= other) or shown(scope, one >= other)):
+            raise Undecided(Message("the order of {0} and {1} is not known", one, other))
+        return -1 if shown(scope, one <= other) else 1
+
+    return sorted(points, key=cmp_to_key(compared))
+
+
+def slope_on(span: Span, studied: Term, x: Term, rising: bool, region: Scope, scope: Scope) -> Slope:
+    """`rising` says whether larger values are better."""
+    inside = between(region, x, *span)
+    terms = differentiated(studied, x, inside)
+    rate = terms if rising else Minus(terms)
+    weight, gap = _signed(rate, inside)
+    if gap == ZERO:
+        reason = "the best point may not be unique: the objective is constant for {0}"
+        raise Undecided(Message(reason, (span.lower < x) & (x < span.upper)))
+    if gap in (ONE, Minus(ONE)):
+        return Slope(terms, Stretch(*span, span.upper if gap == ONE else span.lower, weight, gap))
+    if x not in gap.symbols:
+        raise Undecided(Message("the best point depends on the sign of {0}", gap))
+    if not (zeros := roots(gap, x, inside, names(scope))):
+        raise NoClosedForm(x, terms)
+    zeros = [neat(zero, forms(scope)) for zero in zeros]
+    for stretch in _stretches(span, zeros, weight, gap, x, forms(inside, x)):
+        if falls_through(stretch, x, region, scope) and positive(stretch.weight, inside):
+            return Slope(terms, stretch)
+    raise _why_not(span, zeros, gap, x, inside, scope)
+
+
+def _signed(rate: Term, scope: Scope) -> tuple[Term, Term]:
+    """A positive weight and a gap, whose product is the rate."""
+    weights, gaps, sign = [], [], 1
+    for base, exponent in factors(rate, scope, names(scope)):
+        factor = base if exponent == ONE else raised(base, exponent)
+        if positive(factor, scope):
+            weights.append(factor)
+        elif positive(Minus(factor), scope):
+            weights.append(Minus(factor))
+            sign = -sign
+        else:
+            gaps.append(factor)
+    tidy = forms(scope)
+    return tidy.tidy(product(*weights)), _multiplied_out(product(*gaps), sign, tidy)
+
+
+def _multiplied_out(gap: Term, sign: int, tidy: Forms) -> Term:
+    from bayesteps.closed_form.monomials import written_sum
+
+    return written_sum([part.scaled(sign) for part in tidy.summands(gap)])
+
+
+def _stretches(
+    span: Span, zeros: list[Term], weight: Term, gap: Term, x: Term, tidy: Forms
+) -> Iterator[Stretch]:
+    """The gap may decrease as it is, or once its other zeros have been taken out."""
+    for zero in zeros:
+        yield Stretch(*span, zero, weight, gap)
+    for zero in zeros if zeros[1:] else ():
+        lead = _leading(gap, x, len(zeros), tidy.scope)
+        rest = product(Minus(lead), *[x - other for other in zeros if other != zero])
+        if x not in lead.symbols:
+            yield Stretch(*span, zero, weight * rest, zero - x)
+
+
+def _leading(polynomial: Term, x: Term, degree: int, scope: Scope) -> Term:
+    for order in range(1, degree + 1):
+        polynomial = differentiated(polynomial, x, scope) / order
+    return forms(scope).tidy(polynomial)
+
+
+def _why_not(
+    span: Span, zeros: list[Term], gap: Term, x: Term, inside: Scope, scope: Scope
+) -> Undecided:
+    """What would have to be assumed for the derivative to fall through a zero."""
+    change = differentiated(gap, x, inside)
+    if positive(change, inside):
+        return Undecided(Message("the derivative is zero only at {0}, the worst point", zeros[0]))
+    wanted = [above_zero(Minus(change), inside)]
+    if not positive(Minus(change), inside) and x not in wanted[0].symbols:
+        return Provided(Message("a single best {0}", x), wanted)
+    for zero in zeros:
+        if not any(excluded(scope, c) for c in (zero > span.lower, zero < span.upper)):
+            if unmet := within(zero, span, scope):
+                return Provided(Message("a best {0} inside its range", x), unmet)
+    return Undecided(Message("the sign of {0} was not settled", gap))
+
+
+def within(point: Term, span: Span, scope: Scope) -> tuple[Term, ...]:
+    """What is missing for a point to lie strictly inside the span."""
+    gaps = [point - span.lower] * (span.lower not in INFINITE)
+    gaps += [span.upper - point] * (span.upper not in INFINITE)
+    return unsettled([above_zero(gap, scope) for gap in gaps], scope)
+
+
+def above_zero(term: Term, scope: Scope) -> Term:
+    """term > 0, without the factors and roots that do not bear on it."""
+    tidy = forms(scope)
+    number, powers = tidy.monomial(min(term, simplified(term, scope, names(scope)), key=size))
+    kept = {base: order for base, order in powers.items() if not positive(base, scope)}
+    if len(kept) == 1 and number > 0:
+        ((base, order),) = kept.items()
+        if order in (1, -1) or shown(scope, base >= ZERO):
+            return _balanced(base, tidy)
+    rest = written(tidy.multiplied(tidy.monomial(product(*[raised(*item) for item in kept.items()]))))
+    above, below = fraction_parts(rest)
+    return _balanced(product(*above, *below) if number > 0 else Minus(product(*above, *below)), tidy)
+
+
+def _balanced(term: Term, tidy: Forms) -> Term:
+    """a - b > 0 as a > b."""
+    parts = tidy.summands(term)
+    gains = [written(part) for part in parts if part.number > 0]
+    return plus(*gains) > plus(*[written(part.scaled(-1)) for part in parts if part.number < 0])
