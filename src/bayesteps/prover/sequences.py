@@ -55,7 +55,7 @@ def prove(claim: Term, scope: Scope, planner: Planner = claims.prove) -> Proof |
         return None
     failure = None
     for reading in proportional_readings(claim) if isinstance(claim, Proportional) else [claim]:
-        for method in _by_packing, by_ranges, _term_by_term, _by_length, _by_cases:
+        for method in _by_packing, _by_cancelling, by_ranges, _term_by_term, _by_length, _by_cases:
             try:
                 if found := method(reading, scope, planner):
                     return found if isinstance(found, Proof) else chained(found, scope, reading)
@@ -228,6 +228,24 @@ def _together(factors: Factors) -> Term | None:
         body[at >= factors.line].append(term(index))
     above, below = fraction_parts(factors.changed(changes))
     return fraction([*above, Product(index, first.term(), last.term(), fraction(*body))], below)
+
+
+def _by_cancelling(claim: Term, scope: Scope, planner: Planner) -> tuple[Step, ...]:
+    """A quotient of two assumed factorisations, without the factors that they share."""
+    left, right = claim.args[:2]
+    if not (claim.head == "=" and isinstance(left, Over) and Product in right.kinds):
+        return ()
+    stated = [first_accepted(rules.assumption.forward(Place(d, (), d, scope))) for d in left.args]
+    if stated[0] is None or stated[1] is None:
+        return ()
+    above = within(left, (0,), stated[0], scope)
+    written = condensed([above, within(above.after, (1,), stated[1], scope)], scope)[0]
+    # Only the denominator as a whole is known not to be zero, so that is what is cancelled.
+    scaled = Over(Times(stated[1].after, right), left.denominator)
+    gathered = within(scaled, (0, 0), backwards([stated[1]])[0], scope)
+    route = [above, restated(gathered, above.after, right, scope)]
+    fact = chained([*backwards([written]), *route], scope).fact
+    return written, Step(fact, rules.cancel.name, Message("cancel the common factors"))
 
 
 def _term_by_term(claim: Term, scope: Scope, planner: Planner) -> tuple[Step, ...]:
