@@ -85,3 +85,10 @@ def test_a_repair_names_the_missing_independence(claim, repair):
 def test_a_range_that_only_the_claim_implies_is_shown(assume, told):
     result = prove(r"p(x_{t+1}, x_t) = p(x_t, x_{t+1})", [CHAIN, *assume])
     assert sorted(map(str, result.conditions)) == sorted(told)
+
+
+def test_a_factorisation_says_nothing_where_its_conditions_have_no_mass():
+    product = r"p(x_0) \prod_{t=1}^{T} p(x_t \mid x_{t-1}, u_t)"
+    model = rf"p(x_{{0:T}} \mid u_{{1:T}}) = {product}"
+    with pytest.raises(Undecided):
+        find_proof(*problem(f"{product} = 0", model, "p(u_{1:T}) = 0"))

@@ -308,6 +308,10 @@ def _first_apart(whole: Product, step: int, scope: Scope) -> Step | None:
 
 
 def _assumed(joint: Density, long: Term, scope: Scope) -> Step | None:
+    """A factorisation is assumed only where it is defined, as it is if the claim has its joint."""
+    claimed = any(joint in claim.walk() for claim in scope.assumptions.claims)
+    if joint.given and not claimed and not has_mass(joint.of(joint.given), scope):
+        return None
     for move in rules.assumption.forward(Place(joint, (), joint, scope)):
         if shape(move.result) == shape(long):
             try:
