@@ -1,12 +1,10 @@
 """Any term of a model in closed form: its densities, probabilities, moments and integrals."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import cast
 
 from bayesteps.algebra import nonnegative
-from bayesteps.algebra.support import has_mass
 from bayesteps.assumptions import Scope, own_values, remembered
 from bayesteps.assumptions.laws import ancestors, defined_by, laws_of
 from bayesteps.closed_form import marginals, posteriors
@@ -19,29 +17,27 @@ from bayesteps.closed_form.lines import (
     rewritten,
     simplification,
 )
+from bayesteps.closed_form.parts import cited, is_abstract, is_open, is_series, side_by_side
 from bayesteps.closed_form.transformations import transformed
 from bayesteps.kernel import Refusal, averages, integrals, laws, samples, structure
 from bayesteps.kernel.densities import definition
 from bayesteps.kernel.laws import at_any
-from bayesteps.kernel.supports import INFINITE, opened, restricted
+from bayesteps.kernel.supports import opened, restricted
 from bayesteps.proof import Proof, Step, Undecided, chained
 from bayesteps.terms import (
     ONE,
     Abbreviation,
     And,
     Average,
-    Binder,
     Block,
     Covariance,
     Density,
     Expectation,
     Integral,
-    LawDensity,
     Message,
     Named,
     Not,
     Or,
-    Path,
     Relation,
     Statement,
     Sum,
@@ -54,34 +50,6 @@ from bayesteps.terms import (
     fresh,
     own_value,
 )
-
-
-def is_open(term: Term) -> bool:
-    """Whether it has a density of the model, or a sum or an integral, still to be worked out."""
-    if not term.kinds.isdisjoint((Density, Total, Integral)):
-        return True
-    return Sum in term.kinds and any(_is_series(node) for node in term.walk())
-
-
-def is_abstract(term: Term, scope: Scope) -> bool:
-    """Whether it is the density of variables of which nothing is stated, such as a prior."""
-    return isinstance(term, Density) and all(
-        isinstance(item, Takes)
-        and not laws_of(scope.assumptions, item.variable)
-        and defined_by(scope.assumptions, item.variable) is None
-        for item in term.targets
-    )
-
-
-def _is_series(term: Term) -> bool:
-    if not isinstance(term, Sum):
-        return False
-    values = [
-        node.args[node.__class__ is Takes]
-        for node in term.walk()
-        if type(node) in (Takes, LawDensity)
-    ]
-    return term.last in INFINITE or term.index in values
 
 
 @remembered
@@ -103,8 +71,8 @@ def _closed(scope: Scope, term: Term) -> tuple[Step, ...]:
             steps = [Step(fact, "raw_moments", Message("in terms of raw moments"))]
         case Abbreviation():
             steps = [_unfolding(term, scope)]
-        case Total() | Integral() | Sum() if isinstance(term, Total | Integral) or _is_series(term):
-            steps = _parts(term, scope)
+        case Total() | Integral() | Sum() if isinstance(term, Total | Integral) or is_series(term):
+            steps = side_by_side(term, scope, closed)
             total = steps[-1].after if steps else term
             try:
                 return *steps, *integrated(total, scope)
@@ -113,7 +81,7 @@ def _closed(scope: Scope, term: Term) -> tuple[Step, ...]:
                     raise
                 return tuple(steps)  # a finite sum is an answer as it is
         case _:
-            steps = _parts(term, scope)
+            steps = side_by_side(term, scope, closed)
             return (*steps, *simplification(steps[-1].after, scope)) if steps else ()
     return _continued(steps, scope)
 
@@ -140,65 +108,6 @@ def _unfolding(term: Abbreviation, scope: Scope) -> Step:
     return Step(fact, "unfold", Message("by definition"))
 
 
-# Several parts of one term.
-
-
-def _open_parts(term: Term, scope: Scope, path: Path = ()) -> Iterator[tuple[Path, Term, Scope]]:
-    """The largest parts to work out, each with what the binders around it say."""
-    for position in structure.open_positions(term):
-        part, place = term.args[position], (*path, position)
-        if is_open(part) and not is_abstract(part, scope):
-            inner = scope
-            if isinstance(term, Total):
-                inner = at_any(scope, term.takes)
-            elif isinstance(term, Binder):
-                inner = scope.inside(term, position)
-            if isinstance(part, Density | Abbreviation | Total | Integral) or _is_series(part):
-                yield place, part, inner
-            else:
-                yield from _open_parts(part, inner, place)
-
-
-def _parts(term: Term, scope: Scope) -> list[Step]:
-    """Parts that go the same way go side by side. Otherwise each is a lemma."""
-    chains: list[tuple[Path, tuple[Step, ...]]] = []
-    leaning = False  # whether a part is defined only thanks to a factor beside it
-    for path, part, inner in _open_parts(term, scope):
-        weight = part.weight if isinstance(part, Average) else part
-        if isinstance(weight, Density) and not has_mass(weight.of(weight.given), inner):
-            leaning, inner = True, scope.at(term, path)
-            chains.append((path, closed(part, inner)))
-            chains.sort(key=lambda chain: -len(_conditions(chain[1][0].before)))
-        else:
-            chains.append((path, closed(part, inner)))
-    rules = {tuple(step.rule for step in chain) for _, chain in chains}
-    if len(rules) > 1 or leaning and any(len(chain) > 1 for _, chain in chains):
-        chains = [(path, (_cited(chain),)) for path, chain in chains]
-    lines = []
-    for steps in zip(*[chain for _, chain in chains], strict=True):
-        changes = [(path, step.fact) for (path, _), step in zip(chains, steps, strict=True)]
-        fact, term = rewritten(term, changes, scope)
-        reasons = tuple(dict.fromkeys(step.reason for step in steps))
-        lemmas = {lemma.fact.statement: lemma for step in steps for lemma in step.lemmas}
-        reason = reasons[0] if len(reasons) == 1 else Message("{0}", reasons)
-        if len(reasons) > 1 and all(step.rule == "model" for step in steps):
-            reason = Message("substitute the densities of the model")
-        lines.append(Step(fact, steps[0].rule, reason, (), tuple(lemmas.values())))
-    return lines
-
-
-def _conditions(term: Term) -> tuple[Term, ...]:
-    weight = term.weight if isinstance(term, Average) else term
-    return weight.given if isinstance(weight, Density) else ()
-
-
-def _cited(chain: tuple[Step, ...]) -> Step:
-    if len(chain) == 1:
-        return chain[0]
-    proof = chained(chain, max((step.fact.scope for step in chain), key=lambda s: len(s.facts)))
-    return Step(proof.fact, "lemma", Message("by the result for {0}", proof.start), lemmas=(proof,))
-
-
 # Expectations.
 
 
@@ -218,7 +127,7 @@ def _expectation(mean: Expectation, scope: Scope) -> tuple[Step, ...]:
         with suppress(Refusal, Undecided):
             return _iterated(mean, parents[-1], scope)
     steps = [_unfolding(mean, scope)]
-    if mean.over and _is_direct(mean.weight, inner := at_any(scope, *mean.over)):
+    if mean.over and marginals.is_direct(mean.weight, inner := at_any(scope, *mean.over)):
         if named := marginals.by_name(mean.weight, inner):
             body = steps[0].after.args[1]
             path = (1,) if body == mean.weight else (1, len(body.args) - 1)
@@ -228,7 +137,7 @@ def _expectation(mean: Expectation, scope: Scope) -> tuple[Step, ...]:
 
 def _hidden_parents(weight: Density, scope: Scope) -> list[Takes]:
     """The unobserved ancestors of a variable on which no data bear but through them."""
-    if not weight.targets or not _has_plain_conditions(weight, scope):
+    if not weight.targets or not marginals.has_plain_conditions(weight, scope):
         return []
     variable = weight.targets[0].args[0]
     stated = laws_of(scope.assumptions, variable)
@@ -251,7 +160,7 @@ def _iterated(mean: Expectation, outer: Takes, scope: Scope) -> tuple[Step, ...]
 
 
 def _in_stages(mean: Expectation, scope: Scope) -> tuple[Step, ...]:
-    inner = _cited(closed(mean.body, scope.inside(mean, 1)))
+    inner = cited(closed(mean.body, scope.inside(mean, 1)))
     fact, after = rewritten(mean, [((1,), inner.fact)], scope)
     return _continued([replace(inner, fact=fact)], scope)
 
@@ -267,7 +176,7 @@ def solved(scope: Scope, density: Density) -> Proof:
         raise Undecided(Message("{0} is the density of nothing", density))
     if events:
         return chained(_probability(density, scope), scope)
-    if _is_direct(density, scope):
+    if marginals.is_direct(density, scope):
         return chained(marginals.forward(density, scope, closed), scope)
     takes = cast(Takes, density.targets[0])
     if len(density.targets) > 1 or isinstance(takes.variable, Block):
@@ -275,64 +184,23 @@ def solved(scope: Scope, density: Density) -> Proof:
     if not own_values(takes) or not scope.covers(at_any(scope, takes)):
         return _at_value(density, scope)
     if at_any(scope, takes) is not scope:  # what is known of this value may settle a support
-        if _is_forward(density, scope):
+        if marginals.is_forward(density, scope):
             return chained(marginals.forward(density, scope, closed), scope)
         if defined_by(scope.assumptions, takes.variable) is not None:
             return chained(transformed(density, scope, closed), scope)
     return _of_one(at_any(scope, takes), density)
 
 
-def _is_direct(density: Density, scope: Scope) -> bool:
-    """Whether it is a product of stated formulas."""
-    variables = [item.args[0] for item in density.targets]
-    stated = [laws_of(scope.assumptions, variable) for variable in variables]
-    if not all(stated) or not _has_plain_conditions(density, scope):
-        return False
-    hidden, data, _ = marginals.roles(scope, density)
-    weights = any(law.weight for found in stated for law in found)
-    return not (hidden or data or weights and len(variables) == 1)
-
-
-def _odd_conditions(density: Density, scope: Scope) -> tuple[Term, ...]:
-    """The events and statistics behind the bar, which are not variables of the model."""
-    assumptions = scope.assumptions
-    stated = [
-        law
-        for item in density.targets
-        if isinstance(item, Takes)
-        for law in laws_of(assumptions, item.variable)
-    ]
-    cases = {item for law in stated for item in law.density.given}
-    return tuple(
-        item
-        for item in density.given
-        if item not in cases
-        if not isinstance(item, Takes) or defined_by(assumptions, item.variable) is not None
-    )
-
-
-def _has_plain_conditions(density: Density, scope: Scope) -> bool:
-    return not _odd_conditions(density, scope)
-
-
-def _is_forward(density: Density, scope: Scope) -> bool:
-    """Whether the model gives it exactly, with no need to normalise."""
-    variables = [item.args[0] for item in density.targets]
-    if not all(laws_of(scope.assumptions, variable) for variable in variables):
-        return False
-    weight = any(law.weight for v in variables for law in laws_of(scope.assumptions, v))
-    plain = _has_plain_conditions(density, scope)
-    return plain and not weight and not marginals.roles(scope, density).data
-
-
 def kernel_of(density: Density, scope: Scope) -> list[Step]:
     """The lines from a density to its kernel, in a scope where its targets are arbitrary."""
     if is_abstract(density, scope):
         return posteriors.by_likelihood(density, density.given, scope, closed)
-    if _has_plain_conditions(density, scope):
+    if marginals.has_plain_conditions(density, scope):
         steps = posteriors.proportion(density, scope, closed)
     else:
-        steps = posteriors.by_likelihood(density, _odd_conditions(density, scope), scope, closed)
+        steps = posteriors.by_likelihood(
+            density, marginals.odd_conditions(density, scope), scope, closed
+        )
     if len(density.targets) > 1:
         return [*steps, *simplification(steps[-1].after, scope)]
     return steps + posteriors.collecting(steps[-1].after, laws.sole_target(density, scope), scope)
@@ -344,9 +212,9 @@ def _of_one(scope: Scope, density: Density) -> Proof:
     steps: list[Step] | None = None
     if defined_by(scope.assumptions, takes.variable) is not None:
         steps = transformed(density, scope, closed)
-    elif _is_forward(density, scope):
+    elif marginals.is_forward(density, scope):
         steps = marginals.forward(density, scope, closed)
-    elif _has_plain_conditions(density, scope) and marginals.roles(scope, density).hidden:
+    elif marginals.has_plain_conditions(density, scope) and marginals.roles(scope, density).hidden:
         try:
             steps = marginals.predictive(density, scope, closed)
         except (Provided, posteriors.Improper):
@@ -361,7 +229,7 @@ def _of_one(scope: Scope, density: Density) -> Proof:
 def _at_value(density: Density, scope: Scope) -> Proof:
     """p(x = 3 | y), from the formula for p(x | y)."""
     takes = cast(Takes, density.targets[0])
-    if _is_forward(density, scope):
+    if marginals.is_forward(density, scope):
         return chained(marginals.forward(density, scope, closed), scope)
     if marginals.by_cases((takes,), scope):
         return chained(_quotient(density, scope), scope)
@@ -378,7 +246,7 @@ def _at_value(density: Density, scope: Scope) -> Proof:
 
 
 def _quotient(density: Density, scope: Scope) -> tuple[Step, ...]:
-    below = _odd_conditions(density, scope) or marginals.roles(scope, density).data
+    below = marginals.odd_conditions(density, scope) or marginals.roles(scope, density).data
     context = [item for item in density.given if item not in below]
     quotient = density.of((*density.targets, *below), context) / density.of(below, context)
     fact = definition(equal(density, quotient), scope)
@@ -386,11 +254,11 @@ def _quotient(density: Density, scope: Scope) -> tuple[Step, ...]:
 
 
 def _of_several(density: Density, scope: Scope) -> list[Step] | tuple[Step, ...]:
-    if _is_forward(density, scope):
+    if marginals.is_forward(density, scope):
         steps = marginals.forward(density, scope, closed)
         return steps
     if all(laws_of(scope.assumptions, item.args[0]) for item in density.targets):
-        if _has_plain_conditions(density, scope):
+        if marginals.has_plain_conditions(density, scope):
             if steps := marginals.predictive(density, scope, closed):
                 return steps
     if len(density.targets) == 1:
@@ -400,7 +268,7 @@ def _of_several(density: Density, scope: Scope) -> list[Step] | tuple[Step, ...]
     factors = density.of([last], (*others, *density.given)) * density.of(others, density.given)
     fact = definition(equal(density, factors), scope)
     first = Step(fact, "product_rule", Message("product rule"))
-    return first, *_parts(factors, scope)
+    return first, *side_by_side(factors, scope, closed)
 
 
 def _probability(density: Density, scope: Scope) -> tuple[Step, ...]:

@@ -22,19 +22,17 @@ from bayesteps.closed_form.monomials import (
     as_exponent,
     is_whole,
     merged,
-    raised,
     size,
     written,
     written_sum,
 )
+from bayesteps.closed_form.repetitions import Repetitions
 from bayesteps.errors import LimitError
-from bayesteps.families.formulas import exp
 from bayesteps.kernel.supports import excluded, indicator, unsettled
 from bayesteps.terms import (
     EULER,
     ZERO,
     Call,
-    Counted,
     Definition,
     Extreme,
     Member,
@@ -52,14 +50,11 @@ from bayesteps.terms import (
     Variable,
     as_term,
     conjuncts,
-    plus,
-    substitute,
     variable_of,
 )
 
 MOST_SUMMANDS = 400
 HIGHEST_POWER = 1000  # of a number that is multiplied out
-ANY_INDEX = Variable("any index")
 NUMBER_ONE, NUMBER_ZERO = Monomial(UNIT, {}), Monomial(Fraction(0), {})
 
 
@@ -75,8 +70,12 @@ class Forms:
         self.scope, self.x, self.outermost = scope, x, outermost or self
         self._monomials: dict[Term, Monomial] = {}
         self._sums: dict[object, Term] = {}
-        self._inner: dict[tuple[Term, ...], Forms] = {}
-        self._names: dict[Term, list[Monomial]] | None = None
+        self._tidied: dict[Term, Term] = {}
+        self.repetitions = Repetitions(self)
+
+    def within(self, scope: Scope, x: Term | None) -> Forms:
+        """Forms for a part, which share the names of these."""
+        return Forms(scope, x, self.outermost)
 
     def varies(self, term: Exponent) -> bool:
         return (
@@ -84,7 +83,11 @@ class Forms:
         )
 
     def tidy(self, term: Term) -> Term:
-        return self.written(self.monomial(term)) if term.args or term in self._known else term
+        if not term.args and term not in self._known:
+            return term
+        if term not in self._tidied:
+            self._tidied[term] = self.written(self.monomial(term))
+        return self._tidied[term]
 
     def written(self, monomial: Monomial) -> Term:
         """A lone sum takes a number inside: a + n/2, not (2a + n)/2."""
@@ -97,7 +100,7 @@ class Forms:
         return written(monomial)
 
     def total(self, monomials: Iterable[Monomial]) -> Term:
-        return self.written(self._of_sum(merged(monomials)))
+        return self.written(self.of_sum(merged(monomials)))
 
     def split(self, monomial: Monomial) -> tuple[Monomial, Monomial]:
         """The factors that are free of x, with the number, and the others."""
@@ -112,9 +115,9 @@ class Forms:
             return merged(part for arg in term.args for part in self.summands(arg))
         if isinstance(term, Minus):
             return [part.scaled(-1) for part in self.summands(term.operand)]
-        return self._spread(self.monomial(term))
+        return self.spread(self.monomial(term))
 
-    def _spread(self, monomial: Monomial) -> list[Monomial]:
+    def spread(self, monomial: Monomial) -> list[Monomial]:
         if len(monomial.powers) == 1:
             ((base, exponent),) = monomial.powers.items()
             if isinstance(base, Plus) and exponent == UNIT:
@@ -135,7 +138,7 @@ class Forms:
                     terms = [Monomial(monomial.number, {**monomial.powers, base: Fraction(0)})]
                     for _ in range(int(exponent)):
                         terms = merged(self.multiplied(a, b) for a in terms for b in parts)
-                    waiting += [part for one in terms for part in self._spread(one)][::-1]
+                    waiting += [part for one in terms for part in self.spread(one)][::-1]
                     break
             else:
                 found.append(monomial)
@@ -152,7 +155,7 @@ class Forms:
                 return self.summands(Plus(base.with_args(written(fixed)), *logs))
         return None
 
-    def _of_sum(self, terms: list[Monomial]) -> Monomial:
+    def of_sum(self, terms: list[Monomial]) -> Monomial:
         """What the terms share, times the bracket that is left."""
         if len(terms) < 2:
             return terms[0] if terms else NUMBER_ZERO
@@ -169,8 +172,8 @@ class Forms:
         factor = Monomial(-number if _mostly_negative(terms) else number, shared)
         if factor != NUMBER_ONE:
             inverse = self.power(factor, -UNIT)
-            terms = merged(p for t in terms for p in self._spread(self.multiplied(t, inverse)))
-            return self.multiplied(factor, self._of_sum(terms))
+            terms = merged(p for t in terms for p in self.spread(self.multiplied(t, inverse)))
+            return self.multiplied(factor, self.of_sum(terms))
         key = frozenset((term.key, term.number) for term in terms)
         bracket = self._sums.setdefault(key, written_sum(terms))
         if len(terms) == 2 and not all(term.powers for term in terms):
@@ -189,7 +192,7 @@ class Forms:
         above = [self.multiplied(term, common) for term in terms]
         for _ in powers:
             above = merged(part for term in above for part in self._distributed(term))
-        return self.multiplied(self._of_sum(above), self.power(common, -UNIT))
+        return self.multiplied(self.of_sum(above), self.power(common, -UNIT))
 
     def _distributed(self, monomial: Monomial) -> list[Monomial]:
         for base, exponent in monomial.powers.items():
@@ -214,7 +217,7 @@ class Forms:
             case Minus(operand):
                 return self.monomial(operand).scaled(-1)
             case Plus():
-                return self._of_sum(self.summands(term))
+                return self.of_sum(self.summands(term))
             case Times():
                 return self.multiplied(*map(self.monomial, term.args))
             case Over(above, below):
@@ -222,7 +225,7 @@ class Forms:
                     self.monomial(above), self.power(self.monomial(below), -UNIT)
                 )
             case Power(base, exponent) if base == EULER:
-                return self._exponential(exponent)
+                return self.exponential(exponent)
             case Power(base, exponent):
                 return self.power(self.monomial(base), as_exponent(self.tidy(exponent)))
             case Named(_, body) if self.varies(body) or not body.symbols - self._known.keys():
@@ -230,7 +233,7 @@ class Forms:
             case Call():
                 return self._call(term)
             case Sum() | Product() | Extreme():
-                return self._counted(term)
+                return self.repetitions.monomial(term)
         return Monomial.of(term)
 
     def multiplied(self, *monomials: Monomial) -> Monomial:
@@ -309,7 +312,7 @@ class Forms:
                     parts.append(self.multiplied(Monomial.of(Number(base), Fraction(outside))))
         return parts
 
-    def _exponential(self, exponent: Term) -> Monomial:
+    def exponential(self, exponent: Term) -> Monomial:
         parts, rest = [], []
         for term in self.summands(exponent):
             logs = [b for b in term.powers if isinstance(b, Call) and b.head == "log"]
@@ -333,116 +336,29 @@ class Forms:
             return Monomial.of(indicator(parts)) if parts else NUMBER_ONE
         call = call.map(self.tidy)
         first = call.args[0]
-        if call.head == "log" and (
-            first == EULER or isinstance(first, Power) and first.base == EULER
-        ):
-            return NUMBER_ONE if first == EULER else self.monomial(first.args[1])
-        if call.head == "log":  # log(1/√v) is -(1/2) log v
-            number, powers = self.monomial(first)
-            orders = {order for order in powers.values() if number == 1 and not self.varies(first)}
-            if orders in (
-                {Fraction(1, 2)},
-                {Fraction(-1, 2)},
-                {-UNIT},
-                {Fraction(1, 2), Fraction(-1, 2)},
-            ):
-                order = cast(Fraction, max(orders))
-                inner = self.power(Monomial(number, powers), 1 / order)
-                return Monomial.of(call.with_args(self.written(inner))).scaled(order)
+        if call.head == "log" and (found := self._logarithm(call)):
+            return found
         if call.head == "Phi" and isinstance(first, Minus):
             return self.monomial(1 - call.with_args(first.operand))
         if call.head in ("abs", "max", "min") or not all(arg.symbols for arg in call.args):
             value = simplified(call, self.scope)
-            if (
-                size(value) <= size(call)
-                and value.head != call.head
-                or not value.symbols
-                and Call not in value.kinds
-            ):
+            number = not value.symbols and Call not in value.kinds
+            if number or size(value) <= size(call) and value.head != call.head:
                 return self.monomial(value)
         return Monomial.of(call)
 
-    # Sums and products over data.
-
-    def _counted(self, term: Counted) -> Monomial:
-        index, first, last, body = term.args
-        if term.args[:3] not in self._inner:
-            self._inner[term.args[:3]] = Forms(self.scope.under(term), self.x, self.outermost)
-        inner, length = self._inner[term.args[:3]], self.tidy(last - first + 1)
-
-        def repeated(body: Term) -> list[Monomial]:
-            return self._by_name(term.build(term.head, (index, first, last, body)))
-
-        if isinstance(term, Extreme):
-            return self._of_sum(repeated(inner.tidy(body)))
-        if isinstance(term, Product):
-            return self._product(term, inner, length)
-        found = []
-        for part in self._around_mean(term, inner, length) or inner.expanded(body, 2, index):
-            fixed = {b: e for b, e in part.powers.items() if index not in raised(b, e).symbols}
-            moving = {b: e for b, e in part.powers.items() if b not in fixed}
-            sums = repeated(written(Monomial(UNIT, moving))) if moving else [self.monomial(length)]
-            factor = Monomial(part.number, fixed)
-            found += [p for one in sums for p in self._spread(self.multiplied(one, factor))]
-        return self._of_sum(merged(found))
-
-    def _product(self, term: Counted, inner: Forms, length: Term) -> Monomial:
-        index, first, last, body = term.args
-        number, powers = inner.monomial(body)
-        parts = [self.power(Monomial(number, {}), as_exponent(length))]
-        # m^α / x_i^α stays together, since it is Σ log(x_i/m) whose sign is plain.
-        data = any(index in b.symbols and self.varies(e) for b, e in powers.items())
-        logarithms: list[Term] = []
-        for base, exponent in powers.items():
-            order = as_term(exponent)
-            if index not in base.symbols and not (data and base != EULER and self.varies(order)):
-                parts.append(self.monomial(Power(base, Sum(index, first, last, order))))
-            elif self.varies(order):
-                logarithms.append(order * Call("log", base))
-            elif index in order.symbols:
-                parts.append(Monomial.of(term.with_args(index, first, last, raised(base, order))))
-            else:
-                whole = self._of_sum(self._by_name(term.with_args(index, first, last, base)))
-                parts.append(self.power(whole, exponent))
-        if logarithms:
-            exponent = inner._logarithms_joined(plus(*logarithms), index)
-            parts.append(self._exponential(Sum(index, first, last, exponent)))
-        return self.multiplied(*parts)
-
-    def _logarithms_joined(self, term: Term, index: Term) -> Term:
-        groups: dict[Term, list[Monomial]] = {}
-        for fixed, moving in map(self.split, self.expanded(term, 1)):
-            groups.setdefault(written(moving), []).append(fixed)
-        terms = []
-        for statistic, parts in groups.items():
-            if len(parts) > 1 and all(len(part.powers) == 1 for part in parts):
-                sign = next((p.number for p in parts if index in written(p).symbols), UNIT)
-                ratio = self.tidy(exp(written_sum(parts) / sign))
-                parts = [Monomial.of(Call("log", ratio)).scaled(sign)]
-            terms.append(statistic * written_sum(parts))
-        return plus(*terms)
-
-    def _around_mean(self, term: Counted, inner: Forms, length: Term) -> list[Monomial] | None:
-        """Under Σ, (x_i - μ)² is (x_i - x̄)² + (x̄ - μ)², if the author has a name for x̄."""
-        index, first, last, body = term.args
-        if self.x is None or not self.definitions:
+    def _logarithm(self, call: Term) -> Monomial | None:
+        """log(exp t) is t, and log(1/√v) is -(1/2) log v."""
+        number, powers = self.monomial(call.args[0])
+        orders = set(powers.values())
+        if number == 1 and list(powers) == [EULER]:
+            return self.monomial(as_term(powers[EULER]))
+        common = orders == {-UNIT} or orders and orders <= {UNIT / 2, -UNIT / 2}
+        if number != 1 or not common or self.varies(call):
             return None
-        found = []
-        for part in inner.expanded(body, 1, index):
-            moving = [b for b, e in part.powers.items() if index in raised(b, e).symbols]
-            if len(moving) != 1 or part.powers[moving[0]] != 2 or not self.varies(moving[0]):
-                found += inner.expanded(written(part), 2, index)
-                continue
-            terms = inner.expanded(moving[0], 1, index)
-            data = inner.total(t for t in terms if index in written(t).symbols)
-            mean = None if self.varies(data) else self.tidy(Sum(index, first, last, data) / length)
-            if mean is None or Sum in _shown_kinds(mean):
-                return None
-            rest = inner.total(t for t in terms if index not in written(t).symbols)
-            weight = Monomial(part.number, {b: e for b, e in part.powers.items() if b != moving[0]})
-            squares = ((data - mean) ** 2, (mean + rest) ** 2)
-            found += [inner.multiplied(weight, inner.monomial(square)) for square in squares]
-        return found
+        order = max(cast(set[Fraction], orders))
+        inner = self.power(Monomial(number, powers), 1 / order)
+        return Monomial.of(call.with_args(self.written(inner))).scaled(order)
 
     # The author's names.
 
@@ -470,33 +386,6 @@ class Forms:
             if not self.varies(definition.body) and definition.body.symbols
         ]
 
-    def _by_name(self, counted: Term) -> list[Monomial]:
-        """A sum over data in the author's names: n x̄ for Σ x_i."""
-        names = self.outermost._statistics()
-        return names.get(self._anonymous(counted)) or [Monomial.of(counted)]
-
-    def _anonymous(self, counted: Term) -> Term:
-        index, *limits, body = counted.args
-        return counted.with_args(
-            ANY_INDEX, *map(self.tidy, limits), substitute(body, {index: ANY_INDEX})
-        )
-
-    def _statistics(self) -> dict[Term, list[Monomial]]:
-        if self._names is None:
-            self._names = names = {}
-            equations = [fact.args for fact in self.scope.facts if fact.head == "="]
-            numbers = [(a, b) for a, b in equations if not b.symbols and not self.varies(a)]
-            for body, name in [*numbers, *[(name.body, name) for name in self.definitions]]:
-                terms = Forms(self.scope, None, self).summands(body)
-                found = [(t, b) for t in terms for b in t.powers if isinstance(b, Counted)]
-                if len(found) == 1 and found[0][0].powers[found[0][1]] == UNIT:
-                    ((term, counted),) = found
-                    factor = self.multiplied(self.power(term, -UNIT), Monomial.of(counted))
-                    rest = [self.monomial(name), *[t.scaled(-1) for t in terms if t is not term]]
-                    names[self._anonymous(counted)] = [self.multiplied(factor, t) for t in rest]
-            self._monomials.clear()
-        return self._names
-
 
 _ARITHMETIC = {Variable, Number, Minus, Over, Times, Plus}
 
@@ -504,7 +393,3 @@ _ARITHMETIC = {Variable, Number, Minus, Over, Times, Plus}
 def _mostly_negative(terms: list[Monomial]) -> bool:
     signs = [term.number < 0 for term in terms]
     return signs[0] and 2 * sum(signs) > len(signs)
-
-
-def _shown_kinds(term: Term) -> set[type]:
-    return {type(term)}.union(*map(_shown_kinds, () if isinstance(term, Named) else term.args))

@@ -97,9 +97,10 @@ def _integrated(binder: Term, scope: Scope) -> tuple[Step, ...]:
     weighted = _weight(binder, place)
     if terms is not None and len(terms) <= FEW_TERMS and not weighted:
         return written_out(binder, scope)
-    pieces = _moments(*weighted, place) if weighted else _pieces(place)
+    moments = _moments(*weighted, place) if weighted else None
+    pieces = moments or _pieces(place)
     if pieces and not any(piece.unmet for piece in pieces):
-        return _by_families(binder, scope, pieces, weighted is not None)
+        return _by_families(binder, scope, pieces, moments is not None)
     if terms is not None:
         return written_out(binder, scope)
     if pieces:
@@ -170,7 +171,7 @@ def _moments(function: Term, density: LawDensity, place: Region) -> list[Piece] 
     tidy = forms(place.inner, place.x)
     parts = list(map(tidy.split, tidy.expanded(function)))
     pieces = [_piece(written(a), _statistic(b, density, tidy), density, place) for a, b in parts]
-    return cast(list[Piece], pieces) if all(pieces) else _pieces(place)
+    return cast(list[Piece], pieces) if all(pieces) else None
 
 
 def _statistic(moving: Monomial, density: LawDensity, tidy: Forms) -> Term:
@@ -190,21 +191,21 @@ def _pieces(place: Region) -> list[Piece] | None:
         return whole and [whole]
     pieces: list[Piece] = []
     for part in parts:
-        if not (piece := _recognised(part, place, tidy)):
+        if not (piece := _recognised(part, place, tidy, order=-1)):
             return whole and [whole]
         pieces.append(piece)
     return pieces
 
 
-def _recognised(term: Monomial, place: Region, tidy: Forms) -> Piece | None:
-    """The term as a density, or as one times a power of x or a function such as log x."""
+def _recognised(term: Monomial, place: Region, tidy: Forms, order: int = 1) -> Piece | None:
+    """The term as a density, or (first, if `order` is -1) as one times x^k or the like of log x."""
     statistics = [Monomial(UNIT, {})] + [
-        Monomial.of(base, order)
-        for base, order in tidy.split(term)[1].powers.items()
-        if isinstance(order, Fraction) and is_whole(order) and order > 0
+        Monomial.of(base, k)
+        for base, k in tidy.split(term)[1].powers.items()
+        if isinstance(k, Fraction) and is_whole(k) and k > 0
         if base == place.x or isinstance(base, Call)
     ]
-    for statistic in statistics:
+    for statistic in statistics[::order]:
         rest = written(tidy.multiplied(term, tidy.power(statistic, -UNIT)))
         if fit := recognised(kernel(rest, tidy, place.span.discrete), place.span, tidy):
             density = LawDensity(place.x, fit.law)
@@ -231,7 +232,7 @@ def _substitutions(place: Region) -> Iterator[Term]:
     elif upper in INFINITE or discrete:
         yield from [x - lower] * (lower != ZERO)
     elif (lower, upper) != (ZERO, ONE):
-        yield (x - lower) / (upper - lower)
+        yield tidy.tidy((x - lower) / (upper - lower))
 
 
 def _substituted(place: Region, depth: int) -> list[Piece] | None:

@@ -140,7 +140,7 @@ def _vertex(squares: list[_Square], slope: Term, forms: Forms) -> tuple[Term, Te
     for (v, a, c), (w, b, d) in combinations(squares, 2):
         ways = [v * w / weight, *[1 / (b**2 / v + a**2 / w)] * (len(squares) == 2)]
         terms.append(min(map(forms.tidy, ways), key=size) * (a * d - b * c) ** 2)
-    return weight, forms.tidy(moment / weight), plus(*terms)
+    return weight, neat(moment / weight, forms), plus(*terms)
 
 
 def kernel(term: Term, forms: Forms, discrete: bool) -> Kernel:
@@ -180,6 +180,8 @@ def kernel(term: Term, forms: Forms, discrete: bool) -> Kernel:
         gathered = form(constant, dict(powers), written_sum(parts))
     elif vertices != powers:
         gathered = form(exponent.constant, dict(powers), exponent.varying(forms))
+    if size(gathered.kernel) == size(completed.kernel):
+        gathered = completed
     kept = {statistic: value for statistic, value in tidied.items() if value != ZERO}
     return Kernel(product(*scale), kept, gathered, completed)
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple, cast
 
 from bayesteps.assumptions import Scope, own_values, remembered
-from bayesteps.assumptions.laws import ancestors, kind_of, laws_of, stated_laws
+from bayesteps.assumptions.laws import ancestors, defined_by, kind_of, laws_of, stated_laws
 from bayesteps.closed_form.forms import forms
 from bayesteps.closed_form.integration import integrated
 from bayesteps.closed_form.lines import Closer, at, linked, reversed_fact, rewritten
@@ -11,6 +11,7 @@ from bayesteps.kernel import Fact, Refusal, laws, structure
 from bayesteps.kernel.densities import marginal
 from bayesteps.kernel.joint import Factor, precedes
 from bayesteps.kernel.laws import at_any, in_order, product_of
+from bayesteps.kernel.supports import guarded, restricted
 from bayesteps.proof import Step, Undecided
 from bayesteps.terms import (
     ONE,
@@ -126,12 +127,20 @@ class Expansion(NamedTuple):
     def substituted(self, scope: Scope, varying: tuple[Term, ...] = ()) -> Step:
         """The line that writes the formulas in place of the densities."""
         formulas = [_plain(factor.formula(self.inner), self.inner) for factor in self.factors]
+        if any(guarded(formula)[1] for formula in formulas):  # then a prior's bounds matter too
+            formulas = [_bounded(*pair) for pair in zip(formulas, self.factors, strict=True)]
         joint = self.product.statement.args[0]
         after = summed(self.hidden, product_of(formulas, self.rest), scope)
         weights = any(factor.law.weight for factor in self.factors)
         wanted = Proportional(joint, after, Group(*varying)) if weights else equal(joint, after)
         fact = linked(scope, reversed_fact(self.product), laws.model(wanted, scope, self.rest))
         return Step(fact, "model", _substituting(self.factors))
+
+
+def _bounded(formula: Term, factor: Factor) -> Term:
+    if factor.over or factor.law.parents or guarded(formula)[1]:
+        return formula
+    return restricted(formula, [factor.at(c) for c in factor.law.support if len(c.symbols) > 1])
 
 
 def _substituting(factors: list[Factor]) -> Message:
@@ -173,6 +182,10 @@ def _plain(term: Term, scope: Scope) -> Term:
             return forms(scope).tidy(term)
         case Times():
             return times(*[arg for arg in term.args if arg != ONE])
+        case Over(_, below) if any(
+            isinstance(n, Over) and n.numerator == ONE for n in below.walk()
+        ):
+            return forms(scope).tidy(term)
         case Over(base, one) | Power(base, one) if one == ONE:
             return base
         case Power(_, zero) if zero == ZERO:
@@ -250,7 +263,7 @@ def predictive(density: Density, scope: Scope, close: Closer) -> list[Step] | No
         return None
     found = expansion(density, hidden, scope, keep=True)
     reason = Message(
-        "total probability, since {0} given {1} is free of the data", density.targets, hidden
+        "total probability; given {1}, {0} is independent of the data", density.targets, hidden
     )
     first = Step(linked(scope, found.start, found.product), "total_probability", reason)
     if needs_parts(found, ()):
@@ -260,3 +273,46 @@ def predictive(density: Density, scope: Scope, close: Closer) -> list[Step] | No
     reason = Message("{0}; {1}", second.reason, third.reason)
     joined = Step(linked(scope, second.fact, third.fact), "model", reason, (), third.lemmas)
     return [first, joined, *others]
+
+
+def is_direct(density: Density, scope: Scope) -> bool:
+    """Whether it is a product of stated formulas."""
+    variables = [item.args[0] for item in density.targets]
+    stated = [laws_of(scope.assumptions, variable) for variable in variables]
+    if not all(stated) or not has_plain_conditions(density, scope):
+        return False
+    hidden, data, _ = roles(scope, density)
+    weights = any(law.weight for found in stated for law in found)
+    return not (hidden or data or weights and len(variables) == 1)
+
+
+def odd_conditions(density: Density, scope: Scope) -> tuple[Term, ...]:
+    """The events and statistics behind the bar, which are not variables of the model."""
+    assumptions = scope.assumptions
+    stated = [
+        law
+        for item in density.targets
+        if isinstance(item, Takes)
+        for law in laws_of(assumptions, item.variable)
+    ]
+    cases = {item for law in stated for item in law.density.given}
+    return tuple(
+        item
+        for item in density.given
+        if item not in cases
+        if not isinstance(item, Takes) or defined_by(assumptions, item.variable) is not None
+    )
+
+
+def has_plain_conditions(density: Density, scope: Scope) -> bool:
+    return not odd_conditions(density, scope)
+
+
+def is_forward(density: Density, scope: Scope) -> bool:
+    """Whether the model gives it exactly, with no need to normalise."""
+    variables = [item.args[0] for item in density.targets]
+    if not all(laws_of(scope.assumptions, variable) for variable in variables):
+        return False
+    weight = any(law.weight for v in variables for law in laws_of(scope.assumptions, v))
+    plain = has_plain_conditions(density, scope)
+    return plain and not weight and not roles(scope, density).data

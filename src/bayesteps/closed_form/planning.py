@@ -3,20 +3,14 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from bayesteps.assumptions import Scope, own_values
+from bayesteps.assumptions import Scope, core, own_values
 from bayesteps.assumptions.laws import range_of, stated_laws
-from bayesteps.closed_form.evaluation import (
-    as_integral,
-    closed,
-    is_abstract,
-    is_open,
-    kernel_of,
-    solved,
-)
+from bayesteps.closed_form.evaluation import as_integral, closed, kernel_of, solved
 from bayesteps.closed_form.forms import forms
 from bayesteps.closed_form.kernels import kernel
 from bayesteps.closed_form.lines import Provided, linked, rewritten, scaled, simplification
 from bayesteps.closed_form.monomials import size
+from bayesteps.closed_form.parts import is_abstract, is_open
 from bayesteps.closed_form.posteriors import Improper, naming
 from bayesteps.kernel import Refusal, laws, quantifiers, structure, supports
 from bayesteps.kernel.algebra import sign
@@ -24,6 +18,7 @@ from bayesteps.kernel.laws import at_any
 from bayesteps.proof import Proof, Step, Undecided, backwards, chained
 from bayesteps.terms import (
     And,
+    Average,
     Density,
     Distributed,
     Integral,
@@ -173,6 +168,16 @@ def _up_to_a_factor(density: Density, scope: Scope, failure: Exception) -> Proof
     return replace(proof, steps=(*steps[:-1], replace(steps[-1], reason=reason)))
 
 
+def correction(claim: Term, scope: Scope) -> Term | None:
+    """What is true of the density or the moment that a false claim is about."""
+    subject = core(claim).args[0]
+    if isinstance(subject, Density | Average):
+        with suppress(Refusal, Undecided):
+            proof = solve(subject, scope)
+            return proof.fact.statement if proof else None
+    return None
+
+
 def prove(claim: Term, scope: Scope) -> Proof | None:
     """A claim that gives a formula. One between densities may need none, so it is left to last."""
     abstract = all(Density in side.kinds for side in claim.args[:2]) and Integral not in claim.kinds
@@ -201,13 +206,17 @@ def _differ(found: Term, claimed: Term | Message) -> Undecided:
     return Undecided(Message("the model gives {0}, which was not shown to be {1}", found, claimed))
 
 
-def _algebra(found: Term, claimed: Term, scope: Scope) -> tuple[Step, ...]:
+def _algebra(found: Term, claim: Relation, claimed: Term, scope: Scope) -> tuple[Step, ...]:
     if found == claimed:
         return ()
     try:
         fact = supports.formula(equal(found, claimed), scope)
     except Refusal:
-        raise _differ(found, claimed) from None
+        try:  # a density may still differ only at the ends of its support
+            x = laws.sole_target(laws.as_density(claim.left), scope).value
+            fact = supports.support(equal(found, claimed), scope, x)
+        except Refusal:
+            raise _differ(found, claimed) from None
     if LawDensity in found.kinds | claimed.kinds and type(found) is not type(claimed):
         return (Step(fact, "formula", Message("write out the density")),)
     return (Step(fact, "algebra", Message("rearrange")),)
@@ -307,13 +316,13 @@ def _compared(claim: Relation, scope: Scope) -> Proof:
     ):
         left = solved(scope, claim.left)
         if any(step.relation == "∝" for step in left.steps) and claim.head == "=":
-            return _extended(left, _algebra(left.end, claim.right, scope), scope)
+            return _extended(left, _algebra(left.end, claim, claim.right, scope), scope)
     above, below = list(closed(claim.left, scope)), list(closed(claim.right, scope))
     _shorten(above, below, claim)
     found = above[-1].after if above else claim.left
     wanted = below[-1].after if below else claim.right
     if claim.head == "=":
-        middle = _algebra(found, wanted, scope)
+        middle = _algebra(found, claim, wanted, scope)
     else:
         comparison = claim.with_args(found, wanted)
         middle = (Step(sign(comparison, scope), "sign", Message("compare the closed forms")),)

@@ -11,7 +11,7 @@ from bayesteps.closed_form.integration import integrated
 from bayesteps.closed_form.kernels import Kernel, kernel
 from bayesteps.closed_form.lines import Closer, Diverges, Provided, linked, scaled
 from bayesteps.closed_form.marginals import expansion, needs_parts, roles, summed, summed_out
-from bayesteps.closed_form.monomials import product
+from bayesteps.closed_form.monomials import product, size
 from bayesteps.closed_form.recognition import Fit, recognised
 from bayesteps.families import Bernoulli
 from bayesteps.kernel import Fact, Refusal, integrals, laws, supports
@@ -19,18 +19,19 @@ from bayesteps.kernel.densities import definition
 from bayesteps.kernel.supports import INFINITE, Interval, excluded, guarded, interval, restricted
 from bayesteps.proof import Proof, Step, Undecided, chained
 from bayesteps.terms import (
-    EULER,
     ONE,
     ZERO,
     Density,
     Group,
     LawDensity,
     Message,
-    Minus,
+    Named,
+    Number,
     Over,
-    Plus,
     Power,
     Product,
+    Statement,
+    Sum,
     Takes,
     Term,
     Times,
@@ -86,7 +87,9 @@ def by_likelihood(
     context = tuple(item for item in density.given if item not in data)
     prior = density.of(density.targets, context)
     bayes = _bayes(density, data, context, scope)
-    product_rule = prior * density.of(data, density.targets + context)
+    likelihood = density.of(data, density.targets + context)
+    events = density.head == "p" and all(isinstance(item, Statement) for item in data)
+    product_rule = prior * (likelihood.with_style("P") if events else likelihood)
     split = definition(equal(bayes.statement.args[1], product_rule), scope)
     return [_by_bayes(linked(scope, bayes, split), None), *close(product_rule, scope)]
 
@@ -110,6 +113,8 @@ def shape(scope: Scope, term: Term, takes: Takes) -> Shape:
     span = Interval(*ends, discrete)
     guards = supports.unsettled(span.inside(x), scope) if conditions else ()
     tidy = forms(supports.supposing(scope, *guards, *outside), x)
+    if not any(node.head in ("<", ">") for condition in conditions for node in condition.walk()):
+        guards = tuple(map(supports.closure, guards))
     return Shape(kernel(body, tidy, discrete), span, guards, outside, tidy)
 
 
@@ -144,12 +149,14 @@ def collecting(term: Term, takes: Takes, scope: Scope) -> list[Step]:
     found = shape(scope, term, takes)
     gathered, completed = found.kernel.gathered, found.kernel.completed
     after = restricted(gathered.kernel, found.guards)
+    if size(after) == size(term) and completed == gathered:
+        return steps  # the factors would only change places
     if after != term:
         whole = restricted(product(*gathered), found.guards + found.outside)
         fact = supports.support(equal(term, whole), scope, x)
         if whole != after:
             fact = linked(scope, fact, scaled(whole, gathered.constant, after, [x], scope))
-        steps.append(Step(fact, "collect", _collecting(after, x)))
+        steps.append(Step(fact, "collect", _collecting(term, found, x)))
     if completed != gathered:
         square = restricted(completed.kernel, found.guards)
         factor = found.tidy.tidy(completed.constant / gathered.constant)
@@ -158,10 +165,19 @@ def collecting(term: Term, takes: Takes, scope: Scope) -> list[Step]:
     return steps
 
 
-def _collecting(kernel_term: Term, x: Term) -> Message:
-    if isinstance(kernel_term, Power) and kernel_term.base == EULER:
-        if isinstance(kernel_term.exponent, Plus | Minus):
-            return Message("add the exponents, keeping the terms in {0}", x)
+def _collecting(term: Term, found: Shape, x: Term) -> Message:
+    if found.guards:
+        return Message("collect the factors in {0}; the indicators say that {1}", x, found.guards)
+    squares = [node for node in found.kernel.gathered.kernel.walk() if isinstance(node, Power)]
+    means = [
+        part
+        for s in squares
+        if s.exponent == Number(2)
+        for part in s.base.args
+        if isinstance(part, Named)
+    ]
+    if means and not term.kinds.isdisjoint((Product, Sum)):
+        return Message("expand the squares about {0}, and keep the terms in {1}", means[0], x)
     return Message("collect the factors in {0}", x)
 
 

@@ -5,7 +5,8 @@ from typing import NamedTuple, cast
 
 from bayesteps.algebra import is_integer
 from bayesteps.assumptions import Assumptions, Scope, at_most, own_values, remembered
-from bayesteps.assumptions.laws import Range, StatedLaw, ancestors, laws_of, stated_laws
+from bayesteps.assumptions.laws import StatedLaw, ancestors, laws_of, stated_laws
+from bayesteps.assumptions.stated import Range
 from bayesteps.kernel.fact import Refusal, require
 from bayesteps.kernel.supports import restricted, unsettled
 from bayesteps.terms import (

@@ -9,6 +9,7 @@ from bayesteps.kernel.fact import Refusal, primitive, require, sides
 from bayesteps.kernel.laws import as_density, at_any, sole_target
 from bayesteps.kernel.supports import closure, interval, restricted, supposing, unsettled
 from bayesteps.terms import (
+    ONE,
     ZERO,
     Block,
     Density,
@@ -77,7 +78,7 @@ def pulled_back(density: Density, scope: Scope, source: Term, image: Term, inver
             rate = derivative(inverse, y, after)
             if rate is None:
                 raise Refusal(Message("{0} was not shown to be differentiable", inverse))
-            term = term * abs(rate)
+            term = term if rate in (ONE, -ONE) else term * abs(rate)
         terms.append(term)
     distinct = all(nonzero(one - other, after) for one, other in combinations(inverses.args, 2))
     require(distinct, "the branches {0} may meet", inverses)
