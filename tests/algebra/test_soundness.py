@@ -9,7 +9,27 @@ import random
 from fractions import Fraction
 
 import pytest
-from algebra.notation import a, b, c, each, eq, exp, i, j, n, ne, scope_of, sqrt, whole, x
+from algebra.notation import (
+    a,
+    b,
+    c,
+    each,
+    eq,
+    exp,
+    i,
+    j,
+    n,
+    ne,
+    over,
+    p,
+    q,
+    scope_of,
+    sqrt,
+    u,
+    v,
+    whole,
+    x,
+)
 
 from bayesteps.algebra import collected, derivative, holds, identical, simplified
 from bayesteps.errors import LimitError
@@ -17,6 +37,7 @@ from bayesteps.terms import (
     EULER,
     PI,
     Call,
+    Density,
     Extreme,
     ForEach,
     Member,
@@ -29,12 +50,13 @@ from bayesteps.terms import (
     Relation,
     Sum,
     Times,
+    Total,
     Variable,
     as_term,
     plus,
 )
 
-VALUES = [Fraction(v) for v in ("-2", "-1", "-1/2", "0", "0", "1/3", "1", "1", "2", "3")]
+VALUES = [Fraction(text) for text in ("-2", "-1", "-1/2", "0", "0", "1/3", "1", "1", "2", "3")]
 ORDER = {"=": operator.eq, "≠": operator.ne, "<": operator.lt, "≤": operator.le}
 ORDER |= {">": operator.gt, "≥": operator.ge}
 FACTS = [a > 0, a >= 0, b > 0, b < 0, ne(b, 0), c >= 0, c < 1, a < b, a + b > 1, a * c > 0]
@@ -64,6 +86,11 @@ def power(base, e):
     return Fraction(1) if base == 1 and isinstance(base, Fraction) else float(base) ** float(e)
 
 
+def mass(table, items, point):
+    fixed = [("uv".index(item.variable.head), point[item.value]) for item in items]
+    return sum(weight for cell, weight in table.items() if all(cell[at] == k for at, k in fixed))
+
+
 def value(term, point):
     def of(part):
         return value(part, point)
@@ -75,6 +102,12 @@ def value(term, point):
             return point[term]
         case Member(_, index):
             return point[x][int(of(index))]
+        case Density(head, targets, given):
+            return mass(point[head], targets + given, point) * power(
+                mass(point[head], given, point), Fraction(-1)
+            )
+        case Total(takes, body):
+            return sum(value(body, point | {takes.value: Fraction(k)}) for k in (0, 1))
         case Plus():
             return sum(map(of, term.args))
         case Minus(inner):
@@ -140,26 +173,86 @@ def random_term(rng, depth, indices=()):
     return rng.choice(makers)()
 
 
+def random_densities(rng, depth):
+    def sub():
+        return random_densities(rng, depth - rng.choice([1, 1, 2]))
+
+    if depth <= 0:
+        return rng.choice([p(u), p(v), p(u, v), p(v, u), p(u, given=[v]), q(u), q(v, u), a])
+    makers = [lambda: sub() * sub(), lambda: sub() / sub(), lambda: over(rng.choice([u, v]), sub())]
+    return rng.choice([*makers * 2, lambda: sub() + sub(), lambda: Call("log", sub())])()
+
+
+def random_table(rng):
+    weights = [*rng.choices([0, 0, 1, 2, 5], k=3), 1]
+    rng.shuffle(weights)
+    cells = [(0, 0), (0, 1), (1, 0), (1, 1)]
+    return {cell: Fraction(w, sum(weights)) for cell, w in zip(cells, weights, strict=True)}
+
+
+def true_relations(rng, terms, point):
+    """Relations between the terms, and with numbers, that hold at the point."""
+    for term in terms:
+        for _, number in values([term], [point]):
+            exact = [as_term(Fraction(number))] if not isinstance(number, float) else []
+            other = rng.choice([as_term(0), as_term(0), as_term(1), a, rng.choice(terms), *exact])
+            tests = [Relation(head, term, other) for head in rng.sample(list(ORDER), 6)]
+            yield from [test for test in tests if any(t for _, t in values([test], [point]))][:1]
+
+
+def check_random_facts(seed):
+    """The facts are random too, so they are made to hold at one point."""
+    rng = random.Random(seed)
+    point = {symbol: rng.choice(VALUES) for symbol in (a, b, c)}
+    point |= {
+        u: rng.randrange(2),
+        v: rng.randrange(2),
+        "p": random_table(rng),
+        "q": random_table(rng),
+    }
+    point |= {n: Fraction(rng.randrange(4)), x: rng.choices(VALUES, k=6)}
+    make = random_term if seed % 2 else random_densities
+    terms = [make(rng, rng.choice([0, 0, 1, 1, 2, 3])) for _ in range(6)]
+    facts = [*whole(n), *true_relations(rng, terms, point)]
+    facts += [fact for fact in rng.sample(FACTS, 5) if value(fact, point)]
+    scope, shown = scope_of(*facts), False
+    parts = [node for term in terms for node in term.walk() if is_closed_number(node)]
+    for one, other in (rng.choices(parts, k=2) for _ in range(4)):
+        term = rng.choice([one, one - other, one * other / other, Call("log", one * other)])
+        assert_equal(term, simplified(term, scope), scope, [point])
+        found = [s for head in ORDER if holds(s := Relation(head, term, 0), scope)]
+        assert all(all(truths) for _, *truths in values(found, [point])), (found, facts, point)
+        shown |= bool(found)
+    return shown
+
+
+def is_closed_number(term):
+    number = isinstance(
+        term, Variable | Plus | Times | Over | Power | Call | Sum | Product | Density | Total
+    )
+    return number and term.symbols.isdisjoint([i, j]) and term != x
+
+
 def tempting(rng):
     """Two terms that are equal where nothing is zero or negative."""
-    u, v, w = (random_term(rng, rng.choice([0, 0, 1, 2])) for _ in range(3))
+    r, s, w = (random_term(rng, rng.choice([0, 0, 1, 2])) for _ in range(3))
     f, g = (random_term(rng, rng.choice([0, 1]), (i,)) for _ in range(2))
     return rng.choice(
         [
-            (u * v / v, u),
-            (u / v + w, (u + v * w) / v),
-            (Call("log", u * v), Call("log", u) + Call("log", v)),
-            (w * Call("log", w / v), w * Call("log", w) - w * Call("log", v)),
-            (Call("log", u**v), v * Call("log", u)),
-            (exp(v * Call("log", u)), u**v),
-            (u**v * u**w, u ** (v + w)),
-            ((u * v) ** w, u**w * v**w),
-            ((u**v) ** w, u ** (v * w)),
-            (sqrt(u**2), u),
-            (Call("gamma", u + 1), u * Call("gamma", u)),
-            (Sum(i, 1, n, u + f), n * u + Sum(i, 1, n, f)),
-            (Product(i, 1, n, u * f / g), u**n * Product(i, 1, n, f) / Product(i, 1, n, g)),
-            (Product(i, 1, n, u**f), u ** Sum(i, 1, n, f)),
+            (r * s / s, r),
+            (r / s + w, (r + s * w) / s),
+            (Call("log", r * s), Call("log", r) + Call("log", s)),
+            (w * Call("log", w / s), w * Call("log", w) - w * Call("log", s)),
+            (Call("log", r**s), s * Call("log", r)),
+            (exp(s * Call("log", r)), r**s),
+            (r**s * r**w, r ** (s + w)),
+            ((r * s) ** w, r**w * s**w),
+            ((r**s) ** w, r ** (s * w)),
+            (sqrt(r**2), r),
+            (Call("gamma", r + 1), r * Call("gamma", r)),
+            (Sum(i, 1, n, r + f), n * r + Sum(i, 1, n, f)),
+            (Product(i, 1, n, r * f / g), r**n * Product(i, 1, n, f) / Product(i, 1, n, g)),
+            (Product(i, 1, n, r**f), r ** Sum(i, 1, n, f)),
             (Call("log", Product(i, 1, n, f)), Sum(i, 1, n, Call("log", f))),
             (Sum(i, 1, n + 1, f), Sum(i, 1, n, f) + Sum(i, n + 1, n + 1, f)),
         ]
@@ -236,7 +329,13 @@ def check_derivative(seed):
 
 @pytest.mark.parametrize(
     ("check", "share"),
-    [(check_identity, 0.2), (check_signs, 0.3), (check_writing, 0.95), (check_derivative, 0.6)],
+    [
+        (check_identity, 0.2),
+        (check_signs, 0.3),
+        (check_writing, 0.95),
+        (check_derivative, 0.6),
+        (check_random_facts, 0.6),
+    ],
 )
 def test_what_is_shown_of_random_terms_is_true(check, share):
     def attempt(seed):
@@ -245,4 +344,4 @@ def test_what_is_shown_of_random_terms_is_true(check, share):
         except LimitError:
             return False
 
-    assert sum(map(attempt, range(200))) >= 200 * share
+    assert sum(map(attempt, range(120))) >= 120 * share

@@ -15,6 +15,8 @@ def budgeted() -> Iterator[None]:
     token = _left.set([MAX_STEPS])
     try:
         yield
+    except RecursionError:
+        raise LimitError("a term is nested too deeply for algebra") from None
     finally:
         _left.reset(token)
 

@@ -180,9 +180,12 @@ def _indicator(statement: Term, context: Context) -> Form:
                 return 1 - of(Relation("=", left, right))
             if head in "<≤":
                 return of(Relation(">" if head == "<" else "≥", right, left))
-            if head == "=" and context.keys.of(right) > context.keys.of(left) and right.symbols:
-                return of(Relation("=", right, left))
-            statement = statement.map(lambda side: canonical(side, context))
+            left, right = canonical(left, context), canonical(right, context)
+            if head == "=":
+                left, right = sorted(
+                    [left, right], key=lambda t: (not t.symbols, context.keys.of(t))
+                )
+            statement = Relation(head, left, right)
             atom = context.normal(left).lone if head == "=" and right in (ZERO, ONE) else None
             if atom and context.is_binary(atom):
                 return of_atom(atom) if right == ONE else 1 - of_atom(atom)

@@ -193,10 +193,18 @@ def is_integer(form: Form, context: Context) -> bool:
 
 
 def _is_whole(atom: Atom, context: Context) -> bool:
-    if atom in context.known.integers:
-        return True
+    if atom in context.known.integers or not atom.term.args:
+        return atom in context.known.integers or type(atom.term) is Number
+    home, key = context.home(atom.term), (_is_whole, atom)
+    if key not in home.memo:
+        home.memo[key] = False  # the terms of a sum may ask about the sum
+        home.memo[key] = _is_made_whole(atom, home)
+    return home.memo[key]
+
+
+def _is_made_whole(atom: Atom, context: Context) -> bool:
     match term := atom.term:
-        case Number() | Call("indicator", _):
+        case Call("indicator", _):
             return True
         case Call("abs" | "max" | "min", args):
             return all(context.is_integer(context.normal(arg)) for arg in args)

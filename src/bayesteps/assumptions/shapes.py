@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from bayesteps.assumptions.assumptions import Assumptions, core, remembered
 from bayesteps.errors import ModelError
+from bayesteps.families import FAMILIES, Family, MultivariateNormal
 from bayesteps.terms import (
     ONE,
     ZERO,
@@ -90,6 +91,11 @@ class Shapes:
 
     def __bool__(self) -> bool:
         return any(shape != SCALAR for shape in self.table.values())
+
+    def has_arrays(self, term: Term) -> bool:
+        """Whether a vector or a matrix occurs in it."""
+        symbols = (node for node in term.walk() if _name(node) in self.table)
+        return _has_arrays(term) or bool(self) and any(self.of(x) != SCALAR for x in symbols)
 
     def is_news(self, fact: Term) -> bool:
         """Whether it declares an array that the problem does not have."""
@@ -271,6 +277,15 @@ class Shapes:
 @remembered
 def shapes_of(assumptions: Assumptions) -> Shapes:
     return Shapes(assumptions.statements + assumptions.claims)
+
+
+def sized(density: LawDensity, shapes: Shapes) -> tuple[Family, tuple[Term, ...]]:
+    """The family, and what its formulas take: the parameters, and for arrays the dimension."""
+    law = density.law
+    sizes = [shapes.of(term).rows for term in (law.args[-1], density.value)]
+    size = max(sizes, key=lambda n: (n != ONE, is_known(n)))
+    family = MultivariateNormal if law.head == "Normal" and size != ONE else FAMILIES[law.head]
+    return family, law.args + (size,) * family.multivariate
 
 
 def _name(term: Term) -> _Name | None:
