@@ -8,7 +8,7 @@ from bayesteps.algebra.support import has_mass
 from bayesteps.assumptions import Scope
 from bayesteps.kernel.atoms import Atoms, bits, is_event
 from bayesteps.kernel.fact import Fact, Refusal, primitive, require, sides
-from bayesteps.kernel.rows import Row, Scalar, rational
+from bayesteps.kernel.rows import Row, Scalar, rational, scalar
 from bayesteps.terms import (
     ZERO,
     Density,
@@ -49,9 +49,9 @@ def additivity(statement: Term, scope: Scope, *evidence: Fact | Term) -> None:
     for sign, group in zip((1, -1), groups[: 1 + both_ways], strict=False):
         left = [sign * weight for weight in goal.over(atoms)]
         strict = False
-        for (row, weights), multiplier in zip(premises, map(rational, group), strict=False):
-            if multiplier:
-                allowed = row.relation == "=" or multiplier > 0 and not exact
+        for (row, weights), multiplier in zip(premises, map(scalar, group), strict=False):
+            if multiplier != 0:
+                allowed = row.relation == "=" or not exact and _has_sign(multiplier, ">", scope)
                 require(allowed and row.values == goal.values, "a premise cannot be used so")
                 left = [rest - multiplier * w for rest, w in zip(left, weights, strict=True)]
                 strict = strict or row.relation == ">" and _is_defined(row, scope)

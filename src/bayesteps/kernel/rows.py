@@ -58,14 +58,14 @@ def rational(term: Term) -> Fraction | None:
     return None
 
 
-def _scalar(term: Term) -> Scalar:
+def scalar(term: Term) -> Scalar:
     return term if (value := rational(term)) is None else value
 
 
 def _parts(term: Term, weight: Scalar) -> Iterator[tuple[Scalar, Density | None]]:
     """The term as a sum of multiples of densities, and constants."""
     if Density not in term.kinds:
-        yield weight * _scalar(term), None
+        yield weight * scalar(term), None
         return
     varying = [arg for arg in term.args if Density in arg.kinds]
     match term:
@@ -80,9 +80,9 @@ def _parts(term: Term, weight: Scalar) -> Iterator[tuple[Scalar, Density | None]
             yield from _parts(operand, -weight)
         case Times() if len(varying) == 1:
             fixed = times(*[arg for arg in term.args if Density not in arg.kinds])
-            yield from _parts(varying[0], weight * _scalar(fixed))
+            yield from _parts(varying[0], weight * scalar(fixed))
         case Over(above, below) if Density not in below.kinds:
-            yield from _parts(above, weight * _scalar(Over(ONE, below)))
+            yield from _parts(above, weight * scalar(Over(ONE, below)))
         case _:
             raise Refusal(Message("{0} is not linear in probabilities", term))
 

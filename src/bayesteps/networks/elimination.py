@@ -76,33 +76,16 @@ class Elimination:
         )
 
     def _steps(self, density: Density, fact: Fact) -> list[Step]:
-        value = fact.statement.args[1]
-        if self.tables.evidence(density.arguments)[1]:
-            return [Step(fact, "elimination", with_rounding(self._summary(density), value))]
-        lines: list[Step] = []
-        if (short := self._requisite(density)) != density:
-            sides = (
-                density.targets,
-                [i for i in density.given if i not in short.given],
-                short.given,
-            )
-            reason = Message(
-                "since {0}", Independent("p", *[Group(*map(subject, s)) for s in sides])
-            )
-            old, density, fact = fact, short, self._value(short)
-            ends = [
-                structure.converse(equal(value, f.statement.args[0]), self.scope, f)
-                for f in (old, fact)
-            ]
-            lines.append(Step(self._link(*ends), "independence", reason))
-        stated = self.tables.tables[
-            self.tables.table_of[self.tables.axes(density.targets)[0]]
-        ].density
-        if all(
-            {*map(subject, a.args)} == {*map(subject, b.args)}
-            for a, b in zip(density.args, stated.args, strict=True)
-        ):
+        value, lines = fact.statement.args[1], []
+        plain = not self.tables.evidence(density.arguments)[1]
+        if plain and (short := self._requisite(density)) != density:
+            short_fact = self._value(short)
+            lines.append(self._dropping(density, short, fact, short_fact))
+            density, fact = short, short_fact
+        if plain and self._is_entry(density):
             return [*lines, Step(fact, "table", Message("from the table"))]
+        if not plain or len(self._relevant(density)) > MOST_TABLES:
+            return [*lines, Step(fact, "elimination", with_rounding(self._summary(density), value))]
         joints = [
             density.of(density.arguments),
             *([density.of(density.given)] if density.given else []),
@@ -117,6 +100,19 @@ class Elimination:
                 last = line
         end = last.statement.args[1]
         return lines if end == value else [*lines, computed(end, value, self.scope)]
+
+    def _dropping(self, density: Density, short: Density, old: Fact, new: Fact) -> Step:
+        """Both have one value, and the graph says why."""
+        dropped = [item for item in density.given if item not in short.given]
+        sides = [Group(*map(subject, side)) for side in (short.targets, dropped, short.given)]
+        back = structure.converse(equal(*new.statement.args[::-1]), self.scope, new)
+        fact = structure.chain(equal(density, short), self.scope, old, back)
+        return Step(fact, "independence", Message("since {0}", Independent("p", *sides)))
+
+    def _is_entry(self, density: Density) -> bool:
+        stated = self.tables.tables[self.tables.table_of[self.tables.axes(density.targets)[0]]]
+        pairs = zip(density.args, stated.density.args, strict=True)
+        return all({*map(subject, a.args)} == {*map(subject, b.args)} for a, b in pairs)
 
     def _together(self, facts: list[Fact]) -> Fact:
         """a / b = c / d, from a = c and b = d."""
@@ -160,9 +156,6 @@ class Elimination:
             return [kernel.table_product(equal(j, write(j)), self.scope) for j in joints]
 
         values, used = [self._value(joint) for joint in joints], self._relevant(joints[0])
-        if len(used) > MOST_TABLES:
-            yield "elimination", self._summary(joints[0]), values
-            return
         reason = Message("multiply the tables" if len(used) > 1 else "marginalization")
         unused = [table for at, table in enumerate(self.tables.tables) if at not in used]
         if barren := tuple(subject(item) for table in unused for item in table.density.targets):

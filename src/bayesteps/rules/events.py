@@ -195,14 +195,17 @@ class Numbers(Rule):
             return restated(self.line(fact), density, fact.statement.args[1], scope)
         for move in complement.forward(Place(density, (), density, scope)):
             if shape(move.result.args[1].args[0]) in values:
-                steps = [move.check(), everywhere(move.result, Density, self._value, scope)]
+                steps = [move.check(), self.everywhere(move.result, scope)]
                 return folded(filter(None, steps), scope, self.name, self.reason)
         return None
+
+    def everywhere(self, term: Term, scope: Scope) -> Step | None:
+        return everywhere(term, Density, self._value, scope)
 
     def forward(self, place: Place, **_: Any) -> Iterator[Move]:
         whole = not place.path or isinstance(place.term, Density)
         try:
-            step = everywhere(place.term, Density, self._value, place.scope) if whole else None
+            step = self.everywhere(place.term, place.scope) if whole else None
         except Refusal:
             return
         if step:

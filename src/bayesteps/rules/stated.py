@@ -5,16 +5,20 @@ from contextlib import suppress
 from math import ceil, floor
 
 from bayesteps.assumptions import Scope, remembered
-from bayesteps.kernel import Fact, Refusal, quantifiers, structure
+from bayesteps.kernel import Fact, Refusal, laws, quantifiers, structure
 from bayesteps.kernel.algebra import algebra
 from bayesteps.kernel.atoms import MOST_VALUES
 from bayesteps.kernel.finite import stated_case
 from bayesteps.kernel.rows import rational
 from bayesteps.rules.cases import densities_in
 from bayesteps.terms import (
+    ONE,
+    ZERO,
     And,
     Density,
+    Distributed,
     ForEach,
+    Law,
     Listed,
     Number,
     Over,
@@ -35,6 +39,7 @@ def relations(scope: Scope) -> tuple[Fact, ...]:
     stated = [structure.hypothesis(fact, scope) for fact in scope.facts if Density in fact.kinds]
     found = [case for fact in stated for case in _instances(fact, scope)]
     ranged = [s for s in scope.assumptions.statements if isinstance(s, Where)]
+    found += _coins(scope) if any(map(about_events, scope.assumptions.constraints)) else ()
     return (*found, *[case for statement in ranged for case in _cases(statement, scope)])
 
 
@@ -60,6 +65,19 @@ def _instances(fact: Fact, scope: Scope) -> Iterator[Fact]:
                 with suppress(Refusal):
                     one = quantifiers.instance(substitute(body, {index: at}), scope, fact, at)
                     yield from _instances(one, scope)
+
+
+def _coins(scope: Scope) -> Iterator[Fact]:
+    """Beside other stated probabilities, X ~ Bernoulli(r) states two more."""
+    for law in scope.assumptions.laws:
+        match law:
+            case Distributed(
+                Density(_, (Takes(variable, _),), ()) as one, Law("Bernoulli", (rate,))
+            ):
+                for value, mass in ((ONE, rate), (ZERO, ONE - rate)):
+                    density = one.of([Takes(variable, value, style="equation")]).with_style("P")
+                    with suppress(Refusal):
+                        yield laws.model(equal(density, mass), scope)
 
 
 def _cases(statement: Where, scope: Scope) -> Iterator[Fact]:

@@ -34,6 +34,7 @@ EXAMPLES = [
     ("P(A|D)", FACTORIES, "5/12"),
     (r"p(B=\text{red} | F=\text{orange})", FRUIT, "2/3"),
     ("p(x=1|y=1)", "p(x=1) = 0.004; p(x=0) = 0.996; p(y=1|x=1) = 0.8; p(y=1|x=0) = 0.1", "8/257"),
+    ("P(D=1|T=1)", r"D \sim \mathrm{Bernoulli}(0.1); P(T=1|D=1) = 0.9; P(T=1|D=0) = 0.2", "1/3"),
     ("P(A|B)", r"P(A) = 0.5; P(B) = 0.4; P(A \cup B) = 0.7", "1/2"),
     ("P(B)", r"P(A) = 0.5; P(A|B) = 0.8; P(A|\bar{B}) = 0.3", "2/5"),
     ("P(B)", r"P(A) = 0.5; P(A \cup B) = 0.7; A \perp B", "2/5"),
@@ -99,6 +100,16 @@ def test_an_open_query_gets_its_range():
     assert "do not fix" in result.reason and "from 0.3 to 0.6" in result.reason
 
 
+def test_a_formula_waits_until_its_denominator_is_known_not_to_be_zero():
+    assert solve("P(B)", assume=listed(WEIGHTS)).verdict == "undecided"
+    assert solve("P(B)", assume=listed(WEIGHTS + "; b > c")).verdict == "proved"
+
+
+def test_unrelated_events_do_not_count_against_the_limit():
+    assumed = [r"P(A_i) = 0.1, \quad i = 1, \dots, 20", r"A_1 \perp A_2"]
+    assert solve(r"P(A_1 \cup A_2)", assume=assumed).value == Fraction(19, 100)
+
+
 def test_a_tie_is_no_argmax():
     assert "tie" in solve(r"\arg\max_x P(X = x)", assume=listed(TABLE)).reason
 
@@ -112,6 +123,7 @@ PAIRWISE = r"A \perp B; A \perp C; B \perp C"
 NONE_FAILS = r"P(A \cup B \cup C) = 1 - (1 - P(A)) (1 - P(B)) (1 - P(C))"
 BY_PARTS = r"P(A) = \sum_{i=1}^{3} P(A|B_i) P(B_i)"
 DISJOINT = "P(B_1,B_2) = 0; P(B_1,B_3) = 0; P(B_2,B_3) = 0"
+WEIGHTS = r"P(A) = a; P(A|B) = b; P(A|\bar{B}) = c"
 DIFFERENCE = r"P(a < X \le b) = P(X \le b) - P(X \le a)"
 
 # A claim and what it needs, then a twin that is false.
@@ -139,6 +151,8 @@ TWINS = [
     (r"A \perp B", r"P(A|B) = P(A|\bar{B})", None, r"P(A|B) = P(B|A)"),
     (r"A \perp B", r"P(A) = 0.5; P(B) = 0.4; P(A \cup B) = 0.7", None, "P(A) = 0.5; P(B) = 0.4"),
     (r"X \perp Y", TABLE.replace("0.3", "0.1").replace("0.2", "0.4"), None, TABLE),
+    (r"A \perp B", "P(A) = 1", None, "P(A) = 0.9"),
+    ("P(B) = (a - c)/(b - c)", WEIGHTS + "; b > c", "P(B) = (a - b)/(b - c)", None),
     (NONE_FAILS, PAIRWISE + "; P(A,B,C) = P(A) P(B) P(C)", None, PAIRWISE),
     (BY_PARTS, DISJOINT + "; P(B_1) + P(B_2) + P(B_3) = 1", None, DISJOINT),
     (DIFFERENCE, "a < b", None, ""),

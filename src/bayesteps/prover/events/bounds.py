@@ -7,16 +7,21 @@ from functools import cached_property
 from itertools import islice, product
 from typing import NamedTuple
 
+import sympy
+from sympy.polys.matrices import DomainMatrix
+
 from bayesteps.kernel import Fact, Refusal, structure
-from bayesteps.kernel.atoms import MOST_VALUES
+from bayesteps.kernel.atoms import MOST_VALUES, bits
 from bayesteps.kernel.events import additivity, independence_in
-from bayesteps.kernel.rows import Row
+from bayesteps.kernel.rows import Row, Scalar
 from bayesteps.prover.events.knowledge import Knowledge, Premise
 from bayesteps.prover.events.simplex import Maximum
 from bayesteps.rules.cases import Items, number
-from bayesteps.terms import Density, Group, Takes, Term, Times, equal
+from bayesteps.terms import ZERO, Call, Density, Group, Relation, Takes, Term, Times, as_term, equal
+from bayesteps.terms.conversion import from_sympy, to_sympy
 
 _FEW = 3
+_MOST_SYMBOLIC = 16  # atoms
 
 
 class Interval(NamedTuple):
@@ -39,14 +44,15 @@ class Bounds:
     def complete(self) -> bool:
         """Whether the premises say all that was assumed."""
         assumptions, knowledge = self.scope.assumptions, self.knowledge
-        used = {fact.statement for fact in knowledge.products + [p.fact for p in self.premises]}
-        rest = assumptions.laws or self.unused or not used.issuperset(assumptions.constraints)
+        used = [*knowledge.products, *[premise.fact for premise in self.premises]]
+        general = any(not isinstance(c, Relation) for c in assumptions.constraints)
+        rest = assumptions.laws or general or self.unused or not {*used} >= {*knowledge.facts}
         return not rest and all(map(independence_in, assumptions.independences))
 
     def _independences(self) -> Iterator[tuple[Items, ...]]:
         """The stated independences, with a variable at each of its values."""
         knowledge = self.knowledge
-        stated = [*self.scope.assumptions.independences, *[f.statement for f in knowledge.products]]
+        stated = [*knowledge.independences, *[f.statement for f in knowledge.products]]
 
         def cases(items: Items) -> Iterator[Items]:
             values = [e for e in knowledge.events if isinstance(e, Takes)]
@@ -100,9 +106,42 @@ class Bounds:
         """density = number, if the premises leave it one value."""
         found = self._extremes(density)
         if not found or -found[0].value != found[1].value:
-            return None
+            return found and self._in_symbols(density)
         value = number(found[1].value, [premise.fact.statement for premise in self.premises])
         return self._fact(equal(density, value), *[end.multipliers for end in found])
+
+    def _in_symbols(self, density: Density) -> Fact | None:
+        """By elimination: the value v for which P(E, C) - v P(C) is a combination of the rows."""
+        knowledge = self.knowledge
+        if not self._symbolic or knowledge.live.bit_count() > _MOST_SYMBOLIC:
+            return None
+        above, below = knowledge.mask(density.arguments), knowledge.mask(density.given)
+        rows = list(self._symbolic.values())
+        system = [
+            [*[to_sympy(as_term(row[at])) for row in rows], below >> at & 1, above >> at & 1]
+            for at in bits(knowledge.live)
+        ]
+        reduced, pivots = DomainMatrix.from_Matrix(sympy.Matrix(system)).to_field().rref()
+        if not pivots or pivots[-1] != len(rows):
+            return None
+        solution = dict(zip(pivots, map(from_sympy, reduced.to_Matrix()[:, -1]), strict=False))
+        multipliers = Group(*[solution.get(at, ZERO) for at in range(len(rows))])
+        statement = equal(density, solution[len(rows)])
+        with suppress(Refusal):  # a denominator may be zero
+            facts = (*self._symbolic, *knowledge.null_facts)
+            return additivity(statement, self.scope, *facts, multipliers)
+        return None
+
+    @cached_property
+    def _symbolic(self) -> dict[Fact, list[Scalar]]:
+        """The equations as rows, if there are symbols in them."""
+        found: dict[Fact, list[Scalar]] = {}
+        for fact in self.knowledge.facts:
+            with suppress(Refusal):
+                row = Row.of(fact.statement, self.scope)
+                if row.relation == "=" and not row.values and Call not in fact.statement.kinds:
+                    found[fact] = row.over(self.knowledge.atoms)
+        return found if any(fact.statement.symbols for fact in found) else {}
 
     def shown(self, statement: Term) -> Fact | None:
         """A relation that is linear in probabilities, if the premises imply it."""

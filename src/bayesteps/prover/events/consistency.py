@@ -53,10 +53,12 @@ def _assuming(statements: list[Term], scope: Scope) -> Scope:
 
 
 def _is_contradictory(scope: Scope) -> bool:
-    stated = densities_in(*[fact.statement for fact in relations(scope)])
-    for like in {density.head: density for density in stated}.values():
+    waiting = list(relations(scope))
+    while waiting:
+        statement = waiting.pop().statement
         with suppress(Refusal):  # too many events to tell
-            knowledge = Knowledge(scope, like, ())
+            knowledge = Knowledge(scope, densities_in(statement)[0], [statement])
+            waiting = [fact for fact in waiting if fact not in knowledge.facts]
             if not knowledge.live or not _is_feasible(knowledge):
                 return True
     return False

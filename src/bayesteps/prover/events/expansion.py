@@ -83,7 +83,7 @@ class Expansion:
     def reaches(self, density: Density) -> bool:
         if density in self._solved or self.routes.find(_goal(density)):
             return True
-        if self.numeric and self.knowledge.premises and (fact := self.bounds.fixed(density)):
+        if self.numeric and self.knowledge.facts and (fact := self.bounds.fixed(density)):
             self._solved[density] = fact
         return density in self._solved
 

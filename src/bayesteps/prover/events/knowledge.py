@@ -23,6 +23,7 @@ from bayesteps.terms import (
     ZERO,
     And,
     Density,
+    Event,
     Group,
     Independent,
     Message,
@@ -30,10 +31,12 @@ from bayesteps.terms import (
     Not,
     Or,
     Plus,
+    Random,
     Relation,
     Takes,
     Term,
     Times,
+    base_of,
     equal,
     plus,
 )
@@ -57,16 +60,36 @@ def _simple_events(item: Term) -> Iterator[Term]:
         yield from _simple_events(item.body) if isinstance(item, Named) else (item,)
 
 
+def _subjects(term: Term) -> set[Term]:
+    if isinstance(base_of(term), Event | Random):
+        return {term}
+    return set().union(*map(_subjects, term.args))
+
+
+def _linked(terms: tuple[Term, ...], statements: list[Term]) -> dict[Term, None]:
+    """The statements that a chain of shared events and variables leads to from the terms."""
+    reached, waiting = _subjects(Group(*terms)), {s: _subjects(s) for s in statements}
+    found: dict[Term, None] = {}
+    while met := [s for s, subjects in waiting.items() if subjects & reached]:
+        reached.update(*[waiting.pop(statement) for statement in met])
+        found |= dict.fromkeys(met)
+    return found
+
+
 class Knowledge:
-    """About the distribution of `like`, on the atoms of the scope's events and the terms' own."""
+    """About the distribution of `like`, on the terms' events and those linked to them."""
 
     def __init__(self, scope: Scope, like: Density, terms: Iterable[Term]) -> None:
         self.scope, self.like = scope, like
         self.complements = True  # whether an independence may be cited of a complement
-        own = [f for f in relations(scope) if {like.head} == self._heads(f.statement)]
-        self.facts = tuple(own)
-        self.values = {d: f for d, f in stated_values(scope).items() if d.head == like.head}
-        written = (*[fact.statement for fact in own], *terms, *scope.assumptions.independences)
+        stated = [f for f in relations(scope) if {like.head} == self._heads(f.statement)]
+        terms = tuple(terms)
+        linked = _linked(terms, [*[f.statement for f in stated], *scope.assumptions.independences])
+        self.facts = tuple(fact for fact in stated if fact.statement in linked)
+        self.independences = [s for s in scope.assumptions.independences if s in linked]
+        own = set(densities_in(*linked))
+        self.values = {d: f for d, f in stated_values(scope).items() if d in own}
+        written = (*[fact.statement for fact in self.facts], *terms, *self.independences)
         self.style = complement_style(*written)
         items = [item for density in densities_in(*written) for item in density.arguments]
         items += [i for s in written if isinstance(s, Independent) for g in s.args for i in g.args]

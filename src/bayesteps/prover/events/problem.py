@@ -18,7 +18,7 @@ from bayesteps.prover.events.expansion import MOST_LINES, Expansion
 from bayesteps.prover.events.knowledge import Knowledge
 from bayesteps.prover.events.moves import Goal
 from bayesteps.rules.cases import Items, densities_in, number
-from bayesteps.rules.events import computed, worked_out
+from bayesteps.rules.events import computed, numbers, worked_out
 from bayesteps.rules.rewriting import merged
 from bayesteps.terms import ONE, ZERO, Call, Density, Group, Message, Not, Or, Relation, Term
 
@@ -136,6 +136,8 @@ class Problem:
             if claim.head != "=" and not (left and right):
                 yield from (partial(self.in_terms_of, claim, (free,)) for free in self._unstated())
         yield partial(linear.from_premises, claim, bounds)
+        if knowledge.values:
+            yield partial(self._once_linear, claim)
         if left and right and claim.head != "=":
             yield partial(self._by_parts, claim)
         yield from (partial(self.in_terms_of, claim, basis) for basis in self._bases(claim))
@@ -169,6 +171,13 @@ class Problem:
             return None
         sides = [number(value, [one, other]) for value in values if value is not None]
         raise Undecided(Message("the stated probabilities make the sides {0} and {1}", *sides))
+
+    def _once_linear(self, claim: Relation) -> Steps | None:
+        """A product of probabilities is linear once the stated factors are put in."""
+        down, up = [[*filter(None, [numbers.everywhere(side, self.scope)])] for side in claim.args]
+        rest = Relation(claim.head, end_of(claim.left, down), end_of(claim.right, up))
+        middle = linear.from_premises(rest, self.numbers[-1].bounds) if down or up else None
+        return middle and [*down, *middle, *backwards(up)]
 
     def in_terms_of(self, claim: Relation, basis: Basis) -> Steps | None:
         """Both sides in the probabilities of a basis and the stated ones, and then algebra."""

@@ -1,11 +1,12 @@
 """The cheapest tree of moves that takes a probability down to known ones."""
 
 from collections.abc import Iterable
+from itertools import count
 
 from bayesteps.prover.events.moves import Goal, Move, Moves
 
 MOST_GOALS = 1200
-FEW_GOALS = 100  # while there are so few, look one level further for a better route
+FEW_GOALS = 100  # while there are so few, look further for a better route
 
 # A textbook cites Bayes' theorem or total probability sooner than the two steps behind each.
 _COSTS = {"same_event": 2, "impossible": 3, "certain": 3, "independence": 4}
@@ -23,10 +24,10 @@ class Routes:
         self._next: dict[Goal, list[Goal]] = {}
 
     def find(self, goal: Goal) -> bool:
-        level, seen, enough = [goal], {goal}, False
-        while level and not enough:
-            enough = goal in self._costs
-            if enough and len(seen) > FEW_GOALS or len(self._next) > MOST_GOALS:
+        level, seen = [goal], {goal}
+        for depth in count():
+            solved = goal in self._costs and (len(seen) > FEW_GOALS or depth > self.height(goal))
+            if solved or not level or len(self._next) > MOST_GOALS:
                 break
             following = [new for old in level[:MOST_GOALS] for new in self._expanded(old)]
             level = [new for new in dict.fromkeys(following) if new not in seen]
