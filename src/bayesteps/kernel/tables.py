@@ -295,7 +295,8 @@ def table_product(statement: Term, scope: Scope) -> None:
             read(term.body, {**items, variable: term.takes})
         else:
             axes = tables.axes(term.targets) if isinstance(term, Density) else ()
-            require(axes, "{0} is no table", term)
+            if not axes:
+                raise Refusal(Message("{0} is no table", term))
             seen.append(tables.table_of[axes[0]])
             stated = tables.tables[seen[-1]].density
             wanted = [tuple(items.get(subject(item)) for item in g.args) for g in stated.args]

@@ -153,6 +153,7 @@ TWINS = [
     (r"X \perp Y", TABLE.replace("0.3", "0.1").replace("0.2", "0.4"), None, TABLE),
     (r"A \perp B", "P(A) = 1", None, "P(A) = 0.9"),
     ("P(B) = (a - c)/(b - c)", WEIGHTS + "; b > c", "P(B) = (a - b)/(b - c)", None),
+    (r"P(B|C) \ge P(B,C)", r"P(A) \le 0.2", r"P(B|C) \ge P(C)", None),
     (NONE_FAILS, PAIRWISE + "; P(A,B,C) = P(A) P(B) P(C)", None, PAIRWISE),
     (BY_PARTS, DISJOINT + "; P(B_1) + P(B_2) + P(B_3) = 1", None, DISJOINT),
     (DIFFERENCE, "a < b", None, ""),

@@ -244,7 +244,8 @@ class Problem:
 
     def _inequalities(self) -> list[Term]:
         stated = self.scope.assumptions.constraints
-        return [c for c in stated if isinstance(c, Relation) and c.head in "<≤>≥"]
+        linked = [fact.statement for fact in self.knowledge.facts]
+        return [c for c in linked if c in stated and c.head in "<≤>≥"]
 
     def _by_parts(self, claim: Relation) -> Steps | None:
         """To be below a minimum, or above a maximum, is to be so for each of its terms."""
