@@ -14,6 +14,7 @@ from bayesteps.terms import (
     Definition,
     Density,
     Distributed,
+    Entropy,
     Every,
     ForEach,
     Group,
@@ -161,9 +162,10 @@ def _is_general(relation: Relation) -> bool:
 
 
 def implied_kinds(terms: Iterable[Term]) -> tuple[Term, ...]:
-    """A variable under Σ or P is discrete, and one under ∫ is continuous."""
+    """A variable under Σ, P or H is discrete, and one under ∫ is continuous."""
     bound: dict[Term, None] = {}
     masses: dict[Term, None] = {}
+    terms = tuple(terms)
     for term in terms:
         for node in term.walk():
             if isinstance(node, Total):
@@ -175,8 +177,11 @@ def implied_kinds(terms: Iterable[Term]) -> tuple[Term, ...]:
             elif isinstance(node, Density) and node.style in ("P", "Pr", "Q"):
                 values = [item for item in node.targets if isinstance(item, Takes)]
                 masses.update(dict.fromkeys(base_of(item.variable) for item in values))
+            elif isinstance(node, Entropy):
+                masses.update(dict.fromkeys(base_of(item.variable) for item in node.over))
     # Authors who integrate P(θ) mean a density.
-    settled = {kind.args[0] for kind in bound}
+    stated = [part for term in terms for part in conjuncts(term) if isinstance(part, Kind)]
+    settled = {base_of(kind.args[0]) for kind in (*bound, *stated)}
     return (*bound, *[Kind("discrete", v) for v in masses if v not in settled])
 
 
