@@ -6,10 +6,10 @@ A ball holds the true value at whatever precision FLINT is set to, so nothing he
 from collections.abc import Callable
 from fractions import Fraction
 from functools import reduce
-from math import ceil, floor, log10
+from math import ceil, factorial, floor, log10
 from typing import Any
 
-from flint import arb, arb_mat, fmpq, fmpq_mat, fmpz
+from flint import arb, arb_mat, fmpq, fmpq_mat
 
 from bayesteps.terms import Group, Matrix, Minus, Number, State, Term, as_term
 
@@ -270,7 +270,7 @@ def _ball(x: Value) -> arb:
 
 def _gamma(x: Value) -> Value:
     if type(x) is fmpq and x.q == 1 and 0 < x < EXACT_BITS // 10:
-        return fmpq(fmpz.fac_ui(int(x.p) - 1))
+        return fmpq(factorial(int(x.p) - 1))
     if sign(x) <= 0:
         raise Unsure  # in probability, nobody means the continuation
     return arb(x).gamma()

@@ -88,12 +88,12 @@ class Evaluator:
             raise Unsure  # conventions differ, and the author is unlikely to mean this case
         if end - start > max(self.budget, 1000):
             raise Unsure
-        self.spend(max(end - start, 0))
         return range(start, end + 1)
 
     def each(self, binder: terms.Ranged, point: Point) -> Iterator[Point]:
         """The point at each value of the index."""
         for at in self.span(binder.first, binder.last, point):
+            self.spend(0.5)
             yield {**point, binder.index.head: fmpq(at)}
 
     # Hooks.

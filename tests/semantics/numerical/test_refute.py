@@ -78,6 +78,7 @@ LAWS = [
     ),
     (FILTER, r"y \sim N(H m, ?)", r"H P H^\top + R", "R"),
     (FILTER, r"E[x | y] = m + P H^\top (H P H^\top + R)^{-1} (y ?)", "- H m", "+ H m"),
+    ([MATRICES[0], r"W \sim Wishart(n, A)"], "E[W] = ? A", "n", ""),
     (DICE, r"E[\theta_1] = \frac{?}{\sum_{j=1}^K \alpha_j}", r"\alpha_1", r"\alpha_1 + 1"),
     (READINGS + [r"y | \mu \sim N(\mu, s)"], r"x \perp y ?", r"\mid \mu", ""),
     ([*PAIR, r"x \perp y"], r"Var[x - y] = ?", "2", "0"),
@@ -95,6 +96,10 @@ AVERAGES = [
     ([r"k \sim Geometric(r)"], r"P(k \ge 40) = (1 - r)^{?}", "40", "39"),
     ([r"k \sim Binomial(n, r)"], r"E[k (k - 1)] = ? r^2", "n (n - 1)", "n^2"),
     (SQUARE, r"P(|x - 0.3| < 0.00001) = ?", "0.00002", "0"),
+    (PAIR, r"P(x^2 - 5 x + 6.24 < 0) = ?", r"\Phi(2.6) - \Phi(2.4)", "0"),
+    ([r"x \sim Pareto(1, 1.01)"], "E[x] = ?", "101", "100"),
+    ([r"X \sim Exponential(r)"], "P(X > x) = ?", "e^{-r x}", "1 - e^{-r x}"),
+    ([*FILTER[:2], FILTER[4]], r"H(x) = \frac{1}{2} \log \det(? P)", r"2 \pi e", r"2 \pi"),
     (SQUARE, r"E[x | x > 1/2] = ?", "3/4", "3/8"),
     (SQUARE, r"P(x + y < 3/2) = ?", "7/8", "3/4"),
     (SQUARE, r"E[\max(x, y)] = ?", "2/3", "1/2"),
@@ -112,6 +117,7 @@ TRANSFORMS = [
     ([*PAIR, "z := x^2"], r"z \sim Gamma(1/2, ?)", "1/2", "1"),
     ([*PAIR, "z := a x + b"], r"z \sim N(b, ?)", "a^2", "|a|"),
     ([*SQUARE, r"z := -\log x"], r"z \sim Exponential(?)", "1", "2"),
+    ([*FILTER, "z := H x"], r"z \sim N(H m, ?)", r"H P H^\top", "R"),
     ([*WAITS, "z := x + y"], r"z \sim Gamma(?, r)", "2", "1"),
     ([*SQUARE, "z := x + y"], r"p(z) = ?, \quad 1 < z < 2", "2 - z", "z"),
     (
@@ -139,9 +145,9 @@ OPTIMA = [
 ]
 
 
-def refuted(claim, assume):
+def refuted(claim, assume, budget=60_000):
     problem = read_problem([claim], assume)
-    return refute(problem.claims[0], Scope.of(problem.assumptions, *problem.claims))
+    return refute(problem.claims[0], Scope.of(problem.assumptions, *problem.claims), budget)
 
 
 @pytest.mark.parametrize(
@@ -167,6 +173,10 @@ def test_a_slip_is_refuted_and_its_true_twin_is_not(assume, claim, right, wrong)
         ([r"p(t) \propto 1/t, \quad t > 0", r"x | t \sim N(t, 1)"], r"t | x \sim Gamma(1, 1)"),
         ([*READINGS, r"x \perp \mu"], "E[x] = m + 1"),
         ([], "p(x | y) = p(x)"),
+        ([*WAITS, r"z := \min(x, y)"], r"p(z) = 2 r e^{-2 r z}"),
+        (SQUARE, "P(y > 0.3 + x, y < 0.3001 - x) = 0.0000000025"),
+        ([r"x \sim N(0, 1)", "y = 2 x"], "Var[y] = 4"),
+        ([r"n \sim Poisson(r)", r"x_i \sim N(1, 1)" + EACH], r"E[\sum_{i=1}^n x_i] = r"),
     ],
     ids=[
         "a pole",
@@ -179,7 +189,11 @@ def test_a_slip_is_refuted_and_its_true_twin_is_not(assume, claim, right, wrong)
         "an improper posterior",
         "an independence that the laws contradict",
         "no law",
+        "a map that is flat in one variable",
+        "a sliver between two lines",
+        "an equation meant as a definition",
+        "a random number of terms",
     ],
 )
-def test_nothing_is_refuted_where_the_problem_has_no_meaning(assume, claim):
+def test_nothing_is_refuted_where_a_side_has_no_certain_value(assume, claim):
     assert refuted(claim, assume) is None

@@ -16,7 +16,7 @@ from bayesteps.semantics.evaluator import Evaluator, Function, Key, Point
 from bayesteps.semantics.numerical import quadrature
 from bayesteps.terms import Term
 
-FINE, COARSE = 1e-10, 1e-6  # the tolerances of a single integral, and of nested ones
+FINE, COARSE = 1e-10, 1e-8  # the tolerances of a single integral, and of nested ones
 
 
 class _Template(NamedTuple):
@@ -57,7 +57,7 @@ class Calculus(Evaluator):
                 limits.append(arithmetic.rational(end))
             else:
                 raise Unsure
-        total = self.along(key, body, point, discrete, *limits)
+        total = self.along(key, body, point, discrete, limits[0], limits[1])
         return -total if direction < 0 else total
 
     def along(

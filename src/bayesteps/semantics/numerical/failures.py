@@ -136,7 +136,7 @@ def _of_law(claim: terms.Distributed, sampler: Sampler, point: Point) -> Failure
                 remark = Message("these are {0} and {1}", density, claimed)
                 return Failure(at, true, stated, (remark,))
     except Unsure:
-        if any(law.weight for law in model.laws):
+        if model.improper:
             raise  # the posterior may be improper
     return _ratios(first, odd[0], density.of(density.arguments), claimed, values, sampler)
 
@@ -160,7 +160,7 @@ def _readings(claim: terms.Proportional) -> list[terms.Proportional]:
     if claim.varying or not claim.left.kinds.isdisjoint((Density, terms.Apply)) or not readings:
         return readings
     shared = [x for x in readings[-1].varying if terms.base_of(x) in claim.right.symbols]
-    return readings + [claim.with_args(*claim.args[:2], terms.Group(x)) for x in shared]
+    return readings + [terms.Proportional(claim.left, claim.right, terms.Group(x)) for x in shared]
 
 
 def _of_proportion(claim: terms.Proportional, sampler: Sampler, point: Point) -> Failure | None:
@@ -170,8 +170,8 @@ def _of_proportion(claim: terms.Proportional, sampler: Sampler, point: Point) ->
     def side(term: Term, at: Point) -> Value:
         if not isinstance(term, Density):
             return model.value(term, at)
-        fixed = bases.isdisjoint(term.args[1].symbols) and not any(law.weight for law in model.laws)
-        fixed = fixed and all(f"~{base.head}" in model.stated for base in bases)
+        fixed = bases.isdisjoint(term.args[1].symbols) and not model.improper
+        fixed = fixed and all(map(model.has_law, bases))
         if is_zero(value := model.joint(term, at) if fixed else model.value(term, at)):
             raise Unsure  # a kernel is written without its support
         shown[term] = term.of(term.arguments) if fixed else term
@@ -250,7 +250,8 @@ def _of_optimum(objective: Objective, claimed: Term) -> Failure | None:
         return _of_two_optima(objective, Objective(claimed, objective.sampler, point))
     value = model.value(claimed, point)
     if not optimum.head.startswith("arg"):
-        for place, _ in objective.climb(30, fmpq(1, 10**4)):
+        if found := objective.summit(60, fmpq(1, 10**4)):
+            place = found[0]
             reached = model.value(optimum.body, objective.at(place))
             if objective.sign * arithmetic.sign(reached - value) > 0:
                 remark = Message("the first is the value at {0}", written(objective.value(place)))
@@ -274,8 +275,8 @@ def _rivals(objective: Objective, target: Place) -> Iterator[tuple[Place, Value]
     if found := objective.best(objective.survey()):
         yield found
     for step in (fmpq(1), *[fmpq(1, 10**k) for k in (1, 2, 4, 6, 7)]):
-        near = [(arithmetic.rational(x) / step).round() * step for x in target]
-        if found := objective.best(iter([near, *objective.moves(near, step)])):
+        near = [(arithmetic.rational(x) / step + fmpq(1, 2)).floor() * step for x in target]
+        if found := objective.best([near, *objective.moves(near, step)]):
             yield found
 
 
@@ -287,7 +288,7 @@ def _beaten(objective: Objective, place: Place, target: Place, score: Value, bar
         try:
             true = [model.value(shown, objective.at(at)) for at in (place, target)]
         except Unsure:
-            if any(law.weight for law in model.laws):
+            if model.improper:
                 raise
         values, shown = (
             (true, shown) if true and differ(*true) else (values, joint.of(joint.arguments))
@@ -324,10 +325,10 @@ def _of_two_optima(one: Objective, other: Objective) -> Failure | None:
     """Each objective ranks its own best point, as far as a search finds it, above the other's."""
     if one.keys != other.keys or not all(o.optimum.head.startswith("arg") for o in (one, other)):
         raise Unsure
-    climbs = [[*objective.climb(60, fmpq(1, 10**4))] for objective in (one, other)]
-    if not all(climbs):
+    first, second = (objective.summit(60, fmpq(1, 10**4)) for objective in (one, other))
+    if not first or not second:
         raise Unsure
-    (a, best_a), (b, best_b) = (climb[-1] for climb in climbs)
+    (a, best_a), (b, best_b) = first, second
     apart = any(abs(x - y) > fmpq(1, 20) for x, y in zip(a, b, strict=True))
     if not (apart and best_a > one.score(b) and best_b > other.score(a)):
         return None

@@ -11,11 +11,14 @@ from bayesteps.semantics.arithmetic import Unsure, Value, add, log, multiply
 from bayesteps.terms import Term
 
 
-def degree(term: Term, names: Collection[str]) -> float:
-    """A bound on its degree as a polynomial in the named symbols: infinite if it may be none."""
+def degree(term: Term, names: Collection[str], normal: bool = False) -> float:
+    """A bound on its degree as a polynomial in the named symbols: infinite if it may be none.
+
+    Where every density is `normal`, the logarithm of one is quadratic.
+    """
     if all(symbol.head not in names for symbol in term.symbols):
         return 0
-    parts = [degree(arg, names) for arg in term.args]
+    parts = [degree(arg, names, normal) for arg in term.args]
     match term:
         case terms.Variable():
             return 1
@@ -25,6 +28,15 @@ def degree(term: Term, names: Collection[str]) -> float:
             return max(parts)
         case terms.Call("transpose" | "trace"):
             return parts[0]
+        case terms.Call("log", (operand,)) if normal:
+            above, below = terms.fraction_parts(operand)
+            densities = [f for f in above + below if isinstance(f, terms.Density)]
+            values = [
+                isinstance(item, terms.Takes) and degree(item.value, names) <= 1
+                for f in densities
+                for item in f.arguments
+            ]
+            return 2 if densities == above + below and all(values) else math.inf
         case terms.Over() | terms.Member() if not parts[1]:
             return parts[0]
         case terms.Power(_, terms.Number(exponent)) if exponent.denominator == 1 and exponent > 0:
@@ -32,6 +44,29 @@ def degree(term: Term, names: Collection[str]) -> float:
         case terms.Named() | terms.Sum() if isinstance(term, terms.Named) or not any(parts[:-1]):
             return parts[-1]
     return math.inf
+
+
+def is_linear(law: terms.Law | None, names: Collection[str]) -> bool:
+    """Whether it is a normal law that the named symbols enter only through the mean, linearly."""
+    if law is None or law.head != "Normal":
+        return False
+    return degree(law.args[0], names) <= 1 and degree(law.args[1], names) == 0
+
+
+def quadratic(curve: Callable[[list[Value]], Value], size: int) -> tuple[arb, arb_mat, arb_mat]:
+    """The c, b and A for which c + bᵀx - xᵀAx/2 agrees with the curve, one step around 0."""
+    axes = range(size)
+
+    def level(*steps: int, sign: int = 1) -> arb:
+        return arb(curve([fmpq(sign * steps.count(axis)) for axis in axes]))
+
+    origin, ups, downs = level(), [level(a) for a in axes], [level(a, sign=-1) for a in axes]
+    precision = arb_mat(size, size)
+    for a in axes:
+        precision[a, a] = 2 * origin - ups[a] - downs[a]
+        for b in range(a):
+            precision[a, b] = precision[b, a] = ups[a] + ups[b] - origin - level(a, b)
+    return origin, arb_mat([[(ups[a] - downs[a]) / 2] for a in axes]), precision
 
 
 def gaussian_integral(
@@ -42,19 +77,9 @@ def gaussian_integral(
     The quadratic is read off a few values, and 2 × size points average a cubic exactly.
     """
     axes = range(size)
-
-    def level(*steps: int, sign: int = 1) -> arb:
-        return arb(log(weight([fmpq(sign * steps.count(axis)) for axis in axes])))
-
-    origin, ups, downs = level(), [level(a) for a in axes], [level(a, sign=-1) for a in axes]
-    precision = arb_mat(size, size)
-    for a in axes:
-        precision[a, a] = 2 * origin - ups[a] - downs[a]
-        for b in range(a):
-            precision[a, b] = precision[b, a] = ups[a] + ups[b] - origin - level(a, b)
+    origin, pull, precision = quadratic(lambda x: log(weight(x)), size)
     if not (determinant := precision.det()) > 0:
         raise Unsure
-    pull = arb_mat([[(ups[a] - downs[a]) / 2] for a in axes])
     covariance = precision.inv(nonstop=True)
     mean, root = covariance * pull, _cholesky(covariance * size)
     peak = origin + (pull.transpose() * mean)[0, 0] / 2

@@ -1,6 +1,6 @@
 """The sum or integral of a product of factors over the variables that were not observed."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from itertools import islice
@@ -15,7 +15,7 @@ from bayesteps.semantics.arithmetic import Unsure, Value, is_zero, multiply
 from bayesteps.semantics.evaluator import Function, Key, Point, root_of
 from bayesteps.semantics.numerical import quadrature
 from bayesteps.semantics.numerical.calculus import COARSE, FINE, Calculus, lacks
-from bayesteps.semantics.numerical.gaussian import degree, gaussian_integral
+from bayesteps.semantics.numerical.gaussian import degree, gaussian_integral, is_linear
 from bayesteps.terms import Term
 
 World = Point  # the values of random variables
@@ -32,6 +32,7 @@ class Factor:
     law: StatedLaw | None = None
     case: tuple[Term, ...] = ()  # the factor is 1 where this fails
     pinned: Value = None  # the observed value of the term, which defines a random variable
+    normal: bool = False  # whether any density in the term is a normal one
 
     @cached_property
     def reads(self) -> frozenset[Key]:
@@ -45,8 +46,11 @@ class Factor:
     def at(self, world: World) -> Point:
         return self._unlinked | {s: world[v] for s, v in self.links.items() if v in world}
 
-    def degree(self, term: Term, latents: Iterable[Key]) -> float:
-        return degree(term, {root_of(s) for s, v in self.links.items() if v in latents})
+    def names(self, latents: Collection[Key]) -> set[str]:
+        return {root_of(symbol) for symbol, key in self.links.items() if key in latents}
+
+    def degree(self, latents: Collection[Key]) -> float:
+        return degree(self.term, self.names(latents), self.normal)
 
 
 @dataclass(frozen=True)
@@ -190,11 +194,12 @@ class Marginal:
         flat = heads & {"max", "min", "indicator"} or "abs" in heads and len(pin.reads) > 1
         if flat or arithmetic.is_matrix(pin.pinned):
             raise Unsure  # where g is flat in x, the density comes from another variable
-        if pin.degree(pin.term, [key]) <= 1:
+        if pin.degree([key]) <= 1:
             rise = gap(fmpq(1)) - (start := gap(fmpq(0)))
             return arithmetic.divide(rest(arithmetic.divide(-start, rise)), abs(rise))
         marks = self.calculus.landmarks(self.switches, world, lambda x: {**world, key: x})
-        roots = quadrature.zeros(gap, quadrature.around(marks))  # the marks include its turns
+        grid = [*quadrature.GRID, *quadrature.around(marks)]  # the marks include its turns
+        roots = quadrature.zeros(gap, quadrature.plot(gap, grid))
         weights = [(x, rest(x)) for x in roots if abs(gap(x)) < fmpq(1, 10**9)]
         parts = [w / abs(quadrature.slope(gap, x)) for x, w in weights if not is_zero(w)]
         return sum((arb(1, 1e-9) * part for part in parts), fmpq(0))
@@ -202,16 +207,11 @@ class Marginal:
     def _is_gaussian(self, latents: list[Latent]) -> bool:
         """Whether they enter only through the means of normal laws, linearly."""
         keys = {latent.key for latent in latents}
-        for factor in self.factors:
-            law = factor.law.law if factor.law and not factor.case else None
-            if not keys.isdisjoint(factor.reads) and not (
-                law is not None
-                and law.head == "Normal"
-                and factor.degree(law.args[0], keys) <= 1
-                and factor.degree(law.args[1], keys) == 0
-            ):
-                return False
-        return not self.body or self.body.degree(self.body.term, keys) <= 3
+        return all(
+            factor.law and not factor.case and is_linear(factor.law.law, factor.names(keys))
+            for factor in self.factors
+            if not keys.isdisjoint(factor.reads)
+        ) and (not self.body or self.body.degree(keys) <= 3)
 
     def _over_gaussian(self, world: World, waiting: list[Factor]) -> Value:
         def at(coordinates: list[Value]) -> World:

@@ -1,14 +1,23 @@
 """The objective of an argmax as a function of its candidates, and a search for better ones."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from bayesteps import terms
 from bayesteps.semantics import arithmetic
-from bayesteps.semantics.arithmetic import Undefined, Unsure, Value, entries, filled, shape
+from bayesteps.semantics.arithmetic import (
+    Undefined,
+    Unsure,
+    Value,
+    entries,
+    filled,
+    rational,
+    shape,
+)
 from bayesteps.semantics.evaluator import Point
+from bayesteps.semantics.numerical.gaussian import quadratic
 from bayesteps.semantics.numerical.points import FRACTIONS, SIGNED, SIMPLE, WIDE, Sampler
 from bayesteps.terms import Density
 
@@ -28,9 +37,9 @@ class Objective:
         self.range = (*optimum.constraints, *[f for f in inside if Density not in f.kinds])
         # A conditional density is compared by its joint, which needs no normaliser.
         body = terms.unfolded(optimum.body, terms.Named)
-        density = body.args[0] if body.head == "log" else body
+        density = body.args[0] if body.head == "log" and body.args else body
         fixed = isinstance(density, Density) and bound.isdisjoint(density.args[1].symbols)
-        fixed = fixed and all(f"~{symbol.head}" in model.stated for symbol in bound)
+        fixed = fixed and all(map(model.has_law, bound))
         self.joint = density if fixed and isinstance(density, Density) else None
         above, below = terms.fraction_parts(body)
         self.is_density = all(isinstance(f, Density | terms.LawDensity) for f in above + below)
@@ -87,26 +96,56 @@ class Objective:
             for x in SIMPLE + FRACTIONS + SIGNED + WIDE:
                 yield [*self.start[:axis], x, *self.start[axis + 1 :]]
 
-    def best(self, places: Iterator[Place]) -> tuple[Place, Value] | None:
+    def best(self, places: Iterable[Place]) -> tuple[Place, Value] | None:
         found = None
         for place in places:
             if (score := self.rival(place)) is not None and (not found or score > found[1]):
                 found = place, score
         return found
 
-    def climb(self, rounds: int, finest: fmpq) -> Iterator[tuple[Place, Value]]:
-        """Ever better points, by a pattern search from the best simple one."""
+    def summit(self, rounds: int, finest: fmpq) -> tuple[Place, Value] | None:
+        """Where a pattern search from the best simple point settles, if it does."""
         if not (found := self.best(self.survey())):
-            return
-        yield found
+            return None
         step, previous = fmpq(1), found[0]
         for _ in range(rounds):
             place, score = found
             ahead = [3 * x - 2 * y for x, y in zip(place, previous, strict=True)]
             leaps = [ahead, *self.moves(ahead, step)] if previous is not place else []
-            better = self.best(iter([*self.moves(place, step), *leaps]))
+            better = self.best([*self.moves(place, step), *leaps])
             if better and better[1] > score:
-                yield (found := better)
+                found = better
             elif previous is place and (step := step / 4) < finest:
-                return
+                return found if all(abs(x) < 10**12 for x in place) else None
             previous = place
+        return None
+
+    def polished(self, place: Place) -> Place:
+        """Balls around a summit. Newton's steps follow a narrow valley to its end."""
+        for _ in range(12):
+            units = [max(abs(x), fmpq(1, 100)) / 2**14 for x in place]
+            try:
+                steps = self._newton(place, units)
+            except Undefined:
+                break  # it is on the boundary
+            moved = [x + rational(step) * u for x, step, u in zip(place, steps, units, strict=True)]
+            length = max(abs(step).abs_upper() for step in steps)
+            if length < fmpq(1, 50) or length < 2 and self.score(moved) < self.score(place):
+                break  # it has settled, or is at a kink
+            place = moved
+        else:
+            raise Unsure
+        rounded = [(x * 10**8 + fmpq(1, 2)).floor() / fmpq(10**8) for x in place]
+        if any(x != 0 and y == 0 for x, y in zip(place, rounded, strict=True)):
+            self.score(rounded)  # a bound that is approached but excluded is no maximum
+        return [arb(x, max(abs(x), fmpq(1, 100)) / 10**6) for x in place]
+
+    def _newton(self, place: Place, units: Place) -> Place:
+        def curve(steps: Place) -> Value:
+            score = self.score([x + k * u for x, k, u in zip(place, steps, units, strict=True)])
+            return arithmetic.log(score) if self.is_density and self.sign > 0 else score
+
+        _, pull, precision = quadratic(curve, len(place))
+        if not precision.det() > 0:
+            raise Unsure
+        return precision.solve(pull, nonstop=True).entries()

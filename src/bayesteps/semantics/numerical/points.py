@@ -123,7 +123,9 @@ class Sampler:
             kinds = (chance.randrange(least, 3 if k < 6 else 4) for k in range(60))
             yield from (_matrix(size, kind, chance) for kind in kinds)
         else:
-            if isinstance(key, tuple) and seed % 5 == 4:  # long data must fit a stated total
+            if (
+                isinstance(key, tuple) and seed % 8 == 2 and len(point) > 8
+            ):  # long data must fit a stated total
                 yield from (fmpq(0), fmpq(1, 10))
             yield from self._scalars(root_of(key), point, chance, seed)
             yield from self._named
@@ -136,6 +138,8 @@ class Sampler:
     def _scalars(self, name: str, point: Point, chance: Random, seed: int) -> list[fmpq]:
         """The first seeds give distinct whole numbers; later ones, signs, zeros and fractions."""
         if name in self._dimensions:
+            if seed % 4 == 2 and any("Wishart" in str(node.head) for node in self._nodes):
+                return SIMPLE  # only in one dimension can a random matrix be integrated over
             taken = [point.get(other) for other in self._dimensions]
             return (
                 sorted(SIMPLE[2:0:-1] if seed % 4 == 3 else SIMPLE[1:3], key=taken.count) + SIMPLE
@@ -204,7 +208,7 @@ class Sampler:
             part for node in self._nodes if isinstance(node, terms.Law) for part in node.walk()
         ]
         squares = [n.base for n in laws if isinstance(n, terms.Power) and not n.exponent.symbols]
-        return {base.head for base in squares if "~" + str(base.head) not in self.model.stated}
+        return {base.head for base in squares if not self.model.has_law(base)}
 
     @cached_property
     def _named(self) -> list[fmpq]:

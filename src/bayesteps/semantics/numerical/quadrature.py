@@ -26,7 +26,8 @@ from bayesteps.semantics.arithmetic import (
     subtract,
 )
 
-Curve = Callable[[fmpq], Value]
+Curve = Callable[[Value], Value]
+Sample = tuple[fmpq, Value]
 Limit = fmpq | None  # None is infinite
 
 _SCALES = [fmpq(1, 10**30), fmpq(1, 10**4), fmpq(1, 8), fmpq(1, 2), fmpq(1)]
@@ -67,13 +68,13 @@ def height(curve: Curve, x: fmpq) -> Value:
     return value if type(value) in (fmpq, arb) and (abs(value) > 0 or value == 0) else None
 
 
-def _plot(curve: Curve, grid: list[fmpq]) -> list[tuple[fmpq, Value]]:
-    return [(x, y) for x in grid if (y := height(curve, x)) is not None]
+def plot(curve: Curve, grid: Iterable[fmpq], known: Iterable[Sample] = ()) -> list[Sample]:
+    new = [(x, y) for x in grid if (y := height(curve, x)) is not None]
+    return sorted([*known, *new], key=lambda sample: sample[0])
 
 
-def turns(curve: Curve, grid: list[fmpq]) -> list[fmpq]:
-    """The peaks and troughs that the grid brackets."""
-    points = _plot(curve, grid)
+def _turns(curve: Curve, points: list[Sample]) -> list[fmpq]:
+    """The peaks and troughs that the points bracket."""
     return [
         _turn(curve, a, b, c, middle, 1 if middle > left else -1)
         for (a, left), (b, middle), (c, right) in zip(points, points[1:], points[2:], strict=False)
@@ -93,10 +94,10 @@ def _turn(curve: Curve, a: fmpq, b: fmpq, c: fmpq, best: Value, side: int) -> fm
     return b
 
 
-def zeros(curve: Curve, grid: list[fmpq]) -> list[fmpq]:
+def zeros(curve: Curve, points: list[Sample]) -> list[fmpq]:
     """Where the curve reaches zero on the grid, and a root in each cell where it changes sign."""
     found = set()
-    for (a, left), (b, right) in pairwise(_plot(curve, grid)):
+    for (a, left), (b, right) in pairwise(points):
         if left * right < 0:
             found.add(_crossing(curve, a, left, b, right))
         elif (left == 0) != (right == 0):
@@ -116,18 +117,21 @@ def _crossing(curve: Curve, a: fmpq, left: Value, b: fmpq, right: Value) -> fmpq
     return x
 
 
-def around(marks: Iterable[fmpq]) -> list[fmpq]:
-    """The grid, with the marks and points close to either side of each."""
-    close = [x + side * abs(x) / 2**40 for x in marks for side in (-1, 0, 1)]
-    return sorted({*GRID, *close})
+def around(marks: Iterable[fmpq]) -> set[fmpq]:
+    """What to add to the grid: the marks, and points close to either side of each."""
+    return {x + side * abs(x) / 2**40 for x in marks for side in (-1, 0, 1)}.difference(GRID)
 
 
 def landmarks(curves: list[Curve]) -> list[fmpq]:
     """Where any of the curves is zero or turns. Two zeros may hide on either side of a turn."""
-    grid = around(x for curve in curves for x in zeros(curve, GRID))
-    bends = [x for curve in curves for x in turns(curve, grid)]
-    grid = sorted({*grid, *bends})
-    ordered = sorted({fmpq(0), *bends, *[x for curve in curves for x in zeros(curve, grid)]})
+    plots = [plot(curve, GRID) for curve in curves]
+    close = around(x for pair in zip(curves, plots, strict=True) for x in zeros(*pair))
+    plots = [plot(curve, close, known) for curve, known in zip(curves, plots, strict=True)]
+    marks = {x for pair in zip(curves, plots, strict=True) for x in _turns(*pair)}
+    bends = marks.difference(close, GRID)
+    for curve, known in zip(curves, plots, strict=True):
+        marks.update(zeros(curve, plot(curve, bends, known)))
+    ordered = sorted({fmpq(0), *marks})
     return ordered[:1] + [b for a, b in pairwise(ordered) if b - a > abs(b) / 2**48]
 
 
@@ -135,7 +139,7 @@ def landmarks(curves: list[Curve]) -> list[fmpq]:
 
 
 def integral(curve: Curve, marks: list[fmpq], low: Limit, high: Limit, tolerance: float) -> Value:
-    """The integral of a curve that is smooth between the marks, to about 100 times the tolerance."""
+    """The integral of a curve that is smooth between the marks, to 100 times the tolerance."""
     inner = [x for x in marks if (low is None or low < x) and (high is None or x < high)]
     *pieces, (start, _) = pairwise([low, *inner, high])
     total = _sum(_piece(curve, a, b, tolerance) for a, b in pieces)
@@ -154,7 +158,7 @@ def integral(curve: Curve, marks: list[fmpq], low: Limit, high: Limit, tolerance
 
 
 def _node(t: float, a: Limit, b: Limit) -> tuple[fmpq, arb]:
-    """The double-exponential substitution, and its derivative. A node is exact, however close."""
+    """The double-exponential substitution, and its derivative. Nodes are exact rationals."""
     u, speed = math.pi / 2 * math.sinh(t), math.pi / 2 * math.cosh(t)
     if a is not None and b is not None:
         gap = 1 / (1 + math.exp(2 * abs(u)))
@@ -248,7 +252,7 @@ def _tail(curve: Curve, start: int, side: int, scale: arb) -> Value:
 # Slopes.
 
 
-def slope(curve: Callable[[Value], Value], x: Value) -> arb:
+def slope(curve: Curve, x: Value) -> arb:
     """The derivative of a scalar function, where it is smooth."""
     unit = min(abs(rational(x)), fmpq(1)) or fmpq(1)
     if is_matrix(middle := curve(x)):
