@@ -44,3 +44,7 @@ class FormatError(BayestepsError):
 
 class ExportError(BayestepsError):
     """Output that could not be written."""
+
+
+class DocumentError(BayestepsError):
+    """A page, a settings file or a baseline that cannot be opened or understood."""

@@ -1,0 +1,1 @@
+"""Checking the formulas on an author's own pages."""

@@ -1,0 +1,110 @@
+"""What a page holds besides prose and formulas. It is blanked, so every place stays where it is."""
+
+import re
+from dataclasses import dataclass, field
+
+from markdown_it import MarkdownIt
+
+_MARKDOWN = MarkdownIt("commonmark").enable("table").disable(["inline", "text_join"])
+_FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?=\w+:).*?\n(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.M)
+_HTML = re.compile(
+    r"<!--.*?-->|<(script|style|pre|code)\b.*?</\1>|(?<![`\\$])(?<!\{math\})(`+)[^`\n]+\2",
+    re.DOTALL,
+)
+_TEX = re.compile(
+    r"""\\(?:url|href)\{[^{}]*\}|\\(?:verb\*?|lstinline)([^\sA-Za-z{])[^\n]*?\1|\\iffalse\b.*?\\fi\b
+    |\\begin\{([vV]erbatim\*?|lstlisting|minted|comment|tikzpicture|alltt)\}.*?\\end\{\2\}
+    |\\end\{document\}.*|(?P<escaped>\\[\\%])|%[^\n]*""",
+    re.DOTALL | re.VERBOSE,
+)
+_DIRECTIVE = re.compile(r"(?:<!--|%+)\s*bayesteps:\s*(\w+)(.*?)(?:-->)?\Z", re.DOTALL)
+_LEVELS = ("part", "chapter", "section", "subsection", "subsubsection")
+_SECTION = re.compile(rf"\\({'|'.join(_LEVELS)})\b|\\(ex|exercise|problem|question)\s*[{{\[]")
+_PROSE_DIRECTIVE = re.compile(
+    r"\{(?:prf:\w+|note|tip|hint|important|warning|admonition|dropdown|toggle|margin|sidebar"
+    r"|exercise|solution|theorem|lemma|proof|definition|example|proposition|corollary)\b"
+)
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A "heading" and its level, a "table" and its rows, or a comment: "assume" or "ignore"."""
+
+    kind: str
+    at: int
+    text: str = ""
+    level: int = 0
+
+
+@dataclass
+class Stripped:
+    text: str
+    marks: list[Mark] = field(default_factory=list)
+
+    def blank(self, found: re.Match[str]) -> str:
+        if found.lastgroup == "escaped":
+            return found[0]
+        if directive := _DIRECTIVE.match(found[0]):
+            self.marks.append(Mark(directive[1], found.start(), directive[2].strip()))
+        # A comment that fills a line must not look like the end of a paragraph.
+        return re.sub(r"[^\n]", "\u200b", found[0])
+
+
+def from_tex(text: str) -> Stripped:
+    page = Stripped(text)
+    page.text = _TEX.sub(page.blank, text)
+    for found in _SECTION.finditer(page.text):
+        level = _LEVELS.index(found[1] or "subsection")
+        page.marks.append(Mark("heading", found.start(), level=level))
+    return page
+
+
+def from_markdown(text: str) -> Stripped:
+    page = Stripped(text)
+    lines = _FRONT_MATTER.sub(lambda found: _spaces(found[0]), text).split("\n")
+    starts = [0]
+    for line in lines:
+        starts.append(starts[-1] + len(line) + 1)
+
+    def blocks(first: int, last: int) -> None:
+        for token in _MARKDOWN.parse("\n".join(lines[first:last])):
+            if token.map is None:
+                continue
+            top, end = (first + line for line in token.map)
+            content = "\n".join(lines[top:end])
+            if token.type == "heading_open" and ("#" in token.markup or "$" not in content):
+                page.marks.append(Mark("heading", starts[top], level=int(token.tag[1])))
+            elif token.type == "paragraph_open" or token.type == "table_open":
+                if re.search(r"^[ |:]*-[-| :]*\|[-| :]*$", content, re.M):
+                    page.marks.append(Mark("table", starts[top], content))
+            elif token.type == "blockquote_open":
+                lines[top:end] = [_without(r"^[ >]*>", line) for line in lines[top:end]]
+            elif token.type == "fence":
+                fence(top, end, token.info.strip())
+            elif token.type == "code_block" and not re.search(r"\$|\\[\[A-Za-z]", content):
+                lines[top:end] = map(_spaces, lines[top:end])
+
+    def fence(top: int, end: int, info: str) -> None:
+        inside = [_without(r"^\s*:\w+:.*", line) for line in lines[top + 1 : end - 1]]
+        if re.match(r"\{?math\b", info) and end - top > 2:
+            edges = ["$$" + _spaces(lines[at])[2:] for at in (top, end - 1)]
+            lines[top:end] = [edges[0], *inside, edges[1]]
+        elif _PROSE_DIRECTIVE.match(info) and end - top > 2:
+            lines[top:end] = [_spaces(lines[top]), *inside, _spaces(lines[end - 1])]
+            blocks(top, end)
+        else:
+            lines[top:end] = map(_spaces, lines[top:end])
+
+    blocks(0, len(lines))
+    text = re.sub(r"\{math\}`([^`]+)`", r"      $\1$", "\n".join(lines))
+    text = _HTML.sub(page.blank, text)
+    page.text = re.sub(r"(?m)%\s*bayesteps:.*", page.blank, text)
+    return page
+
+
+def _spaces(text: str) -> str:
+    return re.sub(r"[^\n]", " ", text)
+
+
+def _without(pattern: str, line: str) -> str:
+    return re.sub(pattern, lambda found: _spaces(found[0]), line)

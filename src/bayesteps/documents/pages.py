@@ -1,0 +1,180 @@
+"""From files to pages: the formulas, headings and comments of each, in order."""
+
+import json
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from bayesteps.documents.macros import Expansion, Macro, Macros
+from bayesteps.documents.markup import Mark, Stripped, from_markdown, from_tex
+from bayesteps.errors import DocumentError
+
+SUFFIXES = (".md", ".qmd", ".rmd", ".tex", ".ipynb", ".txt")
+MAX_INPUT_DEPTH = 40
+
+_IN_PARAGRAPH = r"(?:(?!\n[ \t]*\n)(?:\\[\s\S]|[^\\$]))"
+_MATHS = re.compile(
+    rf"""\$\$(?P<dollars>{_IN_PARAGRAPH}*+(?:\${_IN_PARAGRAPH}++\${_IN_PARAGRAPH}*+)*?)\$\$
+    |\$\$(?=\s*(?:\n|\\begin))(?P<spaced>(?:(?!\n\s*\n[A-Z]?[a-z]+\ [a-z]+\ )[^$]){{1,4000}}+)\$\$
+    |\\begin\{{(?P<name>(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath
+        |IEEEeqnarray|dmath)\*?)\}}(?P<environment>(?s:.{{0,20000}}?))\\end\{{(?P=name)\}}
+    |\\\\?\[(?P<brackets>(?:(?!\n[ \t]*\n|(?<!\\)\\\[)[\s\S])*?)\\\\?\]
+    |\\\\?\((?P<round>{_IN_PARAGRAPH}*?)\\\\?\)
+    |\$(?P<dollar>{_IN_PARAGRAPH}++)\$(?!\d)|\\.|\$\$""",
+    re.VERBOSE,
+)
+_MACRO_FILE = re.compile(r"macro|preamble|notation|command|def(?:s|initions)\b|header|symbols", re.I)
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A formula with its macros expanded, its place in the expanded page, and the prose beside it."""
+
+    text: str
+    at: int
+    display: bool
+    before: str
+    after: str
+
+
+@dataclass
+class Page:
+    path: Path
+    source: str
+    expansion: Expansion
+    items: list[Formula | Mark]
+    cells: list[tuple[int, int]]  # of a notebook: where each starts, and its number
+    notices: list[tuple[int, str]] = field(default_factory=list)
+
+    def place(self, at: int) -> tuple[int | None, int]:
+        """The cell and the line of a place in the source."""
+        cells = self.cells[: bisect_right(self.cells, at, key=lambda cell: cell[0])]
+        start, cell = cells[-1] if cells else (0, None)
+        return cell, self.source.count("\n", start, at) + 1
+
+    def typed(self, start: int, end: int) -> str:
+        """What the author typed for a stretch of the expanded page."""
+        return self.source[self.expansion.start(start) : self.expansion.end(end)]
+
+
+class Shelf:
+    """Opens pages, each once, with the files that they input."""
+
+    def __init__(self, macro_files: Sequence[Path] = (), encoding: str = "utf-8") -> None:
+        self.encoding, self.pages = encoding, dict[Path, Page]()
+        self._given = self._definitions(macro_files, {})
+        self._near: dict[Path, dict[str, Macro]] = {}
+
+    def add(self, path: Path, folder: Path) -> None:
+        """Open a page. It may input only files under the folder, or in its repository."""
+        if path.resolve() in self.pages:
+            return
+        folder = folder.resolve()
+        root = next((up for up in (folder, *folder.parents) if (up / ".git").exists()), folder)
+        if (here := path.resolve().parent) not in self._near:
+            self._near[here] = self._definitions(_macro_files(here), {}) | self._given
+        self._open(path, Macros(self._near[here]), root, ())
+
+    def _open(self, path: Path, macros: Macros, root: Path, within: tuple[Path, ...]) -> None:
+        source, cells, stripped = self._stripped(path)
+        notices: list[tuple[int, str]] = []
+        within += (path,)
+
+        def include(command: str, name: str, at: int) -> None:
+            suffix = ".sty" if command == "\\usepackage" else ".tex"
+            names = [up.parent / (name + end) for up in within for end in (suffix, "")]
+            target = next((file for file in names if _is_file(file)), None)
+            if target is None:
+                fault = "" if suffix == ".sty" else "was not found"
+            elif not target.resolve().is_relative_to(root):
+                fault = "is outside the folder being checked, and was not followed"
+            elif any(map(target.samefile, within)) or len(within) > MAX_INPUT_DEPTH:
+                fault = "is circular, and was not followed again"
+            elif target.resolve() in self.pages or target.suffix.lower() not in SUFFIXES:
+                fault, macros.known = "", self._definitions([target], macros.known)
+            else:
+                return self._open(target, macros, root, within)
+            notices.extend([(at, f"{command}{{{name}}} {fault}")] if fault else [])
+
+        expansion = macros.expand(stripped.text, include)
+        formulas = list(_formulas(expansion.text, path.suffix.lower() == ".tex"))
+        spans = [(expansion.start(f.at), expansion.end(f.at + len(f.text))) for f in formulas]
+        marks = [
+            (mark.at, mark)
+            for mark in stripped.marks
+            if mark.kind != "heading" or not any(start < mark.at < end for start, end in spans)
+        ]
+        placed = [*marks, *[(end, f) for (_, end), f in zip(spans, formulas, strict=True)]]
+        items = [item for _, item in sorted(placed, key=lambda pair: pair[0])]
+        notices += expansion.failures
+        self.pages[path.resolve()] = Page(path, source, expansion, items, cells, notices)
+
+    def _definitions(self, files: Sequence[Path], known: dict[str, Macro]) -> dict[str, Macro]:
+        macros = Macros(known)
+        for file in files:
+            macros.expand(self._stripped(file)[2].text, lambda *_: None)
+        return macros.known
+
+    def _stripped(self, path: Path) -> tuple[str, list[tuple[int, int]], Stripped]:
+        try:
+            text = path.read_text(self.encoding).removeprefix("\ufeff")
+        except UnicodeError as error:
+            cause = f"is not {self.encoding} text. Name its encoding with --encoding"
+            raise DocumentError(f"{path} {cause}") from error
+        except LookupError as error:
+            raise DocumentError(f"--encoding {self.encoding} is not an encoding") from error
+        except OSError as error:
+            raise DocumentError(f"cannot read {path}: {error.strerror}") from error
+        if "\0" in text:
+            raise DocumentError(f"{path} is not text. If it is UTF-16, say so with --encoding")
+        if path.suffix.lower() in (".tex", ".sty", ".cls"):
+            return text, [], from_tex(text)
+        text, cells = _cells(path, text) if path.suffix.lower() == ".ipynb" else (text, [])
+        return text, cells, from_markdown(text)
+
+
+def _is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except OSError:  # not a name that a file can have
+        return False
+
+
+def _macro_files(folder: Path) -> list[Path]:
+    near = [file for up in (folder.parent, folder) for file in sorted(up.glob("*.*"))]
+    kinds = (".tex", ".sty", ".md", ".qmd")
+    return [f for f in near if f.suffix in kinds and _MACRO_FILE.search(f.name) and f.is_file()]
+
+
+def _cells(path: Path, notebook: str) -> tuple[str, list[tuple[int, int]]]:
+    """The Markdown cells of a notebook as one text, and where each starts."""
+    text, starts = "", []
+    try:
+        for number, cell in enumerate(json.loads(notebook)["cells"], 1):
+            if cell["cell_type"] == "markdown":
+                starts.append((len(text), number))
+                text += "".join(cell["source"]).replace("\r\n", "\n") + "\n\n"
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        raise DocumentError(f"{path} is not a notebook: {error!r}") from error
+    return text, starts
+
+
+def _formulas(text: str, tex: bool) -> Iterator[Formula]:
+    found = [match for match in _MATHS.finditer(text) if match.lastgroup]
+    for match in found:
+        group, (start, end) = str(match.lastgroup), match.span()
+        before, after = text[max(start - 600, 0) : start], text[end : end + 300]
+        display = group not in ("dollar", "round")
+        if group == "dollars" and not tex and "\\begin" not in match[0]:
+            # Some sites write inline formulas with $$ too.
+            beside = before.rpartition("\n")[2], after.partition("\n")[0]
+            words = [re.search(r"[^\W\d_]{2}", re.sub(r"\{[^{}]*\}|<.*?>", "", s)) for s in beside]
+            display = not any(words) or "\n" in match[0] or not all(words) and _is_long(match[0])
+        if match[group].strip():
+            yield Formula(match[group], match.start(group), display, before, after)
+
+
+def _is_long(formula: str) -> bool:
+    return len(formula) > 40 and "=" in formula
