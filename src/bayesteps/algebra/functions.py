@@ -23,6 +23,7 @@ from bayesteps.algebra.rational import expanded, magnitude, reduced, written
 from bayesteps.algebra.sign import NONNEGATIVE, NONPOSITIVE, OPPOSITE, POSITIVE
 from bayesteps.errors import LimitError
 from bayesteps.terms import (
+    HALF,
     INFINITY,
     ONE,
     ZERO,
@@ -39,6 +40,7 @@ from bayesteps.terms import (
     Member,
     Not,
     Or,
+    Power,
     Random,
     Relation,
     Space,
@@ -56,6 +58,10 @@ _REFLECTIONS = {
     **dict.fromkeys(["erf", "sin", "tan", "arctan", "tanh"], (0, -1)),
     "cos": (0, 1),
     "Phi": (1, -1),
+}
+_SQUARED_SINES = {  # at these multiples of π
+    Fraction(angle): Fraction(quarters, 4)
+    for quarters, angle in enumerate(["0", "1/6", "1/4", "1/3", "1/2"])
 }
 _AT_ZERO = {"cos": 1, "Phi": Fraction(1, 2)}
 
@@ -195,6 +201,13 @@ def _indicator(statement: Term, context: Context) -> Form:
 def _reflected(head: str, point: Form, context: Context) -> Form:
     if not point:
         return as_form(_AT_ZERO.get(head, 0))
+    turns = point.get(((PI_ATOM, 1),), 0)
+    if head in ("sin", "cos") and len(point) == 1 and turns:
+        angle = (turns + Fraction(head == "cos", 2)) % 2
+        if (square := _SQUARED_SINES.get(min(angle % 1, -angle % 1))) is not None:
+            return context.normal(Power(square, HALF)) * (1 if angle < 1 else -1)
+    if head == "arctan" and point == UNIT:
+        return of_atom(PI_ATOM) * Fraction(1, 4)
     if primitive(point)[0] > 0:
         return context.atom(Call(head, written(point, context)))
     constant, sign = _REFLECTIONS[head]

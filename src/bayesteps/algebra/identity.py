@@ -23,6 +23,8 @@ from bayesteps.algebra.rational import expanded, together, written
 from bayesteps.algebra.sign import NONNEGATIVE, NONZERO, OPPOSITE, POSITIVE
 from bayesteps.algebra.sums import count, regrouped
 from bayesteps.terms import (
+    EULER,
+    HALF,
     ZERO,
     Call,
     Group,
@@ -126,6 +128,8 @@ def _same(left: Term, right: Term, context: Context, budget: Iterator[int]) -> b
     residue = written(common * rest, context)
     if (peeled := _peeled(residue, context)) is not None:
         return _same(peeled, ZERO, context, budget)
+    if (plain := _in_fewer_functions(residue)) is not residue:
+        return _same(plain, ZERO, context, budget)
     cases = next(_doubts(residue, context), ())
     return bool(cases) and all(_same(left, right, context.given(case), budget) for case in cases)
 
@@ -182,6 +186,23 @@ def _vanishes_under_one_sum(form: Form, context: Context, budget: Iterator[int])
     return False
 
 
+def _in_fewer_functions(term: Term) -> Term:
+    match term := term.map(_in_fewer_functions) if _is_arithmetic(term) else term:
+        case Call("erf", (x,)):
+            return 2 * Call("Phi", Power(2, HALF) * x) - 1
+        case Call("tanh", (x,)):
+            return 1 - 2 / (Power(EULER, 2 * x) + 1)
+        case Call("tan", (x,)):
+            return Call("sin", x) / Call("cos", x)
+        case Power(Call("sin", (x,)) as sine, Number(k)) if k.denominator == 1 and k > 1:
+            return sine ** (k % 2) * (1 - Call("cos", x) ** 2) ** (k // 2)
+    return term
+
+
+def _is_arithmetic(term: Term) -> bool:
+    return isinstance(term, Plus | Minus | Times | Over | Power | Call)
+
+
 def _peeled(term: Term, context: Context) -> Term | None:
     """The term with its ranges cut down to what they share, and short ones written out."""
     ranges = [node for node in _outermost(term) if context.is_finite(node)]
@@ -211,13 +232,13 @@ def _peeled(term: Term, context: Context) -> Term | None:
 def _outermost(term: Term) -> Iterator[Sum | Product]:
     if isinstance(term, Sum | Product):
         yield term
-    elif isinstance(term, Plus | Minus | Times | Over | Power | Call):
+    elif _is_arithmetic(term):
         for arg in term.args:
             yield from _outermost(arg)
 
 
 def _put(term: Term, values: dict[Term, Term]) -> Term:
-    if isinstance(term, Plus | Minus | Times | Over | Power | Call):
+    if _is_arithmetic(term):
         return term.map(lambda arg: _put(arg, values))
     return values.get(term, term)
 

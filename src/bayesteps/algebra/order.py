@@ -112,6 +112,9 @@ def holds(statement: Term, context: Context) -> bool:
             case Or():
                 return any(map(context.holds, statement.args))
             case ForEach() | Every():
+                for node in statement.walk() if Extreme in statement.kinds else ():
+                    if isinstance(node, Extreme) and node.symbols <= statement.symbols:
+                        context.normal(node)  # which teaches that it bounds each of its terms
                 return context.under(statement).holds(statement.body)
             case Implies(premise, conclusion) | Where(conclusion, premise):
                 return context.given(premise).holds(conclusion)
