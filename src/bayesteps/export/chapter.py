@@ -21,6 +21,7 @@ from bayesteps.export.document import (
     spans,
 )
 from bayesteps.export.exportable import Exportable
+from bayesteps.export.wording import derivative_blocks
 from bayesteps.terms import Message, Reference, Term, as_term
 
 # As in Markdown, "$5 or $6" holds no formula.
@@ -83,7 +84,7 @@ class Chapter(Exportable):
                 Equation(block.proof.fact.statement, block.tag)
                 if isinstance(block, Steps)
                 else block
-                for block in blocks
+                for block in _without_derivatives(blocks)
             ]
         places = [place for place, block in enumerate(blocks) if isinstance(block, Display)]
         for place in places:
@@ -108,7 +109,8 @@ class Chapter(Exportable):
         task = Message("Exercise {0}. Fill in the missing lines.", str(len(self._solutions)))
         self._blocks.append(Prose(spans(task)))
         self._blocks += [
-            replace(whole, hidden=hidden) if block is whole else block for block in blocks
+            replace(whole, hidden=hidden) if block is whole else block
+            for block in _without_derivatives(blocks)
         ]
         return self
 
@@ -164,6 +166,12 @@ def _evidence(item: Exportable) -> list[Block]:
     blocks = list(item.blocks())
     proved = blocks and isinstance(blocks[0], Prose) and blocks[0].verdict == "proved"
     return blocks[2:] if proved else blocks
+
+
+def _without_derivatives(blocks: list[Block]) -> list[Block]:
+    proofs = [block.proof for block in blocks if isinstance(block, Steps)]
+    working = [block for proof in proofs for block in derivative_blocks(proof)]
+    return [block for block in blocks if block not in working]
 
 
 def _part(part: object) -> Spans:

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from bayesteps.export.breaking import broken
 from bayesteps.export.document import Display, Document, Spans
 from bayesteps.export.layout import Page
-from bayesteps.export.lines import Line, chain_lines, display_lines
+from bayesteps.export.lines import Line, chain_lines, display_lines, side_results
 from bayesteps.export.mathml_repair import element, serialised
 from bayesteps.export.measure import formula_width
 from bayesteps.export.options import Options
@@ -118,5 +118,5 @@ class _Writer:
     def inner(self, line: Line) -> list[_Chain]:
         if not line.step:
             return []
-        chains = [chain_lines(lemma.steps, lemma.start) for lemma in line.step.lemmas]
+        chains = [chain_lines(lemma.steps, lemma.start) for lemma in side_results(line.step)]
         return [self.chain(lines) for lines in [*chains, chain_lines(line.step.substeps)] if lines]

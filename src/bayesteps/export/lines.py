@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from bayesteps.export.document import Block, Display, Equation, Prose, Spans, Steps, spans
 from bayesteps.export.options import Options
 from bayesteps.proof import Proof, Step
-from bayesteps.terms import Message, Proportional, Relation, State, Term
+from bayesteps.terms import Derivative, Message, Proportional, Relation, State, Term
 from bayesteps.terms.printing import Notation, Printer
 
 _BLANK = State("…?")
@@ -81,10 +81,19 @@ def _finest(steps: Sequence[Step]) -> Iterator[Step]:
         yield from _finest(step.substeps) if _spans_whole(step) else [step]
 
 
+def is_derivative(lemma: Proof) -> bool:
+    return isinstance(lemma.start, Derivative)
+
+
+def side_results(step: Step) -> list[Proof]:
+    """The lemmas that are shown only on request."""
+    return [lemma for lemma in step.lemmas if not is_derivative(lemma)]
+
+
 def _asides(steps: Sequence[Step]) -> Iterator[Proof]:
     """The lemmas, and the work within a part of a line, each before whatever rests on it."""
     for step in steps:
-        for lemma in step.lemmas:
+        for lemma in side_results(step):
             yield from _asides(lemma.steps)
             yield lemma
         yield from _asides(step.substeps)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from bayesteps.export.document import Block, Equation, Prose, Steps, Table, spans
+from bayesteps.export.lines import is_derivative
 from bayesteps.outcome import Outcome, Verdict
 from bayesteps.proof import Proof
 from bayesteps.semantics import counterexample
@@ -14,6 +15,7 @@ from bayesteps.terms import (
     Group,
     Implies,
     Message,
+    Named,
     Number,
     Part,
     Relation,
@@ -36,8 +38,19 @@ def proof_blocks(
     """The steps, and where they hold."""
     steps = Steps(proof, "" if tag is None else str(tag))
     if conditions := tuple(conditions):
-        return steps, _sentence(Message("provided that {0}", _series(conditions)), capital=False)
-    return (steps,)
+        provided = _sentence(Message("provided that {0}", _series(conditions)), capital=False)
+        return steps, provided, *derivative_blocks(proof)
+    return steps, *derivative_blocks(proof)
+
+
+def derivative_blocks(proof: Proof) -> tuple[Block, ...]:
+    """The derivatives that locate a maximum. They are the argument itself, so they are set out."""
+    lemmas = [lemma for step in proof.steps for lemma in step.lemmas if is_derivative(lemma)]
+    if not lemmas:
+        return ()
+    name = next((node for node in lemmas[0].start.walk() if isinstance(node, Named)), None)
+    words = Message("Here, writing {0} for the last objective,", name) if name else Message("Here")
+    return Prose(spans(words)), *map(Steps, lemmas)
 
 
 def outcome_blocks(outcome: Outcome) -> tuple[Block, ...]:

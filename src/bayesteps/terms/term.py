@@ -329,7 +329,7 @@ class Over(Term):
 
 
 class Power(Term):
-    """Styles: "", "root" (the exponent is 1/2), "exp" (the base is e)."""
+    """Styles: "", "root" (the exponent is 1/2), "exp" (the base is e), "merged" (σ⁴)."""
 
     __match_args__ = ("base", "exponent")
     base, exponent = argument(0), argument(1)

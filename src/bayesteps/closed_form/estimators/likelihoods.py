@@ -13,7 +13,6 @@ from bayesteps.closed_form.forms import Forms, forms
 from bayesteps.closed_form.lines import Provided, linked, reversed_fact
 from bayesteps.closed_form.marginals import roles
 from bayesteps.closed_form.monomials import UNIT, Monomial, product, written, written_sum
-from bayesteps.families.formulas import exp
 from bayesteps.kernel import Fact, Refusal, objectives
 from bayesteps.kernel.objectives import admission, ground, likelihood, moves
 from bayesteps.kernel.supports import formula, guarded, opened, restricted, supposing, unsettled
@@ -25,12 +24,16 @@ from bayesteps.terms import (
     Density,
     Group,
     Message,
+    Minus,
     Optimum,
     Plus,
+    Power,
     Term,
     Times,
     as_term,
+    base_of,
     equal,
+    plus,
 )
 
 
@@ -67,24 +70,26 @@ def factored(term: Term, optimum: Optimum, scope: Scope, style: str) -> Factored
                 fixed[base] = written_sum(constants)
             if varying:
                 moving[base] = tidy.total(varying)
-            logarithms += varying
+            logarithms += map(written, varying)
         elif moves(base, optimum) or moves(as_term(order), optimum):
             moving[base] = order
-            logged = Monomial.of(Call("log", base, style=style))
-            logarithms.append(tidy.multiplied(tidy.monomial(as_term(order)), logged))
+            logarithms.append(_multiple(tidy.monomial(as_term(order)), base, style))
         else:
             fixed[base] = order
-    terms = [written(part) for part in logarithms]
-    return Factored(
-        written(Monomial(number, fixed)),
-        written(Monomial(UNIT, moving)),
-        Plus(*terms) if terms[1:] else written_sum(logarithms),
-    )
+    constant, kernel = written(Monomial(number, fixed)), written(Monomial(UNIT, moving))
+    return Factored(constant, kernel, plus(*logarithms))
+
+
+def _multiple(order: Monomial, base: Term, style: str) -> Term:
+    """order × log(base), with the logarithm last."""
+    if order.number < 0:
+        return Minus(_multiple(order.scaled(-1), base, style))
+    return product(written(order), Call("log", base, style=style))
 
 
 def _is_exponent(x: Term, term: Term) -> bool:
-    powers = [node for node in term.walk() if len(node.args) == 2 and type(node) is type(exp(x))]
-    return any(x in node.args[1].symbols for node in powers if node.args[0] != EULER)
+    powers = [node for node in term.walk() if isinstance(node, Power) and node.base != EULER]
+    return any(x in node.exponent.symbols for node in powers)
 
 
 def _summands(exponent: Term, optimum: Optimum, tidy: Forms) -> list[Monomial]:
@@ -110,7 +115,9 @@ def to_formula(optimum: Optimum, scope: Scope) -> list[Step]:
         raise Undecided(Message(reason, start))
 
     def over(objective: Term, constraints: tuple[Term, ...] = ()) -> Optimum:
-        return Optimum("argmax", optimum.args[0], Group(*optimum.constraints, *constraints), objective)
+        return Optimum(
+            "argmax", optimum.args[0], Group(*optimum.constraints, *constraints), objective
+        )
 
     kernel = over(found.kernel, extra)
     witness = inner_point(kernel, ground(scope, kernel))
@@ -122,7 +129,10 @@ def to_formula(optimum: Optimum, scope: Scope) -> list[Step]:
         before = over(Call("log", line.after, style=style) if logs else line.after)
         premise = linked(inner, *[line.fact for line in lines[:count]])
         fact = objectives.rescaled(equal(optimum, before), scope, premise, ONE, witness)
-        steps.append(replace(line, fact=linked(scope, *back, fact), substeps=()))
+        reason = line.reason
+        if line.rule == "factorization" and count == 1 and _is_sample(line.after):
+            reason = Message("the data are independent given {0}", optimum.bound)
+        steps.append(replace(line, fact=linked(scope, *back, fact), reason=reason, substeps=()))
         back = [reversed_fact(fact)]
     if before != kernel:
         whole = found.kernel if found.constant == ONE else Times(found.constant, found.kernel)
@@ -133,11 +143,23 @@ def to_formula(optimum: Optimum, scope: Scope) -> list[Step]:
         if _gains(found):
             fact = objectives.logarithm(equal(kernel, over(found.logarithm, extra)), scope, witness)
             step = Step(fact, "take_logs", Message("the logarithm is increasing"))
-            if logs and not extra:
-                reason = Message("expand the logarithm, keeping the terms in {0}", optimum.bound)
+            if before != kernel and not extra and (logs or _is_exponential(found.kernel)):
+                action = Message("expand the logarithm") if logs else Message("take logarithms")
+                reason = Message("{0}, keeping the terms in {1}", action, optimum.bound)
                 step = replace(step, fact=linked(scope, steps.pop().fact, fact), reason=reason)
             steps.append(step)
     return steps
+
+
+def _is_sample(term: Term) -> bool:
+    """Whether it is a product of densities on the same conditions, but for covariates."""
+    parts = [node for node in term.walk() if isinstance(node, Density)]
+    targets = {base_of(item.args[-1]) for part in parts for item in part.targets}
+    return all(targets.isdisjoint(part.args[1].symbols) for part in parts)
+
+
+def _is_exponential(kernel: Term) -> bool:
+    return isinstance(kernel, Power) and kernel.base == EULER
 
 
 def _gains(found: Factored) -> bool:

@@ -1,13 +1,13 @@
 """The best point of a formula, with the derivatives that show it."""
 
 from contextlib import suppress
-from dataclasses import replace
 from itertools import pairwise
 
 from bayesteps.assumptions import Scope
 from bayesteps.closed_form.answers import neat
 from bayesteps.closed_form.estimators.ranges import Span, has_hole, span_of
 from bayesteps.closed_form.estimators.slopes import (
+    NoClosedForm,
     Slope,
     above_zero,
     differentiated,
@@ -16,28 +16,34 @@ from bayesteps.closed_form.estimators.slopes import (
 )
 from bayesteps.closed_form.forms import forms
 from bayesteps.closed_form.lines import Provided, linked
-from bayesteps.closed_form.monomials import product, size, written_sum
+from bayesteps.closed_form.monomials import size, written_sum
 from bayesteps.families.formulas import log
 from bayesteps.kernel import Refusal, maximum
 from bayesteps.kernel.algebra import algebra
 from bayesteps.kernel.maximum import Stretch, between, candidates, piecewise, restricted_to
 from bayesteps.kernel.objectives import admission, at_point
-from bayesteps.kernel.supports import INFINITE, excluded, shown, supposing, unsettled
+from bayesteps.kernel.supports import INFINITE, Interval, shown, supposing, unsettled
 from bayesteps.proof import Proof, Step, Undecided, chained
 from bayesteps.terms import (
+    ONE,
     ZERO,
     Call,
+    Density,
     Derivative,
     Group,
     Message,
     Minus,
+    Named,
     Optimum,
     Plus,
     Power,
     Term,
+    Variable,
     equal,
     fraction_parts,
+    fresh,
     plus,
+    substitute,
 )
 
 
@@ -75,7 +81,12 @@ def _on_interval(optimum: Optimum, scope: Scope) -> Step:
         raise Provided(optimum, unmet)
     evidence = [Group(*stretch) for stretch in stretches]
     fact = maximum.maximum(equal(optimum, point), scope, studied, *evidence)
-    lemmas = tuple(_lemma(slope, studied, x, rising, region, slopes[1:] != []) for slope in slopes)
+    name = _called(f, scope)
+    start = Derivative(x, x, name if studied == f else log(name))
+    lemmas = tuple(
+        _lemma(slope, start, rising, between(region, x, *slope.stretch[:2]), len(slopes) > 1)
+        for slope in slopes
+    )
     return Step(fact, "maximum", _reason(stretches, point, rising, studied != f), lemmas=lemmas)
 
 
@@ -87,7 +98,7 @@ def _is_product(term: Term, x: Term) -> bool:
 
 def _best(stretches: list[Stretch], x: Term, region: Scope, scope: Scope) -> Term:
     """Each stretch moves the best point as far as it keeps improving."""
-    places = [_clamped(stretch, x, region, scope, len(stretches) > 1) for stretch in stretches]
+    places = [_clamped(stretch, x, region, scope) for stretch in stretches]
     for place in places:
         if place in INFINITE:
             raise NotAttained(x, place)
@@ -96,7 +107,7 @@ def _best(stretches: list[Stretch], x: Term, region: Scope, scope: Scope) -> Ter
     return forms(scope).tidy(plus(*places, *[Minus(stretch.lower) for stretch in stretches[1:]]))
 
 
-def _clamped(stretch: Stretch, x: Term, region: Scope, scope: Scope, kinked: bool) -> Term:
+def _clamped(stretch: Stretch, x: Term, region: Scope, scope: Scope) -> Term:
     """The turn, or the end that it lies beyond."""
     point = turn = stretch.turn
     for end, head, sign in ((stretch.lower, "max", 1), (stretch.upper, "min", -1)):
@@ -131,24 +142,37 @@ def _reason(stretches: list[Stretch], point: Term, rising: bool, logged: bool) -
     return Message(reason, slope, up, first.turn, down)
 
 
-def _lemma(slope: Slope, studied: Term, x: Term, rising: bool, region: Scope, kinked: bool) -> Proof:
+def _lemma(slope: Slope, start: Term, rising: bool, inside: Scope, kinked: bool) -> Proof:
     """The derivative, then in a form that shows its sign."""
-    lower, upper, turn, weight, gap = slope.stretch
-    inside = between(region, x, lower, upper)
-    reason = Message("differentiate")
-    if kinked:
-        reason = Message("for {0}", _range(x, lower, upper))
-    steps = [_line(Derivative(x, x, studied), slope.terms, reason, inside)]
-    shown_sign = forms(inside).tidy(product(weight, gap) if rising else Minus(product(weight, gap)))
+    (lower, upper, turn, _, gap), x = slope.stretch, start.args[0]
+    verdict = Message("which is zero at {0}", equal(x, turn))
     if x not in gap.symbols:
-        verdict = Message("which is positive") if (gap.symbols or turn == upper) == rising else Message("which is negative")
-    else:
-        verdict = Message("which is zero at {0}", equal(x, turn))
-    if isinstance(slope.terms, Plus) and shown_sign != slope.terms and size(shown_sign) < 2 * size(slope.terms):
-        steps.append(_line(slope.terms, shown_sign, verdict, inside))
-    else:
-        steps[0] = replace(steps[0], reason=Message("{0}, {1}", reason, verdict) if kinked else verdict)
-    return chained(steps, inside)
+        up = (gap == ONE) == rising
+        verdict = Message("which is positive") if up else Message("which is negative")
+    if kinked:
+        verdict = Message("for {0}, {1}", _range(x, lower, upper), verdict)
+    terms, factored = slope.terms, slope.factored
+    if isinstance(terms, Plus) and kinked and size(factored) < size(terms):
+        terms = factored
+    if not isinstance(terms, Plus) or factored == terms or size(factored) > 2 * size(terms):
+        return chained([_line(start, terms, verdict, inside)], inside)
+    first = _line(start, terms, Message("differentiate"), inside)
+    return chained([first, _line(terms, factored, verdict, inside)], inside)
+
+
+def _called(objective: Term, scope: Scope) -> Named:
+    """The objective under a short name: ℓ for a log-likelihood, and otherwise g."""
+    problem = Group(objective, *scope.assumptions.statements, *scope.assumptions.claims)
+    taken = {node for node in problem.walk() if isinstance(node, Variable)}
+    is_logarithm = Density in problem.kinds and isinstance(objective, Plus | Minus)
+    return Named(fresh(Variable("ell" if is_logarithm else "g"), taken), objective)
+
+
+def _merged(term: Term) -> Term:
+    """With σ⁴ for (σ²)²."""
+    if isinstance(term, Power) and isinstance(term.base, Variable) and not term.style:
+        return term.with_style("merged")
+    return term if isinstance(term, Named) else term.map(_merged)
 
 
 def _range(x: Term, lower: Term, upper: Term) -> Term:
@@ -158,7 +182,7 @@ def _range(x: Term, lower: Term, upper: Term) -> Term:
 
 
 def _line(before: Term, after: Term, reason: Message, scope: Scope) -> Step:
-    return Step(algebra(equal(before, after), scope), "derivative", reason)
+    return Step(algebra(equal(_merged(before), _merged(after)), scope), "derivative", reason)
 
 
 def _profiled(optimum: Optimum, scope: Scope) -> Step:
@@ -168,7 +192,12 @@ def _profiled(optimum: Optimum, scope: Scope) -> Step:
             return _starting_with(x, optimum, scope)
         except (Undecided, Refusal) as failure:
             failures.append(failure)
-    raise next((f for f in failures if isinstance(f, Provided | NotAttained)), failures[0])
+    if not any(isinstance(failure, NoClosedForm) for failure in failures):
+        raise next((f for f in failures if isinstance(f, Provided | NotAttained)), failures[0])
+    inside = region = candidates(optimum, scope)
+    for x in optimum.bound:
+        inside = supposing(inside, *Interval(*span_of(x, region), False).inside(x))
+    raise NoClosedForm(*[differentiated(optimum.body, x, inside) for x in optimum.bound])
 
 
 def _starting_with(x: Term, optimum: Optimum, scope: Scope) -> Step:
@@ -182,24 +211,37 @@ def _starting_with(x: Term, optimum: Optimum, scope: Scope) -> Step:
     rest = written_sum(tidy.summands(at_point(f, inner, value)))
     outer = restricted_to(optimum, others, rest)
     second = peak(outer, scope)
-    point = Group(*[at_point(at_point(y, inner, value), outer, second[-1].after) for y in optimum.bound])
-    facts = [linked(steps[0].fact.scope, *[step.fact for step in steps]) for steps in (first, second)]
+    point = Group(
+        *[at_point(at_point(y, inner, value), outer, second[-1].after) for y in optimum.bound]
+    )
+    facts = [
+        linked(steps[0].fact.scope, *[step.fact for step in steps]) for steps in (first, second)
+    ]
     fact = maximum.profile(equal(optimum, point), scope, *facts)
     if (short := point.map(lambda part: neat(part, forms(scope)))) != point:
         fact = linked(scope, fact, piecewise(equal(point, short), scope))
-    lemmas = [*first[-1].lemmas, *[_partial(lemma, f, equal(x, value)) for lemma in second[-1].lemmas]]
-    reason = Message("maximize over {0} for any {1}, then over {1}", x, others)
-    if optimum.head == "argmin":
-        reason = Message("minimize over {0} for any {1}, then over {1}", x, others)
+    lemmas = [
+        *first[-1].lemmas,
+        *[_partial(lemma, f, equal(x, value)) for lemma in second[-1].lemmas],
+    ]
+    reason = Message("best in {0} whatever {1} may be, and then best in {1}", x, others)
+    if all("zero here" in steps[-1].reason.template for steps in (first, second)):
+        reason = Message(
+            "each partial derivative changes sign here: first in {0}, then in {1}", x, others
+        )
     return Step(fact, "maximum", reason, lemmas=tuple(lemmas))
 
 
 def _partial(lemma: Proof, f: Term, setting: Term) -> Proof:
     """The derivative of a profile, as the partial derivative at the best value of the other."""
-    y, scope = lemma.start.args[0], supposing(lemma.fact.scope, setting)
+    y, inside = lemma.start.args[0], lemma.fact.scope
+    start, scope = Derivative(y, y, _called(f, inside)), supposing(inside, setting)
+    reason = Message("at {0}; {1}", setting, lemma.steps[-1].reason)
     with suppress(Refusal, Undecided):
-        whole = differentiated(f, y, lemma.fact.scope)
-        steps = [_line(Derivative(y, y, f), whole, Message("differentiate"), lemma.fact.scope)]
-        reason = Message("at {0}; {1}", setting, lemma.steps[-1].reason)
-        return chained([*steps, _line(whole, lemma.end, reason, scope)], scope)
-    return lemma
+        whole = differentiated(f, y, inside)
+        first = _line(start, whole, Message("differentiate"), inside)
+        return chained([first, _line(whole, lemma.end, reason, scope)], scope)
+    # At an end of its range, the other unknown need not be where its derivative vanishes.
+    x, value = setting.args
+    start = Derivative(y, y, substitute(f, {x: value}))
+    return chained([_line(start, lemma.end, reason, inside)], inside)

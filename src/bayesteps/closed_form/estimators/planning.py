@@ -6,8 +6,7 @@ from bayesteps.assumptions import Scope
 from bayesteps.assumptions.laws import stated_laws
 from bayesteps.closed_form.estimators.likelihoods import to_formula, worked_out
 from bayesteps.closed_form.estimators.peaks import peak
-from bayesteps.closed_form.forms import forms
-from bayesteps.closed_form.lines import Provided, at, linked, simplification
+from bayesteps.closed_form.lines import Provided, linked, simplification
 from bayesteps.kernel import Refusal, maximum, quantifiers, structure
 from bayesteps.kernel.objectives import at_point, ground
 from bayesteps.kernel.supports import supposing
@@ -90,7 +89,9 @@ def solve(query: Term, scope: Scope) -> Proof | None:
             continue
         if not conditions:
             return proof
-        statement = Where(proof.fact.statement, And(*conditions) if conditions[1:] else conditions[0])
+        statement = Where(
+            proof.fact.statement, And(*conditions) if conditions[1:] else conditions[0]
+        )
         return replace(proof, fact=quantifiers.generalization(statement, scope, proof.fact))
     raise Undecided(Message("{0} has a closed form only under many conditions", query))
 

@@ -4,13 +4,21 @@ from collections.abc import Iterator
 from functools import cmp_to_key
 from typing import NamedTuple
 
-from bayesteps.algebra import derivative, factors, positive, roots, simplified
+from bayesteps.algebra import collected, derivative, factors, positive, roots, simplified
 from bayesteps.assumptions import Scope
 from bayesteps.closed_form.answers import neat
 from bayesteps.closed_form.estimators.ranges import Span
 from bayesteps.closed_form.forms import Forms, forms
 from bayesteps.closed_form.lines import Provided
-from bayesteps.closed_form.monomials import product, raised, size, written
+from bayesteps.closed_form.monomials import (
+    UNIT,
+    Monomial,
+    product,
+    raised,
+    size,
+    written,
+    written_sum,
+)
 from bayesteps.kernel.maximum import Stretch, between, falls_through
 from bayesteps.kernel.supports import INFINITE, excluded, shown, unsettled
 from bayesteps.proof import Undecided
@@ -30,15 +38,16 @@ from bayesteps.terms import (
 
 
 class NoClosedForm(Undecided):
-    def __init__(self, x: Term, slope: Term) -> None:
-        reason = "no closed form was found for {0}: a best point inside the range solves {1}"
-        super().__init__(Message(reason, x, equal(slope, ZERO)))
+    def __init__(self, *slopes: Term) -> None:
+        reason = "no closed form was found; a best point inside the range solves {0}"
+        super().__init__(Message(reason, tuple(equal(slope, ZERO) for slope in slopes)))
 
 
 class Slope(NamedTuple):
-    """A derivative term by term, and what its sign says."""
+    """A derivative term by term, the same as a product, and what its sign says."""
 
     terms: Term
+    factored: Term
     stretch: Stretch
 
 
@@ -80,29 +89,33 @@ def kinks(term: Term, x: Term, span: Span, scope: Scope) -> list[Term]:
     return sorted(points, key=cmp_to_key(compared))
 
 
-def slope_on(span: Span, studied: Term, x: Term, rising: bool, region: Scope, scope: Scope) -> Slope:
+def slope_on(
+    span: Span, studied: Term, x: Term, rising: bool, region: Scope, scope: Scope
+) -> Slope:
     """`rising` says whether larger values are better."""
     inside = between(region, x, *span)
     terms = differentiated(studied, x, inside)
     rate = terms if rising else Minus(terms)
-    weight, gap = _signed(rate, inside)
+    weight, gap = _signed(rate, x, inside)
     if gap == ZERO:
         reason = "the best point may not be unique: the objective is constant for {0}"
         raise Undecided(Message(reason, (span.lower < x) & (x < span.upper)))
+    factored = forms(inside).tidy(weight * gap if rising else Minus(weight * gap))
     if gap in (ONE, Minus(ONE)):
-        return Slope(terms, Stretch(*span, span.upper if gap == ONE else span.lower, weight, gap))
+        end = span.upper if gap == ONE else span.lower
+        return Slope(terms, factored, Stretch(*span, end, weight, gap))
     if x not in gap.symbols:
         raise Undecided(Message("the best point depends on the sign of {0}", gap))
     if not (zeros := roots(gap, x, inside, names(scope))):
-        raise NoClosedForm(x, terms)
+        raise NoClosedForm(terms)
     zeros = [neat(zero, forms(scope)) for zero in zeros]
-    for stretch in _stretches(span, zeros, weight, gap, x, forms(inside, x)):
-        if falls_through(stretch, x, region, scope) and positive(stretch.weight, inside):
-            return Slope(terms, stretch)
+    for stretch in _stretches(span, zeros, weight, gap, x, inside):
+        if positive(stretch.weight, inside) and falls_through(stretch, x, region, scope):
+            return Slope(terms, factored, stretch)
     raise _why_not(span, zeros, gap, x, inside, scope)
 
 
-def _signed(rate: Term, scope: Scope) -> tuple[Term, Term]:
+def _signed(rate: Term, x: Term, scope: Scope) -> tuple[Term, Term]:
     """A positive weight and a gap, whose product is the rate."""
     weights, gaps, sign = [], [], 1
     for base, exponent in factors(rate, scope, names(scope)):
@@ -115,26 +128,24 @@ def _signed(rate: Term, scope: Scope) -> tuple[Term, Term]:
         else:
             gaps.append(factor)
     tidy = forms(scope)
-    return tidy.tidy(product(*weights)), _multiplied_out(product(*gaps), sign, tidy)
-
-
-def _multiplied_out(gap: Term, sign: int, tidy: Forms) -> Term:
-    from bayesteps.closed_form.monomials import written_sum
-
-    return written_sum([part.scaled(sign) for part in tidy.summands(gap)])
+    gap = written_sum([part.scaled(sign) for part in tidy.summands(product(*gaps))])
+    if sum(x == node for node in gap.walk()) > 1 or isinstance(gap, Plus) and gap.args[2:]:
+        parts = collected(gap, x, scope, names(scope))
+        if parts.keys() == {ONE, x}:  # a - b x
+            gap = plus(tidy.tidy(parts[ONE]), written(tidy.monomial(parts[x] * x)))
+    return tidy.tidy(product(*weights)), gap
 
 
 def _stretches(
-    span: Span, zeros: list[Term], weight: Term, gap: Term, x: Term, tidy: Forms
+    span: Span, zeros: list[Term], weight: Term, gap: Term, x: Term, scope: Scope
 ) -> Iterator[Stretch]:
-    """The gap may decrease as it is, or once its other zeros have been taken out."""
+    """The gap may decrease once its other zeros have been taken out, or as it is."""
+    if zeros[1:] and x not in (lead := _leading(gap, x, len(zeros), scope)).symbols:
+        for zero in zeros:
+            rest = product(Minus(lead), *[x - other for other in zeros if other != zero])
+            yield Stretch(*span, zero, weight * rest, zero - x)
     for zero in zeros:
         yield Stretch(*span, zero, weight, gap)
-    for zero in zeros if zeros[1:] else ():
-        lead = _leading(gap, x, len(zeros), tidy.scope)
-        rest = product(Minus(lead), *[x - other for other in zeros if other != zero])
-        if x not in lead.symbols:
-            yield Stretch(*span, zero, weight * rest, zero - x)
 
 
 def _leading(polynomial: Term, x: Term, degree: int, scope: Scope) -> Term:
@@ -176,9 +187,9 @@ def above_zero(term: Term, scope: Scope) -> Term:
         ((base, order),) = kept.items()
         if order in (1, -1) or shown(scope, base >= ZERO):
             return _balanced(base, tidy)
-    rest = written(tidy.multiplied(tidy.monomial(product(*[raised(*item) for item in kept.items()]))))
-    above, below = fraction_parts(rest)
-    return _balanced(product(*above, *below) if number > 0 else Minus(product(*above, *below)), tidy)
+    above, below = fraction_parts(written(Monomial(UNIT, kept)))
+    rest = product(*above, *below)
+    return _balanced(rest if number > 0 else Minus(rest), tidy)
 
 
 def _balanced(term: Term, tidy: Forms) -> Term:

@@ -198,6 +198,10 @@ class ArithmeticPrinter:
         if term.style == "root" and term.exponent in (HALF, Over(1, 2)):
             inside = self.at(term.base, Level.LIST if notation.is_latex else Level.ATOM)
             return Printed(notation["root"] % inside.source, Level.POWER)
+        name, order = term.base.head, term.exponent.head
+        if term.style == "merged" and isinstance(term.base, Variable) and name.endswith("^2"):
+            if isinstance(term.exponent, Number) and order.denominator == 1:  # σ⁴ for (σ²)²
+                return self._power(Power(Variable(name[:-2]), Number(2 * order)))
         exponent = self.script(term.exponent)
         if term.base == EULER and (term.style == "exp" or notation.is_tall(exponent)):
             source = self.applied(notation["exp"], self.show(term.exponent).source).source

@@ -48,6 +48,7 @@ _SIGNS = {
     "integral": (r"\int", "∫"),
     "differential": ("d%s", "d%s"),
     "partial": (r"\frac{\partial}{\partial %s}", "∂/∂%s"),
+    "partial of": (r"\frac{\partial %s}{\partial %s}", "∂%s/∂%s"),
     "derivative": (r"\frac{d}{d%s}", "d/d%s"),
     "evaluated": (r"\left. %s \right|", "[%s]"),
     "argmax": (r"\underset{%s}{\mathrm{arg\,max}} \,", "argmax_%s"),

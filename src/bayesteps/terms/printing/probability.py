@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import cast
 
 from bayesteps.errors import TermError
-from bayesteps.terms.abbreviations import Average, Entropy, Expectation, Information, Variance
+from bayesteps.terms.abbreviations import Average, Entropy, Expectation, Information, Named, Variance
 from bayesteps.terms.binders import (
     Counted,
     Derivative,
@@ -335,6 +335,9 @@ class ProbabilityPrinter(ArithmeticPrinter):
         symbol = inner.show(term.symbol).source
         sign = self.notation["derivative" if term.style == "d" else "partial"] % symbol
         printed = inner._operator(sign, term.body)
+        if isinstance(term.body, Named) and not term.body.label.args and term.style != "d":
+            name = inner.show(term.body).source
+            printed = Printed(self.notation["partial of"] % (name, symbol), Level.QUOTIENT)
         if term.at == term.symbol:
             return printed
         point = self.notation.lowered(f"{symbol} = {self.script(term.at)}")
