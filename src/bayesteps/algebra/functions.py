@@ -206,8 +206,8 @@ def _reflected(head: str, point: Form, context: Context) -> Form:
         angle = (turns + Fraction(head == "cos", 2)) % 2
         if (square := _SQUARED_SINES.get(min(angle % 1, -angle % 1))) is not None:
             return context.normal(Power(square, HALF)) * (1 if angle < 1 else -1)
-    if head == "arctan" and point == UNIT:
-        return of_atom(PI_ATOM) * Fraction(1, 4)
+    if head == "arctan" and point in (UNIT, -UNIT):
+        return of_atom(PI_ATOM) * point * Fraction(1, 4)
     if primitive(point)[0] > 0:
         return context.atom(Call(head, written(point, context)))
     constant, sign = _REFLECTIONS[head]
