@@ -2,22 +2,34 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
-from itertools import islice
+from itertools import cycle, islice
 
 from fuzz.claims import Claim
 from fuzz.formulas import Joint
 
 from bayesteps.assumptions import Scope
+from bayesteps.decision.verdicts import decide
 from bayesteps.kernel import Fact
+from bayesteps.outcome import Outcome
 from bayesteps.proof import Proof, Step
+from bayesteps.reading import read_problem
 from bayesteps.semantics import Counterexample
-from bayesteps.semantics.arithmetic import Unsure
 from bayesteps.semantics.confirmation import meets
 from bayesteps.semantics.evaluator import Exhausted
 from bayesteps.semantics.problem import Problem
-from bayesteps.semantics.refuter import candidates
+from bayesteps.semantics.recipes import POSITIVE, Recipe, recipe_for
+from bayesteps.semantics.search import NO_VALUE, Search
 from bayesteps.terms import Relation, Term
+
+ZEROS = ("sparse", "sparse", "copy", "plain")
+
+
+def decided(claim: str, assume) -> Outcome:
+    """What `prove` finds, short of the search for a repair."""
+    problem = read_problem([claim], list(assume))
+    return decide(problem.claims[0], tuple(problem.assumptions))
 
 
 def trials(statement: Term, scope: Scope, worlds: int, seed: int = 0) -> Iterator[tuple[bool, str]]:
@@ -25,16 +37,26 @@ def trials(statement: Term, scope: Scope, worlds: int, seed: int = 0) -> Iterato
 
     Half of the worlds may have zeros. Each truth comes with its world, for the report of a fault.
     """
-    for zeros in (False, True):
-        problem = Problem(statement, scope, budget=3000 * worlds)
-        with suppress(Exhausted):
-            for search, _, world, start in islice(candidates(problem, seed, zeros), worlds // 2):
-                for point in search.points(world, start, 3):
-                    with suppress(Unsure, KeyError):
-                        problem.lenient.world = world
-                        truth = problem.lenient.holds(statement, point)
-                        if meets(search.unrolling, world, point):
-                            yield truth, f"{point} in {world}"
+    problem = Problem(statement, scope, budget=3000 * worlds)
+    with suppress(Exhausted, *NO_VALUE):
+        searches = [Search(unrolling, seed) for unrolling in islice(problem.unrollings(), 4)]
+        for turn, search in zip(range(worlds), cycle(searches)):
+            with suppress(*NO_VALUE):
+                world, start = search.draw(_recipe(search, turn))
+                for point in search.points(world, start, 4):
+                    problem.lenient.world = world
+                    truth = problem.lenient.holds(statement, point)
+                    if meets(search.unrolling, world, point):
+                        yield truth, f"{point} in {world}"
+
+
+def _recipe(search: Search, turn: int) -> Recipe:
+    rng = search.rng
+    recipe = recipe_for(turn + rng.choice((0, POSITIVE)), search.structure, rng)
+    if rng.random() < 0.5:
+        return recipe
+    styles = [s if s == "constant" else rng.choice(ZEROS) for s in recipe.styles]
+    return replace(recipe, styles=styles, merge=False)
 
 
 def shown_facts(proof: Proof) -> Iterator[Fact]:

@@ -2,13 +2,12 @@
 
 import argparse
 from collections import Counter
+from math import prod
 from statistics import median
 from time import process_time
 
-from fuzz.audit import audited, check_by_hand, shown_facts
+from fuzz.audit import audited, check_by_hand, decided, shown_facts
 from fuzz.claims import Claim, random_claim
-
-import bayesteps
 
 
 def judged(claim: Claim, outcome, worlds: int) -> str:
@@ -19,9 +18,9 @@ def judged(claim: Claim, outcome, worlds: int) -> str:
     elif outcome.counterexample:
         check_by_hand(claim, outcome.counterexample)
         # A rewrite that divides by a density can fail where that density is zero.
-        zeros = outcome.counterexample.remarks or any(
-            str(chance) == "0" for _, chance in outcome.counterexample.tables[0].rows
-        )
+        rows = outcome.counterexample.tables[0].rows
+        cells = prod(len(set(column)) for column in zip(*[row for row, _ in rows], strict=True))
+        zeros = sum(str(chance) != "0" for _, chance in rows) < cells
         assert zeros or not claim.true, f"refuted, but true: {claim}"
     return f"{'true' if claim.true else 'false'}, {outcome.verdict}"
 
@@ -39,14 +38,14 @@ def main() -> None:
         claim = random_claim(seed, rewrites=options.rewrites)
         try:
             start = process_time()
-            result = bayesteps.prove(claim.text, assume=list(claim.assume))
+            outcome = decided(claim.text, claim.assume)
             seconds.append(process_time() - start)
-            counts[judged(claim, result.outcome, options.worlds)] += 1
+            counts[judged(claim, outcome, options.worlds)] += 1
         except Exception as fault:
             counts["FAULT"] += 1
             print(f"seed {seed}: {claim}\n    {fault!r}")
             continue
-        if result.verdict == "undecided":
+        if outcome.verdict == "undecided":
             undecided.append(f"seed {seed} ({claim.true}): {claim}")
     for kind, count in sorted(counts.items()):
         print(f"{count:8} {kind}")

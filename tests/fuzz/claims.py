@@ -71,7 +71,7 @@ def _independences(graph) -> tuple[str, ...]:
 
 
 def _generic_table(graph, rng: Random) -> Joint:
-    """A table so irregular that two formulas agree on it only if they agree on all positive ones."""
+    """So irregular that two formulas agree on it only if they agree on all positive tables."""
     chances: dict[tuple, Fraction] = {}
 
     def chance(name: str, row: dict) -> Fraction:
@@ -171,9 +171,9 @@ class _Writer:
                 return ratio([*above, Summed(part.name, ratio(*inner))], below)
 
     def push_in(self, part, _bound):
-        if isinstance(part, Ratio) and part.above and isinstance(last := part.above[-1], Summed):
-            if last.name not in free(Ratio(part.above[:-1], part.below)):
-                return Summed(last.name, ratio([*part.above[:-1], last.body], part.below))
+        last = part.above[-1] if isinstance(part, Ratio) and part.above else None
+        if isinstance(last, Summed) and last.name not in free(Ratio(part.above[:-1], part.below)):
+            return Summed(last.name, ratio([*part.above[:-1], last.body], part.below))
 
     def exchange(self, part, _bound):
         if isinstance(part, Summed) and isinstance(part.body, Summed):

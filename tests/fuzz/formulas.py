@@ -1,4 +1,4 @@
-"""A tiny language of densities with its own LaTeX and its own evaluator, sharing no code with ours."""
+"""A tiny language of densities with its own LaTeX and evaluator, which the package never sees."""
 
 from __future__ import annotations
 

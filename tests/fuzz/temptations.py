@@ -3,8 +3,9 @@
 import re
 from random import Random
 
-ATOMS = r"""p(x); p(y); p(x, y); p(x \mid y); p(y \mid x); p(y \mid x, z); p(x, z); q(x); q(x \mid y);
-    p(x); p(y); p(x, y); p(x \mid y); f(x); f(y); x; y; a; b; 2; 1; 0; P(E); P(E \mid x)"""
+ATOMS = r"""p(x); p(y); p(x, y); p(x \mid y); p(y \mid x); p(y \mid x, z); p(x, z); q(x);
+    q(x \mid y); p(x); p(y);
+    p(x, y); p(x \mid y); f(x); f(y); x; y; a; b; 2; 1; 0; P(E); P(E \mid x)"""
 
 SHAPES = r"""A B; A B; \frac{A}{B}; (A + B); (A - B); (1 - A); (\log A); (A)^2; \sqrt{A}; e^{A};
     (\sum_x A); (\sum_y A B); (\sum_x p(x) A); \mathbb{E}_{p(x)}[A]; \mathbb{E}_{q(x)}[A]"""

@@ -18,7 +18,7 @@ NARROWING = 1024
 
 
 def refutes(unrolling: Unrolling, world: World, point: Point) -> bool:
-    """Whether the claim is defined and false there, and the assumptions true. May raise `Unsure`."""
+    """Whether the claim is false there and the assumptions true. May raise `Unsure`."""
     evaluator, claim = unrolling.problem.evaluator, unrolling.problem.claim
     assert claim is not None
     worlds = [world]
@@ -123,7 +123,11 @@ def _points(
             positions = tuple(world.positions[variable] for variable in about.values())
             sites = [world.sites[position] for position in positions]
             ties = len(sites) > 1 and instance.statement.head == "="
-            shown = unrolling.owners.values()
+            shown = (
+                [unrolling.owners.get(key) for key in unrolling.claim.keys]
+                if unrolling.claim
+                else []
+            )
             if ties and any(s.continuous or s.key in shown and not s.discrete for s in sites):
                 raise Unsure  # a change of variables has a Jacobian, which cells do not show
             for distribution in world.tables:

@@ -42,8 +42,8 @@ def exhibit(claim: Term, unrolling: Unrolling, world: World, point: Point) -> Co
             )
     left, right, exact = _sides(part, point, evaluator)
     left, right = (_in_style(side, unrolling) for side in (left, right))
-    shown = [at for at, site in enumerate(world.sites) if len(site.states) > 1]
-    tables = [_table(name, shown or [0], unrolling, world) for name in world.tables]
+    shown = [at for at, site in enumerate(world.sites) if len(site.states) > 1 or site.width != 1]
+    tables = [_table(name, shown or [0], unrolling, world) for name in world.tables if world.sites]
     at = tuple((_symbol(key), written(value)) for key, value in point.items())
     remarks += _remarks(unrolling, world, tables)
     return Counterexample(at, left, right, exact, tuple(tables), tuple(remarks))

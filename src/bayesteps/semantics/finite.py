@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import product
 from math import prod
+from operator import eq
 from typing import Any
 from zlib import crc32
 
@@ -42,7 +43,7 @@ FEW = 64  # so many cases are sooner listed than pruned
 class FiniteEvaluator(Evaluator):
     """Evaluates in its `world`, which may be replaced so that terms are compiled only once."""
 
-    def __init__(self, world: World, budget: int = 1_000_000, lenient: bool = False) -> None:
+    def __init__(self, world: World, budget: float = 1_000_000, lenient: bool = False) -> None:
         super().__init__(budget, lenient)
         self.world = world
         self.calls: dict[tuple[Key, tuple[Value, ...]], Value] = {}  # of arbitrary functions
@@ -68,11 +69,8 @@ class FiniteEvaluator(Evaluator):
 
     def _statement(self, term: Term, _summed: bool) -> Function:
         match term:
-            case terms.Relation("=", left, right) if None not in (
-                a := best_of(left),
-                b := best_of(right),
-            ):
-                return lambda point: self.best(a, point)[0] == self.best(b, point)[0]
+            case terms.Relation("=") if len(both := [*filter(None, map(best_of, term.args))]) == 2:
+                return lambda point: eq(*[self.best(side, point)[0] for side in both])
             case terms.Relation("∈", left, right) if (b := best_of(right)) is not None:
                 return lambda point: self.value(left, point) in self.best(b, point)[0]
             case terms.Relation("≈", left, terms.Number() as number):

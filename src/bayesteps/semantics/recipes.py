@@ -12,10 +12,11 @@ PLAIN = 4  # so many attempts use two states and the smallest weights
 POSITIVE = 12  # and so many keep every weight positive
 FEW_SITES = 6  # with more, most are held constant
 MOST_CELLS = 81
+SOLVABLE_CELLS = 32
 
 POSITIVE_STYLES = (["plain"], ["skewed"], ["plain", "skewed"])
 OTHER_STYLES = (["sparse"], ["parity"], ["plain", "parity"], ["plain", "sparse", "parity"])
-COINS = ("copy", "copy", "copy", "parity", "plain", "constant")
+COINS = (["copy", "copy", "copy", "constant"], ["copy", "copy", "parity", "plain", "constant"])
 
 
 @dataclass(frozen=True)
@@ -40,14 +41,15 @@ def recipe_for(attempt: int, structure: Structure, rng: Random) -> Recipe:
     if size > FEW_SITES + 3 or size > FEW_SITES and attempt % 3 != 2:
         styles = _focused(styles, structure, rng)
     sizes = [1 if style == "constant" else 2 for style in styles]
-    shuffle = attempt % 2 and attempt > 1 and (size <= FEW_SITES or attempt % 4 == 3)
+    shuffle = attempt > 2 and rng.random() < (0.7 if size <= FEW_SITES else 0.25)
     order = rng.sample(range(size), size) if shuffle else None
     plain = Recipe(styles, sizes, order, 3 + attempt // 2, attempt < 2, read_off=attempt % 2 == 0)
     if attempt < PLAIN:
         return plain
     if attempt >= POSITIVE and attempt % 3 == 0 and structure.graphical:
         # Copies and parities of a few coins have independences that no graph shows.
-        styles = [s if s == "constant" else rng.choice(COINS) for s in styles]
+        coins = rng.choice(COINS)
+        styles = [s if s == "constant" else rng.choice(coins) for s in styles]
         sizes = [1 if style == "constant" else 2 for style in styles]
         loose = tuple(instance for instance, _, _ in structure.graphical)
         return Recipe(styles, sizes, order, loose=loose, solve=False)
@@ -56,16 +58,17 @@ def recipe_for(attempt: int, structure: Structure, rng: Random) -> Recipe:
             room = sizes[at] > 1 and prod(sizes) * 3 // 2 <= MOST_CELLS
             if room and (attempt == PLAIN or rng.random() < 0.7):
                 sizes[at] = 3 if attempt < POSITIVE or rng.random() < 0.85 else 4
-    share = rng.choice((0, 0, 0, 0.5, 1)) if size <= FEW_SITES else 0
+    share = rng.choice((0, 0, 0.5, 1)) if prod(sizes) <= SOLVABLE_CELLS else 0
+    against = rng.random() < 0.5
     return replace(
         plain,
         sizes=sizes,
-        grain=rng.choice((3, 4, 5, 10)),
-        merge=rng.random() < 0.5,
+        grain=rng.choice((3, 5, 10, 20)),
+        merge=not against and not share and rng.random() < 0.7,
         varied=rng.random() < 0.6,
-        narrow=attempt % 3 == 2,
+        narrow=attempt % 3 == 2 and attempt >= POSITIVE - 1,
         loose=tuple(instance for instance in structure.solvable if rng.random() < share),
-        against=rng.random() < 0.4,
+        against=against,
     )
 
 

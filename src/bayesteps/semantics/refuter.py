@@ -13,7 +13,7 @@ from bayesteps.semantics.evaluator import Exhausted, Point
 from bayesteps.semantics.exhibit import exhibit
 from bayesteps.semantics.finite import best_of
 from bayesteps.semantics.problem import Problem
-from bayesteps.semantics.recipes import PLAIN, POSITIVE, Recipe, recipe_for
+from bayesteps.semantics.recipes import PLAIN, Recipe, recipe_for
 from bayesteps.semantics.search import NO_VALUE, Search
 from bayesteps.semantics.shrinking import smallest
 from bayesteps.semantics.world import World
@@ -23,6 +23,7 @@ BUDGET = 120_000  # densities evaluated, and other work of about that size
 MOST_ATTEMPTS = 800
 MOST_UNROLLINGS = 12
 MOST_POINTS = 4
+UNTIED = 100  # attempts before a tie between best points may refute
 
 
 def refute(claim: Term, scope: Scope, budget: int = BUDGET) -> Counterexample | None:
@@ -33,9 +34,9 @@ def refute(claim: Term, scope: Scope, budget: int = BUDGET) -> Counterexample | 
     if (problem := _tabular(claim, scope, budget)) is None:
         return None
     with suppress(Exhausted):
-        for search, recipe, world, point in candidates(problem):
+        for attempt, (search, recipe, world, point) in enumerate(_candidates(problem)):
             # Two different best points convince more than a tie does, so ties come later.
-            test = partial(_refuting_point, claim, search, search.draws > 2 * POSITIVE)
+            test = partial(_refuting_point, claim, search, attempt > UNTIED)
             if (found := test(world, point)) is not None:
                 problem.allow(budget // 2)
                 world, found = smallest(search, recipe, world, found, test)
@@ -50,13 +51,11 @@ def witness(scope: Scope, budget: int = BUDGET) -> bool:
     if (problem := _tabular(None, scope, budget)) is None:
         return False
     with suppress(Exhausted):
-        return any(meets(s.unrolling, world, at) for s, _, world, at in candidates(problem))
+        return any(meets(s.unrolling, world, at) for s, _, world, at in _candidates(problem))
     return False
 
 
-def candidates(
-    problem: Problem, seed: int = 0, zeros: bool = False
-) -> Iterator[tuple[Search, Recipe, World, Point]]:
+def _candidates(problem: Problem) -> Iterator[tuple[Search, Recipe, World, Point]]:
     """Worlds to try: a few at each length in turn, and then round again."""
     searches: list[Search] = []
 
@@ -65,14 +64,14 @@ def candidates(
             for unrolling in islice(problem.unrollings(), MOST_UNROLLINGS):
                 if problem.claim is not None and may_be_general(unrolling):
                     return
-                searches.append(Search(unrolling, seed))
+                searches.append(Search(unrolling))
                 yield from [searches[-1]] * PLAIN
         while searches:
             for rank, search in enumerate(searches):
                 yield from [search] * (PLAIN if rank < 4 else 1)
 
     for search in islice(turns(), MOST_ATTEMPTS):
-        recipe = recipe_for(search.draws + POSITIVE * zeros, search.structure, search.rng)
+        recipe = recipe_for(search.draws, search.structure, search.rng)
         try:
             drawn = search.draw(recipe)
         except NO_VALUE:

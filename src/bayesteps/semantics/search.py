@@ -87,7 +87,7 @@ class Search:
                 centre = self.problem.evaluator.value(mean, point | indices)
                 wished, size = [centre, centre - reach, centre + reach], max(size, 3)
             site = valuation.site(key, size, point, wished, rng if recipe.varied else None)
-            yield valuation.narrowed(site) if recipe.narrow and rng.random() < 0.8 else site
+            yield valuation.narrowed(site, point) if recipe.narrow and rng.random() < 0.8 else site
 
     def _network(self, name: str, recipe: Recipe, sites: tuple[Site, ...]) -> list[Factor]:
         separations = self.structure.separations(name, without=recipe.loose)

@@ -1,9 +1,9 @@
 """Making a counterexample small enough to check by hand."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import islice, product
 
 from flint import fmpq
@@ -26,28 +26,62 @@ def smallest(
     search: Search, recipe: Recipe, world: World, point: Point, refutes: Refutes
 ) -> tuple[World, Point]:
     """The plainest counterexample that is found near this one, or by a recipe like its own."""
-    world, point = _shrunk(search, world, point, refutes)
+    best = _Best(search, refutes, world, point)
     # What was slow to find is slow to better, and its numbers are the largest.
-    tries = 4 + 2 * min(search.draws, 20)
+    hard, tries = search.draws > PLAIN, 4 + 2 * min(search.draws, 20)
     with suppress(Exhausted):
+        best.shrink()
         for _ in range(tries):
-            if _bulk(world)[1] <= SMALL and world.positive and not world.widened:
+            if not best.plain:
+                with suppress(*NO_VALUE):
+                    best.rival(*search.draw(thriftier(recipe, best.world, search.rng)))
+        for other in _small_tables(search, best.world) if hard else ():
+            if best.plain:
                 break
-            with suppress(*NO_VALUE):
-                other, near = search.draw(thriftier(recipe, world, search.rng))
-                if _bulk(other) < _bulk(world) and (found := refutes(other, near)) is not None:
-                    world, point = _shrunk(search, other, found, refutes)
-        if search.draws > tries + PLAIN and _bulk(world)[1] > SMALL:
-            for other in _small_tables(search, world):
-                if _bulk(other) < _bulk(world) and (found := refutes(other, point)) is not None:
-                    world, point = other, found
-                    if _bulk(world)[1] <= SMALL // 2:
-                        break
-    return world, point
+            best.rival(other, best.point)
+    return best.world, best.point
+
+
+@dataclass
+class _Best:
+    search: Search
+    refutes: Refutes
+    world: World
+    point: Point
+
+    @property
+    def plain(self) -> bool:
+        return _bulk(self.world) <= (0, SMALL)
+
+    def take(self, options: Iterable[tuple[World, Point]]) -> bool:
+        """Move to the first that is still a counterexample."""
+        for world, point in options:
+            if (found := self.refutes(world, point)) is not None:
+                self.world, self.point = world, found
+                return True
+        return False
+
+    def rival(self, world: World, point: Point) -> None:
+        if _bulk(world) < _bulk(self.world) and self.take([(world, point)]):
+            self.shrink()
+
+    def shrink(self) -> None:
+        """Fewer states, and then smaller weights."""
+        search = self.search
+        for position in reversed(range(len(self.world.sites))):
+            self.take(_with_fewer_states(search, self.world, self.point, position))
+        if (renamed := _counted_from_zero(search, self.world, self.point))[0] != self.world:
+            self.take([renamed])
+        if search.structure.graphical and self.world.positive:
+            return  # one weight cannot change alone
+        for name, rows in self.world.tables.items():
+            self.take((world, self.point) for world in _rounded(self.world, name))
+            for outcome in list(rows) * (len(rows) <= FEW_ROWS) * (1 if self.plain else 3):
+                self.take((w, self.point) for w in _with_less_weight(self.world, name, outcome))
 
 
 def _small_tables(search: Search, world: World) -> Iterator[World]:
-    """The world with weights drawn blindly, which in a few cells meet an assumption often enough."""
+    """Weights drawn blindly, which in a few cells meet the assumptions often enough."""
     outcomes = [*islice(product(*[range(len(site.states)) for site in world.sites]), FEW_ROWS)]
     if len(outcomes) < FEW_ROWS and len(world.tables) == 1:
         for turn in range(BLIND_TRIES):
@@ -63,30 +97,8 @@ def _bulk(world: World) -> tuple[int, int]:
     return (not world.positive) + world.widened, max(sizes) + states
 
 
-def _shrunk(search: Search, world: World, point: Point, refutes: Refutes) -> tuple[World, Point]:
-    """Fewer states, and then smaller weights, for as long as the world is a counterexample."""
-    with suppress(Exhausted):
-        for position in reversed(range(len(world.sites))):
-            for smaller, near in _with_fewer_states(search, world, point, position):
-                if (found := refutes(smaller, near)) is not None:
-                    world, point = smaller, found
-                    break
-        renamed, near = _counted_from_zero(search, world, point)
-        if renamed != world and (found := refutes(renamed, near)) is not None:
-            world, point = renamed, found
-        if search.structure.graphical and world.positive:
-            return world, point  # one weight cannot change alone
-        for name, rows in world.tables.items():
-            for outcome in list(rows) * (len(rows) <= FEW_ROWS):
-                for smaller in _with_less_weight(world, name, outcome):
-                    if (found := refutes(smaller, point)) is not None:
-                        world, point = smaller, found
-                        break
-    return world, point
-
-
 def _counted_from_zero(search: Search, world: World, point: Point) -> tuple[World, Point]:
-    """The world with the states 0, 1, … wherever the problem says nothing of a variable's values."""
+    """The world with the states 0, 1, … for each variable whose values the problem leaves open."""
     sites, point = list(world.sites), dict(point)
     for at, site in enumerate(sites):
         if site.extent == "unstated" and not search.valuation.named(site.key, point):
@@ -97,10 +109,18 @@ def _counted_from_zero(search: Search, world: World, point: Point) -> tuple[Worl
     return replace(world, sites=tuple(sites)), point
 
 
+def _rounded(world: World, name: str) -> Iterator[World]:
+    rows = world.tables[name]
+    total = sum(rows.values())
+    for unit in (unit for unit in (12, 20, 30, 50, 100, 300, 1000) if 2 * unit < total):
+        table = {outcome: max(weight * unit // total, 1) for outcome, weight in rows.items()}
+        yield replace(world, tables={**world.tables, name: reduced(table)})
+
+
 def _with_less_weight(world: World, name: str, outcome: Outcome) -> Iterator[World]:
     rows = world.tables[name]
     weight = rows[outcome]
-    for less in dict.fromkeys(w for w in (1, 2, weight // 10, weight // 3) if 0 < w < weight):
+    for less in dict.fromkeys(w for w in (1, 2, weight // 2, weight - 1) if 0 < w < weight):
         yield replace(world, tables={**world.tables, name: reduced({**rows, outcome: less})})
 
 

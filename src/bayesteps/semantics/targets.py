@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from bayesteps import terms
-from bayesteps.semantics.confirmation import is_fact, is_positivity
-from bayesteps.semantics.evaluator import Key, Point
+from bayesteps.semantics.confirmation import is_fact, is_positivity, subjects
+from bayesteps.semantics.evaluator import Key, Point, root_of
 from bayesteps.semantics.problem import Instance, is_random
 from bayesteps.semantics.structure import Structure
 from bayesteps.terms import ONE, Density, Term
@@ -41,13 +41,21 @@ class Targets:
     @cached_property
     def stated(self) -> list[Instance]:
         """What no graph secures. That a density is positive is left to the draw."""
-        sure = [
-            replace(fact, statement=terms.equal(Density(name, (fact.statement,), ()), 1))
-            for fact in filter(is_fact, self.unrolling.assumed)
-            if sum(map(is_random, fact.keys)) > 1
-            for name in self.unrolling.problem.distributions
-        ]
-        return sure + [i for i in self.structure.numerical if not is_positivity(i.statement)]
+        stated = [i for i in self.structure.numerical if not is_positivity(i.statement)]
+        return [*self._certainties(), *stated]
+
+    def _certainties(self) -> Iterator[Instance]:
+        """A fact that links variables, such as X ≤ Y, as an event of probability 1."""
+        problem = self.unrolling.problem
+        for fact in filter(is_fact, self.unrolling.assumed):
+            if len(about := subjects(fact, self.unrolling)) > 1:
+                names = [(root_of(key), root_of(variable)) for key, variable in about.items()]
+                event = terms.substitute(
+                    fact.statement, {problem.bases[a]: problem.bases[b] for a, b in names}
+                )
+                for name in problem.distributions:
+                    certain = terms.equal(Density(name, (event,), ()), 1)
+                    yield Instance(certain, fact.indices, dict.fromkeys(about.values()))
 
     @cached_property
     def against(self) -> list[Instance]:

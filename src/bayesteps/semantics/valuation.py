@@ -12,7 +12,7 @@ from bayesteps.semantics.arithmetic import Unsure, Value, rational
 from bayesteps.semantics.confirmation import is_fact, pinned, subjects
 from bayesteps.semantics.evaluator import Key, Point, name_of, root_of
 from bayesteps.semantics.problem import Instance, Unrolling, is_random
-from bayesteps.semantics.world import Site
+from bayesteps.semantics.world import Extent, Site
 
 WHOLE = [fmpq(n) for n in (0, 1, 2, 3, -1, 4, -2, 5, 6)]
 FRACTIONS = [fmpq(*f) for f in ((1, 2), (1, 3), (2, 3), (1, 4), (3, 4), (1, 5), (4, 5), (1, 10))]
@@ -115,7 +115,7 @@ class Valuation:
     def site(
         self, key: Key, size: int, point: Point, wished: list[Value], rng: Random | None
     ) -> Site:
-        """The variable with about that many states: the wished ones, then 0, 1, … or random ones."""
+        """The variable with about that many states: those wished, then 0, 1, … or random ones."""
         base = self.problem.bases[root_of(key)]
         if isinstance(base, terms.Event):
             return Site(key, (fmpq(1), fmpq(0)), "whole", discrete=True)
@@ -137,7 +137,9 @@ class Valuation:
         discrete = discrete or kind == "discrete"
         return Site(key, tuple(states), extent, discrete, kind == "continuous" and not discrete)
 
-    def _domain(self, key: Key, pool: list[Value], point: Point) -> tuple[list[Value], str, bool]:
+    def _domain(
+        self, key: Key, pool: list[Value], point: Point
+    ) -> tuple[list[Value], Extent, bool]:
         """The values that the facts allow, whether those are all, and whether they are discrete."""
         facts = self.domains[key]
         sets = [(f.statement.args[1], f.indices) for _, f in facts if f.statement.head == "∈"]
@@ -151,28 +153,14 @@ class Valuation:
         return allowed, "whole" if listed or closed else "part", integer or bool(listed)
 
     @cached_property
-    def _kinds(self) -> dict[str, str | None]:
-        assumptions, nodes = self.problem.scope.assumptions, self.problem.nodes
-        found = {name: assumptions.kind_of(base) for name, base in self.problem.bases.items()}
-        for node in nodes:
-            if isinstance(node, terms.Integral) and node.index.name in self.problem.owners:
-                owner = self.problem.owners[node.index.name]
-                found[owner] = found[owner] or "continuous"
-        return found
+    def _kinds(self) -> dict[str, str]:
+        """A variable that is both summed and integrated is taken as continuous, which is safer."""
+        kinds = sorted(self.problem.scope.assumptions.kinds, key=lambda k: k.head == "continuous")
+        return {name_of(terms.base_of(kind.variable)): kind.head for kind in kinds}
 
-    @cached_property
-    def _may_be_continuous(self) -> set[str]:
-        """An entropy or an exact value suggests a discrete variable, unless the problem says."""
-        kinds = self.problem.scope.assumptions.kinds
-        hints = [node for node in self.problem.nodes if isinstance(node, terms.Entropy)]
-        hints += [n for n in self.problem.nodes if isinstance(n, terms.Takes) and not n.symbols]
-        hints += [kind for kind in kinds if kind.head == "discrete"]
-        found = {name_of(n) for hint in hints for n in hint.walk() if isinstance(n, terms.Random)}
-        return {name for name, kind in self._kinds.items() if kind or name not in found}
-
-    def narrowed(self, site: Site) -> Site:
-        """The variable as a continuous one whose density can pass 1, if it may be."""
-        if site.discrete or root_of(site.key) not in self._may_be_continuous:
+    def narrowed(self, site: Site, point: Point) -> Site:
+        """The variable as a continuous one whose density can pass 1, if it may be one."""
+        if site.discrete or not site.continuous and self.named(site.key, point):
             return site
         return Site(site.key, site.states, site.extent, continuous=True, width=NARROW)
 

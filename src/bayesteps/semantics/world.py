@@ -14,6 +14,7 @@ from bayesteps.semantics.evaluator import Key, root_of
 
 Outcome = tuple[int, ...]  # for each site, the position of its state
 Rows = dict[Outcome, int]  # the outcomes that can happen, with their weights
+Extent = Literal["whole", "part", "unstated"]
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Site:
 
     key: Key
     states: tuple[Value, ...]
-    extent: Literal["whole", "part", "unstated"] = "unstated"
+    extent: Extent = "unstated"
     discrete: bool = False  # neither, if the problem does not say
     continuous: bool = False
     width: fmpq = field(default_factory=lambda: fmpq(1))  # a density is a mass over this

@@ -69,7 +69,7 @@ def _free_values(term: Term) -> list[Term]:
         return [term] if isinstance(base_of(term), Variable) else []
     if isinstance(term, Takes | Named):
         return _free_values(term.args[1])
-    parts = term.args[1:] if isinstance(term, Apply) else term.args
+    parts = term.args[3 if isinstance(term, Counted) else isinstance(term, Apply) :]
     found = [value for part in parts for value in _free_values(part)]
     if isinstance(term, Counted):
         found = [_swept(value, term) for value in found]
