@@ -53,3 +53,14 @@ def test_a_formula_is_a_printed_hypothesis_unless_its_total_is_derived():
     assert conditions(r"\theta^2 x_i e^{-\theta x_i}") == ()
     (hypothesis,) = conditions(r"\theta e^{-\theta x_i} \cos^2(x_i^3)")
     assert "∫" in str(hypothesis)
+
+
+@pytest.mark.parametrize(
+    "law",
+    [
+        r"p(x) = 2 x^{-3} e^{-x^{-2}}, \quad x > 0",
+        r"p(x) = \frac{2^{-x}}{x \log 2}, \quad x \in \{1, 2, \dots\}",
+    ],
+)
+def test_a_density_that_looks_like_a_family_at_bad_parameters_is_no_error(law):
+    assert solve("p(x = 1)", assume=[law]).verdict == "proved"

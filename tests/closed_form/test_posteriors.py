@@ -133,3 +133,19 @@ def test_events_of_a_continuous_variable_need_no_law(claim, assume):
 
 def test_a_discrete_variable_may_have_mass_at_a_point():
     assert prove("P(X = x) = 0", assume=[r"X \text{ is discrete}"]).verdict != "proved"
+
+
+def test_the_ratio_of_two_normals_has_no_mean():
+    model = [r"x \sim \mathcal{N}(0, 1)", r"y \sim \mathcal{N}(0, 1)"]
+    assert prove(r"\mathbb{E}[x/y] = 0", assume=model).verdict != "proved"
+    assert prove(r"\mathbb{E}[x y] = 0", assume=model).verdict == "proved"
+
+
+def test_a_function_of_a_continuous_variable_may_have_an_atom():
+    model = [r"x \sim \mathcal{N}(0, 1)", r"y := \max(x, 0)"]
+    assert prove("P(y = 0) = 0", assume=model).verdict != "proved"
+
+
+def test_a_refuted_answer_comes_with_the_right_one():
+    result = prove(r"\theta \mid k \sim \mathrm{Beta}(a + k, b + n)", assume=COIN)
+    assert str(result.outcome.correction) == "θ | k ~ Beta(a + k, b + n - k)"

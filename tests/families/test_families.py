@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import numpy
 import pytest
-from sympy import lambdify
+from sympy import Matrix, lambdify
 
 from bayesteps import families
 from bayesteps.errors import TermError
@@ -138,3 +138,19 @@ def test_a_convention_is_never_silent():
         Normal(a, b)
     with pytest.raises(TermError, match="takes the parameters"):
         Gamma(a, rate=b, scale=b)
+
+
+@pytest.mark.parametrize(
+    "family", [families.Wishart, families.InvWishart, families.MultivariateNormal]
+)
+def test_matrix_families_are_scipys(family):
+    first, scale, x, d = Variable("m"), Variable("V"), Variable("x"), as_term(2)
+    normal = family is families.MultivariateNormal
+    values = {scale: [[2, 0.5], [0.5, 1]], x: [[0.3], [1.2]] if normal else [[1.5, 0.2], [0.2, 3]]}
+    values |= {first: [[1], [-1]]} if normal else {}
+    shapes = {symbol: (d, d) if len(rows[0]) > 1 else (d,) for symbol, rows in values.items()}
+    density = to_sympy(family.density(x, first if normal else as_term(5), scale, d), shapes)
+    matrices = {to_sympy(symbol, shapes): Matrix(rows) for symbol, rows in values.items()}
+    point = numpy.squeeze(values[x])
+    wanted = family.frozen([1, -1] if normal else 5, values[scale]).pdf(point)
+    assert float(density.subs(matrices).doit()) == pytest.approx(wanted)

@@ -15,6 +15,7 @@ from bayesteps.terms import (
     ONE,
     ZERO,
     Block,
+    Call,
     Definition,
     ForEach,
     Indexed,
@@ -24,7 +25,6 @@ from bayesteps.terms import (
     Plus,
     Random,
     Relation,
-    Space,
     Sum,
     Takes,
     Term,
@@ -36,17 +36,13 @@ from bayesteps.terms import (
     variable_of,
 )
 
+_PIECEWISE = ("indicator", "max", "min")  # which can give a continuous variable an atom
+
 
 @remembered
 def stated_laws(assumptions: Assumptions) -> tuple[StatedLaw, ...]:
     """The laws in the author's order. Raises `ModelError` unless they make a model."""
-    shaped = {
-        fact.left if isinstance(fact.left, Variable) else fact.left.args[0]
-        for fact in map(core, assumptions.facts)
-        if isinstance(fact, Relation) and isinstance(fact.left, Variable | Indexed)
-        if fact.head == "≻" or isinstance(fact.right, Space) and fact.right.args
-    }
-    laws = tuple(read_law(statement, assumptions, shaped) for statement in assumptions.laws)
+    laws = tuple(read_law(statement, assumptions) for statement in assumptions.laws)
     _require_one_each(laws)
     _require_acyclic(laws)
     return tuple(_within_constraints(law, laws, assumptions) if law.weight else law for law in laws)
@@ -79,9 +75,9 @@ def laws_of(assumptions: Assumptions, variable: Term) -> tuple[StatedLaw, ...]:
 def defined_by(assumptions: Assumptions, variable: Term) -> Term | None:
     """The formula for a random variable that is a function of others, as in y := √x."""
     for definition in assumptions.definitions:
-        if isinstance(definition, Definition) and isinstance(definition.label, Variable):
-            if variable_of(definition.label) == variable:
-                return definition.body
+        match definition:
+            case Definition(Variable() as label, body) if variable_of(label) == variable:
+                return body
     return None
 
 
@@ -94,7 +90,8 @@ def kind_of(assumptions: Assumptions, variable: Term) -> str | None:
         return "discrete" if laws[0].discrete else "continuous"
     if (body := defined_by(assumptions, variable)) is not None:
         sources = [laws_of(assumptions, v.variable) for v in random_values(assumptions, body)]
-        if sources and all(sources):
+        flat = any(isinstance(n, Call) and n.head in _PIECEWISE for n in body.walk())
+        if sources and all(sources) and not flat:
             return "discrete" if all(laws[0].discrete for laws in sources) else "continuous"
     return assumptions.declared_kind(variable)
 
@@ -157,13 +154,13 @@ def _require_acyclic(laws: tuple[StatedLaw, ...]) -> None:
 def law_facts(assumptions: Assumptions, claims: tuple[Term, ...]) -> tuple[Term, ...]:
     """What the laws imply of the free symbols: constraints, and values within their supports."""
     laws = stated_laws(assumptions)
-    facts = [r.first <= r.last for law in laws for r in law.ranges if r.first == ONE]
+    facts: list[Term] = [r.first <= r.last for law in laws for r in law.ranges if r.first == ONE]
     for law in laws:
         facts += map(law.for_each, _constraints(assumptions, law))
         if len(rivals := laws_of(assumptions, law.takes.variable)) == 1 or all(
             law.density.head == other.density.head and not other.partial for other in rivals
         ):
-            facts += map(law.for_each, law.support)
+            facts += map(law.for_each, _bounds(assumptions, law))
     for takes in (takes for claim in claims if laws for takes in own_values(claim)):
         if laws_of(assumptions, takes.variable) or _is_count(assumptions, takes.variable):
             facts += range_of(assumptions, takes)
@@ -236,22 +233,48 @@ def _is_count(assumptions: Assumptions, variable: Term) -> bool:
     return body is not None and whole(body)
 
 
+def _bounds(assumptions: Assumptions, law: StatedLaw) -> list[Term]:
+    """Its support, and what follows through a parent's: x > 0 from x > θ and θ > 0."""
+    found = list(law.support)
+    for parent in own_values(law.density.args[1]):
+        direct = isinstance(parent.variable, Random) and laws_of(assumptions, parent.variable)
+        beyond = range_of(assumptions, parent) if direct else ()
+        for low, high, strict in _orders(law.support):
+            for lower, higher, firm in _orders(beyond):
+                if (low, high) == (parent.value, law.takes.value) and higher == low:
+                    found.append(Relation(">" if strict or firm else "≥", high, lower))
+                elif (low, high) == (law.takes.value, parent.value) and lower == high:
+                    found.append(Relation("<" if strict or firm else "≤", low, higher))
+    return found
+
+
+def _orders(conditions: Iterable[Term]) -> list[tuple[Term, Term, bool]]:
+    """Each inequality as its smaller side, its larger side, and whether it is strict."""
+    found = [c for c in conditions if isinstance(c, Relation) and c.head in "<≤>≥"]
+    return [
+        (c.left, c.right, c.head == "<") if c.head in "<≤" else (c.right, c.left, c.head == ">")
+        for c in found
+    ]
+
+
 def _own_range(assumptions: Assumptions, law: StatedLaw, takes: Takes) -> list[Term]:
     own, variable = law.takes, takes.variable
     for target in law.density.targets if not law.ranges else ():
         if target.args[0] == variable:
-            return _about(target.args[1], law.support, takes.value, assumptions)
+            return _about(target.args[1], _bounds(assumptions, law), takes.value, assumptions)
     if not (isinstance(own.variable, Member) and isinstance(variable, Indexed)):
         return []
     if len(law.ranges) != 1 or own.variable.index != law.ranges[0].at:
         return []
     index = law.ranges[0].at
     if isinstance(variable, Member):
-        found = _about(own.value, law.support, own.value, assumptions)
+        found = _about(own.value, _bounds(assumptions, law), own.value, assumptions)
         return [substitute(c, {own.value: takes.value, index: variable.index}) for c in found]
     if not isinstance(takes.value, Block) or index in takes.symbols:
         return []
-    found = _about(own.value, law.support, Member(takes.value.base, index), assumptions)
+    found = _about(
+        own.value, _bounds(assumptions, law), Member(takes.value.base, index), assumptions
+    )
     return [ForEach(index, variable.first, variable.last, c) for c in found]
 
 
@@ -259,9 +282,13 @@ def _about(
     symbol: Term, statements: Iterable[Term], value: Term, assumptions: Assumptions
 ) -> list[Term]:
     """The statements that are about this random variable and no other, at the value."""
+
+    def whole(part: Term) -> Term:  # the entries of a vector
+        return symbol if base_of(part) == symbol else part
+
     return [
         substitute(statement, {symbol: value})
         for statement in statements
-        if symbol in (values := set(free_values(statement)))
+        if symbol in (values := set(map(whole, free_values(statement))))
         if all(base_of(variable_of(v)) not in assumptions.variables for v in values - {symbol})
     ]

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, cast
 
 from bayesteps.assumptions.assumptions import Assumptions, core, own_values
+from bayesteps.assumptions.shapes import shapes_of, sized
 from bayesteps.errors import ModelError
 from bayesteps.families import FAMILIES, Family
 from bayesteps.terms import (
     Block,
-    Call,
     Counted,
     Density,
     Distributed,
@@ -106,7 +106,7 @@ def random_values(assumptions: Assumptions, term: Term) -> tuple[Takes, ...]:
     return tuple(item for item in found if base_of(item.variable) in assumptions.variables)
 
 
-def read_law(statement: Term, assumptions: Assumptions, shaped: set[Term]) -> StatedLaw:
+def read_law(statement: Term, assumptions: Assumptions) -> StatedLaw:
     inner, ranges, where = statement, [], []
     while inner is not core(statement):
         if isinstance(inner, ForEach):
@@ -129,13 +129,13 @@ def read_law(statement: Term, assumptions: Assumptions, shaped: set[Term]) -> St
         right,
         support,
         constraints=tuple(c for c in where if own.isdisjoint(c.symbols)),
-        multivariate=_mentions_vector([*values, right], shaped),
+        multivariate=shapes_of(assumptions).has_arrays(Group(*values, right)),
     )
     if isinstance(inner, Distributed):
-        return _of_family(stated, cast(Law, right), values)
-    if isinstance(inner, Relation) and isinstance(right, LawDensity) and [right.value] == values:
-        if not support:  # p(x) = N(x | m, v) is x ~ N(m, v)
-            return _of_family(stated, cast(Law, right.law), values)
+        return _of_family(stated, cast(Law, right), values, assumptions)
+    whole = isinstance(inner, Relation) and not support  # p(x) = N(x | m, v) is x ~ N(m, v)
+    if whole and isinstance(right, LawDensity) and [right.value] == values:
+        return _of_family(stated, cast(Law, right.law), values, assumptions)
     counted = any(is_counted(c) for c in support) or (
         not support and assumptions.declared_kind(stated.takes.variable) == "discrete"
     )
@@ -144,25 +144,29 @@ def read_law(statement: Term, assumptions: Assumptions, shaped: set[Term]) -> St
     return replace(stated, discrete=counted, weight=isinstance(inner, Proportional))
 
 
-def _of_family(stated: StatedLaw, law: Law, values: list[Term]) -> StatedLaw:
+def _of_family(
+    stated: StatedLaw, law: Law, values: list[Term], assumptions: Assumptions
+) -> StatedLaw:
     family = FAMILIES.get(law.head)
     if family is None:
         raise ModelError(
-            f"{stated.statement}: there is no family called {law.head}; give one of your own by its formula"
+            f"{stated.statement}: no family is called {law.head}; state your own by its formula"
         )
     if len(law.args) != len(family.parameters):
         names = ", ".join(family.parameters)
         raise ModelError(f"{stated.statement}: {law.head} takes the parameters {names}")
-    stated = replace(stated, law=law, discrete=family.discrete)
-    if stated.multivariate or family.multivariate or len(values) > 1:
-        point = values[0] if len(values) == 1 else Matrix(*[[value] for value in values])
-        return replace(stated, formula=LawDensity(point, law), multivariate=True)
+    point = values[0] if len(values) == 1 else Matrix(*[[value] for value in values])
+    family, parameters = sized(named := LawDensity(point, law), shapes_of(assumptions))
+    multivariate = stated.multivariate or family.multivariate or len(values) > 1
     # A range beside a named law may repeat its support, but is not a truncation.
     return replace(
         stated,
-        formula=family.density(values[0], *law.args),
-        support=family.support(values[0], *law.args),
-        constraints=family.constraints(*law.args) + stated.constraints,
+        formula=named if multivariate else family.density(point, *parameters),
+        support=family.support(point, *parameters),
+        constraints=family.constraints(*parameters) + stated.constraints,
+        discrete=family.discrete,
+        multivariate=multivariate,
+        law=law,
     )
 
 
@@ -182,16 +186,6 @@ def is_counted(condition: Term) -> bool:
         and (
             isinstance(condition.right, Listed) or condition.right.head in ("integers", "naturals")
         )
-    )
-
-
-def _mentions_vector(terms: list[Term], shaped: set[Term]) -> bool:
-    return any(
-        node in shaped
-        or isinstance(node, Matrix)
-        or (isinstance(node, Call) and node.head in ("identity", "transpose", "det", "diag"))
-        for term in terms
-        for node in term.walk()
     )
 
 

@@ -36,7 +36,10 @@ def neat(term: Term, forms: Forms) -> Term:
         if name.symbols == term.symbols and identical(name, term, forms.scope):
             return name
     brackets = [base for base in forms.monomial(term).powers if isinstance(base, Plus)]
-    if any(gammas(node) for base in brackets for node in _shown(base)) and size(term) < 2 * LARGEST:
+    if (
+        any(gammas(node) or node.head == "digamma" for base in brackets for node in _shown(base))
+        and size(term) < 2 * LARGEST
+    ):
         keep = [node for node in term.walk() if isinstance(node, Named)]
         term = min(term, forms.tidy(simplified(term, forms.scope, keep)), key=size)
     number, powers = _gammas_cancelled(forms.monomial(term), forms)

@@ -70,6 +70,12 @@ def _integral(moving: Monomial, x: Term, forms: Forms) -> Term | None:
         if list(squares) == [x] and not linear and positive(-squares[x][0], forms.scope):
             weight, centre = squares[x]
             return exp(constant) * _gaussian(k, x, centre, forms.tidy(-1 / (2 * weight)))
+    if k and len(rest.powers) == 1 and base.head in ("sin", "cos") and order == UNIT:  # by parts
+        inner = _by_chain_rule(rest, x, forms)
+        outer = (
+            None if inner is None else antiderivative(k * power(x, k - 1) * inner, x, forms, False)
+        )
+        return None if outer is None else x**k * inner - outer
     if moving.powers.get(log(x)) == UNIT and set(moving.powers) <= {x, log(x)}:
         n = as_term(moving.powers.get(x, Fraction(0))) + 1
         return _divided(x**n, n, forms) * (log(x) - 1 / n)

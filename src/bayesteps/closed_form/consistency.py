@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import cast
 
 from bayesteps.algebra import derivative, nonzero
 from bayesteps.assumptions import Scope, remembered
@@ -85,7 +86,7 @@ def _fails_for_a_parent(condition: Term, stated: Scope) -> bool:
     if len(own) != 1 or own[0].multivariate or not isinstance(condition, Relation):
         return False
     allowed, discrete = range_of(assumptions, parents[0]), own[0].discrete
-    if condition in allowed or len(allowed) < len(own[0].support):
+    if condition in allowed or not set(own[0].support) <= set(range_of(assumptions, own[0].takes)):
         return False
     if condition.head == "∈":
         return not discrete and condition.left == parents[0].value
@@ -101,9 +102,9 @@ def _observed(scope: Scope) -> Iterator[Takes]:
     """The numbers behind the bars of the claims."""
     for node in (node for claim in scope.assumptions.claims for node in claim.walk()):
         for item in node.given if isinstance(node, Density) else ():
-            if isinstance(item, Takes) and not item.value.symbols:
-                if laws_of(scope.assumptions, item.variable):
-                    yield item
+            number = isinstance(item, Takes) and not item.value.symbols
+            if number and laws_of(scope.assumptions, item.args[0]):
+                yield cast(Takes, item)
 
 
 @remembered
@@ -119,10 +120,13 @@ def hypotheses(scope: Scope) -> tuple[Term, ...]:
         if law.ranges and kind_of(assumptions, base_of(law.takes.variable)):
             inner = at_any(inner, law.takes)
         total = summed((law.takes,), restricted(law.formula, law.support), scope)
+        hint = "" if law.support else "; give its range beside it"
         try:
             value = integrated(total, inner)[-1].after
         except Diverges:
-            raise ModelError(f"{law.statement} is not a density: its total diverges") from None
+            raise ModelError(
+                f"{law.statement} is not a density: its total diverges{hint}"
+            ) from None
         except (Refusal, Undecided):
             value = total
         if value is total or not agree(value, ONE, inner):

@@ -41,10 +41,10 @@ from bayesteps.terms import (
 )
 from bayesteps.terms.conversion import to_sympy
 
-_COMPARISONS = dict(
-    zip("=≠<≤>≥", [getattr(operator, n) for n in "eq ne lt le gt ge".split()], strict=True)
-)
+_COMPARISONS = {"=": operator.eq, "≠": operator.ne, "<": operator.lt, "≤": operator.le}
+_COMPARISONS |= {">": operator.gt, "≥": operator.ge}
 _CONSTANTS = {"pi": math.pi, "e": math.e, "infinity": math.inf}
+_IN_NUMPY = {"max": "maximum", "min": "minimum", "indicator": "float64"}
 _SPECIAL = {"gamma": math.gamma, "factorial": lambda n: math.gamma(n + 1), "erf": math.erf}
 
 
@@ -177,9 +177,7 @@ class _Data:
         args = [self._at(arg, indices) for arg in term.args]
         folds = {Plus: operator.add, Times: operator.mul, Over: numpy.divide, And: operator.and_}
         folds |= {Power: numpy.power, Relation: _COMPARISONS.get(term.head)}
-        name = {"max": "maximum", "min": "minimum", "indicator": "float64"}.get(
-            term.head, term.head
-        )
+        name = _IN_NUMPY.get(term.head, str(term.head))
         with numpy.errstate(all="ignore"):
             if fold := folds.get(type(term)):
                 return reduce(fold, args)

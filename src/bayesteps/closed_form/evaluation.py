@@ -11,13 +11,21 @@ from bayesteps.closed_form import marginals, posteriors
 from bayesteps.closed_form.forms import forms
 from bayesteps.closed_form.integration import integrated
 from bayesteps.closed_form.lines import (
+    Diverges,
     Provided,
     at,
     linked,
     rewritten,
     simplification,
 )
-from bayesteps.closed_form.parts import cited, is_abstract, is_open, is_series, side_by_side
+from bayesteps.closed_form.parts import (
+    by_result,
+    cited,
+    is_abstract,
+    is_open,
+    is_series,
+    side_by_side,
+)
 from bayesteps.closed_form.transformations import transformed
 from bayesteps.kernel import Refusal, averages, integrals, laws, samples, structure
 from bayesteps.kernel.densities import definition
@@ -44,6 +52,7 @@ from bayesteps.terms import (
     Takes,
     Term,
     Total,
+    Variable,
     Variance,
     equal,
     flattened,
@@ -61,9 +70,7 @@ def _closed(scope: Scope, term: Term) -> tuple[Step, ...]:
             proof = solved(scope, term)
             if all(step.relation == "=" for step in proof.steps):
                 return proof.steps
-            return (
-                Step(proof.fact, "lemma", Message("by the result for {0}", term), lemmas=(proof,)),
-            )
+            return (by_result(proof.fact, proof),)
         case Expectation():
             return _expectation(term, scope)
         case Variance() | Covariance():
@@ -87,8 +94,11 @@ def _closed(scope: Scope, term: Term) -> tuple[Step, ...]:
 
 
 def closed(term: Term, scope: Scope) -> tuple[Step, ...]:
-    """The lines from a term to its closed form; none if it is one."""
-    return _closed(scope, term)
+    """The lines from a term to its closed form; none if it is one.
+
+    They start from the term without its needless brackets.
+    """
+    return _closed(scope, flattened(term))
 
 
 def _continued(steps: list[Step], scope: Scope) -> tuple[Step, ...]:
@@ -122,16 +132,17 @@ def _expectation(mean: Expectation, scope: Scope) -> tuple[Step, ...]:
         return _continued([Step(fact, "sampling", reason)], scope)
     if len(mean.over) > 1:
         return _iterated(mean, min(mean.over, key=depth.__getitem__), scope)
-    parents = _hidden_parents(mean.weight, scope)
-    if parents:
+    if not mean.over:
+        return _continued([_unfolding(mean, scope)], scope)
+    if parents := _hidden_parents(mean.weight, scope):
         with suppress(Refusal, Undecided):
             return _iterated(mean, parents[-1], scope)
     steps = [_unfolding(mean, scope)]
-    if mean.over and marginals.is_direct(mean.weight, inner := at_any(scope, *mean.over)):
-        if named := marginals.by_name(mean.weight, inner):
-            body = steps[0].after.args[1]
-            path = (1,) if body == mean.weight else (1, len(body.args) - 1)
-            steps += at(steps[0].after, path, [named], scope)
+    inner = at_any(scope, *mean.over)
+    if marginals.is_direct(mean.weight, inner) and (named := marginals.by_name(mean.weight, inner)):
+        body = steps[0].after.args[1]
+        path = (1,) if body == mean.weight else (1, len(body.args) - 1)
+        steps += at(steps[0].after, path, [named], scope)
     return _continued(steps, scope)
 
 
@@ -151,9 +162,12 @@ def _hidden_parents(weight: Density, scope: Scope) -> list[Takes]:
 
 def _iterated(mean: Expectation, outer: Takes, scope: Scope) -> tuple[Step, ...]:
     after, square = averages.iterated(mean, outer, mean.body), []
-    if outer not in mean.over and not nonnegative(mean.body, scope.under(mean)):
+    if not nonnegative(mean.body, scope.under(mean)):
         second = averages.iterated(mean, outer, mean.body**2)
-        square.append(chained(_in_stages(second, scope), scope).fact)
+        try:
+            square.append(chained(_in_stages(second, scope), scope).fact)
+        except Diverges:
+            raise Undecided(Message("{0} was not shown to exist", mean)) from None
     fact = averages.iteration(equal(mean, after), scope, *square)
     reason = Message("iterated expectation, given {0}", outer)
     return Step(fact, "iterated_expectation", reason), *_in_stages(after, scope)
@@ -234,15 +248,14 @@ def _at_value(density: Density, scope: Scope) -> Proof:
     if marginals.by_cases((takes,), scope):
         return chained(_quotient(density, scope), scope)
     general = own_value(takes.variable)
-    if general.value in density.args[1].symbols:
-        general = Takes(takes.variable, fresh(general.value, density.symbols))
+    if isinstance(general.value, Variable):
+        general = Takes(takes.variable, fresh(general.value, density.args[1].symbols))
     lemma = _of_one(at_any(scope, general), density.of([general], density.given))
     formula = laws.valued(scope, cast(Density, lemma.start), lemma.end, takes.value)
     if not own_values(takes):
         formula = forms(scope).tidy(opened(formula))
     fact = laws.evaluation(equal(density, formula), scope, lemma.fact)
-    step = Step(fact, "lemma", Message("by the result for {0}", lemma.start), lemmas=(lemma,))
-    return chained([step], scope)
+    return chained([by_result(fact, lemma)], scope)
 
 
 def _quotient(density: Density, scope: Scope) -> tuple[Step, ...]:
@@ -255,12 +268,11 @@ def _quotient(density: Density, scope: Scope) -> tuple[Step, ...]:
 
 def _of_several(density: Density, scope: Scope) -> list[Step] | tuple[Step, ...]:
     if marginals.is_forward(density, scope):
-        steps = marginals.forward(density, scope, closed)
+        return marginals.forward(density, scope, closed)
+    stated = all(laws_of(scope.assumptions, item.args[0]) for item in density.targets)
+    plain = stated and marginals.has_plain_conditions(density, scope)
+    if plain and (steps := marginals.predictive(density, scope, closed)):
         return steps
-    if all(laws_of(scope.assumptions, item.args[0]) for item in density.targets):
-        if marginals.has_plain_conditions(density, scope):
-            if steps := marginals.predictive(density, scope, closed):
-                return steps
     if len(density.targets) == 1:
         return _quotient(density, scope)
     last = max(density.targets, key=lambda item: len(ancestors(scope.assumptions, item.args[0])))

@@ -162,11 +162,11 @@ class Forms:
         shared: dict[Term, Exponent] = {}
         for base in terms[0].powers:
             orders = [term.powers.get(base, Fraction(0)) for term in terms]
+            numbers = [order for order in orders if isinstance(order, Fraction)]
             if all(order == orders[0] for order in orders):
                 shared[base] = orders[0]
-            elif numbers := [order for order in orders if isinstance(order, Fraction)]:
-                if len(numbers) == len(orders) and min(numbers) * max(numbers) > 0:
-                    shared[base] = min(numbers, key=abs)
+            elif len(numbers) == len(orders) and min(numbers) * max(numbers) > 0:
+                shared[base] = min(numbers, key=abs)
         top = gcd(*[term.number.numerator for term in terms])
         number = Fraction(top, gcd(*[term.number.denominator for term in terms]))
         factor = Monomial(-number if _mostly_negative(terms) else number, shared)
@@ -278,9 +278,9 @@ class Forms:
         if isinstance(exponent, Fraction) and is_whole(exponent) and abs(exponent) <= HIGHEST_POWER:
             scaled = {base: self._scaled(order, exponent) for base, order in powers.items()}
             return self.multiplied(Monomial(number ** int(exponent), scaled))
-        if [*powers.values()] == [UNIT] and isinstance(next(iter(powers)), Plus):
-            if not isinstance(exponent, Fraction) or number < 0:
-                return Monomial.of(self.written(monomial), exponent)
+        bracket = [*powers.values()] == [UNIT] and isinstance(next(iter(powers)), Plus)
+        if bracket and (not isinstance(exponent, Fraction) or number < 0):
+            return Monomial.of(self.written(monomial), exponent)
         # Only what has a known sign leaves the bracket.
         parts, unsigned = self._number_power(abs(number), exponent), {}
         for base, order in powers.items():
@@ -325,7 +325,7 @@ class Forms:
                 rest.append(term)
         return self.multiplied(*parts, Monomial.of(EULER, as_exponent(self.total(rest))))
 
-    def _call(self, call: Call) -> Monomial:
+    def _call(self, call: Term) -> Monomial:
         if call.head == "indicator":
             parts = [
                 c.map(self.tidy) if isinstance(c, Relation) else c for c in conjuncts(call.args[0])
@@ -338,9 +338,12 @@ class Forms:
         first = call.args[0]
         if call.head == "log" and (found := self._logarithm(call)):
             return found
+        for sign in (1, -1) if call.head == "abs" else ():
+            if nonnegative(sign * first, self.scope):
+                return self.monomial(first).scaled(sign)
         if call.head == "Phi" and isinstance(first, Minus):
             return self.monomial(1 - call.with_args(first.operand))
-        if call.head in ("abs", "max", "min") or not all(arg.symbols for arg in call.args):
+        if call.head in ("max", "min") or not all(arg.symbols for arg in call.args):
             value = simplified(call, self.scope)
             number = not value.symbols and Call not in value.kinds
             if number or size(value) <= size(call) and value.head != call.head:

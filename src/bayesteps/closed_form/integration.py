@@ -9,7 +9,7 @@ from typing import NamedTuple, cast
 from bayesteps.assumptions import Scope
 from bayesteps.closed_form.answers import neat
 from bayesteps.closed_form.antiderivatives import antiderivative
-from bayesteps.closed_form.forms import Forms, forms
+from bayesteps.closed_form.forms import NUMBER_ZERO, Forms, forms
 from bayesteps.closed_form.inverses import solutions
 from bayesteps.closed_form.kernels import kernel, line
 from bayesteps.closed_form.lines import (
@@ -47,6 +47,7 @@ from bayesteps.terms import (
     LawDensity,
     Message,
     Number,
+    Plus,
     Power,
     Term,
     Times,
@@ -122,7 +123,7 @@ def _stop(binder: Term, place: Region, pieces: list[Piece]) -> None:
     tidy = forms(place.outer)
     unmet = [[c.map(tidy.tidy) for c in piece.unmet] for piece in pieces]
     failed = [any(c.head == ">" and excluded(place.outer, c) for c in found) for found in unmet]
-    if failed.count(True) == 1:  # two infinite pieces might cancel
+    if any(failed) and sum(map(bool, unmet)) == 1:  # two infinite pieces might cancel
         raise Diverges(binder)
     if any(excluded(place.outer, condition) for found in unmet for condition in found):
         raise Undecided(Message("no closed form was found for {0}", binder))
@@ -169,7 +170,7 @@ def _piece(constant: Term, statistic: Term, density: LawDensity, place: Region) 
 
 def _moments(function: Term, density: LawDensity, place: Region) -> list[Piece] | None:
     tidy = forms(place.inner, place.x)
-    parts = list(map(tidy.split, tidy.expanded(function)))
+    parts = list(map(tidy.split, tidy.expanded(function) or [NUMBER_ZERO]))
     pieces = [_piece(written(a), _statistic(b, density, tidy), density, place) for a, b in parts]
     return cast(list[Piece], pieces) if all(pieces) else None
 
@@ -221,14 +222,14 @@ def _substitutions(place: Region) -> Iterator[Term]:
     for node in () if discrete else dict.fromkeys(tidy.tidy(place.body).walk()):
         if node == log(x) and above_zero:
             yield node
-        elif isinstance(node, Power) and node.base == EULER:
-            for part in tidy.expanded(node.exponent, 1):
+        elif isinstance(node, Power) and (node.base == EULER or isinstance(node.base, Plus)):
+            for part in tidy.expanded(node.exponent if node.base == EULER else node.base, 1):
                 if tidy.varies(growth := part.powers.get(EULER, UNIT)):
                     yield Power(EULER, growth, style="exp")
                 elif (order := part.powers.get(x, UNIT)) != UNIT and above_zero:
                     yield Power(x, order)
-    if lower in INFINITE:
-        yield from [upper - x] * (upper not in INFINITE)
+    if lower in INFINITE or upper == ZERO and not discrete:
+        yield from [] if upper in INFINITE else [tidy.tidy(upper - x)]
     elif upper in INFINITE or discrete:
         yield from [x - lower] * (lower != ZERO)
     elif (lower, upper) != (ZERO, ONE):
@@ -312,6 +313,18 @@ def _by_antiderivative(binder: Term, scope: Scope, function: Term) -> tuple[Step
     return (Step(fact, "antiderivative", Message("an antiderivative is {0}", function)),)
 
 
+def _corners(node: Term, x: Term) -> list[Term]:
+    """What is zero where the term stops being monotone."""
+    match node:
+        case Call("abs", (operand,)):
+            return [operand]
+        case Call("max" | "min", (one, other)):
+            return [one - other]
+        case Power(base, Number(order)) if base == x and order % 2 == 0:
+            return [x]
+    return []
+
+
 def _in_parts(binder: Term, scope: Scope) -> tuple[Step, ...]:
     """Cut an integral at a corner, or take the first terms from a whole series."""
     place = region(scope, binder)
@@ -323,7 +336,7 @@ def _in_parts(binder: Term, scope: Scope) -> tuple[Step, ...]:
         parts = place.of(place.body, ZERO) - place.of(place.body, ZERO, Number(lower.value - 1))
         paths, reason = [(0,), (1, 0)], Message("the whole sum, less its first terms")
     else:
-        corners = [n.args[0] for n in tidy.tidy(place.body).walk() if n.head == "abs"]
+        corners = [corner for node in tidy.tidy(place.body).walk() for corner in _corners(node, x)]
         lines = [found for corner in corners if (found := line(corner, tidy)) and found[0] == x]
         cuts = [tidy.tidy(-intercept / slope) for _, slope, intercept in lines]
         cut = next((cut for cut in cuts if not unsettled(place.span.inside(cut), scope)), None)

@@ -11,6 +11,7 @@ from bayesteps.closed_form.monomials import (
     UNIT,
     Exponent,
     Monomial,
+    is_whole,
     product,
     raised,
     size,
@@ -101,7 +102,7 @@ def collected(term: Term, forms: Forms) -> Collected:
     waiting = forms.expanded(term, 1)
     for part in waiting:
         fixed, moving = forms.split(part)
-        if [*moving.powers.values()] == [2] and (found := line(*moving.powers, forms)):
+        if [*moving.powers.values()] == [2] and (found := line(next(iter(moving.powers)), forms)):
             statistic, slope, intercept = found
             if isinstance(slope, Minus):
                 slope, intercept = slope.operand, -intercept
@@ -168,6 +169,12 @@ def kernel(term: Term, forms: Forms, discrete: bool) -> Kernel:
         scale.append(ONE if factor == ONE else raised(factor, order))
         if forms.varies(order):
             parts = [(_other(raised(base, order), forms), UNIT)]
+        elif discrete and is_whole(order) and [kind for (kind, _), _ in parts] == [("log", 1)]:
+            (shift,) = parts[0][0].values  # x + c is Γ(x + c + 1)/Γ(x + c)
+            parts = [
+                (Statistic(("gamma", ONE), (forms.tidy(shift + k),)), Fraction(2 * k - 1))
+                for k in (0, 1)
+            ]
         for statistic, sign in parts:
             statistics[statistic] = statistics.get(statistic, ZERO) + sign * as_term(order)
     tidied = {statistic: forms.tidy(value) for statistic, value in statistics.items()}

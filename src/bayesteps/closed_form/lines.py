@@ -65,7 +65,7 @@ def simplification(term: Term, scope: Scope) -> tuple[Step, ...]:
 
 
 def rewritten(whole: Term, changes: Iterable[tuple[Path, Fact]], scope: Scope) -> tuple[Fact, Term]:
-    """Equalities put in at several places. The fact has no needless brackets; the term keeps them."""
+    """Equalities put in at several places. The fact drops needless brackets; the term does not."""
     facts = []
     if (flat := flattened(whole)) != whole:
         facts.append(structure.notation(equal(flat, whole), scope))

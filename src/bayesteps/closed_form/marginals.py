@@ -2,24 +2,23 @@
 
 from typing import NamedTuple, cast
 
-from bayesteps.assumptions import Scope, own_values, remembered
+from bayesteps.assumptions import Scope, free_of, own_values, remembered
 from bayesteps.assumptions.laws import ancestors, defined_by, kind_of, laws_of, stated_laws
 from bayesteps.closed_form.forms import forms
 from bayesteps.closed_form.integration import integrated
 from bayesteps.closed_form.lines import Closer, at, linked, reversed_fact, rewritten
-from bayesteps.kernel import Fact, Refusal, laws, structure
+from bayesteps.kernel import Fact, Refusal, laws, sequences, structure
 from bayesteps.kernel.densities import marginal
 from bayesteps.kernel.joint import Factor, precedes
 from bayesteps.kernel.laws import at_any, in_order, product_of
-from bayesteps.kernel.supports import guarded, restricted
+from bayesteps.kernel.supports import formula, guarded, restricted
 from bayesteps.proof import Step, Undecided
 from bayesteps.terms import (
     ONE,
     ZERO,
-    Call,
+    Block,
     Density,
     Group,
-    Indexed,
     LawDensity,
     Member,
     Message,
@@ -28,18 +27,20 @@ from bayesteps.terms import (
     Over,
     Plus,
     Power,
+    Product,
     Proportional,
-    Random,
     Takes,
     Term,
     Times,
     Total,
+    Variable,
     base_of,
     equal,
     fresh,
     own_value,
     plus,
     substitute,
+    subterm,
     times,
 )
 
@@ -61,11 +62,10 @@ def roles(scope: Scope, density: Density) -> Roles:
         if not laws_of(assumptions, item.variable):
             raise Undecided(Message("no law is stated for {0}", base_of(item.variable)))
         for parent in _parents(item.variable, scope):
-            sequence = isinstance(parent.variable, Indexed)
-            if parent.variable in named or sequence and parent.variable.base in map(base_of, named):
+            if base_of(parent.variable) in map(base_of, named):
                 continue
             named.add(parent.variable)
-            if isinstance(parent.variable, Random):
+            if isinstance(parent.value, Variable):
                 parent = Takes(parent.variable, fresh(parent.value, density.symbols))
             hidden.append(parent)
             active.append(parent)
@@ -84,12 +84,16 @@ def _parents(variable: Term, scope: Scope) -> list[Takes]:
     found = []
     for law in laws_of(scope.assumptions, variable):
         single = isinstance(variable, Member) and len(law.ranges) == 1
-        index = {law.ranges[0].at: variable.args[1]} if single else {}
+        index: dict[Term, Term] = {law.ranges[0].at: variable.args[1]} if single else {}
         for item in law.density.given:
             if isinstance(item, Takes):
                 parent = item if own_values(item) else own_value(item.variable)
                 if law.ranges and not single and law.ranges[0].at in parent.symbols:
-                    continue  # a whole sequence, which is given or cannot be summed out
+                    if not (
+                        isinstance(variable, Block) and parent.value.args[1:] == (law.ranges[0].at,)
+                    ):
+                        continue  # its members are given, or else cannot be summed out
+                    parent = parent.map(lambda member: Block(member.args[0], *variable.args[1:]))
                 found.append(substitute(parent, index))
     return found
 
@@ -127,7 +131,7 @@ class Expansion(NamedTuple):
     def substituted(self, scope: Scope, varying: tuple[Term, ...] = ()) -> Step:
         """The line that writes the formulas in place of the densities."""
         formulas = [_plain(factor.formula(self.inner), self.inner) for factor in self.factors]
-        if any(guarded(formula)[1] for formula in formulas):  # then a prior's bounds matter too
+        if any(guarded(term)[1] for term in formulas):  # then a prior's bounds matter too
             formulas = [_bounded(*pair) for pair in zip(formulas, self.factors, strict=True)]
         joint = self.product.statement.args[0]
         after = summed(self.hidden, product_of(formulas, self.rest), scope)
@@ -137,10 +141,10 @@ class Expansion(NamedTuple):
         return Step(fact, "model", _substituting(self.factors))
 
 
-def _bounded(formula: Term, factor: Factor) -> Term:
-    if factor.over or factor.law.parents or guarded(formula)[1]:
-        return formula
-    return restricted(formula, [factor.at(c) for c in factor.law.support if len(c.symbols) > 1])
+def _bounded(term: Term, factor: Factor) -> Term:
+    if factor.over or factor.law.parents or guarded(term)[1]:
+        return term
+    return restricted(term, [factor.at(c) for c in factor.law.support if len(c.symbols) > 1])
 
 
 def _substituting(factors: list[Factor]) -> Message:
@@ -165,13 +169,10 @@ def expansion(density: Density, hidden: tuple[Takes, ...], scope: Scope, keep: b
 
 def _plain(term: Term, scope: Scope) -> Term:
     """A formula at its parameters, without the x - 0 and 1 x that those leave in it."""
-    if (
-        not term.args
-        or isinstance(term, Named)
-        or isinstance(term, Call)
-        and term.head == "indicator"
-    ):
-        return forms(scope).tidy(term) if not term.args else term
+    if not term.args:
+        return forms(scope).tidy(term)
+    if isinstance(term, Named) or term.head == "indicator":
+        return term
     term = term.map(lambda arg: _plain(arg, scope))
     match term:
         case Plus() if not term.symbols:
@@ -210,7 +211,31 @@ def summed_out(term: Term, scope: Scope) -> list[Step]:
         return []
     inner = summed_out(term.body, at_any(scope, term.takes))
     steps = at(term, (1,), inner, scope)
-    return [*steps, *integrated(steps[-1].after if steps else term, scope)]
+    total = steps[-1].after if steps else term
+    if isinstance(term.takes.value, Block):
+        return steps + _memberwise(total, scope)
+    return [*steps, *integrated(total, scope)]
+
+
+def _memberwise(total: Term, scope: Scope) -> list[Step]:
+    """∫ Π f(z_i) dz_{1:n} = Π ∫ f(z_i) dz_i."""
+    takes, body = total.args
+    factors = body.args if isinstance(body, Times) else (body,)
+    moving = [f for f in factors if not free_of(f, takes.args[1], scope)]
+    if not all(isinstance(factor, Product) for factor in moving):
+        raise Undecided(Message("{0} is not a product over the members of {1}", body, takes))
+    index = moving[0].args[0]
+    each = times(*[substitute(f.args[3], {f.args[0]: index}) for f in moving])
+    alone = total.with_args(takes, moving[0].with_args(*moving[0].args[:3], each))
+    whole = times(*[factor for factor in factors if factor not in moving], alone)
+    path = (len(whole.args) - 1,) if whole != alone else ()
+    apart = sequences.distribution(equal(alone, sequences.distributed(alone) or alone), scope)
+    fact, whole = rewritten(whole, [(path, apart)], scope)
+    fact = linked(scope, formula(equal(total, fact.statement.args[0]), scope), fact)
+    product = subterm(whole, path)
+    steps = integrated(product.args[3], scope.inside(product, 3))
+    first = Step(fact, "distribution", Message("each of {0} is in one factor only", takes))
+    return [first, *at(whole, (*path, 3), steps, scope)]
 
 
 def forward(density: Density, scope: Scope, close: Closer) -> list[Step]:

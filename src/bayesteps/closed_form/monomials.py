@@ -112,9 +112,12 @@ def written(monomial: Monomial) -> Term:
         else:
             (above if negated is None else below).append(raised(base, negated or exponent))
     after.sort(key=_rank)
-    if after and not above and any(not isinstance(part, Number) for part in below):
-        if isinstance(after[0], Counted):
-            above.append(after.pop(0))
+    summed = (
+        bool(after)
+        and _rank(after[0].base if isinstance(after[0], Power) else after[0]) == _TRAILING
+    )
+    if summed and not above and any(not isinstance(part, Number) for part in below):
+        above.append(after.pop(0))
     return times(*[fraction(above, below)] * bool(above or below), *after)
 
 
@@ -160,10 +163,10 @@ def _grouped(powers: dict[Term, Exponent]) -> list[tuple[Term, Exponent]]:
     found = [(_product(bases), exponent) for bases, exponent in groups.values()]
     for base, exponent in found:  # b^a/(b + n)^a is (b/(b + n))^a
         twins = [item for item in found if _negated(item[1]) == exponent and item[0] != EULER]
-        if not is_whole(exponent) and base != EULER and len(twins) == 1:
-            if [e for _, e in found].count(exponent) == 1:
-                others = [item for item in found if item not in (twins[0], (base, exponent))]
-                return [*others, (Over(base, twins[0][0]), exponent)]
+        alone = len(twins) == [e for _, e in found].count(exponent) == 1
+        if alone and not is_whole(exponent) and base != EULER:
+            others = [item for item in found if item not in (twins[0], (base, exponent))]
+            return [*others, (Over(base, twins[0][0]), exponent)]
     return found
 
 

@@ -10,10 +10,10 @@ from bayesteps.closed_form.lines import (
     Closer,
     rewritten,
 )
-from bayesteps.kernel import structure
+from bayesteps.kernel import Fact, structure
 from bayesteps.kernel.laws import at_any
 from bayesteps.kernel.supports import INFINITE
-from bayesteps.proof import Step, chained
+from bayesteps.proof import Proof, Step, chained
 from bayesteps.terms import (
     Abbreviation,
     Average,
@@ -127,4 +127,8 @@ def cited(chain: tuple[Step, ...]) -> Step:
     if len(chain) == 1:
         return chain[0]
     proof = chained(chain, max((step.fact.scope for step in chain), key=lambda s: len(s.facts)))
-    return Step(proof.fact, "lemma", Message("by the result for {0}", proof.start), lemmas=(proof,))
+    return by_result(proof.fact, proof)
+
+
+def by_result(fact: Fact, lemma: Proof) -> Step:
+    return Step(fact, "lemma", Message("by the result for {0}", lemma.start), lemmas=(lemma,))

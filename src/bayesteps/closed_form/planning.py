@@ -144,10 +144,9 @@ def _extended(proof: Proof, steps: tuple[Step, ...], scope: Scope) -> Proof:
 
 def _distinct(steps: list[Step], scope: Scope) -> tuple[Step, ...]:
     """A last line that reads as the one above it, as 1/2 may, is no step."""
-    if len(steps) > 1 and size(steps[-1].after) < 16:
-        if text(steps[-1].before) == text(steps[-1].after):
-            fact = linked(scope, steps[-2].fact, steps[-1].fact)
-            return *steps[:-2], replace(steps[-2], fact=fact)
+    short = len(steps) > 1 and size(steps[-1].after) < 16
+    if short and text(steps[-1].before) == text(steps[-1].after):
+        return *steps[:-2], replace(steps[-2], fact=linked(scope, steps[-2].fact, steps[-1].fact))
     return tuple(steps)
 
 
@@ -156,7 +155,9 @@ def _up_to_a_factor(density: Density, scope: Scope, failure: Exception) -> Proof
     if not _is_unnormalised(density, scope) or is_abstract(density, scope):
         raise failure
     if not density.given:  # the formula may fail just at an end of the range
-        real = [t for t in density.targets if scope.assumptions.kind_of(t.args[0]) == "continuous"]
+        real = [
+            t for t in own_values(density) if scope.assumptions.kind_of(t.variable) == "continuous"
+        ]
         ends = [c for t in real for c in range_of(scope.assumptions, t) if c.head in ("≤", "≥")]
         strict = [Relation("<" if c.head == "≤" else ">", *c.args) for c in ends]
         raise Provided(density, strict) if supports.unsettled(strict, scope) else failure
@@ -358,8 +359,7 @@ def _bracketed(steps: list[Step], claim: Relation, scope: Scope) -> list[Step]:
 def _as_integral(claim: Relation, scope: Scope) -> Proof | None:
     """P(a ≤ x ≤ b) = ∫ p(x) dx needs no formula for the density."""
     for one, other in (claim.args, claim.args[::-1]):
-        event = isinstance(one, Density) and not any(isinstance(t, Takes) for t in one.targets)
-        if event and Density in other.kinds:
+        if isinstance(one, Density) and Takes not in one.args[0].kinds and Density in other.kinds:
             with suppress(Refusal, Undecided):
                 step = as_integral(one, scope)
                 if step.after != other:

@@ -1,6 +1,7 @@
 """Posteriors: Bayes' theorem, substitute, drop constants, collect, recognise."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from bayesteps.assumptions import Scope, free_of, remembered
@@ -14,16 +15,18 @@ from bayesteps.closed_form.marginals import expansion, needs_parts, roles, summe
 from bayesteps.closed_form.monomials import product, size
 from bayesteps.closed_form.recognition import Fit, recognised
 from bayesteps.families import Bernoulli
-from bayesteps.kernel import Fact, Refusal, integrals, laws, supports
+from bayesteps.kernel import Fact, Refusal, integrals, laws, sequences, supports
 from bayesteps.kernel.densities import definition
 from bayesteps.kernel.supports import INFINITE, Interval, excluded, guarded, interval, restricted
 from bayesteps.proof import Proof, Step, Undecided, chained
 from bayesteps.terms import (
     ONE,
     ZERO,
+    Block,
     Density,
     Group,
     LawDensity,
+    Member,
     Message,
     Named,
     Number,
@@ -44,6 +47,10 @@ from bayesteps.terms import (
 def proportion(density: Density, scope: Scope, close: Closer) -> list[Step]:
     """The lines from a density to a formula that it is proportional to, in its targets."""
     varying = tuple(item.args[1] for item in density.targets)
+    if (regrouped := _without_starts(density, scope)) != density:
+        fact = sequences.regrouping(equal(density, regrouped), scope)
+        first, *rest = proportion(regrouped, scope, close)
+        return [replace(first, fact=linked(scope, fact, first.fact)), *rest]
     hidden, data, context = roles(scope, density)
     joint = density.of((*density.targets, *data), context)
     found = expansion(joint, hidden, scope)
@@ -67,6 +74,19 @@ def proportion(density: Density, scope: Scope, close: Closer) -> list[Step]:
         return [*steps, *close(steps[-1].after, scope)]
     steps.append(found.substituted(scope, varying))
     return steps + summed_out(steps[-1].after, scope)
+
+
+def _without_starts(density: Density, scope: Scope) -> Density:
+    """x_0, x_{1:T} for x_{0:T} behind the bar, where the law of the series starts at 1."""
+    given: list[Term] = []
+    for item in density.given:
+        stated = laws_of(scope.assumptions, item.args[0]) if Block in item.kinds else ()
+        start = stated[0].ranges[0].first if len(stated) == 1 and stated[0].ranges else None
+        if start is not None and start == forms(scope).tidy(item.args[0].args[1] + 1):
+            given.append(item.map(lambda block: Member(*block.args[:2])))
+            item = item.map(lambda block, at=start: Block(block.args[0], at, block.args[2]))
+        given.append(item)
+    return density.of(density.targets, given)
 
 
 def _bayes(density: Density, data: tuple[Term, ...], context: tuple[Term, ...], scope: Scope):
@@ -109,8 +129,8 @@ def shape(scope: Scope, term: Term, takes: Takes) -> Shape:
     x, discrete = takes.value, kind_of(scope.assumptions, takes.variable) == "discrete"
     body, conditions = guarded(supports.opened(term))
     span, outside = interval(scope, x, range_of(scope.assumptions, takes) + conditions, discrete)
-    ends = [end if end in INFINITE else forms(scope).tidy(end) for end in span[:2]]
-    span = Interval(*ends, discrete)
+    lower, upper = (end if end in INFINITE else forms(scope).tidy(end) for end in span[:2])
+    span = Interval(lower, upper, discrete)
     guards = supports.unsettled(span.inside(x), scope) if conditions else ()
     tidy = forms(supports.supposing(scope, *guards, *outside), x)
     if not any(node.head in ("<", ">") for condition in conditions for node in condition.walk()):
@@ -149,7 +169,7 @@ def collecting(term: Term, takes: Takes, scope: Scope) -> list[Step]:
     found = shape(scope, term, takes)
     gathered, completed = found.kernel.gathered, found.kernel.completed
     after = restricted(gathered.kernel, found.guards)
-    if size(after) == size(term) and completed == gathered:
+    if size(after) == size(term) and Product not in term.kinds and completed == gathered:
         return steps  # the factors would only change places
     if after != term:
         whole = restricted(product(*gathered), found.guards + found.outside)

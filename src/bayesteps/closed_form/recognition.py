@@ -14,7 +14,7 @@ from bayesteps.closed_form.kernels import Kernel, Statistic, X, kernel
 from bayesteps.families import CONTINUOUS, DISCRETE, Family
 from bayesteps.families.formulas import exp
 from bayesteps.kernel import Refusal
-from bayesteps.kernel.supports import INFINITE, Interval, interval, unsettled
+from bayesteps.kernel.supports import INFINITE, Interval, excluded, interval, unsettled
 from bayesteps.terms import ZERO, Call, Law, Term, Variable, substitute
 
 Equation = tuple[Term, Term]  # in the family's parameters, and in the problem's symbols
@@ -60,6 +60,8 @@ def recognised(
         if ends is None or best and len(_kernel(family).statistics) > len(found.statistics):
             continue
         if fit := fitted(found, family, tidy, ends):
+            if not family.sharp and any(excluded(tidy.scope, c) for c in fit.unmet):
+                continue
             loose = family is not first and len(_kernel(family).statistics) > len(found.statistics)
             if not fit.unmet and not loose:
                 return fit

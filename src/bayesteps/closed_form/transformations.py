@@ -87,7 +87,8 @@ def _candidates(
         place = integrals.region(outer, summed((source,), ONE, scope))
         if not place.span.discrete:
             ends = place.limits(body)[:: 1 if integrals.slope(body, place)[1] else -1]
-            images.append(Interval(*map(forms(outer).tidy, ends), False).inside(y))
+            lower, upper = map(forms(outer).tidy, ends)
+            images.append(Interval(lower, upper, False).inside(y))
     # The support of the source shows plainly through a linear inverse.
     if branches and (found := line(branches[0], forms(outer, y))) and found[0] == y:
         images = []

@@ -40,6 +40,7 @@ Normal = Family(
     cdf=lambda x, m, v: Call("Phi", (x - m) / sqrt(v)),
     summed=lambda n, m, v: Law("Normal", n * m, n * v),
     scipy=lambda stats, m, v: stats.norm(m, v**0.5),
+    sharp=True,
 )
 LogNormal = Family(
     "LogNormal",
@@ -71,6 +72,7 @@ StudentT = Family(
     ),
     has_moment=lambda k, n, m, v: (n > k,),
     scipy=lambda stats, n, m, v: stats.t(n, m, v**0.5),
+    sharp=True,
 )
 Cauchy = Family(
     "Cauchy",
@@ -92,6 +94,7 @@ Laplace = Family(
     moment=lambda k, m, s: about(m, k, lambda j: factorial(j) * s**j),
     means=lambda x, m, s: {abs(x - m): s},
     scipy=lambda stats, m, s: stats.laplace(m, s),
+    sharp=True,
 )
 Exponential = Family(
     "Exponential",
@@ -105,6 +108,7 @@ Exponential = Family(
     cdf=lambda x, r: 1 - exp(-(r * x)),
     summed=lambda n, r: Law("Gamma", n, r),
     scipy=lambda stats, r: stats.expon(scale=1 / r),
+    sharp=True,
 )
 Gamma = Family(
     "Gamma",
@@ -119,6 +123,7 @@ Gamma = Family(
     means=lambda x, a, b: {log(x): digamma(a) - log(b)},
     summed=lambda n, a, b: Law("Gamma", n * a, b),
     scipy=lambda stats, a, b: stats.gamma(a, scale=1 / b),
+    sharp=True,
 )
 InvGamma = Family(
     "InvGamma",
@@ -132,6 +137,7 @@ InvGamma = Family(
     has_moment=lambda k, a, b: (a > k,),
     means=lambda x, a, b: {log(x): log(b) - digamma(a)},
     scipy=lambda stats, a, b: stats.invgamma(a, scale=b),
+    sharp=True,
 )
 ChiSquared = Family(
     "ChiSquared",
@@ -178,6 +184,7 @@ Lomax = Family(
     has_moment=lambda k, a, s: (a > k,),
     cdf=lambda x, a, s: 1 - (s / (s + x)) ** a,
     scipy=lambda stats, a, s: stats.lomax(a, scale=s),
+    sharp=True,
 )
 Pareto = Family(
     "Pareto",
@@ -192,6 +199,7 @@ Pareto = Family(
     means=lambda x, m, a: {log(x): log(m) + 1 / a},
     cdf=lambda x, m, a: 1 - (m / x) ** a,
     scipy=lambda stats, m, a: stats.pareto(a, scale=m),
+    sharp=True,
 )
 Uniform = Family(
     "Uniform",
@@ -221,6 +229,7 @@ Beta = Family(
         log(1 - x): digamma(b) - digamma(a + b),
     },
     scipy=lambda stats, a, b: stats.beta(a, b),
+    sharp=True,
 )
 VonMises = Family(
     "VonMises",

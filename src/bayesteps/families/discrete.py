@@ -78,6 +78,7 @@ Geometric = Family(
     cdf=lambda x, p: 1 - (1 - p) ** (x + 1),
     summed=lambda n, p: Law("NegBinomial", n, p),
     scipy=lambda stats, p: stats.geom(p, loc=-1),
+    sharp=True,
 )
 NegBinomial = Family(
     "NegBinomial",

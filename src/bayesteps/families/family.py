@@ -52,6 +52,7 @@ class Family:
     cdf: Formula | None = None  # (value, *parameters), on the support and its ends
     summed: Callable[..., Law] | None = None  # (n, *parameters): of n independent copies
     scipy: Callable[..., Any] | None = None  # (scipy.stats, *numbers)
+    sharp: bool = False  # whether its kernel has no finite total where a constraint with > fails
     multivariate: bool = False
 
     def __call__(self, *positional: object, **named: object) -> Law:

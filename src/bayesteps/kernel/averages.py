@@ -2,6 +2,7 @@
 
 from bayesteps.algebra import nonnegative
 from bayesteps.assumptions import Scope, free_of, own_values
+from bayesteps.assumptions.laws import defined_by
 from bayesteps.kernel.fact import Fact, Refusal, primitive, require, sides
 from bayesteps.kernel.laws import as_density, require_defined
 from bayesteps.kernel.supports import OPPOSITE, indicator
@@ -10,6 +11,7 @@ from bayesteps.terms import (
     Average,
     Binder,
     Block,
+    Counted,
     Covariance,
     Density,
     Event,
@@ -36,13 +38,18 @@ from bayesteps.terms import (
 
 def as_expectation(density: Density, scope: Scope) -> Term:
     """P(event | c) as the expectation of its indicator, over the variables that c leaves open."""
-    event = unfolded(And(*density.targets))
-    plain = not any(issubclass(kind, Takes | Event | Binder | Block) for kind in event.kinds)
+    event = _with_data(unfolded(And(*density.targets)), density.given)
+    wide = [
+        node for node in event.walk() if isinstance(node, Binder | Block) and Random in node.kinds
+    ]
+    plain = not wide and event.kinds.isdisjoint((Takes, Event))
     require(plain, "{0} is not an event about single variables", event)
     values = {item.variable: item.value for item in density.given if isinstance(item, Takes)}
     over: list[Term] = []
     for variable in dict.fromkeys(_variables(event)):
         if variable not in values:
+            derived = defined_by(scope.assumptions, variable) is not None
+            require(not derived, "{0} is a function of other variables", variable)
             takes = own_value(variable)
             if isinstance(takes.value, Variable):
                 name = takes.value.name
@@ -54,6 +61,16 @@ def as_expectation(density: Density, scope: Scope) -> Term:
     body = indicator(conjuncts(substitute(event, values)))
     weight = Density(density.head, over, density.given, style=density.head)
     return Expectation(weight, body) if over else body
+
+
+def _with_data(term: Term, given: tuple[Term, ...]) -> Term:
+    """A statistic of a block that is given, at the values of that block."""
+    for item in given if isinstance(term, Counted) else ():
+        blocks = isinstance(item, Takes) and all(isinstance(part, Block) for part in item.args)
+        if blocks and all(part.args[1:] == term.args[1:3] for part in item.args):
+            old, new = (Member(part.args[0], term.args[0]) for part in item.args)
+            term = term.with_args(*term.args[:3], substitute(term.args[3], {old: new}))
+    return term if isinstance(term, Binder) else term.map(lambda arg: _with_data(arg, given))
 
 
 def _variables(term: Term) -> list[Term]:
@@ -121,19 +138,21 @@ def iterated(mean: Expectation, outer: Takes, body: Term) -> Expectation:
 
 @primitive
 def iteration(statement: Term, scope: Scope, *square: Fact) -> None:
-    """E[g] = E[E[g | z]]. For a new z, g has one sign, or its square has a finite mean."""
+    """E[g] = E[E[g | z]], where g is not negative or its square has a finite mean.
+
+    Without that, the mean of x/y would be 0 for two standard normals. It does not exist.
+    """
     left, right = sides(statement)
     if not (isinstance(left, Expectation) and isinstance(right, Expectation) and right.over):
         raise Refusal(Message("{0} does not compare two expectations", statement))
     outer = right.over[0]
     require(right == iterated(left, outer, left.body), "{0} is not {1} in stages", right, left)
     if outer in left.over:
-        require(len(left.over) > 1, "{0} has one variable", left)
-        require(free_of(left.weight.args[1], outer.value, scope), "{0} is given too", outer)
-        return
-    new = own_values(outer) and free_of(left.weight * left.body, outer.value, scope)
-    taken = [item.variable for item in left.weight.arguments if isinstance(item, Takes)]
-    require(new and outer.variable not in taken, "{0} already mentions {1}", left, outer)
+        new = len(left.over) > 1 and free_of(left.weight.args[1], outer.value, scope)
+    else:
+        taken = [item.variable for item in left.weight.arguments if isinstance(item, Takes)]
+        new = outer.variable not in taken and free_of(left.weight * left.body, outer.value, scope)
+    require(new and own_values(outer), "{0} cannot be conditioned on {1}", left, outer)
     if not nonnegative(left.body, scope.under(left)):
         require(square, "{0} may not exist", left)
         second, value = sides(square[0].under(scope))

@@ -32,7 +32,7 @@ def interior(scope: Scope, symbols: frozenset[Variable]) -> tuple[Scope, Scope, 
 
     Of such a symbol, both scopes keep only its numerical bounds, so that its range is an interval.
     """
-    bounds = {symbol: [] for symbol in symbols}
+    bounds: dict[Term, list[Relation]] = {symbol: [] for symbol in symbols}
     for fact in scope.facts:
         if isinstance(fact, Relation) and fact.left in bounds and isinstance(fact.right, Number):
             bounds[fact.left] += [fact] * (fact.head in "<≤>≥")
@@ -58,7 +58,8 @@ def continuous(term: Term, symbols: frozenset[Term], scope: Scope) -> bool:
         case Named(_, body):
             return continuous(body, symbols, scope)
         case Sum() | Product():
-            finite = term.last != INFINITY and symbols.isdisjoint((term.first + term.last).symbols)
+            limits = term.first + term.last
+            finite = INFINITY not in limits.walk() and symbols.isdisjoint(limits.symbols)
             return finite and continuous(term.body, symbols, scope.under(term))
         case Over(_, below):
             regular = symbols.isdisjoint(below.symbols) or nonzero(below, scope)

@@ -30,6 +30,7 @@ from bayesteps.terms import (
     ZERO,
     Binder,
     Block,
+    Density,
     Group,
     Integral,
     LawDensity,
@@ -41,6 +42,7 @@ from bayesteps.terms import (
     Sum,
     Term,
     Total,
+    flattened,
     plus,
     substitute,
     times,
@@ -91,11 +93,10 @@ def region(scope: Scope, binder: Term) -> Region:
         require(ordered, "{0} may run backwards", binder)
     else:
         raise Refusal(Message("{0} is not a sum or an integral over one variable", binder))
-    body, conditions = guarded(opened(binder.body))
+    body, conditions = guarded(flattened(opened(binder.body)))
     span, outside = interval(scope, x, limits + conditions, discrete)
-    if span.lower not in INFINITE and span.upper not in INFINITE:
-        if not shown(supposing(scope, *outside), span.lower <= span.upper):
-            outside += (span.lower <= span.upper if discrete else span.lower < span.upper,)
+    if span.bounded and not shown(supposing(scope, *outside), span.lower <= span.upper):
+        outside += (span.lower <= span.upper if discrete else span.lower < span.upper,)
     outer = supposing(scope, *outside)
     return Region(x, span, body, outside, outer, _inner(outer, binder, span))
 
@@ -174,7 +175,7 @@ def normaliser(statement: Term, scope: Scope, *pieces: Term) -> None:
         rate, rises = slope(u, place)
         ends = place.span[:2] if u == x else place.limits(u)[:: 1 if rises else -1]
         span, rest = interval(outer, x, family.support(x, *law.args), family.discrete)
-        onto = not rest and span.same(Interval(*ends, place.span.discrete), outer)
+        onto = not rest and span.same(Interval(ends[0], ends[1], place.span.discrete), outer)
         if span.discrete and u != x:
             onto = onto and identical(rate, ONE, place.inner) and ends[0] not in INFINITE
         require(onto, "{0} does not run over the support of {1}", u, law)
@@ -197,7 +198,11 @@ def boundary(statement: Term, scope: Scope, premise: Fact) -> None:
     require(isinstance(finite, Sum) and place.span.lower not in INFINITE, "{0} is no sum", binder)
     inside, whole, edged = interior(place.outer, finite.symbols)
     known, value = sides(premise.under(inside))
-    smooth = known == finite and continuous(finite - value, edged, whole)
+    smooth = (
+        known == finite
+        and Density not in premise.statement.kinds
+        and continuous(finite - value, edged, whole)
+    )
     require(smooth, "{0} was not shown to be continuous", premise.statement)
     place.require_value(value, result, scope)
 
@@ -261,7 +266,7 @@ def enumeration(statement: Term, scope: Scope) -> None:
 
 @primitive
 def adjoining(statement: Term, scope: Scope) -> None:
-    """An integral is those over two adjoining intervals, and a sum is a longer one less its head."""
+    """An integral is those over two adjoining intervals; a sum is a longer one less its head."""
     binder, result = sides(statement)
     place = region(scope, binder)
     lower, upper, discrete = place.span
@@ -270,7 +275,7 @@ def adjoining(statement: Term, scope: Scope) -> None:
     require(cut not in INFINITE and free_of(cut, place.x, scope), "{0} is no place to cut", cut)
     if discrete:
         last = result.args[1].args[0].args[2]
-        order = [cut <= lower, *Interval(*INFINITE[::-1], True).inside(cut)]
+        order = [cut <= lower, *Interval(INFINITE[1], INFINITE[0], True).inside(cut)]
         require(
             lower not in INFINITE and same_end(last + 1, lower, scope), "{0} leaves a gap", last
         )

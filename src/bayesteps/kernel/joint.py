@@ -102,7 +102,11 @@ def precedes(item: Term, target: Term, head: str, scope: Scope) -> bool:
     """Whether an argument is a variable of the model that does not descend from the target."""
     if not (isinstance(item, Takes) and _in_model(item.variable, head, scope)):
         return False
-    base = base_of(target)
+    base, own = base_of(target), list(map(_members, laws_of(scope.assumptions, item.variable)))
+    if isinstance(item.variable, Indexed) and own and all(own):
+        after = tidy_index(item.variable.last + 1)
+        if all(at_most(after, span[0], scope) for span in own if span):
+            return True  # the start of a series has no law, and so no parents
     if base not in ancestors(scope.assumptions, base_of(item.variable)):
         return True
     return _runs_forward(scope.assumptions, base) and _before(item.variable, target, scope)

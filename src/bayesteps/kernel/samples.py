@@ -34,10 +34,10 @@ from bayesteps.terms import (
 def statistic_in(term: Term) -> tuple[Term, Takes]:
     """The first Σ x_i, max x_i or min x_i in a term, and the block that it is made of."""
     for node in term.walk():
-        if isinstance(node, Sum | Extreme) and isinstance(node.body, Member):
-            if node.body.index == node.index:
-                block = Block(node.body.base, node.first, node.last)
-                return node, Takes(variable_of(block), block)
+        plain = isinstance(node, Sum | Extreme) and isinstance(node.body, Member)
+        if plain and node.args[3].args[1] == node.args[0]:
+            block = Block(node.args[3].args[0], *node.args[1:3])
+            return node, Takes(variable_of(block), block)
     raise Refusal(Message("{0} has no plain sum, maximum or minimum of a sample", term))
 
 

@@ -52,7 +52,7 @@ OPPOSITE = {"<": "≥", "≤": ">", ">": "≤", "≥": "<", "=": "≠", "≠": "
 
 
 def indicator(conditions: Iterable[Term]) -> Term:
-    parts = tuple(conditions)
+    parts = list(conditions)
     return Call("indicator", And(*parts) if len(parts) > 1 else parts[0]) if parts else ONE
 
 
@@ -137,6 +137,10 @@ class Interval(NamedTuple):
     upper: Term
     discrete: bool
 
+    @property
+    def bounded(self) -> bool:
+        return self.lower not in INFINITE and self.upper not in INFINITE
+
     def inside(self, x: Term) -> tuple[Term, ...]:
         above, below = ("≥", "≤") if self.discrete else (">", "<")
         ends = [Relation(above, x, self.lower), Relation(below, x, self.upper)]
@@ -167,6 +171,10 @@ def interval(
         if head == "∈":
             whole = True
             outside.append(Relation("∈", bound, INTEGERS))
+        elif INFINITY in bound.walk():
+            require(
+                (head, bound) in (("<", INFINITY), (">", MINUS_INFINITY)), "{0} is no bound", bound
+            )
         elif head != "≠" or discrete:
             require(head != "≠", "{0} = {1} cuts a hole in the range", x, bound)
             lowers += [_whole(bound, head, scope) if discrete else bound] * (head in "=>≥")
@@ -221,6 +229,11 @@ def _isolated(head: str, left: Term, right: Term, x: Term, scope: Scope):
             yield from _isolated(">", operand, ZERO, x, scope)
         case Power(base, exponent) if fixed and base == EULER and positive(right, scope):
             yield from _isolated(head, exponent, log(right), x, scope)
+        case Power(base, Number(order)) if fixed and order > 0 and shown(scope, right >= ZERO):
+            root = simplified(Power(right, 1 / order), scope)
+            yield from _isolated(head, abs(base) if order % 2 == 0 else base, root, x, scope)
+            if order.denominator != 1:
+                yield from _isolated("≥", base, ZERO, x, scope)
         case Call("abs", (operand,)) if fixed and head in "<≤":
             yield from _isolated(head, operand, right, x, scope)
             yield from _isolated(CONVERSE[head], operand, Minus(right), x, scope)
@@ -244,6 +257,9 @@ def _line(term: Term, x: Term, scope: Scope) -> tuple[Term, Term]:
 
 def _whole(bound: Term, head: str, scope: Scope) -> Term:
     """The nearest whole number that meets the bound."""
+    bound = bound if bound.symbols else simplified(bound, scope)
+    if isinstance(bound, Over) and all(isinstance(part, Number) for part in bound.args):
+        bound = Number(bound.numerator.head / bound.denominator.head)
     step = {">": 1, "<": -1}.get(head, 0)
     if isinstance(bound, Number) and bound.value.denominator != 1 and head != "=":
         return as_term(int(bound.value) + (head in ">≥"))
@@ -257,6 +273,11 @@ def _extreme(head: str, bounds: list[Term], scope: Scope) -> Term:
 
     kept: list[Term] = []
     for bound in bounds:
+        if head == "max" and isinstance(bound, Extreme) and bound.head == head:
+            mirrored = bound.with_args(*bound.args[:3], Minus(bound.body))
+            if mirrored in kept:  # the larger of max x_i and max (-x_i)
+                kept.remove(mirrored)
+                bound = bound.with_args(*bound.args[:3], abs(bound.body))
         if not any(beats(other, bound) for other in kept):
             kept = [other for other in kept if not beats(bound, other)] + [bound]
     return Call(head, *kept) if len(kept) > 1 else kept[0]
@@ -304,6 +325,8 @@ def support(statement: Term, scope: Scope, x: Term) -> None:
     known = tuple(fact for fact in known if fact.head in (*CONVERSE, "∈") and x in fact.args)
     (span, mine), (twin, yours) = (interval(scope, x, known + c, discrete) for c in (mine, yours))
     require(span.same(twin, scope), "the sides of {0} differ in their support", statement)
+    bounded = span.bounded and not discrete
+    require(not (bounded and shown(scope, span.upper <= span.lower)), "{0} has no room", x)
     inner = supposing(scope, *unsettled(span.inside(x), scope))
     pair = Group(restricted(one, mine), restricted(other, yours))
     if span == (ZERO, ONE, True):

@@ -42,6 +42,15 @@ def sources(density: Density, scope: Scope) -> tuple[Term, list[Takes]]:
     return unfolded(body), found
 
 
+def inside_ranges(scope: Scope, items: list[Takes]) -> Scope:
+    """The ends of a continuous variable's range have no mass."""
+    for takes in items:
+        if kind_of(scope.assumptions, takes.variable) == "continuous":
+            span, _ = interval(scope, takes.value, range_of(scope.assumptions, takes), False)
+            scope = supposing(scope, *span.inside(takes.value))
+    return scope
+
+
 def pulled_back(density: Density, scope: Scope, source: Term, image: Term, inverses: Term) -> Term:
     """p(y) = Σ p(x = h(y)) |h'(y)| over the branches h, with the other sources summed out.
 
@@ -55,10 +64,7 @@ def pulled_back(density: Density, scope: Scope, source: Term, image: Term, inver
     require(kind and kind == kind_of(scope.assumptions, target.variable), "{0} is mixed", target)
     require(free_of(Group(image, inverses), x, scope), "an inverse mentions {0}", x)
 
-    before = at_any(scope, *found)
-    if kind == "continuous":  # the ends of its range have no mass
-        span, _ = interval(before, x, range_of(scope.assumptions, source), False)
-        before = supposing(before, *span.inside(x))
+    before = inside_ranges(at_any(scope, *found), found)
     # A continuous variable misses the few points that are sent to the edge of the image.
     reached = (
         [closure(c) for c in image.args if c.head != "≠"] if kind == "continuous" else image.args
@@ -69,7 +75,7 @@ def pulled_back(density: Density, scope: Scope, source: Term, image: Term, inver
     undone = times(*[substitute(inverse, {y: body}) - x for inverse in inverses.args])
     require(identical(undone, ZERO, before), "{0} does not undo {1}", inverses, body)
 
-    after = supposing(at_any(scope, target, *others), *image.args)
+    after = supposing(inside_ranges(at_any(scope, target, *others), others), *image.args)
     terms = []
     for inverse in inverses.args:
         require(identical(substitute(body, {x: inverse}), y, after), "{0} is no inverse", inverse)
