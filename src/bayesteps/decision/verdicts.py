@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from bayesteps import semantics
 from bayesteps.assumptions import Scope, defined
-from bayesteps.closed_form import hypotheses
 from bayesteps.assumptions.extents import claimed_ranges
+from bayesteps.closed_form import correction, hypotheses
 from bayesteps.decision.conditions import shown_conditions
 from bayesteps.decision.consistency import check_consistent
 from bayesteps.decision.planning import find_answer, find_proof, spelled_out
@@ -58,7 +58,8 @@ def explained(outcome: Outcome) -> Outcome:
     """A refuted outcome, with the independences that would make the claim true."""
     if not outcome.counterexample or outcome.tabulated:
         return outcome
-    return replace(outcome, needs=needs(outcome.claim, outcome.assumptions))
+    right = correction(outcome.claim, Scope.of(outcome.assumptions, outcome.claim))
+    return replace(outcome, needs=needs(outcome.claim, outcome.assumptions), correction=right)
 
 
 def needs(claim: Term, statements: tuple[Term, ...]) -> tuple[Term, ...]:
