@@ -9,10 +9,10 @@ from dataclasses import replace
 from bayesteps import terms
 from bayesteps.assumptions import core
 from bayesteps.semantics.arithmetic import Unsure, same
-from bayesteps.semantics.dependence import is_weighted
 from bayesteps.semantics.evaluator import Key, Point, root_of
-from bayesteps.semantics.problem import Instance, Unrolling, is_random
-from bayesteps.semantics.world import World
+from bayesteps.semantics.tables.dependence import is_weighted
+from bayesteps.semantics.tables.problem import Instance, Unrolling, is_random
+from bayesteps.semantics.tables.world import World
 
 NARROWING = 1024
 

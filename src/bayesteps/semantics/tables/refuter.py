@@ -7,16 +7,16 @@ from itertools import islice
 
 from bayesteps import terms
 from bayesteps.assumptions import Scope, core
-from bayesteps.semantics.confirmation import may_be_general, meets, refutes
 from bayesteps.semantics.counterexample import Counterexample
 from bayesteps.semantics.evaluator import Exhausted, Point
-from bayesteps.semantics.exhibit import exhibit
-from bayesteps.semantics.finite import best_of
-from bayesteps.semantics.problem import Problem
-from bayesteps.semantics.recipes import PLAIN, Recipe, recipe_for
-from bayesteps.semantics.search import NO_VALUE, Search
-from bayesteps.semantics.shrinking import smallest
-from bayesteps.semantics.world import World
+from bayesteps.semantics.tables.confirmation import may_be_general, meets, refutes
+from bayesteps.semantics.tables.exhibit import exhibit
+from bayesteps.semantics.tables.finite import best_of
+from bayesteps.semantics.tables.problem import Problem
+from bayesteps.semantics.tables.recipes import PLAIN, Recipe, recipe_for
+from bayesteps.semantics.tables.search import NO_VALUE, Search
+from bayesteps.semantics.tables.shrinking import smallest
+from bayesteps.semantics.tables.world import World
 from bayesteps.terms import Term
 
 BUDGET = 120_000  # densities evaluated, and other work of about that size

@@ -9,13 +9,14 @@ from itertools import islice, product
 from flint import fmpq
 
 from bayesteps.semantics.evaluator import Exhausted, Point
-from bayesteps.semantics.factors import reduced
-from bayesteps.semantics.recipes import PLAIN, Recipe, thriftier
-from bayesteps.semantics.search import NO_VALUE, Search
-from bayesteps.semantics.world import Outcome, World
+from bayesteps.semantics.tables.factors import reduced
+from bayesteps.semantics.tables.recipes import PLAIN, Recipe, thriftier
+from bayesteps.semantics.tables.search import NO_VALUE, Search
+from bayesteps.semantics.tables.world import Outcome, World
 
 FEW_ROWS = 16
-BLIND_TRIES = 400
+BLIND_TRIES = 1000
+BLIND_WEIGHTS = (1, 2, 1, 3, 4, 8, 1, 16)
 SMALL = 300  # eight rows over a denominator of 36 need no second try
 
 # A point near the one given at which the world still refutes the claim, if there is one.
@@ -85,7 +86,7 @@ def _small_tables(search: Search, world: World) -> Iterator[World]:
     outcomes = [*islice(product(*[range(len(site.states)) for site in world.sites]), FEW_ROWS)]
     if len(outcomes) < FEW_ROWS and len(world.tables) == 1:
         for turn in range(BLIND_TRIES):
-            weights = search.rng.choices((1, 1, 2, 3, 4, 6)[: 3 + turn % 4], k=len(outcomes))
+            weights = search.rng.choices(BLIND_WEIGHTS[: 3 + turn % 6], k=len(outcomes))
             rows = reduced(dict(zip(outcomes, weights, strict=True)))
             yield replace(world, tables=dict.fromkeys(world.tables, rows))
 

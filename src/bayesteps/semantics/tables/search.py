@@ -9,15 +9,15 @@ from random import Random
 from bayesteps import terms
 from bayesteps.semantics.arithmetic import Unsure, rational
 from bayesteps.semantics.evaluator import Key, Point
-from bayesteps.semantics.factors import Factor, factorised, joint
-from bayesteps.semantics.fitting import fitted
-from bayesteps.semantics.graphs import largest_graph, neighbours, suggested_order
-from bayesteps.semantics.problem import Unrolling
-from bayesteps.semantics.recipes import Recipe
-from bayesteps.semantics.structure import Structure
-from bayesteps.semantics.targets import Targets
-from bayesteps.semantics.valuation import Valuation
-from bayesteps.semantics.world import Site, World
+from bayesteps.semantics.tables.factors import Factor, factorised, joint
+from bayesteps.semantics.tables.fitting import fitted
+from bayesteps.semantics.tables.graphs import largest_graph, neighbours, suggested_order
+from bayesteps.semantics.tables.problem import Unrolling
+from bayesteps.semantics.tables.recipes import Recipe
+from bayesteps.semantics.tables.structure import Structure
+from bayesteps.semantics.tables.targets import Targets
+from bayesteps.semantics.tables.valuation import Valuation
+from bayesteps.semantics.tables.world import Site, World
 
 # A term without a value in one world, such as a sum of named states, only rules that world out.
 NO_VALUE = (Unsure, KeyError, TypeError)

@@ -9,11 +9,11 @@ from bayesteps import terms
 from bayesteps.semantics.arithmetic import Unsure, Value, is_exact, written
 from bayesteps.semantics.counterexample import Counterexample, Table
 from bayesteps.semantics.evaluator import Key, Point, root_of
-from bayesteps.semantics.factors import reduced
-from bayesteps.semantics.finite import FiniteEvaluator, best_of
-from bayesteps.semantics.problem import Unrolling
-from bayesteps.semantics.targets import as_equation
-from bayesteps.semantics.world import Site, World
+from bayesteps.semantics.tables.factors import reduced
+from bayesteps.semantics.tables.finite import FiniteEvaluator, best_of
+from bayesteps.semantics.tables.problem import Unrolling
+from bayesteps.semantics.tables.targets import as_equation
+from bayesteps.semantics.tables.world import Site, World
 from bayesteps.terms import Message, Term
 
 FULL_TABLE = 32  # a larger table leaves out its rows of probability zero

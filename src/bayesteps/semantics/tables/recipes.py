@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from math import prod
 from random import Random
 
-from bayesteps.semantics.problem import Instance
-from bayesteps.semantics.structure import Structure
-from bayesteps.semantics.world import World
+from bayesteps.semantics.tables.problem import Instance
+from bayesteps.semantics.tables.structure import Structure
+from bayesteps.semantics.tables.world import World
 
 PLAIN = 4  # so many attempts use two states and the smallest weights
 POSITIVE = 12  # and so many keep every weight positive

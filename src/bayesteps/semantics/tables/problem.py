@@ -12,8 +12,8 @@ from bayesteps import terms
 from bayesteps.assumptions import Scope, core
 from bayesteps.semantics.arithmetic import Unsure, whole
 from bayesteps.semantics.evaluator import Key, Point, name_of, root_of
-from bayesteps.semantics.finite import FiniteEvaluator
-from bayesteps.semantics.world import World
+from bayesteps.semantics.tables.finite import FiniteEvaluator
+from bayesteps.semantics.tables.world import World
 from bayesteps.terms import Density, Takes, Term
 from bayesteps.terms.names import is_value_name, stem
 

@@ -14,11 +14,11 @@ from flint import fmpq
 
 from bayesteps.semantics.arithmetic import Unsure, compare
 from bayesteps.semantics.evaluator import Point
-from bayesteps.semantics.factors import Factor, joint
-from bayesteps.semantics.finite import FiniteEvaluator
-from bayesteps.semantics.simplex import corners
-from bayesteps.semantics.targets import SLACK, Target
-from bayesteps.semantics.world import Rows, World
+from bayesteps.semantics.tables.factors import Factor, joint
+from bayesteps.semantics.tables.finite import FiniteEvaluator
+from bayesteps.semantics.tables.simplex import corners
+from bayesteps.semantics.tables.targets import SLACK, Target
+from bayesteps.semantics.tables.world import Rows, World
 
 MOST_UNKNOWNS = 130
 

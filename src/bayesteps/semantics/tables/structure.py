@@ -8,8 +8,8 @@ from random import Random
 from bayesteps import terms
 from bayesteps.assumptions import core
 from bayesteps.semantics.evaluator import Point
-from bayesteps.semantics.graphs import Separation, connected, members, neighbours
-from bayesteps.semantics.problem import Instance, Unrolling, factors_of
+from bayesteps.semantics.tables.graphs import Separation, connected, members, neighbours
+from bayesteps.semantics.tables.problem import Instance, Unrolling, factors_of
 
 
 class Structure:

@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from bayesteps import terms
-from bayesteps.semantics.confirmation import is_fact, is_positivity, subjects
 from bayesteps.semantics.evaluator import Key, Point, root_of
-from bayesteps.semantics.problem import Instance, is_random
-from bayesteps.semantics.structure import Structure
+from bayesteps.semantics.tables.confirmation import is_fact, is_positivity, subjects
+from bayesteps.semantics.tables.problem import Instance, is_random
+from bayesteps.semantics.tables.structure import Structure
 from bayesteps.terms import ONE, Density, Term
 
 SLACK = {"=": 0, "<": 1, "≤": 1, ">": -1, "≥": -1}

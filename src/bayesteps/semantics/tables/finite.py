@@ -27,9 +27,9 @@ from bayesteps.semantics.arithmetic import (
     sign,
     whole,
 )
-from bayesteps.semantics.dependence import is_label, is_weighted
 from bayesteps.semantics.evaluator import Evaluator, Function, Key, Point, name_of
-from bayesteps.semantics.world import Outcome, Site, World, projection
+from bayesteps.semantics.tables.dependence import is_label, is_weighted
+from bayesteps.semantics.tables.world import Outcome, Site, World, projection
 from bayesteps.terms import Density, Takes, Term
 
 Cells = dict[int, int]  # the position of a site, and of its state; -1 if it has no such state

@@ -7,8 +7,8 @@ from math import gcd, lcm
 from random import Random
 
 from bayesteps.semantics.arithmetic import Unsure
-from bayesteps.semantics.graphs import members
-from bayesteps.semantics.world import Outcome, Rows
+from bayesteps.semantics.tables.graphs import members
+from bayesteps.semantics.tables.world import Outcome, Rows
 
 MOST_ROWS = 600
 MOST_CELLS = 64  # of one conditional table's row

@@ -2,7 +2,7 @@ from random import Random
 
 from flint import fmpq
 
-from bayesteps.semantics.simplex import corners
+from bayesteps.semantics.tables.simplex import corners
 
 
 def test_corners_solve_random_systems_that_have_a_solution():

@@ -9,10 +9,10 @@ from flint import fmpq
 
 from bayesteps import terms
 from bayesteps.semantics.arithmetic import Unsure, Value, rational
-from bayesteps.semantics.confirmation import is_fact, pinned, subjects
 from bayesteps.semantics.evaluator import Key, Point, name_of, root_of
-from bayesteps.semantics.problem import Instance, Unrolling, is_random
-from bayesteps.semantics.world import Extent, Site
+from bayesteps.semantics.tables.confirmation import is_fact, pinned, subjects
+from bayesteps.semantics.tables.problem import Instance, Unrolling, is_random
+from bayesteps.semantics.tables.world import Extent, Site
 
 WHOLE = [fmpq(n) for n in (0, 1, 2, 3, -1, 4, -2, 5, 6)]
 FRACTIONS = [fmpq(*f) for f in ((1, 2), (1, 3), (2, 3), (1, 4), (3, 4), (1, 5), (4, 5), (1, 10))]
@@ -104,13 +104,14 @@ class Valuation:
 
     def named(self, key: Key, point: Point) -> list[Value]:
         """The states that a variable must have."""
-        mentions = [(v, at) for v, at in self._mentions.get(key, ()) if self._is_set(v, point | at)]
+        mentions = [(v, at) for v, at in self._mentions.get(key, ()) if self._is_set(v, at)]
         values = [*self._values(mentions, point)]
         values += [point[k] for k, _, _ in self.pins if self.unrolling.owners.get(k) == key]
         return _distinct(values)
 
-    def _is_set(self, value: terms.Term, point: Point) -> bool:
-        return all(s.name in point or s.name not in self.problem.owners for s in value.symbols)
+    def _is_set(self, value: terms.Term, indices: Point) -> bool:
+        """Whether it is a particular value, and not a symbol for any value of a variable."""
+        return all(s.name in indices or s.name not in self.problem.owners for s in value.symbols)
 
     def site(
         self, key: Key, size: int, point: Point, wished: list[Value], rng: Random | None
