@@ -63,6 +63,15 @@ def test_a_chain_is_no_stronger_than_its_links(links, true, false):
         structure.chain(parse(false), scope, *facts)
 
 
+def test_an_assumed_equation_says_nothing_where_it_is_undefined():
+    stated = r"p(x, z \mid u) = p(x) p(z \mid x, u)"
+    claim, scope = bare(stated, stated)
+    premise = structure.hypothesis(general := scope.assumptions.constraints[0], scope)
+    with pytest.raises(Refusal, match="undefined"):
+        quantifiers.instance(claim, scope, premise, *general.bound)
+    assert quantifiers.instance(claim, scope.given(parse("p(u) > 0")), premise, *general.bound)
+
+
 def test_an_instance_stays_within_the_range():
     general = r"c_i > 0, \quad i = 1, \dots, 3"
     claim, scope, inside, outside = problem("c_2 > 0", general, evidence=["2", "4"])

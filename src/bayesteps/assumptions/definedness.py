@@ -23,7 +23,7 @@ from bayesteps.terms import (
     ForEach,
     Group,
     Implies,
-    Integral,
+    Indexed,
     Minus,
     Named,
     Number,
@@ -38,6 +38,7 @@ from bayesteps.terms import (
     Total,
     base_of,
     fraction_parts,
+    subject,
     substitute,
 )
 
@@ -47,14 +48,20 @@ class _Condition(NamedTuple):
     weights: tuple[Term, ...] = ()  # the factors beside it, outside the binders met so far
     binders: tuple[Binder, ...] = ()
     guards: tuple[Term, ...] = ()  # the weights inside those binders
+    local: bool = False  # whether it mentions a bound value
+    expressible: bool = True  # leaving a condition out only weakens what a proof may use
 
     def written(self) -> Term:
-        guards = [Relation("≠", weight, ZERO) for weight in self.guards]
+        if not self.local:
+            return self.statement
+        guards = [Relation("≠", weight, ZERO) for weight in dict.fromkeys(self.guards)]
         premise = guards[0] if len(guards) == 1 else And(*guards)
         result = Implies(premise, self.statement) if guards else self.statement
         for binder in self.binders:
             if isinstance(binder, Counted):
                 result = ForEach(*binder.args[:3], result)
+            elif result.symbols.isdisjoint(map(base_of, binder.bound)):
+                continue
             elif isinstance(result, Every):
                 result = Every(Group(*binder.over, *result.over), result.body, style="said")
             else:
@@ -64,7 +71,38 @@ class _Condition(NamedTuple):
 
 def defined(*terms: Term) -> tuple[Term, ...]:
     """The conditions of the terms, in reading order, each once."""
-    return tuple(dict.fromkeys(c.written() for term in terms for c in _conditions(term)))
+    found = (c for term in terms for c in _conditions(term) if c.expressible or not c.local)
+    return tuple(dict.fromkeys(condition.written() for condition in found))
+
+
+def provisos(statement: Term) -> tuple[Term, ...]:
+    """What must hold of some values before a statement about all values says anything of them.
+
+    An assumed equation holds wherever it is defined. Where a joint's own factors are not defined,
+    both sides are zero. To assume that a density is positive is to assume it defined.
+    """
+    match statement:
+        case Relation("=", Density() as joint, right) if is_likelihood(right):
+            own = set(joint.arguments)
+            parts = [n for n in right.walk() if isinstance(n, Density)]
+            bases = {base_of(subject(item)) for item in own}
+            inside = all(
+                n.head == joint.head and all(_is_among(item, own, bases) for item in n.given)
+                for n in parts
+            )
+            if inside and right.kinds.isdisjoint((Over, Total, Named)):
+                return defined(joint)
+        case Relation(">", _, right) if right == ZERO:
+            return ()
+    return defined(statement) if isinstance(statement, Relation) else ()
+
+
+def _is_among(item: Term, arguments: set[Term], sequences: set[Term]) -> bool:
+    return (
+        item in arguments
+        or isinstance(subject(item), Indexed)
+        and base_of(subject(item)) in sequences
+    )
 
 
 def is_likelihood(term: Term) -> bool:
@@ -182,27 +220,15 @@ def _of_binder(binder: Binder) -> Iterator[_Condition]:
                 yield from [_Condition(factor.of(fixed) > ZERO)] if fixed else []
     for condition in _conditions(binder.body):
         inner = {base_of(target) for b in condition.binders for target in b.bound}
-        if bound.isdisjoint(condition.written().symbols):
-            if not condition.binders:
-                yield _Condition(condition.statement)
-            elif all(bound.isdisjoint(weight.symbols) for weight in condition.weights):
-                yield condition
-            else:
-                yield from _quantified(condition, binder, inner)
-        else:
-            yield from _quantified(condition, binder, inner)
-
-
-def _quantified(condition: _Condition, binder: Binder, inner: set[Term]) -> Iterator[_Condition]:
-    # Leaving a condition out only weakens what a proof may use.
-    shadowed = any(not inner.isdisjoint(weight.symbols) for weight in condition.weights)
-    if isinstance(binder, Integral) or shadowed:
-        return
-    if isinstance(binder, Product):
-        yield _Condition(
-            condition.statement, (binder,), (*condition.binders, binder), condition.guards
-        )
-    elif isinstance(binder, Total | Sum | ForEach):
+        shadowed = any(not inner.isdisjoint(weight.symbols) for weight in condition.weights)
         weights = [w for w in condition.weights if not _needs(w, condition.statement)]
-        guards = (*condition.guards, *weights)
-        yield _Condition(condition.statement, (), (*condition.binders, binder), guards)
+        # The other factors of an indexed product are weights too, wherever it stands in a sum.
+        product = isinstance(binder, Product)
+        yield _Condition(
+            condition.statement,
+            (binder,) if product else (),
+            (*condition.binders, binder),
+            condition.guards if product else (*condition.guards, *weights),
+            condition.local or not bound.isdisjoint(condition.statement.symbols),
+            condition.expressible and not shadowed and isinstance(binder, Total | Sum | Product),
+        )

@@ -7,13 +7,14 @@ from functools import cached_property
 from typing import Any
 
 from bayesteps.assumptions.assumptions import Assumptions, implied_kinds
-from bayesteps.assumptions.definedness import defined
+from bayesteps.assumptions.definedness import defined, provisos
 from bayesteps.assumptions.extents import index_facts
 from bayesteps.assumptions.indices import at_most, free_of
 from bayesteps.assumptions.laws import law_facts, range_of
 from bayesteps.assumptions.shapes import Shapes, shapes_of
 from bayesteps.terms import (
     ZERO,
+    And,
     Binder,
     Counted,
     Every,
@@ -138,5 +139,9 @@ def _instances(facts: list[Term], takes: Takes) -> Iterator[Term]:
         for item in fact.over if isinstance(fact, Every) else ():
             if item == takes or item.variable == takes.variable and type(item.value) is Variable:
                 rest = [other for other in fact.args[0].args if other != item]
-                body = fact.with_args(Group(*rest), fact.args[1]) if rest else fact.args[1]
+                body = fact.args[1]
+                if rest:
+                    body = fact.with_args(Group(*rest), body)
+                elif conditions := provisos(body):
+                    body = Implies(And(*conditions), body)
                 yield substitute(body, {item.value: takes.value})

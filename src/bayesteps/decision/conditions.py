@@ -4,15 +4,30 @@ from collections.abc import Iterable
 
 from bayesteps.algebra import holds
 from bayesteps.assumptions import Scope
+from bayesteps.assumptions.scope import NOTHING
 from bayesteps.kernel.quantifiers import supposing
 from bayesteps.prover.joints import without_sums
-from bayesteps.terms import ZERO, Density, Named, Relation, Term, Total
+from bayesteps.rules.factors import united
+from bayesteps.terms import (
+    ZERO,
+    And,
+    Density,
+    Every,
+    ForEach,
+    Implies,
+    Named,
+    Relation,
+    Term,
+    Total,
+    conjuncts,
+    fraction_parts,
+)
 
 
 def shown_conditions(conditions: Iterable[Term], scope: Scope) -> tuple[Term, ...]:
     """Leave out what another condition implies, and what was assumed or always holds."""
     stated = tuple(conditions)
-    conditions = tuple(dict.fromkeys(_plainly(condition, scope) for condition in stated))
+    conditions = tuple(dict.fromkeys(c for condition in stated for c in _plainly(condition, scope)))
     events = {c: event for c in conditions if (event := _event(c)) is not None}
     assumed = None
     kept: list[Term] = []
@@ -37,13 +52,23 @@ def set_aside(conditions: Iterable[Term], scope: Scope) -> list[Term]:
     return [fact for fact in scope.facts if fact not in optional]
 
 
-def _plainly(condition: Term, scope: Scope) -> Term:
-    """p(x) > 0 for ∫ p(x | y) p(y) dy ≠ 0."""
-    if isinstance(condition, Relation) and condition.right == ZERO and condition.head in "≠>":
-        steps = without_sums(condition.left, scope) if condition.kinds & {Total, Named} else []
-        if steps and isinstance(steps[-1].after, Density):
-            return steps[-1].after > ZERO
-    return condition
+def _plainly(condition: Term, scope: Scope) -> list[Term]:
+    """The same as positive densities where it can be: p(x) > 0 for ∫ p(x | y) p(y) dy ≠ 0."""
+    match condition:
+        case Every() | ForEach():
+            parts = _plainly(condition.body, scope)
+            return [condition.with_args(*condition.args[:-1], part) for part in parts]
+        case Implies(premise, conclusion):
+            weights = united(*[_plainly(part, scope) for part in conjuncts(premise)])
+            known = Scope(NOTHING, weights)
+            parts = [part for part in _plainly(conclusion, scope) if not holds(part, known)]
+            return [Implies(And(*weights) if weights[1:] else weights[0], part) for part in parts]
+        case Relation("≠" | ">", left, right) if right == ZERO:
+            steps = without_sums(left, scope) if left.kinds & {Total, Named} else []
+            above, below = fraction_parts(steps[-1].after if steps else left)
+            if all(isinstance(factor, Density) for factor in above + below):
+                return [factor > ZERO for factor in above + below]
+    return [condition]
 
 
 def _event(condition: Term) -> frozenset[object] | None:

@@ -2,23 +2,30 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from bayesteps import closed_form, prover
 from bayesteps.assumptions import Scope
 from bayesteps.closed_form import estimators
 from bayesteps.kernel import Refusal, quantifiers, structure
 from bayesteps.proof import Proof, Step, Undecided
-from bayesteps.prover import events, independences, sequences
+from bayesteps.prover import averages, events, independences, queries, sequences
 from bayesteps.terms import And, Message, Proportional, Term, proportional_readings
 
 Planner = Callable[[Term, Scope], Proof | None]
+
+
+def _on_whole_arguments(claim: Term, scope: Scope) -> Proof | None:
+    return averages.prove(claim, scope) or prover.prove(claim, scope)
+
 
 # Each returns None at once for a problem that is not of its kind.
 PROVERS: tuple[Planner, ...] = (
     closed_form.prove,
     events.prove,
     independences.prove,
-    sequences.prove,
+    partial(sequences.prove, planner=_on_whole_arguments),
+    averages.prove,
     prover.prove,
     estimators.prove,
     closed_form.prove_by_formulas,
@@ -27,6 +34,7 @@ SOLVERS: tuple[Planner, ...] = (
     closed_form.solve,
     estimators.solve,
     events.solve,
+    queries.solve,
 )
 
 

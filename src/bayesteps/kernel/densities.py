@@ -4,12 +4,14 @@ from bayesteps.algebra import identical
 from bayesteps.algebra.support import has_mass
 from bayesteps.assumptions import Scope, core, free_of
 from bayesteps.independence import certificate
+from bayesteps.independence.blocks import among
 from bayesteps.kernel.fact import Refusal, primitive, require, sides
 from bayesteps.terms import (
     ONE,
     ZERO,
     Abbreviation,
     Density,
+    Expectation,
     Group,
     Independent,
     Message,
@@ -20,6 +22,8 @@ from bayesteps.terms import (
     Term,
     Times,
     Total,
+    base_of,
+    substitute,
 )
 
 
@@ -60,8 +64,28 @@ def marginal(statement: Term, scope: Scope) -> None:
         require(_is(result, joint.head, set(rest), set(joint.given)), "{0} is no marginal", result)
         return
     require(result == ONE, "{0} is not 1", result)
-    if joint.given:
-        condition = joint.of(joint.given)
+    require_normalized(joint, scope)
+
+
+@primitive
+def marginal_mean(statement: Term, scope: Scope) -> None:
+    """The mean of a function of one member of each block needs only those members' density."""
+    whole, part = sides(statement)
+    if not (isinstance(whole, Expectation) and isinstance(part, Expectation) and part.over):
+        raise Refusal(Message("{0} does not compare two expectations", statement))
+    alike = (whole.weight.head, whole.weight.given) == (part.weight.head, part.weight.given)
+    sequences = [base_of(value) for value in part.bound]
+    single = len(set(sequences)) == len(sequences) and among(part.over, whole.over, scope)
+    require(alike and single and whole.body == part.body, "{0} is no marginal", part.weight)
+    rest = Group(substitute(part.body, dict.fromkeys(part.bound, ONE)), *part.weight.given)
+    apart = all(free_of(rest, value, scope) for value in whole.bound)
+    require(apart, "{0} depends on more than {1}", part.body, part.bound)
+
+
+def require_normalized(density: Density, scope: Scope) -> None:
+    """A density adds up to 1 where its condition has mass, unless it is an improper weight."""
+    if density.given:
+        condition = density.of(density.given)
         require(has_mass(condition, scope), "{0} may be zero", condition)
     else:
         weights = any(isinstance(core(law), Proportional) for law in scope.assumptions.laws)

@@ -1,7 +1,8 @@
 """From all values to one, and from an arbitrary one to all."""
 
-from bayesteps.algebra import is_integer
+from bayesteps.algebra import holds, is_integer
 from bayesteps.assumptions import Scope, at_most
+from bayesteps.assumptions.definedness import provisos
 from bayesteps.kernel.fact import Fact, Refusal, primitive, require
 from bayesteps.terms import (
     Every,
@@ -38,6 +39,8 @@ def instance(statement: Term, scope: Scope, premise: Fact, *values: Term) -> Non
         raise Refusal(Message("{0} is not a general statement", general))
     wanted = substitute(general.body, dict(zip(general.bound, values, strict=True)))
     require(statement == wanted, "{0} is not an instance of {1}", statement, general)
+    for condition in provisos(statement) if isinstance(general, Every) else ():
+        require(holds(condition, scope), "{0} may be undefined here", statement)
 
 
 def _is_value(value: Term, variable: Term, scope: Scope) -> bool:

@@ -2,15 +2,15 @@
 
 from bayesteps import rules
 from bayesteps.assumptions import Scope
-from bayesteps.kernel import Refusal
-from bayesteps.proof import Step, Undecided, backwards
+from bayesteps.kernel import Fact, Refusal, structure
+from bayesteps.proof import Step, Undecided, backwards, chained
 from bayesteps.prover.joints import bridge, by_algebra, without_sums
 from bayesteps.prover.search import condensed, descend, spliced, upwards
 from bayesteps.rules.conditionals import chains
 from bayesteps.rules.factors import Factors
 from bayesteps.rules.rule import restated
 from bayesteps.rules.shape import shape
-from bayesteps.terms import Density, Message, Term, Times
+from bayesteps.terms import Density, Message, Term, Times, equal
 
 # Where two rules do the same, the earlier one names the step.
 RULES = (
@@ -44,6 +44,15 @@ def prove_equal(left: Term, right: Term, scope: Scope) -> tuple[Step, ...]:
     except Refusal as refusal:
         raise Undecided(refusal.reason) from None
     raise Undecided(Message("no rule takes {0} to {1}", left, right))
+
+
+def plainly_equal(left: Term, right: Term, scope: Scope) -> Fact:
+    """An equation whose steps no reader will see. Raises `Undecided`."""
+    if left == right:
+        return structure.notation(equal(left, right), scope)
+    if not (steps := by_algebra(left, right, scope) or _through_joints(left, right, [], [], scope)):
+        raise Undecided(Message("no rule takes {0} to {1}", left, right))
+    return chained(steps, scope).fact
 
 
 def _through_joints(

@@ -227,7 +227,9 @@ class _Spread(Rule):
                     return Minus(summand(part.operand))
                 return total.with_args(total.takes, flattened(factors.replacing([], part, at)))
 
-            if isinstance(factor, Plus | Minus):
+            if (square := as_product(factor)) is not None:
+                result = summand(square)
+            elif isinstance(factor, Plus | Minus):
                 result = plus(*map(summand, factor.args if isinstance(factor, Plus) else [factor]))
             elif isinstance(factor, Total) and len(factors.terms) > 1:
                 takes, body = factor.takes, factor.body
@@ -245,6 +247,14 @@ class _Spread(Rule):
             yield Move(
                 place, result, lambda s=statement: self.line(algebra.algebra(s, place.scope))
             )
+
+
+def as_product(term: Term) -> Term | None:
+    """A small power of a sum, as that sum several times."""
+    match term:
+        case Power(Plus() as base, Number(value)) if value in (2, 3, 4):
+            return Times(*[base] * int(value))
+    return None
 
 
 _regroup, _spread = _Regroup(), _Spread()

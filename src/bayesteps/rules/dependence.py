@@ -23,6 +23,7 @@ from bayesteps.terms import (
     Variable,
     base_of,
     equal,
+    flattened,
     subject,
     variable_of,
 )
@@ -152,17 +153,17 @@ class Independence(Rule):
 
     def _padded(self, place: Place, factors: Factors, changes: dict[int, Density]) -> Step:
         steps: list[Step] = []
-        line, done = place.term, dict[int, Term | None]()
+        done: dict[int, Term | None] = {}
         for position, new in changes.items():
             done[position] = new
-            after = factors.changed(done)
+            after = flattened(factors.changed(done))
             path = next(p.path for p in places(after, place.scope) if p.term is new)
             old = factors.terms[position]
             assert isinstance(old, Density)
             step = self.reconditioned(old, new, scope_at(after, path, place.scope))
             steps.append(within(after, path, step, place.scope))
-            line = steps[-1].after
-        return restated(together(steps, place.scope), place.term, line, place.scope)
+        result = factors.changed(done)
+        return restated(together(steps, place.scope), place.term, result, place.scope)
 
 
 def _argument(item: Term) -> Term:

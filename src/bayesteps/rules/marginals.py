@@ -1,6 +1,6 @@
 """Summing a variable out, and bringing one in."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
@@ -25,6 +25,7 @@ from bayesteps.terms import (
     equal,
     fresh,
     subject,
+    times,
     variable_of,
 )
 
@@ -50,6 +51,15 @@ def summing(over: tuple[Takes, ...], body: Term, scope: Scope, style: str | None
         continuous = scope.assumptions.kind_of(takes.variable) == "continuous"
         body = Total(takes, body, style=style or ("integral" if continuous else "sum"))
     return body
+
+
+def pushed_inward(factors: Iterable[Term], order: Iterable[Takes], scope: Scope) -> Term:
+    """The sum of a product over some variables, each sum holding only the factors that it must."""
+    parts = list(factors)
+    for takes in order:
+        inside = [part for part in parts if takes.value in part.symbols]
+        parts = [*without(parts, inside), summing((takes,), times(*inside), scope)]
+    return times(*parts)
 
 
 def summed_out(total: Term, scope: Scope) -> Step:

@@ -1,6 +1,6 @@
 """Steps of plain algebra that have names of their own."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -192,7 +192,7 @@ class Linearity(AlgebraRule):
         return self.forward(place)
 
 
-_NOTIONS = {
+_NOTIONS: dict[type, Message] = {
     Expectation: Message("expectation"),
     Variance: Message("variance"),
     Covariance: Message("covariance"),
@@ -200,6 +200,11 @@ _NOTIONS = {
     Entropy: Message("entropy"),
     Information: Message("mutual information"),
 }
+
+
+def definition_of(uses: Iterable[Term]) -> Message:
+    names = [use.label if isinstance(use, Named) else _NOTIONS[type(use)] for use in uses]
+    return Message("definition of {0}", tuple(dict.fromkeys(names)))
 
 
 class Unfold(Rule):
@@ -213,8 +218,7 @@ class Unfold(Rule):
     def between(self, before: Term, after: Term, place: Place) -> Move:
         changed = set(_abbreviations(before)) ^ set(_abbreviations(after))
         found = [a for side in (before, after) for a in _abbreviations(side) if a in changed]
-        names = [a.label if isinstance(a, Named) else _NOTIONS[type(a)] for a in found]
-        reason = Message("definition of {0}", tuple(dict.fromkeys(names)))
+        reason = definition_of(found)
         statement = equal(before, after)
         return Move(
             place,

@@ -1,0 +1,3 @@
+"""Expectations, variances, entropies and divergences of an arbitrary distribution."""
+
+from bayesteps.prover.averages.claims import prove

@@ -1,0 +1,132 @@
+"""Sums, divergences and entropies, all seen as expectations."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from bayesteps.assumptions import Scope, free_of
+from bayesteps.kernel.averages import by_moments, raw_moments
+from bayesteps.proof import Step, chained, folded, within
+from bayesteps.prover.equality import plainly_equal
+from bayesteps.rules.conditionals import chains
+from bayesteps.rules.dependence import together_reason
+from bayesteps.rules.factors import Factors, united
+from bayesteps.rules.rule import places
+from bayesteps.rules.shape import summed
+from bayesteps.rules.simplification import definition_of
+from bayesteps.terms import (
+    Average,
+    Call,
+    Covariance,
+    Density,
+    Divergence,
+    Entropy,
+    Expectation,
+    Information,
+    Message,
+    Minus,
+    Named,
+    Takes,
+    Term,
+    Total,
+    Variance,
+    equal,
+    flattened,
+    unfolded,
+)
+
+MOST_LINES = 5
+
+
+def mean_under(weight: Density, body: Term) -> Expectation:
+    return Expectation(weight, body, style="subscript")
+
+
+def as_mean(term: Term) -> Expectation | None:
+    """An expectation, or a sum whose summand has the density of what it sums over as a factor."""
+    if isinstance(term, Expectation) or not isinstance(term, Total):
+        return term if isinstance(term, Expectation) else None
+    over, body = summed(term)
+    factors = Factors(body)
+    own = [factor for factor in factors.above if factor.targets <= set(over)]
+    for links in (*chains(own), *[[factor] for factor in own]):
+        if set(united(*[link.density.targets for link in links])) == set(over):
+            root = links[0].density
+            rest = factors.replacing([link.position for link in links], None)
+            return mean_under(root.of(over, root.given), rest)
+    return None
+
+
+def in_means(term: Term) -> Term:
+    """With each name, variance, divergence and entropy written as expectations."""
+
+    def written(part: Term) -> Term:
+        part = part.map(written) if part.args and not isinstance(part, Density) else part
+        match part:
+            case Variance() | Covariance():
+                return part.meaning
+            case Divergence() | Information():
+                return mean_under(part.weight, summed(part.meaning)[1].args[-1])
+            case Entropy():
+                return Minus(mean_under(part.weight, Call("log", part.body)))
+        return part
+
+    return flattened(written(unfolded(term, Named)))
+
+
+def definitions(term: Term, scope: Scope, moments: bool = False) -> list[Step]:
+    """The line that writes a term in expectations; with `moments`, Var x as E[x²] - E[x]²."""
+    reason = definition_of(n for n in _notions(term) if not isinstance(n, Expectation))
+    if not (moments and term.kinds & {Variance, Covariance}):
+        return line_to(term, in_means(term), "unfold", reason, scope)
+    steps = line_to(term, flattened(unfolded(term, Named)), "unfold", reason, scope)
+    while spread := next(
+        (
+            p
+            for p in places(end_of(term, steps), scope)
+            if isinstance(p.term, Variance | Covariance)
+        ),
+        None,
+    ):
+        fact = raw_moments(equal(spread.term, by_moments(spread.term)), spread.scope)
+        steps.append(within(spread.whole, spread.path, Step(fact, "moments", reason), scope))
+    steps += definitions(end_of(term, steps), scope)
+    return [Step(chained(steps, scope).fact, "moments", Message("in terms of moments"))]
+
+
+def _notions(term: Term) -> Iterator[Term]:
+    if isinstance(term, Named | Average):
+        yield term
+    for arg in () if isinstance(term, Named) else term.args:
+        yield from _notions(arg)
+
+
+def line_to(before: Term, after: Term, rule: str, reason: Message, scope: Scope) -> list[Step]:
+    """One line, unless it would repeat the last."""
+    return [Step(plainly_equal(before, after, scope), rule, reason)] if before != after else []
+
+
+def depends(term: Term, over: tuple[Takes, ...], scope: Scope) -> bool:
+    return not all(free_of(term, takes.value, scope) for takes in over)
+
+
+def has_logs(term: Term) -> bool:
+    return any(isinstance(node, Call) and node.head == "log" for node in unfolded(term).walk())
+
+
+def end_of(start: Term, steps: list[Step]) -> Term:
+    return steps[-1].after if steps else start
+
+
+def brief(steps: list[Step], scope: Scope, most: int = MOST_LINES) -> list[Step]:
+    """Fold the least telling lines into their neighbours, until few enough are left."""
+    steps = [replace(s, rule="notation") if str(s.before) == str(s.after) else s for s in steps]
+    for rule in ("notation", "rearrangement", "algebra", "cancel", "logarithms", "unfold"):
+        while len(steps) > most or rule in ("notation", "rearrangement") and len(steps) > 1:
+            at = next((at for at, step in enumerate(steps) if step.rule == rule), None)
+            if at is None:
+                break
+            pair = slice(at - 1, at + 1) if at else slice(0, 2)
+            telling = [step for step in steps[pair] if step.rule != rule] or steps[pair]
+            named = steps[pair] if rule in ("logarithms", "unfold") else telling
+            steps[pair] = [folded(steps[pair], scope, telling[0].rule, together_reason(named))]
+    return steps

@@ -1,0 +1,87 @@
+import pytest
+from problems import problem
+
+from bayesteps import derive, prove
+from bayesteps.kernel import Refusal, algebra, densities, inequalities
+
+ELBO = r"E_{q(z)}[\log \frac{p(x,z)}{q(z)}]"
+TWINS = [
+    ("E[E[X|Y]] = E[X]", "E[E[X|Y]^2] = E[X]^2", []),
+    ("Var[X] = E[X^2] - E[X]^2", "Var[X] = E[X^2] - E[X]", []),
+    ("Var[X] = E[Var[X|Y]] + Var[E[X|Y]]", "Var[X] = E[Var[X|Y]]", []),
+    ("Cov(a X + b, Y) = a Cov(X, Y)", "Cov(a X + b, Y) = a Cov(X, Y) + b", []),
+    ("Var[X + Y] = Var[X] + Var[Y]", "Var[X - Y] = Var[X] - Var[Y]", [r"X \perp Y"]),
+    ("Var[X + Y] = Var[X] + Var[Y]", "E[X^2 Y] = E[X^2] E[Y]", ["Cov(X, Y) = 0"]),
+    (r"E[\sum_{i=1}^n X_i] = \sum_{i=1}^n E[X_i]", r"E[\sum_{i=1}^n X_i] = n E[X_1]", []),
+    (r"E[X^2] \ge E[X]^2", r"E[X^3] \ge E[X]^3", []),
+    (r"E[\log X] \le \log E[X]", r"E[\log X] \ge \log E[X]", []),
+    (r"E[(X - c)^2] \ge Var[X]", r"E[(X - c)^2] \le Var[X]", []),
+    (rf"\log p(x) \ge {ELBO}", rf"\log p(x) = {ELBO}", []),
+    (r"KL(q(z) \| p(z)) \ge 0", r"KL(q(z) \| p(z)) = KL(p(z) \| q(z))", []),
+    ("I(X; Y) = H(X) - H(X | Y)", "I(X; Y) = H(X) - H(Y | X)", []),
+    (r"H(X | Y) \le H(X)", r"H(X, Y) \le H(X)", []),
+    (r"I(X; Z) \le I(X; Y)", r"I(X; Y) \le I(X; Z)", [r"X \perp Z \mid Y"]),
+]
+
+
+@pytest.mark.parametrize(("true", "false", "assume"), TWINS)
+def test_a_fact_about_averages_is_proved_briefly_and_its_twin_refuted(true, false, assume):
+    assert len(prove(true, assume).derivation.steps) <= 6
+    assert prove(false, assume).verdict == "refuted"
+
+
+def test_the_closest_density_is_the_most_likely():
+    best = r"\argmin_\theta KL(p(x) \| q(x|\theta)) = \arg%s_\theta E_{p(x)}[\log q(x|\theta)]"
+    assert prove(best % "max").verdict == "proved"
+    assert prove(best % "min").verdict != "proved"
+
+
+def test_a_chain_mixes_equalities_with_bounds():
+    bound = (
+        derive(r"\log p(x)", assume="q(z) > 0")
+        .eq(r"\log \sum_z q(z) \frac{p(x,z)}{q(z)}")
+        .ge(r"\sum_z q(z) \log \frac{p(x,z)}{q(z)}")
+    )
+    assert bound.statement.head == "≥" and "Jensen" in str(bound.steps[-1].reason)
+
+
+@pytest.mark.parametrize(
+    ("claim", "function", "accepted"),
+    [
+        (r"E[X]^2 \le E[X^2]", "t^2", True),
+        (r"E[X]^2 \ge E[X^2]", "t^2", False),
+        (r"E[X]^3 \le E[X^3]", "t^3", False),
+        (r"\frac{1}{E[X]} \le E[\frac{1}{X}]", r"\frac{1}{t}", False),
+    ],
+)
+def test_jensen_needs_one_curvature_on_the_whole_range(claim, function, accepted):
+    arguments = problem(claim, evidence=[function, "t", "E[X]"])
+    if accepted:
+        assert inequalities.jensen(*arguments).statement == arguments[0]
+    else:
+        with pytest.raises(Refusal):
+            inequalities.jensen(*arguments)
+
+
+def test_a_bound_passes_only_through_what_is_monotone():
+    claim, scope, part = problem(r"c \cdot 1 \le c \cdot 2", "c > 0", evidence=[r"1 \le 2"])
+    assert inequalities.increasing(claim, scope, algebra.sign(part, scope))
+    for text in (r"d \cdot 1 \le d \cdot 2", r"-1 \le -2", r"\frac{3}{1} \le \frac{3}{2}"):
+        claim, scope = problem(text)
+        with pytest.raises(Refusal):
+            inequalities.increasing(claim, scope, algebra.sign(part, scope))
+
+
+def test_the_bound_on_a_logarithm_needs_mass_below_the_line():
+    text = r"q(z) - p(z) \le q(z) \log \frac{q(z)}{p(z)}"
+    claim, scope = problem(text)
+    assert inequalities.log_bound(claim, scope).statement == claim
+    with pytest.raises(Refusal):
+        inequalities.log_bound(claim, problem("1 = 1")[1])
+
+
+def test_a_mean_keeps_every_member_that_it_mentions():
+    text = r"E_{p(x_{1:n})}[%s] = E_{p(x_1)}[%s]"
+    assert densities.marginal_mean(*problem(text % ("x_1", "x_1")))
+    with pytest.raises(Refusal):
+        densities.marginal_mean(*problem(text % ("x_1 x_n", "x_1 x_n")))
