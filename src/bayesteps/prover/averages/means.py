@@ -35,6 +35,7 @@ from bayesteps.terms import (
 )
 
 MOST_LINES = 5
+_SILENT = ("notation", "rearrangement", "algebra", "cancel")  # not worth a word beside another
 
 
 def mean_under(weight: Density, body: Term) -> Expectation:
@@ -120,13 +121,13 @@ def end_of(start: Term, steps: list[Step]) -> Term:
 def brief(steps: list[Step], scope: Scope, most: int = MOST_LINES) -> list[Step]:
     """Fold the least telling lines into their neighbours, until few enough are left."""
     steps = [replace(s, rule="notation") if str(s.before) == str(s.after) else s for s in steps]
-    for rule in ("notation", "rearrangement", "algebra", "cancel", "logarithms", "unfold"):
+    for rule in (*_SILENT, "logarithms", "unfold", "definition"):
         while len(steps) > most or rule in ("notation", "rearrangement") and len(steps) > 1:
             at = next((at for at, step in enumerate(steps) if step.rule == rule), None)
             if at is None:
                 break
             pair = slice(at - 1, at + 1) if at else slice(0, 2)
             telling = [step for step in steps[pair] if step.rule != rule] or steps[pair]
-            named = steps[pair] if rule in ("logarithms", "unfold") else telling
+            named = telling if rule in _SILENT else steps[pair]
             steps[pair] = [folded(steps[pair], scope, telling[0].rule, together_reason(named))]
     return steps
