@@ -128,10 +128,13 @@ class FiniteEvaluator(Evaluator):
         """The function that adds one argument of a density to the cells or to the events."""
         while isinstance(item, terms.Named):
             item = item.body
+        value: Function
         if isinstance(item, Takes) and terms.Random not in item.value.kinds:
             variable, value = item.variable, self.function(item.value)
         elif isinstance(item, terms.Event):
             variable, value = item, lambda point: ONE
+        elif isinstance(item, terms.Not) and isinstance(item.operand, terms.Event):
+            variable, value = item.operand, lambda point: ZERO
         else:
             return lambda point, cells, events: events.append(item)
         keys = None if variable.args else [name_of(variable)]
@@ -139,9 +142,10 @@ class FiniteEvaluator(Evaluator):
 
         def read(point: Point, cells: Cells, _: list[Term]) -> None:
             found, places = value(point), keys or self.keys(variable, point)
-            if block != (type(found) is tuple) or block and len(found) != len(places):
+            values = found if type(found) is tuple else (found,)
+            if block != (values is found) or len(values) != len(places):
                 raise Unsure
-            for key, wanted in zip(places, found if block else (found,), strict=True):
+            for key, wanted in zip(places, values, strict=True):
                 position = self.world.positions[key]
                 states = self.world.sites[position].states
                 if type(wanted) is not fmpq and type(wanted) is not str:

@@ -88,7 +88,7 @@ def thriftier(recipe: Recipe, world: World, rng: Random) -> Recipe:
     most = rng.choice((2, 2, 4))
     sizes = [min(len(site.states), most) for site in world.sites]
     copies = 0 if world.positive else rng.choice((0, 0.7, 1))
-    kept = ("constant", "parity", "copy", "sparse", *["skewed"] * (rng.random() < 0.2))
+    kept = ("constant", "parity", "copy", "sparse", *["skewed"] * (rng.random() < 0.4))
     styles = [style if style in kept else "plain" for style in recipe.styles]
     styles = [s if s == "constant" or rng.random() >= copies else "parity" for s in styles]
     return replace(

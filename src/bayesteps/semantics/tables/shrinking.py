@@ -16,7 +16,7 @@ from bayesteps.semantics.tables.world import Outcome, World
 
 FEW_ROWS = 16
 BLIND_TRIES = 1000
-BLIND_WEIGHTS = (1, 2, 1, 3, 4, 8, 1, 16)
+BLIND_WEIGHTS = (1, 2, 1, 3, 4, 8, 12, 1)
 SMALL = 300  # eight rows over a denominator of 36 need no second try
 
 # A point near the one given at which the world still refutes the claim, if there is one.
@@ -63,7 +63,8 @@ class _Best:
         return False
 
     def rival(self, world: World, point: Point) -> None:
-        if _bulk(world) < _bulk(self.world) and self.take([(world, point)]):
+        versions = [*[near for name in world.tables for near in _rounded(world, name)], world]
+        if self.take((w, point) for w in versions if _bulk(w) < _bulk(self.world)):
             self.shrink()
 
     def shrink(self) -> None:
@@ -86,7 +87,7 @@ def _small_tables(search: Search, world: World) -> Iterator[World]:
     outcomes = [*islice(product(*[range(len(site.states)) for site in world.sites]), FEW_ROWS)]
     if len(outcomes) < FEW_ROWS and len(world.tables) == 1:
         for turn in range(BLIND_TRIES):
-            weights = search.rng.choices(BLIND_WEIGHTS[: 3 + turn % 6], k=len(outcomes))
+            weights = search.rng.choices(BLIND_WEIGHTS[: (4, 5, 8)[turn % 3]], k=len(outcomes))
             rows = reduced(dict(zip(outcomes, weights, strict=True)))
             yield replace(world, tables=dict.fromkeys(world.tables, rows))
 
