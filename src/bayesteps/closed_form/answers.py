@@ -60,6 +60,12 @@ def _cancelled(monomial: Monomial, forms: Forms) -> Monomial:
     brackets = [base for base in monomial.powers if isinstance(base, Plus)]
     inside = [node for base in brackets for arg in base.args for node in _shown(arg)]
     nested = any(isinstance(node, Plus) or _has_denominator(node) for node in inside)
+    precisions = any(
+        sum(Over in arg.kinds for arg in base.args) > 1 and monomial.powers[base] == -UNIT
+        for base in brackets
+    )
+    if precisions and not any(isinstance(node, Plus) for node in inside):
+        return monomial
     if not nested or size(term := written(monomial)) > LARGEST:
         return monomial
     # The algebra is far quicker with a symbol in place of each function and name.
@@ -68,10 +74,6 @@ def _cancelled(monomial: Monomial, forms: Forms) -> Monomial:
     plain = _hidden(term, symbols)
     lowest = simplified(plain, Scope(Assumptions(), defined(plain)))
     other = forms.monomial(substitute(lowest, {symbol: node for node, symbol in symbols.items()}))
-    precisions = any(
-        sum(Over in arg.kinds for arg in base.args) > 1 and monomial.powers[base] == -UNIT
-        for base in brackets
-    )
     stacked = any(map(_has_denominator, inside)) and any(
         monomial.powers[b] == -UNIT for b in brackets
     )

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import cached_property
-from math import gcd, prod
+from math import gcd
 from typing import cast
 
 from sympy import factorint
@@ -21,6 +21,7 @@ from bayesteps.closed_form.monomials import (
     Monomial,
     as_exponent,
     is_whole,
+    is_zero,
     merged,
     size,
     written,
@@ -237,10 +238,12 @@ class Forms:
         return Monomial.of(term)
 
     def multiplied(self, *monomials: Monomial) -> Monomial:
-        number, powers = prod((m.number for m in monomials), start=UNIT), {}
+        number, powers = UNIT, {}
+        for monomial in monomials:
+            number = number if monomial.number is UNIT else number * monomial.number
         for base, exponent in (item for m in monomials for item in m.powers.items()):
             powers[base] = self._added(powers[base], exponent) if base in powers else exponent
-        kept = {base: exponent for base, exponent in powers.items() if exponent != Fraction(0)}
+        kept = {base: exponent for base, exponent in powers.items() if not is_zero(exponent)}
         for base, exponent in kept.items():
             if is_whole(exponent) and self._opens(base, exponent):
                 rest = Monomial(number, {b: e for b, e in kept.items() if b != base})
@@ -271,7 +274,7 @@ class Forms:
         number, powers = monomial
         if exponent == UNIT:
             return monomial
-        if exponent == Fraction(0):
+        if is_zero(exponent):
             return NUMBER_ONE
         if not number:
             return NUMBER_ZERO if isinstance(exponent, Fraction) else Monomial.of(ZERO, exponent)

@@ -52,7 +52,11 @@ def size(term: Term) -> int:
 
 
 def is_whole(exponent: Exponent) -> bool:
-    return isinstance(exponent, Fraction) and exponent.denominator == 1
+    return type(exponent) is Fraction and exponent.denominator == 1
+
+
+def is_zero(exponent: Exponent) -> bool:
+    return type(exponent) is Fraction and not exponent
 
 
 def as_exponent(term: Term) -> Exponent:
@@ -87,14 +91,15 @@ def written_sum(monomials: list[Monomial]) -> Term:
 def raised(base: Term, exponent: Exponent) -> Term:
     if base == EULER:
         return base if exponent == UNIT else exp(as_term(exponent))
-    if isinstance(exponent, Fraction) and exponent in (1, Fraction(1, 2)):
-        return base if exponent == 1 else sqrt(base)
+    if isinstance(exponent, Fraction) and exponent.numerator == 1 and exponent.denominator < 3:
+        return base if exponent.denominator == 1 else sqrt(base)
     return Power(base, exponent)
 
 
 def written(monomial: Monomial) -> Term:
     """One fraction, followed by any exponential, sum over data and indicator."""
-    number, powers = _with_roots(monomial)
+    plain = all(map(is_whole, monomial.powers.values()))
+    number, powers = monomial if plain else _with_roots(monomial)
     if not powers or not number:
         return as_term(number)
     if number < 0:
@@ -102,8 +107,12 @@ def written(monomial: Monomial) -> Term:
     above: list[Term] = [Number(number.numerator)] * (number.numerator != 1)
     below: list[Term] = [Number(number.denominator)] * (number.denominator != 1)
     after: list[Term] = []
-    crowded = any(EULER in base.walk() for base in powers if isinstance(base, Plus))
-    for base, exponent in sorted(_grouped(powers), key=lambda item: _rank(item[0])):
+    crowded = EULER in powers and any(
+        EULER in base.walk() for base in powers if isinstance(base, Plus)
+    )
+    for base, exponent in sorted(
+        powers.items() if plain else _grouped(powers), key=lambda item: _rank(item[0])
+    ):
         negated = _negated(exponent)
         if base == EULER:
             (above if crowded else after).append(raised(base, exponent))
