@@ -110,7 +110,7 @@ def independence(statement: Term, scope: Scope) -> None:
         others = set(whole.targets) - targets
         fits = (
             _is(whole, first.head, targets | others, given & set(whole.given))
-            and _is(factors[1], first.head, others, set(whole.given))
+            and _is(factors[-1], first.head, others, set(whole.given))
             and given <= others | set(whole.given)
         )
     require(fits, "{0} is not what an independence says", statement)

@@ -63,7 +63,7 @@ def _through_joints(
     down = down + without_sums(_end(left, down), scope)
     up = up + without_sums(_end(right, up), scope)
     one, other = _end(left, down), _end(right, up)
-    if (near := descend(one, other, RULES, scope)).met if down or up else False:
+    if (down or up) and (near := descend(one, other, RULES, scope)).met:
         return spliced(left, right, down + near.left, up + near.right, scope)
     if middle := bridge(one, other, scope, scope):
         return [*condensed(down, scope), *middle, *upwards(up, scope)]

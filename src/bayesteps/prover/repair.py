@@ -144,6 +144,6 @@ def _weakenings(statements: Statements, scope: Scope) -> Iterator[Statements]:
                 for given in (statement.given, (*statement.given, item)):
                     parts = [statement.left, statement.right, given]
                     parts[side] = without(parts[side], [item])
-                    weaker = statement.with_args(*[Group(*part) for part in parts])
+                    weaker = Independent(statement.head, *parts)
                     if not certificate(weaker, scope):
                         yield (*statements[:at], weaker, *statements[at + 1 :])

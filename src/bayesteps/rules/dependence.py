@@ -1,6 +1,6 @@
 """Dropping conditions that do not matter, and adding them to make a chain."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -58,7 +58,7 @@ def together(steps: list[Step], scope: Scope) -> Step:
     return folded(steps, scope, steps[0].rule, together_reason(steps))
 
 
-def together_reason(steps: list[Step]) -> Message:
+def together_reason(steps: Sequence[Step]) -> Message:
     reasons = tuple(dict.fromkeys(step.reason for step in steps))
     if len(reasons) > _MOST_REASONS and steps[0].rule == independence.name:
         reasons = (Message("the independences of the model"),)

@@ -38,7 +38,7 @@ def new_values(density: Density, over: object) -> tuple[Takes, ...]:
     if any(item.variable in map(subject, density.arguments) for item in found):
         return ()
     return tuple(
-        item.with_args(item.variable, fresh(item.value, density.symbols))
+        Takes(item.variable, fresh(item.value, density.symbols))
         if isinstance(item.value, Variable)
         else item
         for item in found

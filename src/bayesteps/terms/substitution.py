@@ -34,7 +34,7 @@ def _substitute(term: Term, values: Mapping[Term, Term]) -> Term:
 
 
 def _substitute_under(binder: Binder, values: Mapping[Term, Term]) -> Term:
-    bound, inner = binder.bound, {}
+    bound, inner = binder.bound, dict[Term, Term]()
     for old, new in values.items():
         if old not in bound and old.symbols <= binder.symbols and old.symbols.isdisjoint(bound):
             inner[old] = new

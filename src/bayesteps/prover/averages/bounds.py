@@ -156,7 +156,9 @@ def _by_square(high: Term, low: Term, scope: Scope) -> Iterator[list[Step]]:
     except (Refusal, Undecided):
         return
     means = [node for node in moments.walk() if isinstance(node, Expectation)]
-    names = {mean: Named(Variable(f"m_{at}"), mean) for at, mean in enumerate(means)}
+    names: dict[Term, Term] = {
+        mean: Named(Variable(f"m_{at}"), mean) for at, mean in enumerate(means)
+    }
     gap = unfolded(simplified(substitute(moments, names), scope, tuple(names.values())), Named)
     squared = [(m.weight, m.body.base) for m in means if isinstance(m.body, Power)]
     for term in (gap, *[Variance(weight, base) for weight, base in squared]):
