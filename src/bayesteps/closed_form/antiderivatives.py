@@ -26,6 +26,8 @@ from bayesteps.terms import (
     substitute,
 )
 
+HIGHEST_DEGREE = 100
+
 
 def antiderivative(body: Term, x: Term, forms: Forms, discrete: bool) -> Term | None:
     """For a sum, the partial sums up to x."""
@@ -51,7 +53,7 @@ def _divided(term: Term, divisor: Term, forms: Forms) -> Term:
 def _degree(moving: Monomial, x: Term) -> tuple[int, Monomial]:
     """A whole power of x, and the factors beside it."""
     order = moving.powers.get(x, Fraction(0))
-    if isinstance(order, Fraction) and is_whole(order) and 0 <= order <= 24:
+    if isinstance(order, Fraction) and is_whole(order) and 0 <= order <= HIGHEST_DEGREE:
         return int(order), Monomial(UNIT, {b: e for b, e in moving.powers.items() if b != x})
     return 0, moving
 

@@ -15,6 +15,7 @@ from sympy import factorint
 
 from bayesteps.algebra import nonnegative, simplified
 from bayesteps.assumptions import Scope, free_of, remembered
+from bayesteps.closed_form.matrices import writing
 from bayesteps.closed_form.monomials import (
     UNIT,
     Exponent,
@@ -87,6 +88,8 @@ class Forms:
         if not term.args and term not in self._known:
             return term
         if term not in self._tidied:
+            if self.scope.shapes.has_arrays(term):  # a monomial would let them commute
+                return writing.tidy(term, self.scope)
             self._tidied[term] = self.written(self.monomial(term))
         return self._tidied[term]
 
@@ -98,6 +101,9 @@ class Forms:
                 terms = [term.scaled(monomial.number) for term in self.summands(base)]
                 if not _mostly_negative(terms) and any(t.number.denominator == 1 for t in terms):
                     return written_sum(terms)
+                if monomial.number < 0 and not _mostly_negative(terms):
+                    turned = written_sum([term.scaled(-1) for term in self.summands(base)])
+                    return written(Monomial(-monomial.number, {turned: UNIT}))
         return written(monomial)
 
     def total(self, monomials: Iterable[Monomial]) -> Term:

@@ -100,6 +100,10 @@ Hypergeometric = Family(
     support=lambda x, m, s, n: (*count(x, n, s), n - x <= m - s),
     constraints=lambda m, s, n: count(m) + count(s, m) + count(n, m),
     aliases=("Hypergeom", "HyperGeom", "HG"),
+    moment=lambda k, m, s, n: from_factorial(
+        k, lambda j: rising(n, j, -1) * rising(s, j, -1) / rising(m, j, -1)
+    ),
+    has_moment=lambda k, m, s, n: (m >= k,),
     scipy=lambda stats, m, s, n: stats.hypergeom(round(m), round(s), round(n)),
 )
 
