@@ -2,5 +2,5 @@
 
 from bayesteps.semantics.counterexample import Counterexample, Table
 from bayesteps.semantics.tables.finite import FiniteEvaluator
-from bayesteps.semantics.tables.refuter import refute, witness
+from bayesteps.semantics.tables.refuter import refute, trials, witness
 from bayesteps.semantics.tables.world import Site, World

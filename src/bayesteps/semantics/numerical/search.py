@@ -8,7 +8,7 @@ from typing import TypeVar
 from flint import arb, fmpq
 
 from bayesteps import terms
-from bayesteps.assumptions import Scope
+from bayesteps.assumptions import Scope, core
 from bayesteps.semantics.arithmetic import (
     Unsure,
     Value,
@@ -52,6 +52,31 @@ def refute(claim: Term, scope: Scope, budget: int = BUDGET) -> Counterexample | 
         return _counterexample(found, claim, model)
 
     return next(filter(None, islice(_attempts(sampler, attempt), POINTS)), None)
+
+
+def trials(claim: Term, scope: Scope, budget: int = BUDGET) -> Iterator[bool]:
+    """Whether the claim holds, at one point after another that meets the assumptions."""
+    if not (scope.assumptions.laws or claim.kinds.isdisjoint((terms.Density, terms.Independent))):
+        return
+    model = Model(scope.assumptions, budget)
+    if _may_be_random(claim, model):
+        return
+    sampler, statement = Sampler(model, scope, claim), core(claim)
+
+    def attempt(point: Point) -> bool:
+        if failure(claim, sampler, point) is not None:
+            if model.is_normalised(point):
+                return False
+            raise Unsure
+        # That no failure was found is a trial passed only where both sides have a value.
+        if not isinstance(statement, terms.Relation | terms.Proportional):
+            raise Unsure
+        if isinstance(claim, terms.Proportional):
+            for side in claim.args[:2]:
+                model.value(side, point)
+        return True
+
+    yield from _attempts(sampler, attempt)
 
 
 def witness(scope: Scope) -> bool:

@@ -46,6 +46,24 @@ def refute(claim: Term, scope: Scope, budget: int = BUDGET) -> Counterexample | 
     return None
 
 
+def trials(claim: Term, scope: Scope, budget: int = BUDGET) -> Iterator[bool]:
+    """Whether the claim holds, in one world after another that meets the assumptions."""
+    if (problem := _tabular(claim, scope, budget)) is None:
+        return
+    with suppress(Exhausted):
+        for search, _, world, point in candidates(problem):
+            evaluator, held = problem.evaluator, False
+            for at in search.points(world, point, MOST_POINTS):
+                evaluator.world = world
+                with suppress(*NO_VALUE):
+                    if evaluator.holds(claim, at):
+                        held = held or meets(search.unrolling, world, at)
+                    elif refutes(search.unrolling, world, at):
+                        yield False
+            if held:
+                yield True
+
+
 def witness(scope: Scope, budget: int = BUDGET) -> bool:
     """Whether a finite world was found that meets the assumptions. False proves nothing."""
     if (problem := _tabular(None, scope, budget)) is None:
