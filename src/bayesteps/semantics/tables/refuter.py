@@ -51,7 +51,7 @@ def trials(claim: Term, scope: Scope, budget: int = BUDGET) -> Iterator[bool]:
     if (problem := _tabular(claim, scope, budget)) is None:
         return
     with suppress(Exhausted):
-        for search, _, world, point in candidates(problem):
+        for search, _, world, point in _candidates(problem):
             evaluator, held = problem.evaluator, False
             for at in search.points(world, point, MOST_POINTS):
                 evaluator.world = world
