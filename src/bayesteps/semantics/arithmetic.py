@@ -148,6 +148,8 @@ def add(a: Value, b: Value) -> Value:
 
 
 def subtract(a: Value, b: Value) -> Value:
+    if type(a) in (tuple, str) or type(b) in (tuple, str):
+        raise Unsure
     return add(a, -b)
 
 
@@ -234,8 +236,6 @@ ORDERS = {"<": (-1,), "≤": (-1, 0), ">": (1,), "≥": (0, 1)}
 
 
 def compare(relation: str, a: Value, b: Value) -> bool:
-    if relation not in ("=", "≠") and {type(a), type(b)} & {tuple, str}:
-        raise Unsure
     if relation in ORDERS:
         return sign(subtract(a, b)) in ORDERS[relation]
     if relation in ("=", "≠"):
@@ -293,8 +293,14 @@ def _binomial(n: Value, k: Value) -> Value:
     return _gamma(n + 1) / (_gamma(k + 1) * _gamma(n - k + 1))
 
 
+def _dimension(size: Value) -> int:
+    if not 0 < whole(size) <= 64:
+        raise Unsure
+    return whole(size)
+
+
 def _multigamma(d: Value, x: Value) -> Value:
-    factors = [_gamma(x - fmpq(j, 2)) for j in range(whole(d))]
+    factors = [_gamma(x - fmpq(j, 2)) for j in range(_dimension(d))]
     return reduce(multiply, factors, power(arb.pi(), d * (d - 1) / 4))
 
 
@@ -337,7 +343,7 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "trace": lambda a: sum(row[at] for at, row in enumerate(rows(_square(a)))),
     "norm": _norm,
     "diag": _diag,
-    "identity": lambda size: _diagonal([fmpq(1)] * whole(size)),
+    "identity": lambda size: _diagonal([fmpq(1)] * _dimension(size)),
     "binomial": _binomial,
     "beta": lambda a, b: _gamma(a) * _gamma(b) / _gamma(a + b),
     "besseli": lambda order, x: _ball(x).bessel_i(order),

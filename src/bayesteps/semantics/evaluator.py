@@ -22,13 +22,8 @@ Function = Callable[[Point], Value]
 
 CONSTANTS = {"pi": arb.pi, "e": arb.const_e, "infinity": arb.pos_inf}
 OPERATORS = (
-    terms.Plus,
-    terms.Minus,
-    terms.Times,
-    terms.Over,
-    terms.Power,
-    terms.Call,
-    terms.Ranged,
+    *(terms.Plus, terms.Minus, terms.Times, terms.Over, terms.Power, terms.Call),
+    *(terms.Ranged, terms.Total, terms.Average, terms.Derivative, terms.Law, terms.LawDensity),
 )
 
 
@@ -70,7 +65,8 @@ class Evaluator:
         """The term as a function of the point. If it is `summed`, a zero weight makes it zero."""
         if (key := (id(term), summed)) not in self._compiled:
             compiler = self._statement if isinstance(term, terms.Statement) else self._expression
-            self._compiled[key] = term, compiler(term, summed)
+            senseless = isinstance(term, OPERATORS) and any(map(_is_no_number, term.args))
+            self._compiled[key] = term, _unsure if senseless else compiler(term, summed)
         return self._compiled[key][1]
 
     def keys(self, term: Term, point: Point) -> list[Key]:
@@ -118,8 +114,6 @@ class Evaluator:
 
     def _expression(self, term: Term, summed: bool) -> Function:
         function = self.function
-        if isinstance(term, OPERATORS) and any(map(_is_no_number, term.args)):
-            return lambda point: self.other(term, point)
         match term:
             case terms.Number(value):
                 number = arithmetic.rational(value)
@@ -253,6 +247,10 @@ class Evaluator:
             case terms.Implies(condition, statement) | terms.Where(statement, condition):
                 return lambda point: not holds(condition, point) or holds(statement, point)
         return lambda point: self.other(term, point)
+
+
+def _unsure(point: Point) -> Value:
+    raise Unsure
 
 
 def _is_no_number(term: Term) -> bool:

@@ -19,6 +19,10 @@ from bayesteps.terms import Term
 FINE, COARSE = 1e-10, 1e-8  # the tolerances of a single integral, and of nested ones
 
 
+class Edge(Unsure):
+    """A point on the edge of a support, where a density may be given any value."""
+
+
 class _Template(NamedTuple):
     """A family's formulas, in the symbols x, 0, 1, … and size."""
 
@@ -103,7 +107,7 @@ class Calculus(Evaluator):
             elif not self.holds(condition, point):
                 return False
         if edge:
-            raise Unsure
+            raise Edge
         return True
 
     # Named laws.

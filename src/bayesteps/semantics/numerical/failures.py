@@ -13,6 +13,7 @@ from bayesteps.families import FAMILIES
 from bayesteps.semantics import arithmetic
 from bayesteps.semantics.arithmetic import Undefined, Unsure, Value, differ, is_zero, written
 from bayesteps.semantics.evaluator import Point
+from bayesteps.semantics.numerical.calculus import Edge
 from bayesteps.semantics.numerical.optimum import Objective, Place
 from bayesteps.semantics.numerical.points import FRACTIONS, SIGNED, SIMPLE, Sampler, named
 from bayesteps.terms import Density, Message, Term
@@ -179,6 +180,8 @@ def _of_proportion(claim: terms.Proportional, sampler: Sampler, point: Point) ->
 
     shown: dict[Term, Term] = {}
     first = point, side(claim.left, point), side(claim.right, point)
+    if any(type(side) not in (fmpq, arb) for side in first[1:]):
+        raise Unsure
     logarithm = terms.unfolded(claim.left, terms.Named).head == "log"  # then ∝ may drop a summand
     plain = all(x > 0 for x in point.values() if isinstance(x, fmpq)) and not logarithm
     if plain and arithmetic.sign(first[1]) * arithmetic.sign(first[2]) < 0:
@@ -253,7 +256,7 @@ def _of_optimum(objective: Objective, claimed: Term) -> Failure | None:
         if found := objective.summit(60, fmpq(1, 10**4)):
             place = found[0]
             reached = model.value(optimum.body, objective.at(place))
-            if objective.sign * arithmetic.sign(reached - value) > 0:
+            if objective.sign * arithmetic.sign(arithmetic.subtract(reached, value)) > 0:
                 remark = Message("the first is the value at {0}", written(objective.value(place)))
                 return Failure(objective.at(place), reached, value, (remark,))
         return None
@@ -263,8 +266,8 @@ def _of_optimum(objective: Objective, claimed: Term) -> Failure | None:
     target = arithmetic.entries(value)
     try:
         bar = objective.score(target)
-    except Unsure as error:
-        return _of_edge(objective, target, isinstance(error, Undefined))
+    except (Undefined, Edge):
+        return _of_edge(objective, target)
     for place, score in _rivals(objective, target):
         if score > bar:
             return _beaten(objective, place, target, score, bar)
@@ -298,27 +301,22 @@ def _beaten(objective: Objective, place: Place, target: Place, score: Value, bar
     return Failure(objective.at(place), values[0], values[1], (remark,))
 
 
-def _of_edge(objective: Objective, target: Place, excluded: bool) -> Failure | None:
+def _of_edge(objective: Objective, target: Place) -> Failure | None:
     """The claimed point has no score. It is wrong if it is not even a limit of the best points."""
     if not (found := objective.best(objective.survey())):
         return None
     place, score = found
-    close = [t + (x - t) / 10**9 for x, t in zip(place, target, strict=True)]
-    try:
-        limit = objective.score(close)
-    except Undefined:
-        if not excluded:
-            raise
-        remark = Message("the first is a candidate, and the claimed point is none")
-        return Failure(
-            objective.at(place), objective.value(place), objective.value(target), (remark,)
-        )
-    if score > limit + abs(limit) / 1000:
+    limits = []
+    for step in (fmpq(1, 10**9), fmpq(-1, 10**9)):
+        with suppress(Undefined):
+            close = [t + step * (x - t) for x, t in zip(place, target, strict=True)]
+            limits.append(objective.score(close))
+    if not all(score > limit + abs(limit) / 1000 for limit in limits):
+        return None
+    remark = Message("the first is a candidate, and the claimed point is none")
+    if limits:
         remark = Message("the first does better than the points beside the claimed one")
-        return Failure(
-            objective.at(place), objective.value(place), objective.value(target), (remark,)
-        )
-    return None
+    return Failure(objective.at(place), objective.value(place), objective.value(target), (remark,))
 
 
 def _of_two_optima(one: Objective, other: Objective) -> Failure | None:

@@ -77,7 +77,13 @@ def gaussian_integral(
     The quadratic is read off a few values, and 2 × size points average a cubic exactly.
     """
     axes = range(size)
-    origin, pull, precision = quadratic(lambda x: log(weight(x)), size)
+    unit = 1
+    while True:
+        origin, pull, precision = quadratic(lambda x, h=unit: log(weight([h * k for k in x])), size)
+        if unit > 2**40 or all(precision[a, a] > 1e-4 for a in axes):
+            break
+        unit *= 2**12  # a broad weight is flat over a short step
+    pull, precision = pull / unit, precision / unit**2
     if not (determinant := precision.det()) > 0:
         raise Unsure
     covariance = precision.inv(nonstop=True)

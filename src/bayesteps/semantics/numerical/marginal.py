@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from itertools import islice
-from math import prod
 
 from flint import arb, fmpq
 
@@ -51,6 +50,15 @@ class Factor:
 
     def degree(self, latents: Collection[Key]) -> float:
         return degree(self.term, self.names(latents), self.normal)
+
+    def is_gaussian(self, latents: Collection[Key]) -> bool:
+        """Whether it is a normal law with a linear mean, or a flat weight on the whole line."""
+        if (law := self.law) is None or self.case or law.discrete:
+            return False
+        names = self.names(latents)
+        bounds = [c for c in law.support if not isinstance(c.args[-1], terms.Space)]
+        flat = law.weight and not any(degree(part, names) for part in (self.term, *bounds))
+        return flat or is_linear(law.law, names)
 
 
 @dataclass(frozen=True)
@@ -102,6 +110,15 @@ class Marginal:
         return self.calculus.value(self.body.term, self.body.at(world)) if self.body else fmpq(1)
 
     def _weight(self, factor: Factor, world: World) -> Value:
+        try:
+            return self._density(factor, world)
+        except arithmetic.Undefined:
+            # In p(v) ∝ 1/v with no range, v ranges over what the other laws allow.
+            if any(f.law and f.law.weight and not f.law.support for f in self.factors):
+                return fmpq(0)
+            raise
+
+    def _density(self, factor: Factor, world: World) -> Value:
         calculus, point, law = self.calculus, factor.at(world), factor.law
         if factor.case and not all(calculus.holds(c, point) for c in factor.case):
             return fmpq(1)
@@ -205,13 +222,11 @@ class Marginal:
         return sum((arb(1, 1e-9) * part for part in parts), fmpq(0))
 
     def _is_gaussian(self, latents: list[Latent]) -> bool:
-        """Whether they enter only through the means of normal laws, linearly."""
+        """Whether the integral over them needs no quadrature."""
         keys = {latent.key for latent in latents}
-        return all(
-            factor.law and not factor.case and is_linear(factor.law.law, factor.names(keys))
-            for factor in self.factors
-            if not keys.isdisjoint(factor.reads)
-        ) and (not self.body or self.body.degree(keys) <= 3)
+        if self.body and self.body.degree(keys) > 3:
+            return False
+        return all(f.is_gaussian(keys) for f in self.factors if not keys.isdisjoint(f.reads))
 
     def _over_gaussian(self, world: World, waiting: list[Factor]) -> Value:
         def at(coordinates: list[Value]) -> World:
@@ -221,8 +236,14 @@ class Marginal:
                 for latent in self.gaussian
             }
 
-        return gaussian_integral(
-            lambda x: prod(self._weight(factor, at(x)) for factor in waiting),
-            lambda x: self._body(at(x)),
-            sum(latent.shape[0] for latent in self.gaussian),
-        )
+        def weight(coordinates: list[Value]) -> Value:
+            total, where = fmpq(1), at(coordinates)
+            for factor in waiting:
+                if is_zero(total := total * self._weight(factor, where)):
+                    break
+            return total
+
+        size = sum(latent.shape[0] for latent in self.gaussian)
+        if is_zero(weight([fmpq(0)] * size)):
+            return fmpq(0)  # a flat weight is off its support in another variable
+        return gaussian_integral(weight, lambda x: self._body(at(x)), size)

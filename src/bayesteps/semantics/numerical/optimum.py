@@ -37,7 +37,9 @@ class Objective:
         self.range = (*optimum.constraints, *[f for f in inside if Density not in f.kinds])
         # A conditional density is compared by its joint, which needs no normaliser.
         body = terms.unfolded(optimum.body, terms.Named)
-        density = body.args[0] if body.head == "log" and body.args else body
+        density = (
+            next(iter(body.args)) if isinstance(body, terms.Call) and body.head == "log" else body
+        )
         fixed = isinstance(density, Density) and bound.isdisjoint(density.args[1].symbols)
         fixed = fixed and all(map(model.has_law, bound))
         self.joint = density if fixed and isinstance(density, Density) else None
@@ -53,8 +55,9 @@ class Objective:
 
     def value(self, place: Place) -> Value:
         """The candidate itself: a number, a matrix or a tuple."""
-        values = tuple(map(self.at(place).get, self.keys))
-        return values if len(values) > 1 else values[0]
+        point = self.at(place)
+        values = [point[key] for key in self.keys]
+        return values[0] if len(values) == 1 else tuple(values)
 
     def score(self, place: Place) -> Value:
         """Higher is better. Raises `Undefined` at what is no candidate."""
@@ -66,7 +69,7 @@ class Objective:
             value = model.value(self.optimum.body, point)
         else:
             value = model.joint(self.joint, point)
-        if arithmetic.is_matrix(value):
+        if type(value) not in (fmpq, arb):
             raise Unsure
         if value == 0 and (self.is_density or self.joint is not None):
             raise Undefined
