@@ -70,6 +70,9 @@ class _Best:
     def shrink(self) -> None:
         """Fewer states, and then smaller weights."""
         search = self.search
+        if self.world.widened:
+            sites = tuple(replace(site, width=fmpq(1)) for site in self.world.sites)
+            self.take([(replace(self.world, sites=sites), self.point)])
         for position in reversed(range(len(self.world.sites))):
             self.take(_with_fewer_states(search, self.world, self.point, position))
         if (renamed := _counted_from_zero(search, self.world, self.point))[0] != self.world:
