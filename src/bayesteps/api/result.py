@@ -7,14 +7,14 @@ from typing import Any, NoReturn
 
 import sympy
 
-from bayesteps.closed_form.data import evaluated, frozen
+from bayesteps.closed_form.data import evaluated, frozen, on_its_range
+from bayesteps.closed_form.estimators.climbing import climbed
 from bayesteps.decision import explained
 from bayesteps.derivation import Derivation
 from bayesteps.errors import TermError
 from bayesteps.export import Exportable, outcome_blocks, to_dict
 from bayesteps.export.document import Block
 from bayesteps.kernel import Refusal
-from bayesteps.kernel.supports import opened
 from bayesteps.outcome import Outcome, Verdict
 from bayesteps.semantics.counterexample import Counterexample
 from bayesteps.terms import Term
@@ -72,13 +72,18 @@ class Result(Exportable):
         if not (proof := self._found.proof):
             return None
         try:
-            return to_sympy(opened(proof.end))
+            return to_sympy(on_its_range(proof.end, proof.fact.scope))
         except (Refusal, TermError):
             return proof.end
 
     def at(self, **data: Any) -> sympy.Basic:
         """The value at numbers for its symbols, with a list or an array for each sequence."""
         return evaluated(self._answer, self.claim, self._found.assumptions, data)
+
+    def numerically(self, **data: Any) -> float | tuple[float, ...]:
+        """For an undecided argmax, the point that a local search finds. It is not proved best."""
+        point = climbed(self.claim, self._found.assumptions, data)
+        return point if point[1:] else point[0]
 
     def distribution(self, **data: Any) -> Any:
         """A named answer as a `scipy.stats` distribution, with data as `at` takes them."""
@@ -90,8 +95,8 @@ class Result(Exportable):
             raise TermError(f"there is no closed form to evaluate: the result is {self.verdict}")
         return proof.end
 
-    def to_dict(self) -> dict[str, Any]:
-        return to_dict(self.outcome)
+    def to_dict(self, language: str = "en") -> dict[str, Any]:
+        return to_dict(self.outcome, language)
 
     def blocks(self) -> tuple[Block, ...]:
         return outcome_blocks(self.outcome)

@@ -2,18 +2,18 @@
 
 import math
 import operator
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import reduce
 from typing import Any
 
 import sympy
 
-from bayesteps.assumptions import Assumptions
+from bayesteps.assumptions import Assumptions, Scope
 from bayesteps.assumptions.laws import stated_laws
 from bayesteps.errors import ModelError, TermError
 from bayesteps.families import FAMILIES
 from bayesteps.families.formulas import exp
-from bayesteps.kernel.supports import opened
+from bayesteps.kernel.supports import guarded, opened, restricted, unsettled
 from bayesteps.terms import (
     And,
     Call,
@@ -59,6 +59,12 @@ def evaluated(
     return expression.xreplace({to_sympy(symbol): value for symbol, value in data.numbers.items()})
 
 
+def on_its_range(term: Term, scope: Scope) -> Term:
+    """A closed form written out, with no indicator for what holds of all its values."""
+    formula, conditions = guarded(opened(term, scope))
+    return restricted(formula, unsettled(conditions, scope))
+
+
 def frozen(term: Term, found: Term, statements: Iterable[Term], values: Mapping[str, Any]) -> Any:
     """The `scipy.stats` distribution of a named density at data."""
     if not isinstance(term, LawDensity):
@@ -67,6 +73,24 @@ def frozen(term: Term, found: Term, statements: Iterable[Term], values: Mapping[
     if missing := sorted(map(str, parameters.free_symbols)):
         raise TermError(f"{term.law} needs a value for {', '.join(missing)}")
     return FAMILIES[term.law.head].frozen(*map(float, parameters))
+
+
+def function_of(
+    unknowns: tuple[Term, ...], query: Term, statements: Iterable[Term], values: Mapping[str, Any]
+) -> Callable[[Term, Iterable[float]], float]:
+    """The value of any term at the data and at a point of the unknowns, or nan if it has none."""
+    data = _Data(values, statements, query)
+
+    def value(term: Term, point: Iterable[float]) -> float:
+        data.values.update(zip(unknowns, map(data.numpy.float64, point), strict=True))
+        if missing := sorted(map(str, term.symbols - data.values.keys())):
+            raise TermError(f"{query} needs a value for {', '.join(missing)}")
+        try:
+            return float(data._at(term, {}))
+        except (OverflowError, ValueError):
+            return math.nan
+
+    return value
 
 
 class _Data:
@@ -165,6 +189,8 @@ class _Data:
                 return self._at(body, indices)
             case Member(base, index):
                 return self.values[base][numpy.asarray(self._at(index, indices), dtype=int) - 1]
+            case Call("log", (Call("gamma" | "factorial", _) as large,)):
+                return self._at(_logarithm(large), indices)
             case Counted():
                 return self._over(term, indices)
             case Relation("∈", left, Space(space)):

@@ -7,6 +7,7 @@ from bayesteps import semantics
 from bayesteps.assumptions import Scope, defined
 from bayesteps.assumptions.extents import claimed_ranges
 from bayesteps.closed_form import correction, hypotheses
+from bayesteps.decision.approximation import with_estimate
 from bayesteps.decision.conditions import shown_conditions
 from bayesteps.decision.consistency import check_consistent
 from bayesteps.decision.planning import find_answer, find_proof, spelled_out
@@ -50,7 +51,8 @@ def answer(query: Term, statements: tuple[Term, ...]) -> Outcome:
     try:
         proof = find_answer(query, scope)
     except Undecided as undecided:
-        return Outcome(query, statements, conditions=conditions, reason=undecided.reason)
+        reason = with_estimate(undecided.reason, query, scope)
+        return Outcome(query, statements, conditions=conditions, reason=reason)
     return Outcome(proof.fact.statement, statements, proof, conditions)
 
 

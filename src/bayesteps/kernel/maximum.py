@@ -29,6 +29,7 @@ from bayesteps.kernel.supports import (
 from bayesteps.terms import (
     INFINITY,
     ZERO,
+    Binder,
     Call,
     Density,
     Derivative,
@@ -93,6 +94,7 @@ def maximum(statement: Term, scope: Scope, studied: Term, *evidence: Term) -> No
     require(listed and len(optimum.bound) == 1, "{0} has no certificate", statement)
     (x,), f, stretches = optimum.bound, optimum.body, [Stretch(*item.args) for item in evidence]
     require(studied in (f, log(f)), "{0} is not about {1}", studied, f)
+    require(INFINITY not in point.walk(), "{0} is not a number", point)
     require_all(admission(optimum, scope, f, point), scope)
     region = candidates(optimum, scope)
     require(all(a.upper == b.lower for a, b in pairwise(stretches)), "the stretches do not meet")
@@ -135,15 +137,14 @@ def _require_stretch(stretch: Stretch, rate: Derivative, region: Scope, scope: S
 
 
 def falls_through(stretch: Stretch, x: Term, region: Scope, scope: Scope) -> bool:
-    """Whether the gap is zero at the turn, and decreases on an interval around it and the stretch."""
+    """Whether the gap is zero at the turn, and decreases all around it and the stretch."""
     lower, upper, turn, _, gap = stretch
     if turn in INFINITE or not identical(substitute(gap, {x: turn}), ZERO, scope):
         return False
     for low, high in ((MINUS_INFINITY, INFINITY), (lower, upper), (ZERO, INFINITY)):
-        if all(shown(scope, c) for c in (low < turn, turn < high, low == lower or low <= lower)
-               if c is not True):  # fmt: skip
-            if shown(between(region, x, low, high), Derivative(x, x, gap) < ZERO):
-                return True
+        around = shown(scope, (low < turn) & (turn < high) & (low <= lower))
+        if around and shown(between(region, x, low, high), Derivative(x, x, gap) < ZERO):
+            return True
     return False
 
 
@@ -152,7 +153,7 @@ def same_by_cases(left: Term, right: Term, scope: Scope, splits: int = MOST_SPLI
     if left == right:
         return True
     pair = Group(left, right)
-    if not pair.kinds.isdisjoint([Call]) and splits and (call := _innermost(pair)) is not None:
+    if Call in pair.kinds and splits and (call := _innermost(pair)) is not None:
         first, *others = (call.args[0], Minus(call.args[0])) if call.head == "abs" else call.args
         second = call.with_args(*others) if others[1:] else others[0]
         high, low = (second, first) if call.head == "min" else (first, second)
@@ -172,7 +173,7 @@ def same_by_cases(left: Term, right: Term, scope: Scope, splits: int = MOST_SPLI
 
 def _innermost(term: Term) -> Term | None:
     """A max, min or abs that has none inside it, and is under no binder."""
-    if hasattr(term, "bound") or isinstance(term, Named | Density):
+    if isinstance(term, Binder | Named | Density):
         return None
     inner = next((found for found in map(_innermost, term.args) if found is not None), None)
     kink = isinstance(term, Call) and term.head in ("max", "min", "abs")
@@ -180,7 +181,7 @@ def _innermost(term: Term) -> Term | None:
 
 
 def _replaced(term: Term, old: Term, new: Term) -> Term:
-    if hasattr(term, "bound") or isinstance(term, Named | Density):
+    if isinstance(term, Binder | Named | Density):
         return term
     return new if term == old else term.map(lambda arg: _replaced(arg, old, new))
 
@@ -218,11 +219,12 @@ def profile(statement: Term, scope: Scope, first: Fact, others: Fact) -> None:
     parts = [*inner.over, *outer.over]
     split = len(inner.over) == 1 and len(parts) == len(optimum.over)
     require(split and set(parts) == set(optimum.over), "the unknowns of {0} differ", optimum)
-    region = candidates(optimum, scope)
-    for part in (inner, outer):  # each candidate of the whole is one of both parts
+    require(not moves(outer, inner), "{0} depends on {1}", outer, inner.bound)
+    region, remaining = candidates(optimum, scope), candidates(outer, scope)
+    for part, place in ((inner, remaining), (outer, scope)):  # a candidate is one of both parts
         require(part.head == optimum.head, "{0} goes the other way", part)
-        require_all(part.constraints + needs(part.body, part), region)
-    remaining = candidates(outer, scope)
+        require_all([c for c in candidates(part, place).facts if moves(c, part)], region)
+        require_all(part.constraints, region)
     first.under(remaining)
     require(inner.body == optimum.body, "{0} is not about {1}", inner, optimum.body)
     best = at_point(optimum.body, inner, value)

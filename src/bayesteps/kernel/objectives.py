@@ -7,12 +7,13 @@ where F is zero are of no account. The evidence `witness` is such a candidate.
 from bayesteps.algebra import identical, positive
 from bayesteps.assumptions import Scope, remembered
 from bayesteps.assumptions.definedness import defined, is_likelihood
-from bayesteps.assumptions.laws import laws_of
+from bayesteps.assumptions.laws import ancestors, laws_of
 from bayesteps.families.formulas import exp, log
 from bayesteps.kernel.fact import Fact, Refusal, primitive, require, sides
 from bayesteps.kernel.monotone import domain
 from bayesteps.kernel.supports import guarded, opened, restricted, shown, supposing
 from bayesteps.terms import (
+    EULER,
     ONE,
     ZERO,
     Call,
@@ -28,6 +29,7 @@ from bayesteps.terms import (
     Product,
     Proportional,
     Sum,
+    Takes,
     Term,
     Times,
     Variable,
@@ -52,15 +54,25 @@ def moves(term: Term, optimum: Optimum) -> bool:
 
 @remembered
 def ground(scope: Scope, optimum: Optimum) -> Scope:
-    """The scope of the objective. A parameter that has no prior may take any value in its range."""
+    """The scope of the objective. The model gives a likelihood at each value of a parameter."""
     masses = [
         node.of(node.given) > ZERO
         for node in optimum.body.walk()
         if isinstance(node, Density)
         if (unknowns := [takes for takes in optimum.over if takes in node.given])
-        if not any(laws_of(scope.assumptions, takes.variable) for takes in unknowns)
+        if all(_is_anywhere(takes, node, scope) for takes in unknowns)
     ]
     return supposing(_range(scope, optimum.with_args(*optimum.args[:2], ONE)), *masses)
+
+
+def _is_anywhere(unknown: Takes, density: Density, scope: Scope) -> bool:
+    """Whether it has no prior or one that fills its range, and no other condition depends on it."""
+    assumptions = scope.assumptions
+    priors = laws_of(assumptions, unknown.variable)
+    others = [item.variable for item in density.given if isinstance(item, Takes)]
+    return all(law.law and not (law.discrete or law.parents) for law in priors) and not any(
+        unknown.variable in ancestors(assumptions, other) for other in others
+    )
 
 
 @remembered
@@ -76,7 +88,7 @@ def needs(formula: Term, optimum: Optimum) -> tuple[Term, ...]:
 def admission(optimum: Optimum, scope: Scope, formula: Term, point: Term) -> list[Term]:
     """What makes a point lie in the range, with the formula defined there."""
     limits = [f for f in ground(scope, optimum).facts if moves(f, optimum)]
-    limits = [f for f in limits if Density not in f.kinds or f in optimum.constraints]
+    limits = [*optimum.constraints, *[f for f in limits if Density not in f.kinds]]
     return [at_point(c, optimum, point) for c in dict.fromkeys([*limits, *needs(formula, optimum)])]
 
 
@@ -134,8 +146,9 @@ def _exponential(term: Term, rising: bool) -> Term:
             parts = [_exponential(term.body, rising)]
         case _:
             raise Refusal(Message("{0} is not a log-likelihood", term))
-    signed = all(is_likelihood(part) or isinstance(part, Power) and part == exp(part.exponent)
-                 for part in parts)  # fmt: skip
+    signed = all(
+        is_likelihood(part) or part.args[:1] == (EULER,) and type(part) is Power for part in parts
+    )
     require(signed, "{0} is not a log-likelihood", term)
     return Product(*term.args[:3], *parts) if isinstance(term, Sum) else times(*parts)
 

@@ -8,13 +8,16 @@ from bayesteps.terms import (
     Call,
     Counted,
     Definition,
+    Density,
     Distributed,
     ForEach,
+    Group,
     Law,
     Member,
     Message,
     Minus,
     Named,
+    Optimum,
     Over,
     Plus,
     Power,
@@ -26,6 +29,7 @@ from bayesteps.terms import (
     Times,
     Variable,
     base_of,
+    conjuncts,
 )
 from bayesteps.terms.builders import free_values
 
@@ -42,6 +46,7 @@ def completed(
         claims = [_sized(claim, shapes) for claim in claims]
         assumptions = [_sized(statement, shapes) for statement in assumptions]
     assumptions = _with_ranges(claims, assumptions, readings)
+    claims = [_confined(claim, claim, assumptions) for claim in claims]
     laws = [n for s in assumptions if Distributed in s.kinds for n in s.walk()]
     lawful = {
         base_of(item.args[1]): item
@@ -50,6 +55,20 @@ def completed(
         for item in law.density.targets
     }
     return claims, [_with_parents(statement, lawful, readings) for statement in assumptions]
+
+
+def _confined(term: Term, claim: Term, assumptions: list[Term]) -> Term:
+    """Beside argmax_x of a plain formula, an assumed x > 0 can only be the range of x."""
+    if Optimum not in term.kinds or any(Density in s.kinds for s in [claim, *assumptions]):
+        return term
+    if not isinstance(term, Optimum):
+        return term.map(lambda part: _confined(part, claim, assumptions))
+    unknowns = set(term.bound) - claim.symbols
+    facts = [fact for statement in assumptions for fact in conjuncts(statement)]
+    limits = [f for f in facts if f.head in ("<", "≤", ">", "≥") and unknowns & f.symbols]
+    return term.with_args(
+        term.args[0], Group(*dict.fromkeys([*term.constraints, *limits])), term.body
+    )
 
 
 def _with_ranges(

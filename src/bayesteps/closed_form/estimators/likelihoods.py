@@ -3,16 +3,16 @@
 from contextlib import suppress
 from dataclasses import replace
 from itertools import takewhile
-from typing import NamedTuple
 
 from bayesteps.assumptions import Scope
 from bayesteps.closed_form import posteriors
-from bayesteps.closed_form.estimators.ranges import inner_point
+from bayesteps.closed_form.estimators.factoring import Factored, factored
+from bayesteps.closed_form.estimators.ranges import as_bounds, inner_point
+from bayesteps.closed_form.estimators.slopes import missing
 from bayesteps.closed_form.evaluation import closed, is_abstract
-from bayesteps.closed_form.forms import Forms, forms
 from bayesteps.closed_form.lines import Provided, linked, reversed_fact
 from bayesteps.closed_form.marginals import roles
-from bayesteps.closed_form.monomials import UNIT, Monomial, product, written, written_sum
+from bayesteps.closed_form.monomials import product
 from bayesteps.kernel import Fact, Refusal, objectives
 from bayesteps.kernel.objectives import admission, ground, likelihood, moves
 from bayesteps.kernel.supports import formula, guarded, opened, restricted, supposing, unsettled
@@ -24,80 +24,30 @@ from bayesteps.terms import (
     Density,
     Group,
     Message,
-    Minus,
     Optimum,
     Plus,
     Power,
+    Product,
     Term,
     Times,
-    as_term,
     base_of,
     equal,
-    plus,
 )
-
-
-class Factored(NamedTuple):
-    """A product, as a constant times a kernel, with the logarithm of that."""
-
-    constant: Term
-    kernel: Term
-    logarithm: Term
 
 
 def worked_out(term: Term, optimum: Optimum, scope: Scope) -> list[Step]:
     """From densities to their formulas, up to a constant, and exact at the ends of a support."""
-    if isinstance(term, Density) and not is_abstract(term, scope):
-        if moves(term.args[0], optimum) and roles(scope, term).data:
-            return posteriors.proportion(term, scope, closed)
+    if isinstance(term, Density) and _is_posterior(term, optimum, scope):
+        return posteriors.proportion(term, scope, closed)
     steps = list(takewhile(lambda step: step.rule != "recognize", closed(term, scope)))
     if Density in (end := steps[-1].after if steps else term).kinds:
         raise Undecided(Message("the model does not determine {0}", end))
     return steps
 
 
-def factored(term: Term, optimum: Optimum, scope: Scope, style: str) -> Factored:
-    for x in optimum.bound[:0:-1]:
-        term = forms(scope, x).tidy(term) if _is_exponent(x, term) else term
-    tidy = forms(scope, optimum.bound[0])
-    number, powers = tidy.monomial(term)
-    fixed, moving, logarithms = {}, {}, []
-    for base, order in powers.items():
-        if base == EULER:
-            parts = _summands(as_term(order), optimum, tidy)
-            varying = [part for part in parts if moves(written(part), optimum)]
-            if constants := [part for part in parts if part not in varying]:
-                fixed[base] = written_sum(constants)
-            if varying:
-                moving[base] = tidy.total(varying)
-            logarithms += map(written, varying)
-        elif moves(base, optimum) or moves(as_term(order), optimum):
-            moving[base] = order
-            logarithms.append(_multiple(tidy.monomial(as_term(order)), base, style))
-        else:
-            fixed[base] = order
-    constant, kernel = written(Monomial(number, fixed)), written(Monomial(UNIT, moving))
-    return Factored(constant, kernel, plus(*logarithms))
-
-
-def _multiple(order: Monomial, base: Term, style: str) -> Term:
-    """order × log(base), with the logarithm last."""
-    if order.number < 0:
-        return Minus(_multiple(order.scaled(-1), base, style))
-    return product(written(order), Call("log", base, style=style))
-
-
-def _is_exponent(x: Term, term: Term) -> bool:
-    powers = [node for node in term.walk() if isinstance(node, Power) and node.base != EULER]
-    return any(x in node.exponent.symbols for node in powers)
-
-
-def _summands(exponent: Term, optimum: Optimum, tidy: Forms) -> list[Monomial]:
-    parts = tidy.expanded(exponent, 1)
-    for x in optimum.bound[1:]:
-        others = forms(tidy.scope, x)
-        parts = [piece for part in parts for piece in others.expanded(written(part), 1)]
-    return parts
+def _is_posterior(density: Density, optimum: Optimum, scope: Scope) -> bool:
+    stated = moves(density.args[0], optimum) and not is_abstract(density, scope)
+    return stated and bool(density.targets[1:] or roles(scope, density).data)
 
 
 def to_formula(optimum: Optimum, scope: Scope) -> list[Step]:
@@ -108,68 +58,82 @@ def to_formula(optimum: Optimum, scope: Scope) -> list[Step]:
     lines = worked_out(start, optimum, inner)
     raw = lines[-1].after if lines else start
     body, conditions = guarded(opened(raw))
-    extra = unsettled(conditions, inner)
-    found = factored(body, optimum, supposing(inner, *extra), style)
+    limits = as_bounds(unsettled(conditions, inner), optimum, inner)
+    found = factored(body, optimum, supposing(inner, *limits), style)
     if found.kernel == ONE:
-        reason = "the maximum is not unique, since {0} is constant wherever it is positive"
+        reason = "there is no single best point: {0} is constant wherever it is positive"
         raise Undecided(Message(reason, start))
-
-    def over(objective: Term, constraints: tuple[Term, ...] = ()) -> Optimum:
-        return Optimum(
-            "argmax", optimum.args[0], Group(*optimum.constraints, *constraints), objective
-        )
-
-    kernel = over(found.kernel, extra)
+    kernel = _over(optimum, found.kernel, limits)
     witness = inner_point(kernel, ground(scope, kernel))
-    if unmet := unsettled(admission(kernel, scope, ONE, witness), scope):
+    if unmet := missing(admission(kernel, scope, ONE, witness), scope):
         raise Provided(optimum, unmet)
-    steps, before = [], optimum
-    back: list[Fact] = []  # each line is compared with the first, whose conditions have mass
+
+    # Each line is compared with the first, whose conditions are known to have mass.
+    reached: list[Step] = []
+    facts = [line.fact for line in lines]
     for count, line in enumerate(lines, 1):
-        before = over(Call("log", line.after, style=style) if logs else line.after)
-        premise = linked(inner, *[line.fact for line in lines[:count]])
-        fact = objectives.rescaled(equal(optimum, before), scope, premise, ONE, witness)
-        reason = line.reason
-        if line.rule == "factorization" and count == 1 and _is_sample(line.after):
-            reason = Message("the data are independent given {0}", optimum.bound)
-        steps.append(replace(line, fact=linked(scope, *back, fact), reason=reason, substeps=()))
-        back = [reversed_fact(fact)]
-    if before != kernel:
+        after = _over(optimum, Call("log", line.after, style=style) if logs else line.after)
+        with suppress(Refusal):  # a line that only the next one makes plain is left out
+            premise = linked(inner, *facts[:count])
+            fact = objectives.rescaled(equal(optimum, after), scope, premise, ONE, witness)
+            reached.append(replace(line, fact=fact, reason=_reason(line, optimum), substeps=()))
+    collects = kernel != (reached[-1].after if reached else optimum)
+    if collects:
         whole = found.kernel if found.constant == ONE else Times(found.constant, found.kernel)
-        same = formula(equal(raw, restricted(whole, extra)), ground(scope, before))
-        fact = objectives.rescaled(equal(before, kernel), scope, same, found.constant, witness)
-        steps.append(Step(fact, "collect", _collecting(found, body, extra, optimum.bound)))
-    with suppress(Refusal):  # the best point may be an end at which the logarithm has no value
-        if _gains(found):
-            fact = objectives.logarithm(equal(kernel, over(found.logarithm, extra)), scope, witness)
-            step = Step(fact, "take_logs", Message("the logarithm is increasing"))
-            if before != kernel and not extra and (logs or _is_exponential(found.kernel)):
-                action = Message("expand the logarithm") if logs else Message("take logarithms")
-                reason = Message("{0}, keeping the terms in {1}", action, optimum.bound)
-                step = replace(step, fact=linked(scope, steps.pop().fact, fact), reason=reason)
-            steps.append(step)
-    return steps
+        premise = linked(inner, *facts, formula(equal(raw, restricted(whole, limits)), inner))
+        fact = objectives.rescaled(equal(optimum, kernel), scope, premise, found.constant, witness)
+        reached.append(Step(fact, "collect", _collecting(found, body, limits, optimum.bound)))
+    steps = _in_turn(reached, scope)
+
+    if (fact := _logarithm(found, kernel, witness, scope)) is None:
+        return steps
+    if collects and not limits and (logs or _is_exponential(found.kernel)):
+        action = Message("expand the logarithm") if logs else Message("take logarithms")
+        reason = Message("{0}, keeping the terms in {1}", action, optimum.bound)
+        return [*steps[:-1], Step(linked(scope, steps[-1].fact, fact), "take_logs", reason)]
+    return [*steps, Step(fact, "take_logs", Message("the logarithm is increasing"))]
 
 
-def _is_sample(term: Term) -> bool:
-    """Whether it is a product of densities on the same conditions, but for covariates."""
-    parts = [node for node in term.walk() if isinstance(node, Density)]
+def _over(optimum: Optimum, objective: Term, limits: tuple[Term, ...] = ()) -> Optimum:
+    return Optimum("argmax", optimum.args[0], Group(*optimum.constraints, *limits), objective)
+
+
+def _in_turn(reached: list[Step], scope: Scope) -> list[Step]:
+    """Steps that all start from one term, each made to start from the one before."""
+    later = zip(reached, reached[1:], strict=False)
+    return reached[:1] + [
+        replace(step, fact=linked(scope, reversed_fact(above.fact), step.fact))
+        for above, step in later
+    ]
+
+
+def _logarithm(found: Factored, kernel: Optimum, witness: Term, scope: Scope) -> Fact | None:
+    """None for a single power, and where the best point may be an end at which the kernel is 0⁰."""
+    several = isinstance(found.logarithm, Plus) or Product in found.kernel.kinds
+    if several or EULER in found.kernel.walk():
+        with suppress(Refusal):
+            logged = _over(kernel, found.logarithm)
+            return objectives.logarithm(equal(kernel, logged), scope, witness)
+    return None
+
+
+def _reason(line: Step, optimum: Optimum) -> Message:
+    parts = [node for node in line.after.walk() if isinstance(node, Density)]
     targets = {base_of(item.args[-1]) for part in parts for item in part.targets}
-    return all(targets.isdisjoint(part.args[1].symbols) for part in parts)
+    if line.rule == "factorization" and all(targets.isdisjoint(p.args[1].symbols) for p in parts):
+        return Message("the data are independent given {0}", optimum.bound)
+    return line.reason
 
 
 def _is_exponential(kernel: Term) -> bool:
     return isinstance(kernel, Power) and kernel.base == EULER
 
 
-def _gains(found: Factored) -> bool:
-    """A single power is as easy to follow as its logarithm."""
-    return isinstance(found.logarithm, Plus) or EULER in found.kernel.walk()
-
-
-def _collecting(found: Factored, body: Term, extra: tuple[Term, ...], unknowns: tuple[Term, ...]):
-    if extra:
-        return Message("it is zero unless {0}; collect the factors in {1}", extra, unknowns)
+def _collecting(
+    found: Factored, body: Term, limits: tuple[Term, ...], unknowns: tuple[Term, ...]
+) -> Message:
+    if limits:
+        return Message("it is zero unless {0}; collect the factors in {1}", limits, unknowns)
     if found.constant == ONE:
         return Message("collect the factors in {0}", unknowns)
     if body == product(found.constant, found.kernel):

@@ -4,7 +4,6 @@ from contextlib import suppress
 from itertools import pairwise
 
 from bayesteps.assumptions import Scope
-from bayesteps.closed_form.answers import neat
 from bayesteps.closed_form.estimators.ranges import Span, has_hole, span_of
 from bayesteps.closed_form.estimators.slopes import (
     NoClosedForm,
@@ -12,8 +11,10 @@ from bayesteps.closed_form.estimators.slopes import (
     above_zero,
     differentiated,
     kinks,
+    missing,
     slope_on,
 )
+from bayesteps.closed_form.estimators.statistics import shortest
 from bayesteps.closed_form.forms import forms
 from bayesteps.closed_form.lines import Provided, linked
 from bayesteps.closed_form.monomials import size, written_sum
@@ -22,7 +23,7 @@ from bayesteps.kernel import Refusal, maximum
 from bayesteps.kernel.algebra import algebra
 from bayesteps.kernel.maximum import Stretch, between, candidates, piecewise, restricted_to
 from bayesteps.kernel.objectives import admission, at_point
-from bayesteps.kernel.supports import INFINITE, Interval, shown, supposing, unsettled
+from bayesteps.kernel.supports import INFINITE, Interval, shown, supposing
 from bayesteps.proof import Proof, Step, Undecided, chained
 from bayesteps.terms import (
     ONE,
@@ -35,6 +36,7 @@ from bayesteps.terms import (
     Minus,
     Named,
     Optimum,
+    Over,
     Plus,
     Power,
     Term,
@@ -77,7 +79,7 @@ def _on_interval(optimum: Optimum, scope: Scope) -> Step:
     slopes = [slope_on(Span(*ends), studied, x, rising, region, scope) for ends in pairwise(cuts)]
     stretches = [slope.stretch for slope in slopes]
     point = _best(stretches, x, region, scope)
-    if unmet := unsettled(admission(optimum, scope, f, point), scope):
+    if unmet := missing(admission(optimum, scope, f, point), scope):
         raise Provided(optimum, unmet)
     evidence = [Group(*stretch) for stretch in stretches]
     fact = maximum.maximum(equal(optimum, point), scope, studied, *evidence)
@@ -87,7 +89,9 @@ def _on_interval(optimum: Optimum, scope: Scope) -> Step:
         _lemma(slope, start, rising, between(region, x, *slope.stretch[:2]), len(slopes) > 1)
         for slope in slopes
     )
-    return Step(fact, "maximum", _reason(stretches, point, rising, studied != f), lemmas=lemmas)
+    smooth = len(stretches) == 1 and point == stretches[0].turn and x in stretches[0].gap.symbols
+    rule = "stationary_point" if smooth else "maximum"
+    return Step(fact, rule, _reason(stretches, point, rising, studied != f), lemmas=lemmas)
 
 
 def _is_product(term: Term, x: Term) -> bool:
@@ -154,7 +158,8 @@ def _lemma(slope: Slope, start: Term, rising: bool, inside: Scope, kinked: bool)
     terms, factored = slope.terms, slope.factored
     if isinstance(terms, Plus) and kinked and size(factored) < size(terms):
         terms = factored
-    if not isinstance(terms, Plus) or factored == terms or size(factored) > 2 * size(terms):
+    plain = not isinstance(terms, Plus) or Over not in terms.kinds
+    if plain or factored == terms or size(factored) > 2 * size(terms):
         return chained([_line(start, terms, verdict, inside)], inside)
     first = _line(start, terms, Message("differentiate"), inside)
     return chained([first, _line(terms, factored, verdict, inside)], inside)
@@ -218,18 +223,25 @@ def _starting_with(x: Term, optimum: Optimum, scope: Scope) -> Step:
         linked(steps[0].fact.scope, *[step.fact for step in steps]) for steps in (first, second)
     ]
     fact = maximum.profile(equal(optimum, point), scope, *facts)
-    if (short := point.map(lambda part: neat(part, forms(scope)))) != point:
+    short = point.map(lambda part: shortest(part, scope))
+    if short != point:
         fact = linked(scope, fact, piecewise(equal(point, short), scope))
     lemmas = [
         *first[-1].lemmas,
         *[_partial(lemma, f, equal(x, value)) for lemma in second[-1].lemmas],
     ]
-    reason = Message("best in {0} whatever {1} may be, and then best in {1}", x, others)
-    if all("zero here" in steps[-1].reason.template for steps in (first, second)):
+    rule, reason = (
+        "maximum",
+        Message("best in {0} whatever {1} may be, and then best in {1}", x, others),
+    )
+    if all(steps[-1].rule == "stationary_point" for steps in (first, second)):
+        rule = "stationary_point"
         reason = Message(
-            "each partial derivative changes sign here: first in {0}, then in {1}", x, others
+            "each partial derivative is zero here and changes sign: first in {0}, then in {1}",
+            x,
+            others,
         )
-    return Step(fact, "maximum", reason, lemmas=tuple(lemmas))
+    return Step(fact, rule, reason, lemmas=tuple(lemmas))
 
 
 def _partial(lemma: Proof, f: Term, setting: Term) -> Proof:

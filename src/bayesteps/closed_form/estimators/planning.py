@@ -1,19 +1,23 @@
 """Claims and queries about a best point or a best value."""
 
-from dataclasses import replace
-
 from bayesteps.assumptions import Scope
 from bayesteps.assumptions.laws import stated_laws
+from bayesteps.closed_form.answers import neat
+from bayesteps.closed_form.estimators.factoring import spread_logarithm
 from bayesteps.closed_form.estimators.likelihoods import to_formula, worked_out
 from bayesteps.closed_form.estimators.peaks import peak
-from bayesteps.closed_form.lines import Provided, linked, simplification
-from bayesteps.kernel import Refusal, maximum, quantifiers, structure
-from bayesteps.kernel.objectives import at_point, ground
-from bayesteps.kernel.supports import supposing
-from bayesteps.proof import Proof, Step, Undecided, backwards, chained
+from bayesteps.closed_form.evaluation import closed
+from bayesteps.closed_form.forms import forms
+from bayesteps.closed_form.lines import linked
+from bayesteps.closed_form.provisos import with_provisos
+from bayesteps.kernel import Refusal, maximum, structure
+from bayesteps.kernel.objectives import as_optimum, at_point, ground
+from bayesteps.kernel.supports import formula, supposing
+from bayesteps.proof import Proof, Step, Undecided, backwards, chained, scope_at, within
 from bayesteps.terms import (
-    And,
     Apply,
+    Average,
+    Call,
     Density,
     Group,
     LawDensity,
@@ -24,12 +28,9 @@ from bayesteps.terms import (
     Relation,
     Term,
     Variable,
-    Where,
     equal,
     unfolded,
 )
-
-MOST_CONDITIONS = 5  # times that a query is tried again under further conditions
 
 
 def _is_estimate(term: Term, scope: Scope) -> bool:
@@ -52,12 +53,17 @@ def _lines(term: Term, scope: Scope) -> list[Step]:
     assert isinstance(term, Optimum)
     if not term.head.startswith("arg"):
         return _value(term, scope)
-    steps = []
-    if not term.body.kinds.isdisjoint((Density, LawDensity, Product)):
-        steps = to_formula(term, scope)
-    last = steps[-1].after if steps else term
-    assert isinstance(last, Optimum)
-    return steps + peak(last, scope)
+    steps = reduced(term, scope)
+    return steps + peak(as_optimum(steps[-1].after) if steps else term, scope)
+
+
+def reduced(optimum: Optimum, scope: Scope) -> list[Step]:
+    """The lines to an objective that is a plain formula; none if it is one."""
+    if not any(isinstance(node, Average) for node in optimum.body.walk()):
+        plain = optimum.body.kinds.isdisjoint((Density, LawDensity, Product))
+        return [] if plain else to_formula(optimum, scope)
+    lines = closed(optimum.body, scope_at(optimum, (2,), scope))
+    return [within(optimum, (2,), line, scope) for line in lines]
 
 
 def _value(term: Optimum, scope: Scope) -> list[Step]:
@@ -68,32 +74,27 @@ def _value(term: Optimum, scope: Scope) -> list[Step]:
     value = at_point(same.statement.args[1], place, best.end)
     fact = maximum.best_value(equal(term, value), scope, best.fact, same)
     reason = Message("its value at the best point, {0}", best.end)
-    return [Step(fact, "best_value", reason, lemmas=(best,)), *simplification(value, scope)]
+    return [Step(fact, "best_value", reason, lemmas=(best,)), *_simplified(value, scope)]
+
+
+def _simplified(value: Term, scope: Scope) -> list[Step]:
+    short = spread_logarithm(neat(value, forms(scope)), scope)
+    if short == value:
+        return []
+    return [Step(formula(equal(value, short), scope), "algebra", Message("simplify"))]
 
 
 def solve(query: Term, scope: Scope) -> Proof | None:
     """The best point or value, with any conditions that it needs stated beside it."""
     if not _is_estimate(query, scope):
         return None
-    conditions: tuple[Term, ...] = ()
-    for _ in range(MOST_CONDITIONS):
+
+    def attempt(*conditions: Term) -> Proof:
         inner = supposing(scope, *conditions)
-        try:
-            proof = chained(_lines(query, inner), inner)
-        except Provided as failure:
-            unknowns = {x for n in query.walk() if isinstance(n, Optimum) for x in n.bound}
-            new = [c for c in failure.conditions if c not in conditions and c.symbols]
-            if not new or not unknowns.isdisjoint(Group(*new).symbols):
-                raise
-            conditions += tuple(new)
-            continue
-        if not conditions:
-            return proof
-        statement = Where(
-            proof.fact.statement, And(*conditions) if conditions[1:] else conditions[0]
-        )
-        return replace(proof, fact=quantifiers.generalization(statement, scope, proof.fact))
-    raise Undecided(Message("{0} has a closed form only under many conditions", query))
+        return chained(_lines(query, inner), inner)
+
+    unknowns = {x for node in query.walk() if isinstance(node, Optimum) for x in node.bound}
+    return with_provisos(attempt, scope, (query.symbols | scope.assumptions.parameters) - unknowns)
 
 
 def prove(claim: Term, scope: Scope) -> Proof | None:
@@ -101,9 +102,8 @@ def prove(claim: Term, scope: Scope) -> Proof | None:
     if not (isinstance(claim, Relation) and claim.head == "="):
         return None
     sides = [side for side in claim.args if Optimum in side.kinds]
-    if not sides and all(isinstance(side, Group) for side in claim.args):
-        fact = maximum.piecewise(claim, scope)
-        return chained([Step(fact, "algebra", Message("coordinate by coordinate"))], scope)
+    if not sides and (all(isinstance(side, Group) for side in claim.args) or _has_cases(claim)):
+        return _by_cases(claim, scope)
     if not sides or not all(_is_estimate(side, scope) for side in sides):
         return None
     above, below = (_lines(side, scope) if side in sides else [] for side in claim.args)
@@ -117,3 +117,16 @@ def prove(claim: Term, scope: Scope) -> Proof | None:
             raise Undecided(Message(reason, *(found, wanted)[:: 1 if above else -1])) from None
         above.append(Step(fact, "algebra", Message("rearrange")))
     return chained([*above, *backwards(below)], scope, claim)
+
+
+def _has_cases(claim: Term) -> bool:
+    return Density not in claim.kinds and any(
+        isinstance(node, Call) and node.head in ("max", "min", "abs") for node in claim.walk()
+    )
+
+
+def _by_cases(claim: Relation, scope: Scope) -> Proof:
+    """Two ways to write an estimate: as points, or with max, min and abs."""
+    points = isinstance(claim.left, Group)
+    reason = Message("coordinate by coordinate") if points else Message("case by case")
+    return chained([Step(maximum.piecewise(claim, scope), "algebra", reason)], scope)

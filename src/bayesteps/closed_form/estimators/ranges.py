@@ -1,13 +1,26 @@
 """The interval over which an unknown runs, and a point inside it."""
 
 from contextlib import suppress
+from itertools import permutations
 from typing import NamedTuple
 
 from bayesteps.assumptions import Scope
 from bayesteps.closed_form.forms import forms
 from bayesteps.kernel import Refusal
 from bayesteps.kernel.supports import INFINITE, interval, shown, without
-from bayesteps.terms import ONE, ZERO, Density, Group, Optimum, Term, substitute
+from bayesteps.terms import (
+    ONE,
+    ZERO,
+    Density,
+    Extreme,
+    ForEach,
+    Group,
+    Minus,
+    Optimum,
+    Relation,
+    Term,
+    substitute,
+)
 
 
 class Span(NamedTuple):
@@ -45,3 +58,34 @@ def inner_point(optimum: Optimum, region: Scope) -> Term:
 def has_hole(x: Term, region: Scope) -> bool:
     """Whether zero is left out of a range that may reach both sides of it."""
     return shown(region, x**2 > ZERO) and not (shown(region, x > ZERO) or shown(region, x < ZERO))
+
+
+def as_bounds(conditions: tuple[Term, ...], optimum: Optimum, scope: Scope) -> tuple[Term, ...]:
+    """The conditions, with θ ≥ max x_i where they say that θ ≥ x_i for each i."""
+    bounds = [_as_bound(condition, optimum, scope) for condition in conditions]
+    for one, other in permutations(bounds, 2):
+        match one, other:
+            case Relation("≥" | ">", x, Extreme(_, _, _, Minus(size)) as far), Relation():
+                if other == one.with_args(x, far.with_args(*far.args[:3], size)):  # -x ≤ size ≤ x
+                    both = one.with_args(x, far.with_args(*far.args[:3], abs(size)))
+                    bounds = [both, *[c for c in bounds if c not in (one, other)]]
+    return tuple(
+        c.with_args(c.args[0], forms(scope).tidy(c.args[1])) if c not in conditions else c
+        for c in bounds
+    )
+
+
+def _as_bound(condition: Term, optimum: Optimum, scope: Scope) -> Term:
+    unknowns = [x for x in optimum.bound if x in condition.symbols]
+    if isinstance(condition, ForEach) and condition.body.head in ("<", "≤", ">", "≥"):
+        with suppress(Refusal):
+            for x in unknowns if len(unknowns) == 1 else ():
+                lower, upper, _ = interval(without(scope, x), x, (condition,), False)[0]
+                above, below = "><" if condition.body.head in "<>" else "≥≤"
+                if (lower in INFINITE) != (upper in INFINITE):
+                    return (
+                        Relation(above, x, lower)
+                        if upper in INFINITE
+                        else Relation(below, x, upper)
+                    )
+    return condition

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from bayesteps.algebra import collected, derivative, factors, positive, roots, simplified
 from bayesteps.assumptions import Scope
-from bayesteps.closed_form.answers import neat
 from bayesteps.closed_form.estimators.ranges import Span
+from bayesteps.closed_form.estimators.statistics import shortest
 from bayesteps.closed_form.forms import Forms, forms
 from bayesteps.closed_form.lines import Provided
 from bayesteps.closed_form.monomials import (
@@ -19,8 +19,9 @@ from bayesteps.closed_form.monomials import (
     written,
     written_sum,
 )
+from bayesteps.families.formulas import sqrt
 from bayesteps.kernel.maximum import Stretch, between, falls_through
-from bayesteps.kernel.supports import INFINITE, excluded, shown, unsettled
+from bayesteps.kernel.supports import Interval, excluded, shown, unsettled
 from bayesteps.proof import Undecided
 from bayesteps.terms import (
     ONE,
@@ -30,6 +31,9 @@ from bayesteps.terms import (
     Minus,
     Named,
     Plus,
+    Relation,
+    Space,
+    Sum,
     Term,
     equal,
     fraction_parts,
@@ -56,14 +60,24 @@ def names(scope: Scope) -> list[Named]:
 
 
 def differentiated(term: Term, x: Term, scope: Scope) -> Term:
-    """Term by term, as by hand."""
-    parts = []
-    for part in term.args if isinstance(term, Plus) else [term]:
-        if x in part.symbols:
-            if (found := derivative(part, x, scope, names(scope))) is None:
-                raise Undecided(Message("{0} was not shown to have a derivative in {1}", part, x))
-            parts.append(forms(scope, x).tidy(found))
-    return plus(*parts)
+    """Term by term, as by hand, and so under a sum over the data too."""
+    parts = term.args if isinstance(term, Plus) else [term]
+    return plus(*[_of_product(part, x, scope) for part in parts if x in part.symbols])
+
+
+def _of_product(term: Term, x: Term, scope: Scope) -> Term:
+    tidy = forms(scope)
+    fixed, moving = forms(scope, x).split(tidy.monomial(term))
+    if isinstance(total := written(moving), Sum) and x not in (total.first + total.last).symbols:
+        inner = scope.under(total)
+        number, powers = forms(inner).monomial(differentiated(total.body, x, inner))
+        each = {base: e for base, e in powers.items() if total.index in raised(base, e).symbols}
+        shared = Monomial(number, {base: e for base, e in powers.items() if base not in each})
+        summed = total.with_args(*total.args[:3], written(Monomial(UNIT, each)))
+        return written(tidy.multiplied(fixed, shared, Monomial.of(summed)))
+    if (found := derivative(term, x, scope, names(scope))) is None:
+        raise Undecided(Message("{0} was not shown to have a derivative in {1}", term, x))
+    return tidy.tidy(found)
 
 
 def kinks(term: Term, x: Term, span: Span, scope: Scope) -> list[Term]:
@@ -106,9 +120,11 @@ def slope_on(
         return Slope(terms, factored, Stretch(*span, end, weight, gap))
     if x not in gap.symbols:
         raise Undecided(Message("the best point depends on the sign of {0}", gap))
-    if not (zeros := roots(gap, x, inside, names(scope))):
+    if not (zeros := _zeros(gap, x, inside)):
+        if shown(region, Relation("∈", x, Space("integers"))):
+            raise Undecided(Message("no closed form was found for the best whole number {0}", x))
         raise NoClosedForm(terms)
-    zeros = [neat(zero, forms(scope)) for zero in zeros]
+    zeros = [shortest(zero, scope) for zero in zeros]
     for stretch in _stretches(span, zeros, weight, gap, x, inside):
         if positive(stretch.weight, inside) and falls_through(stretch, x, region, scope):
             return Slope(terms, factored, stretch)
@@ -136,6 +152,32 @@ def _signed(rate: Term, x: Term, scope: Scope) -> tuple[Term, Term]:
     return tidy.tidy(product(*weights)), gap
 
 
+def _zeros(gap: Term, x: Term, scope: Scope) -> list[Term] | None:
+    """Those of a + b xʳ are written with a and b as they stand."""
+    tidy, groups = forms(scope, x), {}
+    if not any(isinstance(node, Sum) and x in node.symbols for node in gap.walk()):
+        for fixed, moving in map(tidy.split, tidy.expanded(gap, 1)):
+            groups.setdefault(written(moving), []).append(fixed)
+    if len(groups) == 2 and ONE in groups:
+        a, (power, b) = groups.pop(ONE), groups.popitem()
+        value = _quotient(a, [part.scaled(-1) for part in b], forms(scope))
+        if power == x:
+            return [value]
+        if power == x**2 and positive(x, scope):
+            return [sqrt(value)]
+    return roots(gap, x, scope, names(scope))
+
+
+def _quotient(above: list[Monomial], below: list[Monomial], tidy: Forms) -> Term:
+    """The shortest of a few ways to write it, with no minus sign to open the denominator."""
+    above, below = (tidy.summands(written_sum(parts)) for parts in (above, below))
+    if all(part.number < 0 for part in below):
+        above, below = ([part.scaled(-1) for part in parts] for parts in (above, below))
+    whole = written_sum(above) / written_sum(below)
+    apart = written_sum([tidy.monomial(written(part) / written_sum(below)) for part in above])
+    return min([whole] * (len(above) > 1) + [tidy.tidy(whole), apart], key=size)
+
+
 def _stretches(
     span: Span, zeros: list[Term], weight: Term, gap: Term, x: Term, scope: Scope
 ) -> Iterator[Stretch]:
@@ -160,22 +202,28 @@ def _why_not(
     """What would have to be assumed for the derivative to fall through a zero."""
     change = differentiated(gap, x, inside)
     if positive(change, inside):
-        return Undecided(Message("the derivative is zero only at {0}, the worst point", zeros[0]))
+        reason = (
+            "the derivative is zero only at {0}, the worst point, so a best one can only be an end"
+        )
+        return Undecided(Message(reason, zeros[0]))
     wanted = [above_zero(Minus(change), inside)]
     if not positive(Minus(change), inside) and x not in wanted[0].symbols:
         return Provided(Message("a single best {0}", x), wanted)
     for zero in zeros:
-        if not any(excluded(scope, c) for c in (zero > span.lower, zero < span.upper)):
-            if unmet := within(zero, span, scope):
-                return Provided(Message("a best {0} inside its range", x), unmet)
+        inside_range = Interval(*span, False).inside(zero)
+        unmet = missing(list(inside_range), scope)
+        if unmet and not any(excluded(scope, c) for c in inside_range):
+            return Provided(Message("a best {0} inside its range", x), unmet)
     return Undecided(Message("the sign of {0} was not settled", gap))
 
 
-def within(point: Term, span: Span, scope: Scope) -> tuple[Term, ...]:
-    """What is missing for a point to lie strictly inside the span."""
-    gaps = [point - span.lower] * (span.lower not in INFINITE)
-    gaps += [span.upper - point] * (span.upper not in INFINITE)
-    return unsettled([above_zero(gap, scope) for gap in gaps], scope)
+def missing(conditions: list[Term], scope: Scope) -> tuple[Term, ...]:
+    """The conditions that are not known, with the strict ones put simply."""
+    gaps = {">": lambda a, b: a - b, "<": lambda a, b: b - a}
+    return tuple(
+        above_zero(gaps[c.head](*c.args), scope) if c.head in gaps else c
+        for c in unsettled(conditions, scope)
+    )
 
 
 def above_zero(term: Term, scope: Scope) -> Term:

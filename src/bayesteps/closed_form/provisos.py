@@ -1,0 +1,43 @@
+"""Answers that hold only under conditions which the author did not assume."""
+
+from collections.abc import Callable, Set
+from dataclasses import replace
+
+from bayesteps.assumptions import Scope
+from bayesteps.closed_form.lines import Provided
+from bayesteps.kernel import quantifiers
+from bayesteps.kernel.supports import excluded, shown, supposing
+from bayesteps.proof import Proof, Undecided
+from bayesteps.terms import And, Message, Term, Where
+
+MOST_CONDITIONS = 6  # times that a query is tried again under further conditions
+
+
+def with_provisos(attempt: Callable[..., Proof], scope: Scope, free: Set[Term]) -> Proof:
+    """`attempt(*conditions)`, with the conditions on free symbols that it asks for beside it."""
+    conditions: list[Term] = []
+    for _ in range(MOST_CONDITIONS):
+        try:
+            proof = attempt(*conditions)
+        except Provided as failure:
+            new = [c for c in failure.conditions if c not in conditions and c.symbols <= free]
+            if not new or any(excluded(supposing(scope, *conditions), c) for c in new):
+                raise
+            conditions = _without_repeats([*conditions, new[0]], scope)
+            continue
+        if not conditions:
+            return proof
+        statement = Where(
+            proof.fact.statement, And(*conditions) if conditions[1:] else conditions[0]
+        )
+        return replace(proof, fact=quantifiers.generalization(statement, scope, proof.fact))
+    raise Undecided(Message("there is a closed form only under many conditions"))
+
+
+def _without_repeats(conditions: list[Term], scope: Scope) -> list[Term]:
+    """Leave out any earlier condition that follows from the others."""
+    for condition in conditions[:-1]:
+        others = [other for other in conditions if other != condition]
+        if shown(supposing(scope, *others), condition):
+            conditions = others
+    return conditions
