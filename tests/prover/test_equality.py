@@ -4,6 +4,7 @@ from bayesteps import ModelError, prove
 
 GIBBS = "p(a, x, u, c) = p(a) p(x|a) p(u|a) p(c|x,u)"
 TWINS = [
+    (r"p(v) = \sum_z p(v, z) \sum_v p(v)", r"p(v) = \sum_z p(v|z) \sum_v p(v)", []),
     (r"\sum_y p(x|y) p(y) = p(x)", r"\sum_y p(x|y) p(x) = p(x)", []),
     (r"\sum_y p(y) \sum_z p(z|y) p(x|y,z) = p(x)", r"\sum_y p(y) \sum_z p(z) p(x|y,z) = p(x)", []),
     (r"\sum_y p(y) (1 - p(x|y)) = 1 - p(x)", r"\sum_y (1 - p(x|y)) = 1 - p(x)", []),

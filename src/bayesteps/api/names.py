@@ -13,7 +13,7 @@ from bayesteps.errors import (
     StepError,
     TermError,
 )
-from bayesteps.export import Chapter
+from bayesteps.export import Chapter, Translated
 from bayesteps.families import (
     Bernoulli,
     Beta,

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from bayesteps.algebra import holds
 from bayesteps.assumptions import Scope
+from bayesteps.assumptions.laws import law_facts
 from bayesteps.assumptions.scope import NOTHING
 from bayesteps.kernel.quantifiers import supposing
 from bayesteps.prover.joints import without_sums
@@ -26,7 +27,7 @@ from bayesteps.terms import (
 
 def shown_conditions(conditions: Iterable[Term], scope: Scope) -> tuple[Term, ...]:
     """Leave out what another condition implies, and what was assumed or always holds."""
-    stated = tuple(conditions)
+    stated = tuple(map(scope.shapes.invertible, conditions))
     conditions = tuple(dict.fromkeys(c for condition in stated for c in _plainly(condition, scope)))
     events = {c: event for c in conditions if (event := _event(c)) is not None}
     assumed = None
@@ -48,7 +49,10 @@ def shown_conditions(conditions: Iterable[Term], scope: Scope) -> tuple[Term, ..
 
 def set_aside(conditions: Iterable[Term], scope: Scope) -> list[Term]:
     """The facts of the scope, but for those conditions that were not also assumed."""
-    optional = set(conditions).difference(scope.assumptions.facts, scope.assumptions.constraints)
+    given = scope.assumptions
+    optional = set(conditions).difference(
+        given.facts, given.constraints, law_facts(given, given.claims)
+    )
     return [fact for fact in scope.facts if fact not in optional]
 
 
@@ -62,7 +66,8 @@ def _plainly(condition: Term, scope: Scope) -> list[Term]:
             weights = united(*[_plainly(part, scope) for part in conjuncts(premise)])
             known = Scope(NOTHING, weights)
             parts = [part for part in _plainly(conclusion, scope) if not holds(part, known)]
-            return [Implies(And(*weights) if weights[1:] else weights[0], part) for part in parts]
+            guard = weights[0] if len(weights) == 1 else And(*weights)
+            return [Implies(guard, part) for part in parts] if weights else parts
         case Relation("≠" | ">", left, right) if right == ZERO:
             steps = without_sums(left, scope) if left.kinds & {Total, Named} else []
             above, below = fraction_parts(steps[-1].after if steps else left)

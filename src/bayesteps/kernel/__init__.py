@@ -21,5 +21,6 @@ from bayesteps.kernel import (
     supports,
     tables,
     transformations,
+    vertices,
 )
 from bayesteps.kernel.fact import PRIMITIVES, Fact, Refusal
