@@ -121,6 +121,8 @@ class Calculus(Evaluator):
         at: Point = {str(k): self.value(arg, point) for k, arg in enumerate(law.args)}
         if (family := FAMILIES.get(law.head)) is None or len(at) != len(family.parameters):
             raise Unsure
+        if any(isinstance(parameter, tuple | str) for parameter in at.values()):
+            raise Unsure
         size = shape(at[str(len(at) - 1)])[0]
         family = MultivariateNormal if law.head == "Normal" and size > 1 else family
         if family not in self._templates:

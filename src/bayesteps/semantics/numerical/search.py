@@ -36,7 +36,7 @@ ROUNDS = 400  # of the search for a maximum
 def refute(claim: Term, scope: Scope, budget: int = BUDGET) -> Counterexample | None:
     """Values at which the assumptions hold and the claim fails, if a bounded search finds some."""
     abstract = not claim.kinds.isdisjoint((terms.Density, terms.Independent))
-    if abstract and not scope.assumptions.laws:
+    if abstract and not scope.assumptions.laws or terms.State in claim.kinds:
         return None
     model = Model(scope.assumptions, budget)
     if _may_be_random(claim, model):
