@@ -300,7 +300,8 @@ class Knowledge:
         context, index = self.context, fact.index
         for node in dict.fromkeys(fact.body.walk()) if member.base in fact.symbols else ():
             if isinstance(node, Member) and node.base == member.base and index in node.symbols:
-                point = Member(node.base, member.index + index - node.index).index
+                shifted = Member(node.base, member.index + index - node.index).index
+                point = member.index if node.index == index else shifted
                 instance = substitute(fact.body, {index: point})
                 if instance in self.learned or instance in context.scope.facts:
                     continue

@@ -122,6 +122,8 @@ def holds(statement: Term, context: Context) -> bool:
                 return context.holds(Relation(OPPOSITE[head], left, right))
             case Relation("∈", left, right):
                 return _is_member(left, right, context)
+            case Relation("≠", left, right) if right == ZERO and not context.is_scalar(left):
+                return context.is_regular(left)  # which is what an inverse needs
             case Relation("≻", left, right):
                 gap = left if right == ZERO else left - right
                 scalar = context.is_scalar(gap)

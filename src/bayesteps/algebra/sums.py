@@ -144,7 +144,7 @@ def summed(binder: Binder, body: Form, context: Context) -> Form:
 def _of_monomial(binder: Binder, bound: Form, context: Context) -> Form:
     inner = context.under(binder)
     if isinstance(binder, Ranged):
-        for method in (_of_power, _sifted):
+        for method in (_of_power, _sifted, _by_category):
             if (value := method(binder, bound, context)) is not None:
                 return value
     if (value := context.summed_trace(binder, bound)) is not None:
@@ -189,6 +189,22 @@ def _sifted(binder: Ranged, bound: Form, context: Context) -> Form | None:
             if index not in point.symbols and context.holds(inside):
                 body = written(bound, context.under(binder))
                 return context.normal(substitute(body, {index: point}))
+    return None
+
+
+def _by_category(binder: Ranged, bound: Form, context: Context) -> Form | None:
+    """Σ_j f(j) Σ_i 1[x_i = j] is Σ_i f(x_i), if each x_i is in the range of j."""
+    powers, index = bound.single[0], binder.index
+    for atom, e in powers if isinstance(binder, Sum) else ():
+        tally = atom.term
+        if e == 1 and isinstance(tally, Sum) and tally.body.head == "indicator":
+            rest = written(Form({tuple(p for p in powers if p[0] != atom): 1}), context.under(binder))
+            apart = tally.index not in binder.symbols | rest.symbols | {index}
+            if apart and index not in (tally.first + tally.last).symbols and not is_endless(tally):
+                inner = context.under(tally)
+                body = inner.under(binder).normal(rest * tally.body)
+                if len(body) == 1 and body.single[1] == 1 and (value := _sifted(binder, body, inner)):
+                    return summed(tally, value, context)
     return None
 
 

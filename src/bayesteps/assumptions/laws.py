@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
+from itertools import product
 from typing import cast
 
 from bayesteps.assumptions.assumptions import Assumptions, core, own_values, remembered
+from bayesteps.assumptions.shapes import shapes_of
 from bayesteps.assumptions.stated import StatedLaw, free_values, is_counted, random_values, read_law
 from bayesteps.errors import ModelError
 from bayesteps.families.formulas import count
@@ -17,6 +19,7 @@ from bayesteps.terms import (
     Block,
     Call,
     Definition,
+    Distributed,
     ForEach,
     Indexed,
     Member,
@@ -31,6 +34,7 @@ from bayesteps.terms import (
     Times,
     Variable,
     base_of,
+    equal,
     fraction_parts,
     substitute,
     variable_of,
@@ -164,7 +168,30 @@ def law_facts(assumptions: Assumptions, claims: tuple[Term, ...]) -> tuple[Term,
     for takes in (takes for claim in claims if laws for takes in own_values(claim)):
         if laws_of(assumptions, takes.variable) or _is_count(assumptions, takes.variable):
             facts += range_of(assumptions, takes)
-    return tuple(facts)
+    facts += shapes_of(assumptions).dimensions if laws else []
+    return *facts, *counts(assumptions), *claimed_constraints(assumptions)
+
+
+def counts(assumptions: Assumptions) -> list[Term]:
+    """A vector that is defined entry by entry stays a symbol, so its definition is a fact."""
+    shapes = shapes_of(assumptions)
+    return [
+        each.with_args(*each.args[:3], equal(*each.body.args))
+        for each in assumptions.definitions
+        if isinstance(each, ForEach) and isinstance(each.body, Definition)
+        if isinstance(label := each.body.label, Member) and shapes.has_arrays(label.base)
+    ]
+
+
+def claimed_constraints(assumptions: Assumptions) -> list[Term]:
+    """A claim that y := A x is Gaussian speaks only of an A that leaves y a density."""
+    return [
+        Relation("≻", claim.law.args[-1], ZERO)
+        for claim in assumptions.claims
+        if isinstance(claim, Distributed) and claim.law.head == "Normal"
+        if shapes_of(assumptions).has_arrays(claim.law)
+        if all(defined_by(assumptions, item.args[0]) is not None for item in claim.density.targets)
+    ]
 
 
 @remembered
@@ -235,11 +262,15 @@ def _is_count(assumptions: Assumptions, variable: Term) -> bool:
 
 def _bounds(assumptions: Assumptions, law: StatedLaw) -> list[Term]:
     """Its support, and what follows through a parent's: x > 0 from x > θ and θ > 0."""
-    found = list(law.support)
+    found, orders = list(law.support), _orders(law.support)
+    joint = [item.args[1] for item in law.density.targets] if law.variables[1:] else []
+    for (low, middle, strict), (lower, high, firm) in product(orders, repeat=2):
+        if middle == lower and middle in joint:  # y > 0 from 0 < x < y
+            found.append(Relation("<" if strict or firm else "≤", low, high))
     for parent in own_values(law.density.args[1]):
         direct = isinstance(parent.variable, Random) and laws_of(assumptions, parent.variable)
         beyond = range_of(assumptions, parent) if direct else ()
-        for low, high, strict in _orders(law.support):
+        for low, high, strict in orders:
             for lower, higher, firm in _orders(beyond):
                 if (low, high) == (parent.value, law.takes.value) and higher == low:
                     found.append(Relation(">" if strict or firm else "≥", high, lower))

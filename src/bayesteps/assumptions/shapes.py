@@ -94,8 +94,17 @@ class Shapes:
 
     def has_arrays(self, term: Term) -> bool:
         """Whether a vector or a matrix occurs in it."""
+        if not self.table:
+            return Matrix in term.kinds or LawDensity in term.kinds and _has_arrays(term)
         symbols = (node for node in term.walk() if _name(node) in self.table)
-        return _has_arrays(term) or bool(self) and any(self.of(x) != SCALAR for x in symbols)
+        return _has_arrays(term) or any(self.of(symbol) != SCALAR for symbol in symbols)
+
+    @property
+    def dimensions(self) -> list[Term]:
+        """That each dimension is a whole number, and at least 1."""
+        sizes = dict.fromkeys(size for shape in self.table.values() for size in shape)
+        symbols = [size for size in sizes if isinstance(size, Variable)]
+        return [c for size in symbols for c in (Relation("∈", size, Space("integers")), size >= 1)]
 
     def is_news(self, fact: Term) -> bool:
         """Whether it declares an array that the problem does not have."""
@@ -134,7 +143,7 @@ class Shapes:
             return SCALAR
         match term:
             case Plus():
-                return _common(term, [self.of(arg) for arg in term.args if arg != ZERO])
+                return _common(term, [self.of(arg) for arg in term.args if arg not in (ZERO, -ZERO)])
             case Times():
                 return self._of_product(term)
             case Minus(inner) | Named(_, inner) | Over(inner, _) | Power(inner, _):
@@ -214,8 +223,7 @@ class Shapes:
                 yield from ((part, found[0]) for part in parts if found)
             case Distributed(density, law) if density.targets:
                 values = [item.args[-1] for item in density.targets if item.args]
-                point = values[0] if len(values) == 1 else Matrix(*[[value] for value in values])
-                yield from self._of_law(point, law, unknown) if values else ()
+                yield from self._of_law(point_of(values), law, unknown) if values else ()
             case LawDensity(value, law):
                 yield from self._of_law(value, law, unknown)
 
@@ -277,6 +285,11 @@ class Shapes:
 @remembered
 def shapes_of(assumptions: Assumptions) -> Shapes:
     return Shapes(assumptions.statements + assumptions.claims)
+
+
+def point_of(values: list[Term]) -> Term:
+    """One value, or several stacked as a vector."""
+    return values[0] if len(values) == 1 else Matrix(*[[value] for value in values])
 
 
 def sized(density: LawDensity, shapes: Shapes) -> tuple[Family, tuple[Term, ...]]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, cast
 
 from bayesteps.assumptions.assumptions import Assumptions, core, own_values
-from bayesteps.assumptions.shapes import shapes_of, sized
+from bayesteps.assumptions.shapes import point_of, shapes_of, sized
 from bayesteps.errors import ModelError
 from bayesteps.families import FAMILIES, Family
 from bayesteps.terms import (
@@ -21,7 +21,6 @@ from bayesteps.terms import (
     Law,
     LawDensity,
     Listed,
-    Matrix,
     Named,
     Number,
     Proportional,
@@ -155,7 +154,7 @@ def _of_family(
     if len(law.args) != len(family.parameters):
         names = ", ".join(family.parameters)
         raise ModelError(f"{stated.statement}: {law.head} takes the parameters {names}")
-    point = values[0] if len(values) == 1 else Matrix(*[[value] for value in values])
+    point = point_of(values)
     family, parameters = sized(named := LawDensity(point, law), shapes_of(assumptions))
     multivariate = stated.multivariate or family.multivariate or len(values) > 1
     # A range beside a named law may repeat its support, but is not a truncation.

@@ -30,7 +30,7 @@ LONGEST_SHIFT = 24
 def neat(term: Term, forms: Forms) -> Term:
     """The tidy form, or the author's name for it, with what cancels cancelled."""
     term = forms.tidy(term)
-    if size(term) < 5:
+    if size(term) < 5 or forms.scope.shapes.has_arrays(term):
         return term
     for name in forms.definitions:
         if name.symbols == term.symbols and identical(name, term, forms.scope):

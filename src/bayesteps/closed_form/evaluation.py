@@ -18,6 +18,7 @@ from bayesteps.closed_form.lines import (
     rewritten,
     simplification,
 )
+from bayesteps.closed_form.matrices import images
 from bayesteps.closed_form.parts import (
     by_result,
     cited,
@@ -73,6 +74,8 @@ def _closed(scope: Scope, term: Term) -> tuple[Step, ...]:
             return (by_result(proof.fact, proof),)
         case Expectation():
             return _expectation(term, scope)
+        case Variance() | Covariance() if scope.shapes.has_arrays(term):
+            return images.covariance(term, scope, closed)
         case Variance() | Covariance():
             fact = averages.raw_moments(equal(term, averages.by_moments(term)), scope)
             steps = [Step(fact, "raw_moments", Message("in terms of raw moments"))]
@@ -253,7 +256,7 @@ def _at_value(density: Density, scope: Scope) -> Proof:
     lemma = _of_one(at_any(scope, general), density.of([general], density.given))
     formula = laws.valued(scope, cast(Density, lemma.start), lemma.end, takes.value)
     if not own_values(takes):
-        formula = forms(scope).tidy(opened(formula))
+        formula = forms(scope).tidy(opened(formula, scope))
     fact = laws.evaluation(equal(density, formula), scope, lemma.fact)
     return chained([by_result(fact, lemma)], scope)
 

@@ -20,6 +20,7 @@ from bayesteps.closed_form.lines import (
     rewritten,
     simplification,
 )
+from bayesteps.closed_form.matrices import integration as of_arrays
 from bayesteps.closed_form.monomials import UNIT, Monomial, is_whole, product, written
 from bayesteps.closed_form.recognition import recognised
 from bayesteps.families.formulas import log
@@ -51,6 +52,7 @@ from bayesteps.terms import (
     Power,
     Term,
     Times,
+    Total,
     equal,
     plus,
     substitute,
@@ -75,6 +77,8 @@ class Piece(NamedTuple):
 
 def integrated(binder: Term, scope: Scope) -> tuple[Step, ...]:
     """The lines from a sum or integral, with no unknown density in it, to its value."""
+    if isinstance(binder, Total) and scope.shapes.has_arrays(binder):
+        return of_arrays.integrated(binder, scope)
     try:
         return _integrated(binder, scope)
     except (Refusal, Undecided):

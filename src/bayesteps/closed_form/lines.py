@@ -3,22 +3,27 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from bayesteps.assumptions import Scope
+from bayesteps.assumptions import Scope, free_of
 from bayesteps.closed_form.answers import neat
 from bayesteps.closed_form.forms import forms
+from bayesteps.closed_form.monomials import product
 from bayesteps.kernel import Fact, structure
 from bayesteps.kernel.monotone import proportional
 from bayesteps.kernel.supports import formula
 from bayesteps.proof import Step, Undecided
 from bayesteps.terms import (
+    ONE,
     Group,
     Message,
+    Over,
     Path,
+    Product,
     Proportional,
     Term,
     Times,
     equal,
     flattened,
+    fraction,
     replace_at,
 )
 
@@ -54,6 +59,26 @@ def scaled(before: Term, factor: Term, after: Term, varying: Iterable[Term], sco
     middle = Times(factor, after)
     ratio = proportional(Proportional(middle, after, Group(*varying)), scope, factor)
     return linked(scope, formula(equal(before, middle), scope), ratio)
+
+
+def without_constants(term: Term, x: Term, scope: Scope) -> tuple[Term, Term]:
+    """The factors that are free of x, and the others as they were written."""
+    if free_of(term, x, scope):
+        return term, ONE
+    match term:
+        case Times():
+            parts = [without_constants(factor, x, scope) for factor in term.args]
+            return product(*[a for a, _ in parts]), product(*[b for _, b in parts])
+        case Over(above, below):
+            (a, b), (c, d) = (without_constants(part, x, scope) for part in (above, below))
+            return fraction([a], [c] * (c != ONE)), fraction([b], [d] * (d != ONE))
+        case Product(index, first, last, body) if free_of(first + last, x, scope):
+            constant, rest = without_constants(body, x, scope)
+            if constant != ONE:
+                return Product(index, first, last, constant), term.with_args(
+                    index, first, last, rest
+                )
+    return ONE, term
 
 
 def simplification(term: Term, scope: Scope) -> tuple[Step, ...]:

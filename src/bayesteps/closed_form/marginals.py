@@ -61,7 +61,7 @@ def roles(scope: Scope, density: Density) -> Roles:
     for item in active:
         if not laws_of(assumptions, item.variable):
             raise Undecided(Message("no law is stated for {0}", base_of(item.variable)))
-        for parent in _parents(item.variable, scope):
+        for parent in _parents(item.variable, scope) + _partners(item.variable, scope):
             if base_of(parent.variable) in map(base_of, named):
                 continue
             named.add(parent.variable)
@@ -72,12 +72,19 @@ def roles(scope: Scope, density: Density) -> Roles:
         for other in density.given:
             if other not in data and isinstance(other, Takes):
                 below = base_of(item.variable) in ancestors(assumptions, other.variable)
-                if below and not precedes(other, item.variable, density.head, scope):
+                below = below and not precedes(other, item.variable, density.head, scope)
+                if below or other.variable in [t.variable for t in _partners(item.variable, scope)]:
                     data.append(other)
                     active.append(other)
     hidden.sort(key=lambda item: len(ancestors(assumptions, item.variable)))
     context = tuple(item for item in density.given if item not in data)
     return Roles(tuple(hidden), tuple(item for item in density.given if item in data), context)
+
+
+def _partners(variable: Term, scope: Scope) -> list[Takes]:
+    """The others in its joint law."""
+    stated = [law for law in laws_of(scope.assumptions, variable) if law.variables[1:]]
+    return [t for law in stated for t in own_values(law.density.args[0]) if t.variable != variable]
 
 
 def _parents(variable: Term, scope: Scope) -> list[Takes]:

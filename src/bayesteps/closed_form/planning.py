@@ -5,14 +5,17 @@ from dataclasses import replace
 
 from bayesteps.assumptions import Scope, core, own_values
 from bayesteps.assumptions.laws import range_of, stated_laws
+from bayesteps.assumptions.shapes import point_of
 from bayesteps.closed_form.evaluation import as_integral, closed, kernel_of, solved
 from bayesteps.closed_form.forms import forms
 from bayesteps.closed_form.kernels import kernel
 from bayesteps.closed_form.lines import Provided, linked, rewritten, scaled, simplification
+from bayesteps.closed_form.matrices import gaussians
+from bayesteps.closed_form.matrices.writing import covariances, equality, rearranging
 from bayesteps.closed_form.monomials import size
 from bayesteps.closed_form.parts import is_abstract, is_open
 from bayesteps.closed_form.posteriors import Improper, naming
-from bayesteps.kernel import Refusal, laws, quantifiers, structure, supports
+from bayesteps.kernel import Fact, Refusal, laws, quantifiers, structure, supports
 from bayesteps.kernel.algebra import sign
 from bayesteps.kernel.laws import at_any
 from bayesteps.proof import Proof, Step, Undecided, backwards, chained
@@ -41,7 +44,7 @@ MOST_CONDITIONS = 4  # times that a query is tried again under further condition
 
 def _concerns_a_model(problem: Term, scope: Scope) -> bool:
     stated = stated_laws(scope.assumptions)
-    if Optimum in problem.kinds or any(law.multivariate for law in stated):
+    if Optimum in problem.kinds:
         return False
     if Density not in problem.kinds:
         return LawDensity in problem.kinds or is_open(problem)
@@ -85,7 +88,7 @@ def _answer(query: Term, scope: Scope) -> Proof:
             raise Undecided(Message("the model does not determine {0}", steps[-1].after))
         return _finished(chained(steps, scope), scope)
     try:
-        proof = solved(scope, query)
+        proof = _jointly(solved(scope, query), scope)
     except (Provided, Improper):
         raise
     except (Undecided, Refusal) as failure:
@@ -109,14 +112,14 @@ def _at_large(query: Term, scope: Scope) -> Scope:
 
 
 def _written_out(term: Term, scope: Scope) -> tuple[Step, ...]:
-    fact = supports.formula(equal(term, forms(scope).tidy(supports.opened(term))), scope)
+    fact = supports.formula(equal(term, forms(scope).tidy(supports.opened(term, scope))), scope)
     return (Step(fact, "formula", Message("write out the density")),)
 
 
 def _finished(proof: Proof, scope: Scope) -> Proof:
     """Put in the numbers that are known, and work out what has only numbers in it."""
     last = proof.steps[-1]
-    plain = supports.opened(proof.end)
+    plain = supports.opened(proof.end, scope)
     if isinstance(proof.end, LawDensity):
         steps = _written_out(proof.end, scope)
     elif plain == proof.end and (
@@ -224,13 +227,15 @@ def _algebra(found: Term, claim: Relation, claimed: Term, scope: Scope) -> tuple
 
 
 def _distributed(claim: Distributed, scope: Scope) -> Proof:
-    takes = laws.sole_target(claim.density, scope)
-    anywhere = at_any(scope, takes)
-    proof = solved(anywhere, claim.density)
-    named = LawDensity(takes.value, claim.law)
+    targets = claim.density.targets
+    anywhere = at_any(scope, *targets)
+    proof = _jointly(solved(anywhere, claim.density), anywhere)
+    alike: list[Fact] = []
+    named = LawDensity(point_of([item.args[-1] for item in targets]), claim.law)
     if isinstance(proof.end, LawDensity) and proof.end.law.head == claim.law.head:
-        steps = _same_law(proof.end, named, anywhere)
+        steps, alike = _same_law(proof.end, named, anywhere)
     else:
+        takes = laws.sole_target(claim.density, scope)
         try:
             fact = supports.support(equal(proof.end, named), anywhere, takes.value)
         except Refusal:
@@ -238,20 +243,29 @@ def _distributed(claim: Distributed, scope: Scope) -> Proof:
             raise _differ(found[0].after if found else proof.end, named) from None
         steps = (Step(fact, "recognize", Message("the density of this law")),)
     proof = _extended(proof, steps, anywhere)
-    return replace(proof, fact=laws.distributed(claim, scope, proof.fact))
+    return replace(proof, fact=laws.distributed(claim, scope, proof.fact, *alike))
 
 
-def _same_law(found: LawDensity, claimed: LawDensity, scope: Scope) -> tuple[Step, ...]:
+def _jointly(proof: Proof, scope: Scope) -> Proof:
+    """Two Gaussian vectors have one law."""
+    arrays = scope.shapes.has_arrays(proof.end)
+    steps = gaussians.stacked(proof.end, proof.start.args[0].args, scope) if arrays else []
+    return _extended(proof, tuple(steps), scope) if steps else proof
+
+
+def _same_law(
+    found: LawDensity, claimed: LawDensity, scope: Scope
+) -> tuple[tuple[Step, ...], list[Fact]]:
+    """The line from one to the other, and that their parameters are equal."""
     pairs = zip(found.law.args, claimed.law.args, strict=True)
     try:
-        changes = [
-            ((1, at), supports.formula(equal(*pair), scope)) for at, pair in enumerate(pairs)
-        ]
+        alike = [equality(*pair, scope, covariances(scope)) for pair in pairs]
     except Refusal:
         raise _differ(found.law, claimed.law) from None
     if found == claimed:
-        return ()
-    return (Step(rewritten(found, changes, scope)[0], "algebra", Message("rearrange")),)
+        return (), []
+    fact = rewritten(found, [((1, at), fact) for at, fact in enumerate(alike)], scope)[0]
+    return (Step(fact, "algebra", rearranging(found, claimed)),), alike
 
 
 def _proportional(claim: Proportional, scope: Scope) -> Proof:
@@ -300,7 +314,7 @@ def _ratio(found: Term, wanted: Term, varying: tuple[Term, ...], scope: Scope) -
     """The constant by which two formulas would differ, if they differ by one."""
     constants = []
     for term in (found, wanted):
-        term = supports.guarded(supports.opened(term))[0]
+        term = supports.guarded(supports.opened(term, scope))[0]
         for x in varying:
             term = kernel(term, forms(scope, x), discrete=False).scale
         constants.append(term)

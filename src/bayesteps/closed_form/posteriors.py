@@ -4,14 +4,22 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from bayesteps.assumptions import Scope, free_of, remembered
+from bayesteps.assumptions import Scope, remembered
 from bayesteps.assumptions.laws import kind_of, laws_of, range_of
 from bayesteps.closed_form.answers import neat
 from bayesteps.closed_form.forms import Forms, forms
 from bayesteps.closed_form.integration import integrated
 from bayesteps.closed_form.kernels import Kernel, kernel
-from bayesteps.closed_form.lines import Closer, Diverges, Provided, linked, scaled
+from bayesteps.closed_form.lines import (
+    Closer,
+    Diverges,
+    Provided,
+    linked,
+    scaled,
+    without_constants,
+)
 from bayesteps.closed_form.marginals import expansion, needs_parts, roles, summed, summed_out
+from bayesteps.closed_form.matrices import posteriors as of_arrays
 from bayesteps.closed_form.monomials import product, size
 from bayesteps.closed_form.recognition import Fit, recognised
 from bayesteps.families import Bernoulli
@@ -30,7 +38,6 @@ from bayesteps.terms import (
     Message,
     Named,
     Number,
-    Over,
     Power,
     Product,
     Statement,
@@ -39,7 +46,6 @@ from bayesteps.terms import (
     Term,
     Times,
     equal,
-    fraction,
     substitute,
 )
 
@@ -59,7 +65,9 @@ def proportion(density: Density, scope: Scope, close: Closer) -> list[Step]:
     if data:
         bayes = _bayes(density, data, context, scope)
         plain = density.of(density.targets, context) * density.of(data, density.targets + context)
-        if hidden or len(found.factors) == 2 and not found.factors[1].over:
+        shared = [f.law.variables for f in found.factors if len(f.law.variables) > 1]
+        tied = any(item.args[0] in variables for item in data for variables in shared)
+        if hidden or tied or len(found.factors) <= 2 and not found.factors[-1].over:
             reason = Message("Bayes' theorem, with {0} summed out", hidden)
             steps.append(_by_bayes(linked(scope, bayes, factorised), reason if hidden else None))
         else:
@@ -127,7 +135,7 @@ class Shape(NamedTuple):
 @remembered
 def shape(scope: Scope, term: Term, takes: Takes) -> Shape:
     x, discrete = takes.value, kind_of(scope.assumptions, takes.variable) == "discrete"
-    body, conditions = guarded(supports.opened(term))
+    body, conditions = guarded(supports.opened(term, scope))
     span, outside = interval(scope, x, range_of(scope.assumptions, takes) + conditions, discrete)
     lower, upper = (end if end in INFINITE else forms(scope).tidy(end) for end in span[:2])
     span = Interval(lower, upper, discrete)
@@ -138,28 +146,10 @@ def shape(scope: Scope, term: Term, takes: Takes) -> Shape:
     return Shape(kernel(body, tidy, discrete), span, guards, outside, tidy)
 
 
-def without_constants(term: Term, x: Term, scope: Scope) -> tuple[Term, Term]:
-    """The factors that are free of x, and the others as they were written."""
-    if free_of(term, x, scope):
-        return term, ONE
-    match term:
-        case Times():
-            parts = [without_constants(factor, x, scope) for factor in term.args]
-            return product(*[a for a, _ in parts]), product(*[b for _, b in parts])
-        case Over(above, below):
-            (a, b), (c, d) = (without_constants(part, x, scope) for part in (above, below))
-            return fraction([a], [c] * (c != ONE)), fraction([b], [d] * (d != ONE))
-        case Product(index, first, last, body) if free_of(first + last, x, scope):
-            constant, rest = without_constants(body, x, scope)
-            if constant != ONE:
-                return Product(index, first, last, constant), term.with_args(
-                    index, first, last, rest
-                )
-    return ONE, term
-
-
 def collecting(term: Term, takes: Takes, scope: Scope) -> list[Step]:
     """The lines from a formula to its kernel in one value."""
+    if scope.shapes.has_arrays(term):
+        return of_arrays.collecting(term, takes, scope)
     x, steps = takes.value, []
     constant, rest = without_constants(term, x, scope)
     if constant != ONE and rest != ONE:
@@ -205,7 +195,7 @@ def fit_of(term: Term, takes: Takes, scope: Scope) -> Fit | None:
     found = shape(scope, term, takes)
     if found.span == (ZERO, ONE, True):  # any weights on two points
         no, yes = (
-            forms(scope).tidy(substitute(supports.opened(term), {takes.value: end}))
+            forms(scope).tidy(substitute(supports.opened(term, scope), {takes.value: end}))
             for end in (ZERO, ONE)
         )
         total = neat(no + yes, forms(scope))
@@ -218,6 +208,8 @@ def fit_of(term: Term, takes: Takes, scope: Scope) -> Fit | None:
 def normalising(density: Density, steps: list[Step], scope: Scope) -> Proof:
     """From the kernel that the steps end in to the density itself, by name if it has one."""
     takes, term = laws.sole_target(density, scope), steps[-1].after
+    if isinstance(term, LawDensity) and scope.shapes.has_arrays(term):
+        return of_arrays.normalising(density, steps, scope)
     x, fit = takes.value, fit_of(term, takes, scope)
     if fit and not fit.unmet:
         named = LawDensity(x, fit.law)

@@ -11,6 +11,7 @@ from bayesteps.closed_form.inverses import solutions
 from bayesteps.closed_form.kernels import line
 from bayesteps.closed_form.lines import Closer, at
 from bayesteps.closed_form.marginals import summed, summed_out
+from bayesteps.closed_form.matrices import images
 from bayesteps.kernel import Refusal, integrals, samples
 from bayesteps.kernel.laws import at_any, sole_target
 from bayesteps.kernel.supports import Interval, guarded, on_support, opened, restricted, supposing
@@ -45,6 +46,8 @@ def transformed(density: Density, scope: Scope, close: Closer) -> list[Step]:
             formula = forms(scope).tidy(opened(formula))
         fact = samples.sampling(equal(density, formula), scope, scale)
         return [Step(fact, "sampling", Message("the law of {0}, for independent draws", statistic))]
+    if scope.shapes.has_arrays(body):
+        return images.transformed(density, scope, close)
     first, image, others = _changing_variables(density, scope)
     path, inner = (1,) * len(others), scope
     for takes in others:

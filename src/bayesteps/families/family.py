@@ -49,6 +49,7 @@ class Family:
     moment: Formula | None = None  # (k, *parameters) is E[x^k], for a Python integer k ≥ 1
     has_moment: Conditions = anywhere  # (k, *parameters)
     means: Callable[..., Mapping[Term, Term]] | None = None  # (value, *parameters): g ↦ E[g]
+    covariance: Formula | None = None  # (*parameters), of a vector
     cdf: Formula | None = None  # (value, *parameters), on the support and its ends
     summed: Callable[..., Law] | None = None  # (n, *parameters): of n independent copies
     scipy: Callable[..., Any] | None = None  # (scipy.stats, *numbers)

@@ -37,13 +37,18 @@ def _total(vector: Term, size: Term) -> Term:
     return _over(Sum, size, lambda entry: entry, vector)
 
 
-def _simplex(vector: Term, size: Term, sign: str = "≥") -> tuple[Term, ...]:
+def simplex(vector: Term, size: Term, sign: str = "≥") -> tuple[Term, ...]:
     signs = _over(ForEach, size, lambda entry: Relation(sign, entry, ZERO), vector)
     return signs, equal(_total(vector, size), ONE)
 
 
-def _definite(matrix: Term) -> Term:
+def definite(matrix: Term) -> Term:
     return Relation("≻", matrix, ZERO)
+
+
+def _scatter(p: Term) -> Term:
+    """The covariance of one draw from those proportions."""
+    return Call("diag", p) - p * transpose(p)
 
 
 def _wishart_normaliser(n: Term, d: Term) -> Term:
@@ -58,7 +63,9 @@ MultivariateNormal = Family(
     density=lambda x, m, v, d: (
         (2 * PI) ** -(d / 2) * det(v) ** -HALF * exp(-(HALF * transpose(x - m) * v**-1 * (x - m)))
     ),
-    constraints=lambda m, v, d: (_definite(v),),
+    constraints=lambda m, v, d: (definite(v),),
+    means=lambda x, m, v, d: {x: m},
+    covariance=lambda m, v, d: v,
     scipy=lambda stats, m, v: stats.multivariate_normal(m, v),
     multivariate=True,
 )
@@ -68,7 +75,7 @@ Categorical = Family(
     discrete=True,
     density=lambda x, p, size: Member(p, x),
     support=lambda x, p, size: (*count(x, size), x >= ONE),
-    constraints=_simplex,
+    constraints=simplex,
     aliases=("Cat", "Discrete"),
     scipy=lambda stats, p: stats.rv_discrete(values=(range(1, len(p) + 1), p)),
     multivariate=True,
@@ -84,8 +91,10 @@ Multinomial = Family(
         *[_over(ForEach, size, lambda c, at=at: count(c)[at], x) for at in range(2)],
         equal(_total(x, size), n),
     ),
-    constraints=lambda n, p, size: count(n) + _simplex(p, size),
+    constraints=lambda n, p, size: count(n) + simplex(p, size),
     aliases=("Mult", "Multi", "Mu", "Multinom"),
+    means=lambda x, n, p, size: {x: n * p},
+    covariance=lambda n, p, size: n * _scatter(p),
     scipy=lambda stats, n, p: stats.multinomial(round(n), p),
     multivariate=True,
 )
@@ -98,9 +107,11 @@ Dirichlet = Family(
         / _over(Product, size, gamma, a)
         * _over(Product, size, lambda q, c: q ** (c - 1), x, a)
     ),
-    support=lambda x, a, size: _simplex(x, size, ">"),
+    support=lambda x, a, size: simplex(x, size, ">"),
     constraints=lambda a, size: (_over(ForEach, size, lambda entry: entry > ZERO, a),),
     aliases=("Dir",),
+    means=lambda x, a, size: {x: a / _total(a, size)},
+    covariance=lambda a, size: _scatter(a / _total(a, size)) / (_total(a, size) + 1),
     scipy=lambda stats, a: stats.dirichlet(a),
     multivariate=True,
 )
@@ -113,9 +124,10 @@ Wishart = Family(
         * exp(-(HALF * trace(v**-1 * x)))
         / (_wishart_normaliser(n, d) * det(v) ** (n / 2))
     ),
-    support=lambda x, n, v, d: (_definite(x),),
-    constraints=lambda n, v, d: (n > d - 1, _definite(v)),
+    support=lambda x, n, v, d: (definite(x),),
+    constraints=lambda n, v, d: (n > d - 1, definite(v)),
     aliases=("W", "Wi"),
+    means=lambda x, n, v, d: {x: n * v},
     scipy=lambda stats, n, v: stats.wishart(n, v),
     multivariate=True,
 )
@@ -132,6 +144,8 @@ InvWishart = Family(
     support=Wishart.support,
     constraints=Wishart.constraints,
     aliases=("IW", "InverseWishart", "Inv-Wishart"),
+    means=lambda x, n, v, d: {x: v / (n - d - 1)},
+    has_moment=lambda k, n, v, d: (n > d + 2 * k - 1,),
     scipy=lambda stats, n, v: stats.invwishart(n, v),
     multivariate=True,
 )

@@ -93,7 +93,7 @@ def region(scope: Scope, binder: Term) -> Region:
         require(ordered, "{0} may run backwards", binder)
     else:
         raise Refusal(Message("{0} is not a sum or an integral over one variable", binder))
-    body, conditions = guarded(flattened(opened(binder.body)))
+    body, conditions = guarded(flattened(opened(binder.body, scope)))
     span, outside = interval(scope, x, limits + conditions, discrete)
     if span.bounded and not shown(supposing(scope, *outside), span.lower <= span.upper):
         outside += (span.lower <= span.upper if discrete else span.lower < span.upper,)

@@ -55,6 +55,8 @@ class Factor(NamedTuple):
 
     def formula(self, scope: Scope) -> Term:
         """With the indicator of as much of its support as the scope leaves open."""
+        if self.law.multivariate and self.law.law:  # a named density carries its own
+            return self.repeated(self.at(self.law.formula))
         support = [self.at(condition) for condition in self.law.support]
         general = [ForEach(*self.over, c) for c in support] if self.over else support
         left = unsettled(general, scope)
@@ -170,7 +172,7 @@ def _covered(wanted: Span | None, spans: Iterable[Span | None], scope: Scope) ->
 
 
 def _of_target(target: Takes, density: Density, scope: Scope) -> list[Factor]:
-    laws = [law for law in laws_of(scope.assumptions, target.variable) if not law.multivariate]
+    laws = laws_of(scope.assumptions, target.variable)
     laws = [law for law in laws if law.density.head == density.head and _applies(law, density)]
     variable = target.variable
     for law in laws:

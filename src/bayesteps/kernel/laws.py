@@ -5,9 +5,10 @@ from typing import cast
 from bayesteps.algebra.support import has_mass
 from bayesteps.assumptions import Scope, free_of, own_values, remembered
 from bayesteps.assumptions.laws import ancestors, kind_of, range_of
+from bayesteps.assumptions.shapes import point_of
 from bayesteps.kernel.fact import Fact, Refusal, primitive, require, sides
 from bayesteps.kernel.joint import Factor, factors
-from bayesteps.kernel.supports import agree, guarded, restricted, scalar_family, unsettled
+from bayesteps.kernel.supports import agree, family_of, guarded, restricted, unsettled
 from bayesteps.terms import (
     ONE,
     Block,
@@ -137,20 +138,37 @@ def normalised(statement: Term, scope: Scope, proportion: Fact, total: Fact) -> 
 
 
 @primitive
-def distributed(statement: Term, scope: Scope, premise: Fact) -> None:
-    """x | y ~ law, from its density at an arbitrary value."""
+def distributed(statement: Term, scope: Scope, premise: Fact, *alike: Fact) -> None:
+    """x | y ~ law, from its density at an arbitrary value.
+
+    `alike` equates other terms with its parameters, for which the constraints are easier to see.
+    """
     if not isinstance(statement, Distributed):
         raise Refusal(Message("{0} does not name a law", statement))
     density, law = statement.density, statement.law
-    takes, family = sole_target(density, scope), scalar_family(law)
+    targets = density.targets if len(density.targets) == 2 else (sole_target(density, scope),)
+    require(own_values(density.args[0]) == targets, "{0} is not at any value", density)
     require_defined(density, scope)
+    named = LawDensity(point_of([takes.args[1] for takes in targets]), law)
+    anywhere = at_any(scope, *targets)
+    others = dict(sides(fact.under(anywhere))[::-1] for fact in alike)
+    plainer = law.map(lambda parameter: others.get(parameter, parameter))
+    for variable, value in (takes.args for takes in targets):
+        fixed = not isinstance(value, Block) and free_of(density.args[1], value, scope)
+        require(fixed and free_of(law, value, scope), "{0} depends on {1}", law, value)
+        require_law(named.with_args(named.value, plainer), variable, scope)
+    wanted = equal(density, named)
+    require(premise.under(anywhere) == wanted, "{0} was not shown", wanted)
+
+
+def require_law(named: LawDensity, variable: Term, scope: Scope) -> None:
+    """That the density is one of a family, and for the kind of values that the variable takes."""
+    family, parameters = family_of(named, scope)
     kind = "discrete" if family.discrete else "continuous"
-    require(kind_of(scope.assumptions, takes.variable) == kind, "{0} is not {1}", takes, kind)
-    require(free_of(law, takes.value, scope), "{0} depends on {1}", law, takes.value)
-    for condition in unsettled(family.constraints(*law.args), scope):
+    require(kind_of(scope.assumptions, variable) == kind, "{0} is not {1}", variable, kind)
+    require(free_of(named.law, named.value, scope), "{0} depends on {1}", named.law, named.value)
+    for condition in unsettled(family.constraints(*parameters), scope):
         raise Refusal(Message("{0} was not shown", condition))
-    wanted = equal(density, LawDensity(takes.value, law))
-    require(premise.under(at_any(scope, takes)) == wanted, "{0} was not shown", wanted)
 
 
 def valued(scope: Scope, general: Density, formula: Term, value: Term) -> Term:

@@ -187,11 +187,11 @@ def rescaled(statement: Term, scope: Scope, premise: Fact, factor: Term, witness
     inner = ground(scope, other)
     require(not moves(factor, one), "{0} depends on {1}", factor, one.bound)
     require(positive(factor, inner), "{0} was not shown to be positive", factor)
-    for formula, conditions in (guarded(opened(side)) for side in (f, g)):
+    for formula, conditions in (guarded(opened(side, scope)) for side in (f, g)):
         require_all(needs(formula, one), supposing(inner, *conditions))
     if not (strict and also):
         require(Density not in g.kinds, "{0} is not a formula", g)
-        formula, conditions = guarded(opened(g))
+        formula, conditions = guarded(opened(g, scope))
         there = [at_point(c, one, witness) for c in (*conditions, formula > ZERO)]
         require_all(admission(other, scope, ONE, witness) + there, scope)
 

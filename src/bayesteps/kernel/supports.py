@@ -6,6 +6,7 @@ from typing import NamedTuple
 from bayesteps.algebra import derivative, holds, identical, is_integer, positive, simplified
 from bayesteps.assumptions import Scope, free_of, remembered
 from bayesteps.assumptions.laws import kind_of
+from bayesteps.assumptions.shapes import SCALAR, sized
 from bayesteps.families import FAMILIES, Family
 from bayesteps.families.formulas import exp, log
 from bayesteps.kernel.boundaries import continuous, interior
@@ -74,13 +75,24 @@ def scalar_family(law: Term) -> Family:
     return family
 
 
-def opened(term: Term) -> Term:
-    """The term with the density of each named law written out."""
+def family_of(named: LawDensity, scope: Scope | None) -> tuple[Family, tuple[Term, ...]]:
+    """The family of a density, and the parameters that its formulas take."""
+    law = named.law
+    if scope is None or not scope.shapes.has_arrays(named):
+        return scalar_family(law), law.args
+    known = law.head in FAMILIES and len(law.args) == len(FAMILIES[law.head].parameters)
+    require(known, "{0} is not a law", law)
+    return sized(named, scope.shapes)
+
+
+def opened(term: Term, scope: Scope | None = None) -> Term:
+    """The term with the density of each named law written out. Arrays need their scope."""
     if LawDensity not in term.kinds or isinstance(term, Density):
         return term
     if not isinstance(term, LawDensity):
-        return term.map(opened)
-    family, arguments = scalar_family(term.law), (term.value, *term.law.args)
+        return term.map(lambda arg: opened(arg, scope))
+    family, parameters = family_of(term, scope)
+    arguments = (term.value, *parameters)
     return restricted(family.density(*arguments), family.support(*arguments))
 
 
@@ -165,6 +177,7 @@ def interval(
 
     Only terms that are free of x are compared in the scope, so it may speak of another x.
     """
+    require(scope.shapes.of(x) == SCALAR, "{0} is not a number", x)
     outside = [c for c in conditions if free_of(c, x, scope)]
     lowers, uppers, whole = [], [], False
     for head, bound in (b for c in conditions if c not in outside for b in _bounds(c, x, scope)):
@@ -287,7 +300,7 @@ def agree(left: Term, right: Term, scope: Scope) -> bool:
     """Whether both vanish outside the same set, and are identical inside it."""
     if left == right:
         return True
-    (one, mine), (other, yours) = guarded(opened(left)), guarded(opened(right))
+    (one, mine), (other, yours) = (guarded(opened(side, scope)) for side in (left, right))
     mine, yours = unsettled(mine, scope), unsettled(yours, scope)
     if ZERO in (one, other) and any(excluded(scope, c) for c in (yours if one == ZERO else mine)):
         return True
@@ -316,7 +329,7 @@ def support(statement: Term, scope: Scope, x: Term) -> None:
 
     Densities agree almost everywhere, so the ends of a real interval are of no account.
     """
-    (one, mine), (other, yours) = (guarded(opened(side)) for side in sides(statement))
+    (one, mine), (other, yours) = (guarded(opened(side, scope)) for side in sides(statement))
     kind = kind_of(scope.assumptions, variable_of(x))
     require(kind, "{0} is not the value of a random variable", x)
     discrete = kind == "discrete"

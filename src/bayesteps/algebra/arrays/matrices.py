@@ -95,7 +95,7 @@ def _transposed(term: Term, context: Context) -> Term | None:
         return term
     match term:
         case Plus() | Minus():
-            return term.map(lambda arg: arg if arg == ZERO else transpose(arg))
+            return term.map(lambda arg: arg if arg in (ZERO, -ZERO) else transpose(arg))
         case Times():
             return Times(*map(transpose, reversed(term.args)))
         case Over(above, below) if context.is_scalar(below):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from bayesteps.assumptions import Scope
 from bayesteps.closed_form.estimators.statistics import shows_sum
 from bayesteps.closed_form.forms import Forms, forms
+from bayesteps.closed_form.matrices import estimates
 from bayesteps.closed_form.monomials import UNIT, Monomial, product, size, written, written_sum
 from bayesteps.closed_form.posteriors import without_constants
 from bayesteps.kernel.objectives import moves
@@ -31,6 +32,8 @@ class Factored(NamedTuple):
 
 def factored(term: Term, optimum: Optimum, scope: Scope, style: str = "") -> Factored:
     """In sufficient statistics, unless a sum of squares is shorter as it stands."""
+    if scope.shapes.has_arrays(term):
+        return Factored(*estimates.factored(term, optimum, scope))
     constant, parts = term, []
     for x in optimum.bound:
         constant, part = without_constants(constant, x, scope)

@@ -57,7 +57,7 @@ def to_formula(optimum: Optimum, scope: Scope) -> list[Step]:
     style = logs[0].style if logs else ""
     lines = worked_out(start, optimum, inner)
     raw = lines[-1].after if lines else start
-    body, conditions = guarded(opened(raw))
+    body, conditions = guarded(opened(raw, inner))
     limits = as_bounds(unsettled(conditions, inner), optimum, inner)
     found = factored(body, optimum, supposing(inner, *limits), style)
     if found.kernel == ONE:

@@ -17,6 +17,7 @@ from bayesteps.closed_form.estimators.slopes import (
 from bayesteps.closed_form.estimators.statistics import shortest
 from bayesteps.closed_form.forms import forms
 from bayesteps.closed_form.lines import Provided, linked
+from bayesteps.closed_form.matrices import estimates
 from bayesteps.closed_form.monomials import size, written_sum
 from bayesteps.families.formulas import log
 from bayesteps.kernel import Refusal, maximum
@@ -60,6 +61,8 @@ def peak(optimum: Optimum, scope: Scope) -> list[Step]:
     if optimum.bound[1:]:
         return [_profiled(optimum, scope)]
     (x,) = optimum.bound
+    if scope.shapes.has_arrays(x):
+        return estimates.peak(optimum, scope)
     if not has_hole(x, candidates(optimum, scope)):
         return [_on_interval(optimum, scope)]
     for side in (x > ZERO, x < ZERO):

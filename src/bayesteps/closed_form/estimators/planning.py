@@ -41,7 +41,7 @@ def _is_estimate(term: Term, scope: Scope) -> bool:
         return False
     stated = stated_laws(scope.assumptions)
     known = bool(stated) or Density not in term.body.kinds
-    plain = all(isinstance(x, Variable) and x not in scope.shapes.table for x in term.bound)
+    plain = all(isinstance(x, Variable) for x in term.bound)
     return known and plain and Apply not in unfolded(term.body, Named).kinds
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bayesteps.assumptions import Scope
 from bayesteps.closed_form.forms import forms
+from bayesteps.closed_form.matrices import estimates
 from bayesteps.kernel import Refusal
 from bayesteps.kernel.supports import INFINITE, interval, shown, without
 from bayesteps.terms import (
@@ -50,6 +51,9 @@ def inner_point(optimum: Optimum, region: Scope) -> Term:
     """A point of the region, away from its ends and from a hole at zero."""
     values: dict[Term, Term] = {}
     for at, x in enumerate(optimum.bound):
+        if region.shapes.has_arrays(x):
+            values[x] = estimates.any_point(x, region)
+            continue
         value = substitute(span_of(x, region, optimum.bound[at + 1 :]).middle(), values)
         values[x] = ONE if value == ZERO and has_hole(x, region) else forms(region).tidy(value)
     return Group(*values.values())

@@ -1,0 +1,1 @@
+"""The steps of a closed form that differ when a variable is a vector or a matrix."""

@@ -1,0 +1,94 @@
+"""From a product of densities in an array to its law: collect, complete the square, recognize."""
+
+from bayesteps.assumptions import Scope
+from bayesteps.assumptions.shapes import sized
+from bayesteps.closed_form.lines import Provided, linked, scaled, without_constants
+from bayesteps.closed_form.matrices import gaussians
+from bayesteps.closed_form.matrices.kernels import Kernel, kernel, split
+from bayesteps.closed_form.matrices.writing import equality, form, plain
+from bayesteps.families.formulas import exp
+from bayesteps.kernel import Fact, laws, multivariate
+from bayesteps.kernel.monotone import proportional
+from bayesteps.kernel.supports import unsettled
+from bayesteps.proof import Proof, Step
+from bayesteps.terms import (
+    HALF,
+    ONE,
+    ZERO,
+    Density,
+    Group,
+    LawDensity,
+    Message,
+    Minus,
+    Proportional,
+    Takes,
+    Term,
+    Times,
+    Total,
+    equal,
+)
+
+
+def collecting(term: Term, takes: Takes, scope: Scope) -> list[Step]:
+    """The lines from a product of densities to the one density that it is proportional to."""
+    x = takes.value
+    steps = gaussians.conditioning(term, x, scope)
+    term = steps[-1].after if steps else term
+    constant, rest = without_constants(term, x, scope)
+    if isinstance(rest, LawDensity) and rest.value == x:
+        reason = Message("drop factors free of {0}", x)
+        if constant != ONE:
+            fact = scaled(term, split(constant, x, scope)[0], rest, [x], scope)
+            steps.append(Step(fact, "drop_constants", reason))
+        return steps
+    found = kernel(scope, term, takes)
+    reason = Message("write out the densities, without their factors free of {0}", x)
+    fact = scaled(term, found.constant, found.written, [x], scope)
+    steps.append(Step(fact, "drop_constants", reason))
+    if found.collected != found.written:
+        fact = scaled(found.written, found.scale, found.collected, [x], scope)
+        steps.append(Step(fact, "collect", found.reason))
+    named = LawDensity(x, found.law)
+    require_proper(named, scope)
+    if found.square and found.square[1] != ZERO:
+        steps.append(_completing(found, x, scope))
+    parts = found.law.args[:1] if found.square else ()
+    factor = 1 / split(named, x, scope)[0]
+    fact = _up_to(steps[-1].after, factor, named, x, scope, parts)
+    reason = Message("the kernel of this law; densities that are proportional are equal")
+    return [*steps, Step(fact, "recognize", reason)]
+
+
+def require_proper(named: LawDensity, scope: Scope) -> None:
+    family, parameters = sized(named, scope.shapes)
+    if unmet := unsettled(family.constraints(*parameters), scope):
+        raise Provided(Message("a proper {0}", named.law), [plain(c, scope) for c in unmet])
+
+
+def _up_to(before: Term, factor: Term, after: Term, x: Term, scope: Scope, parts=()) -> Fact:
+    middle = Times(factor, after)
+    ratio = proportional(Proportional(middle, after, Group(x)), scope, factor)
+    return linked(scope, equality(before, middle, scope, parts), ratio)
+
+
+def _completing(found: Kernel, x: Term, scope: Scope) -> Step:
+    """The square is completed for any A and b, and then its centre is put in the author's words."""
+    assert found.square
+    (a, b), (mean, covariance) = found.square, found.law.args
+    raw = exp(Minus(Times(HALF, *form(a, x - Times(a**-1, b)).args)))
+    fact = _up_to(found.collected, exp(HALF * form(a**-1, b)), raw, x, scope, found.square)
+    precision = plain(covariance**-1, scope)
+    after = exp(Minus(Times(HALF, *form(precision, x - mean).args)))
+    changes = {Times(a**-1, b): mean, a: precision}
+    fact = linked(scope, fact, gaussians.replaced(raw, changes, scope))
+    assert fact.statement.args[1] == after
+    return Step(fact, "complete_square", Message("complete the square in {0}", x))
+
+
+def normalising(density: Density, steps: list[Step], scope: Scope) -> Proof:
+    """A density that is proportional to that of a law is equal to it."""
+    takes, named = laws.sole_target(density, scope), steps[-1].after
+    total = Total(takes, named, style="integral")
+    one = multivariate.array_total(equal(total, ONE), scope, named, ONE)
+    whole = linked(scope, *[step.fact for step in steps])
+    return Proof(density, tuple(steps), laws.normalised(equal(density, named), scope, whole, one))

@@ -1,0 +1,146 @@
+"""Formulas in arrays as a book prints them: in the author's names, with no zeros left in."""
+
+from collections.abc import Iterable
+
+from bayesteps.algebra import identical, simplified
+from bayesteps.assumptions import Scope, core, remembered
+from bayesteps.assumptions.shapes import SCALAR
+from bayesteps.closed_form.monomials import size
+from bayesteps.families.multivariate import transpose
+from bayesteps.kernel import Fact, Refusal, multivariate, structure, supports
+from bayesteps.terms import (
+    ONE,
+    ZERO,
+    Call,
+    Definition,
+    Density,
+    Matrix,
+    Message,
+    Minus,
+    Named,
+    Over,
+    Plus,
+    Power,
+    Term,
+    Times,
+    Variable,
+    equal,
+    flattened,
+    plus,
+    times,
+    unfolded,
+)
+
+
+@remembered
+def names(scope: Scope) -> tuple[Named, ...]:
+    """The author's definitions of formulas. One that defines a random variable is no name."""
+    found = [d for d in map(core, scope.assumptions.definitions) if isinstance(d, Definition)]
+    random = {variable.head for variable in scope.assumptions.variables}
+    return tuple(
+        Named(d.label, d.body)
+        for d in found
+        if isinstance(d.label, Variable) and d.label.name not in random
+        if Density not in d.body.kinds
+    )
+
+
+def name_of(term: Term, scope: Scope) -> Named | None:
+    shape = scope.shapes.of(term)
+    for name in names(scope) if term.args else ():
+        if name.symbols == term.symbols and scope.shapes.of(name) == shape:
+            if identical(name, term, scope):
+                return name
+    return None
+
+
+def tidy(term: Term, scope: Scope) -> Term:
+    """The shortest of the term as it stands, its simplified form, and the author's name for it."""
+    term = plain(term, scope)
+    if size(term) < 3:
+        return term
+    return name_of(term, scope) or min(term, simplified(term, scope, names(scope)), key=size)
+
+
+def plain(term: Term, scope: Scope) -> Term:
+    """Without the zeros, ones, identities and double inverses that substitution leaves."""
+    if isinstance(term, Named | Density):
+        return term
+    term = term.map(lambda arg: plain(arg, scope))
+    match term:
+        case Plus():
+            return plus(*[arg for arg in term.args if arg != ZERO])
+        case Times() if ZERO in term.args:
+            return ZERO
+        case Times():
+            args = [arg for arg in times(*term.args).args if arg != ONE]
+            shorter = times(*[arg for arg in args if arg.head != "identity"])
+            return shorter if scope.shapes.of(shorter) == scope.shapes.of(term) else times(*args)
+        case Minus(inner) | Over(inner, _) if inner == ZERO:
+            return ZERO
+        case Call("transpose", (inner,)) | Power(inner, Minus()) if inner.head == "identity":
+            return inner
+        case Call("transpose", (inner,)) if scope.shapes.of(inner) == SCALAR:
+            return inner
+        case Call("transpose", (Call("transpose", (inner,)),)):
+            return inner
+        case Power(Power(inner, minus), exponent) if minus == exponent == -ONE:
+            return inner
+    return term
+
+
+def inverse(matrix: Term, scope: Scope) -> Term:
+    """The inverse, by the author's name for it if there is one."""
+    term = plain(matrix**-1, scope)
+    if isinstance(matrix, Plus):
+        return name_of(term, scope) or term
+    return tidy(term, scope)
+
+
+def form(matrix: Term, vector: Term) -> Term:
+    """xᵀ A x."""
+    return Times(transpose(vector), matrix, vector)
+
+
+def equality(left: Term, right: Term, scope: Scope, parts: Iterable[Term] = ()) -> Fact:
+    """An identity, shown without looking into those parts if that is enough."""
+    statement = equal(left, right)
+    if flattened(left) == flattened(right):
+        return structure.notation(statement, scope)
+    if parts := [part for part in dict.fromkeys(parts) if part.args]:
+        try:
+            return multivariate.in_general(statement, scope, *parts)
+        except Refusal:
+            pass
+    return supports.formula(statement, scope)
+
+
+def covariances(scope: Scope) -> list[Term]:
+    """The definite matrices that the model builds from others, and the author's names for sums."""
+    stated = [fact.args[0] for fact in scope.facts if fact.head == "≻"]
+    sums = [name for name in names(scope) if isinstance(name.body, Plus)]
+    return [part for part in stated + sums if not isinstance(part, Matrix)] if scope.shapes else []
+
+
+def rearranging(before: Term, after: Term) -> Message:
+    """The lemma is at work where the inverse of one sum turns into that of another."""
+    old, new = (
+        {node.base for node in unfolded(side).walk() if isinstance(node, Power)}
+        for side in (before, after)
+    )
+    old, new = ([b for b in bases if _is_update(b)] for bases in (old - new, new - old))
+    if old and new and any(Power in b.kinds for b in old) != any(Power in b.kinds for b in new):
+        return Message("the matrix inversion lemma")
+    return Message("rearrange")
+
+
+def _is_update(term: Term) -> bool:
+    return isinstance(term, Plus) and any(node.head == "transpose" for node in term.walk())
+
+
+def centre(covariance: Term, b: Term, scope: Scope) -> Term:
+    """A⁻¹ b, with any number in front."""
+    parts = b.args if isinstance(b, Times) else (b,)
+    numbers = [part for part in parts if scope.shapes.of(part) == SCALAR]
+    mean = plain(Times(*numbers, covariance, *[p for p in parts if p not in numbers]), scope)
+    return name_of(mean, scope) or (mean if Plus in covariance.kinds else tidy(mean, scope))
