@@ -6,6 +6,9 @@ from bayesteps.kernel import Refusal, algebra, densities, inequalities
 
 ELBO = r"E_{q(z)}[\log \frac{p(x,z)}{q(z)}]"
 TWINS = [
+    (rf"\log p(x) = {ELBO}", rf"\log p(x) > {ELBO}", ["q(z) = p(z|x)"]),
+    (r"E[1/X] \ge 1/E[X]", r"E[1/X] \le 1/E[X]", ["X > 0"]),
+    (r"KL(q(z) \| p(z|x)) = 0", "p(z|x) = p(z)", ["q(z) = p(z|x)"]),
     ("E[E[X|Y]] = E[X]", "E[E[X|Y]^2] = E[X]^2", []),
     ("Var[X] = E[X^2] - E[X]^2", "Var[X] = E[X^2] - E[X]", []),
     ("Var[X] = E[Var[X|Y]] + Var[E[X|Y]]", "Var[X] = E[Var[X|Y]]", []),

@@ -79,3 +79,8 @@ def test_a_refuted_claim_says_what_it_needs(claim, assume, needed):
 def test_nothing_is_proved_from_a_contradiction(claim, assume):
     with pytest.raises(ModelError):
         prove(claim, assume)
+
+
+def test_a_counterexample_shows_a_variable_that_is_only_counted():
+    found = prove(r"p(a) = \sum_c p(a|b) p(b)", [r"b \perp u \mid y"]).counterexample
+    assert "c" in map(str, found.tables[0].variables)

@@ -142,6 +142,11 @@ def _closed(statement: Term) -> Term:
     if isinstance(statement, Relation) and not _is_general(statement):
         return statement
     values = [item for item in own_values(statement) if item.symbols <= statement.symbols]
+    mentioned: dict[str, set[Term]] = {}
+    for density in (node for node in statement.walk() if isinstance(node, Density)):
+        mentioned.setdefault(density.head, set()).update(density.arguments)
+    if len(mentioned) > 1:  # q(z) = p(z | x) chooses q for the x at hand
+        values = [item for item in values if all(item in found for found in mentioned.values())]
     if Product in statement.kinds:  # x_0 in a factor is bound as part of x_{0:T} in the joint
         blocks = {v.value.base for v in values if isinstance(v.value, Block)}
         joint = [

@@ -36,6 +36,7 @@ from bayesteps.terms import (
     base_of,
     equal,
     fraction_parts,
+    own_value,
     substitute,
     variable_of,
 )
@@ -223,7 +224,7 @@ def range_of(assumptions: Assumptions, takes: Takes) -> tuple[Term, ...]:
     Nothing here mentions another random variable: x | θ ~ U(0, θ) ranges over x ≥ 0.
     """
     if not assumptions.laws:
-        return ()
+        return _stated_range(assumptions, takes) if assumptions.facts else ()
     if laws := laws_of(assumptions, takes.variable):
         first, *others = [_own_range(assumptions, law, takes) for law in laws]
         return tuple(c for c in first if all(c in other for other in others))
@@ -241,6 +242,15 @@ def range_of(assumptions: Assumptions, takes: Takes) -> tuple[Term, ...]:
                 stated = [*map(law.for_each, _constraints(assumptions, law)), *domain]
                 found += _about(parent.value, stated, takes.value, assumptions)
     return tuple(dict.fromkeys(found))
+
+
+def _stated_range(assumptions: Assumptions, takes: Takes) -> tuple[Term, ...]:
+    """X > 0 is the range of X where no claim has a free value of X for it to be about."""
+    symbol = own_value(takes.variable).value
+    if not isinstance(symbol, Variable) or any(symbol in c.symbols for c in assumptions.claims):
+        return ()
+    bounds = [fact for fact in assumptions.facts if core(fact).head in ("<", "≤", ">", "≥")]
+    return tuple(_about(symbol, bounds, takes.value, assumptions))
 
 
 def _is_count(assumptions: Assumptions, variable: Term) -> bool:

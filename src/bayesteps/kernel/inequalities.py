@@ -32,7 +32,7 @@ def ordered(statement: Term) -> tuple[Term, Term]:
 
 
 def slope(term: Term, position: int, scope: Scope) -> int:
-    """1 or -1 if the term is shown to rise or fall with that argument, whatever its value; else 0."""
+    """1 or -1 if the term is shown to rise or fall with that argument everywhere; else 0."""
     others = [arg for at, arg in enumerate(term.args) if at != position]
     if isinstance(term, Times) or isinstance(term, Over) and position == 0:
         sign = 1

@@ -55,7 +55,10 @@ class Descent:
 
 def _size(term: Term) -> int:
     if isinstance(term, Density):
-        return 4 + 8 * any(issubclass(kind, Abbreviation) for kind in term.kinds)
+        # A second distribution is worth replacing by an assumed equal.
+        return (
+            4 + (term.head != "p") + 8 * any(issubclass(kind, Abbreviation) for kind in term.kinds)
+        )
     if isinstance(term, Abbreviation):
         return 16 + _size(term.meaning)
     return 2 * isinstance(term, Binder | Call) + sum(map(_size, term.args))

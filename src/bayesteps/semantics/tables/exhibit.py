@@ -104,6 +104,8 @@ def _table(name: str, shown: list[int], unrolling: Unrolling, world: World) -> T
         if isinstance(node, terms.Density | terms.Independent) and node.head == name
         for part in node.walk()
     }
+    # A sum over a variable that is absent counts its values, so the reader must see them.
+    about |= {terms.base_of(n.takes.variable) for n in problem.nodes if type(n) is terms.Total}
     mentioned = [at for at in shown if problem.bases[root_of(world.sites[at].key)] in about]
     positions = sorted(mentioned or shown, key=lambda at: _place(world.sites[at].key, unrolling))
     sites = [world.sites[at] for at in positions]
