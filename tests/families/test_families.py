@@ -88,7 +88,7 @@ def test_the_declared_moments_are_scipys(family):
         (symbol,) = function.free_symbols
         wanted = frozen.expect(lambdify(symbol, function))
         assert float(mean) == pytest.approx(wanted, rel=1e-5)
-    assert family.moment or family.means or family.name in ("Cauchy", "Hypergeometric")
+    assert family.moment or family.means or family.name in ("Cauchy",)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import cast
 
 from bayesteps.algebra import derivative, nonzero
-from bayesteps.assumptions import Scope, remembered
+from bayesteps.assumptions import Scope, own_values, remembered
 from bayesteps.assumptions.laws import (
     StatedLaw,
     kind_of,
@@ -14,9 +14,8 @@ from bayesteps.assumptions.laws import (
     range_of,
     stated_laws,
 )
-from bayesteps.closed_form.integration import integrated
 from bayesteps.closed_form.lines import Diverges
-from bayesteps.closed_form.marginals import summed
+from bayesteps.closed_form.marginals import summed, summed_out
 from bayesteps.errors import ModelError
 from bayesteps.kernel import Refusal
 from bayesteps.kernel.averages import negation
@@ -112,17 +111,17 @@ def hypotheses(scope: Scope) -> tuple[Term, ...]:
     """That each formula adds up to 1, where that was not derived. One that does not is an error."""
     assumptions, found = scope.assumptions, []
     for law in stated_laws(assumptions):
-        if law.law or law.weight or law.multivariate or len(law.density.targets) > 1:
+        if law.law or law.weight or law.multivariate:
             continue
         inner = Scope(assumptions, [f for f in scope.facts if Density not in f.kinds])
         for index, first, last in law.ranges:
             inner = inner.under(ForEach(index, first, last, ONE))
         if law.ranges and kind_of(assumptions, base_of(law.takes.variable)):
             inner = at_any(inner, law.takes)
-        total = summed((law.takes,), restricted(law.formula, law.support), scope)
+        total = summed(own_values(law.density.args[0]), restricted(law.formula, law.support), scope)
         hint = "" if law.support else "; give its range beside it"
         try:
-            value = integrated(total, inner)[-1].after
+            value = summed_out(total, inner)[-1].after
         except Diverges:
             raise ModelError(
                 f"{law.statement} is not a density: its total diverges{hint}"
