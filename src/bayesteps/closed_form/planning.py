@@ -11,6 +11,7 @@ from bayesteps.closed_form.forms import forms
 from bayesteps.closed_form.kernels import kernel
 from bayesteps.closed_form.lines import Provided, linked, rewritten, scaled, simplification
 from bayesteps.closed_form.matrices import gaussians
+from bayesteps.closed_form.matrices.kernels import constant_of
 from bayesteps.closed_form.matrices.writing import covariances, equality, rearranging
 from bayesteps.closed_form.monomials import size
 from bayesteps.closed_form.parts import is_abstract, is_open
@@ -95,6 +96,8 @@ def _answer(query: Term, scope: Scope) -> Proof:
         return _up_to_a_factor(query, scope, failure)
     if isinstance(proof.end, LawDensity) and own_values(query.args[0]):
         with suppress(Refusal):
+            if (law := gaussians.in_gain_form(proof, scope)) is not None:
+                return _distributed(Distributed(query, law), scope)
             statement = Distributed(query, proof.end.law)
             return replace(proof, fact=laws.distributed(statement, scope, proof.fact))
     return _finished(proof, scope)
@@ -316,7 +319,10 @@ def _ratio(found: Term, wanted: Term, varying: tuple[Term, ...], scope: Scope) -
     for term in (found, wanted):
         term = supports.guarded(supports.opened(term, scope))[0]
         for x in varying:
-            term = kernel(term, forms(scope, x), discrete=False).scale
+            if scope.shapes.has_arrays(x):
+                term = constant_of(term, x, scope)
+            else:
+                term = kernel(term, forms(scope, x), discrete=False).scale
         constants.append(term)
     return forms(scope).tidy(constants[0] / constants[1])
 

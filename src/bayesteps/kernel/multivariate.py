@@ -116,7 +116,9 @@ def _over(total: Term, named: Term, scope: Scope) -> tuple[Term, Scope]:
     require(named.value == x and isinstance(x, Variable | Member), "{0} is not in {1}", named, x)
     require_law(named, takes.variable, scope)
     family, parameters = sized(named, scope.shapes)
-    whole = set(family.support(x, *parameters)) == set(range_of(scope.assumptions, takes))
+    stated = range_of(scope.assumptions, takes)
+    declared = {c for c in stated if isinstance(c.args[-1], Space) and c.args[-1].head == "reals"}
+    whole = set(family.support(x, *parameters)) == set(stated) - declared
     require(whole, "{0} does not run over the support of {1}", x, named.law)
     return x, at_any(scope, takes)
 
@@ -136,6 +138,8 @@ def average(body: Term, named: LawDensity, scope: Scope, curvature: Term = ZERO)
     for condition in family.has_moment(1, *parameters):
         require(shown(scope, condition), "{0} was not shown", condition)
     result = _at(body, {named.value: means[named.value]})
+    if body == Times(named.value, transpose(named.value)):
+        return spread(named, scope) + result
     return result if curvature == ZERO else result + trace(Times(curvature, spread(named, scope)))
 
 
@@ -155,7 +159,7 @@ def array_total(
     x, inner = _over(total, named, scope)
     product = named if body == ONE else times(body, named)
     require(agree(total.args[1], product, inner), "{0} is not {1}", total.args[1], product)
-    if not free_of(body, x, scope):
+    if not free_of(body, x, scope) and body != Times(x, transpose(x)):
         require(free_of(curvature, x, scope), "{0} depends on {1}", curvature, x)
         rest = body if curvature == ZERO else body - Times(transpose(x), curvature, x)
         (a, b), general = _stand_ins(without(scope, x), total + body, (x, x))

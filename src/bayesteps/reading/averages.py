@@ -39,6 +39,8 @@ def average(reader: Reader, node: Node) -> Term:
     (head, inside), role = node.args, reader.glossary.role(node)
     kind, count = _AVERAGES[role]
     nodes, given = _split(reader, inside)
+    if role == "Cov" and len(nodes) == 1:  # the covariance matrix of a vector
+        kind, count = _AVERAGES["Var"]
     if len(nodes) != count or head.kind == "^":
         raise reader.error(f"{role} takes {('one term', 'two terms')[count - 1]}", inside)
     script = head.args[1] if head.kind == "_" else NOTHING

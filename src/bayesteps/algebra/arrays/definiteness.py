@@ -24,6 +24,7 @@ from bayesteps.terms import (
     ONE,
     ZERO,
     Call,
+    Group,
     Integral,
     Matrix,
     Minus,
@@ -52,6 +53,12 @@ def _as_written(term: Term, context: Context) -> Sign:
     match term:
         case Named(_, inner) | Call("transpose", (inner,)):
             return context.definiteness(inner)
+        case Matrix(args=(Group(args=(a, b)), Group(args=(c, d)))):
+            symmetric = context.words(transpose(b)) == context.words(c)
+            for pivot, rest in ((a, d - c * a**-1 * b), (d, a - b * d**-1 * c)):
+                parts = (a, d) if ZERO in (b, c) else (pivot, rest)
+                if symmetric and all(context.holds(_definite(part)) for part in parts):
+                    return POSITIVE
         case Plus():
             return sign_of_sum(context.definiteness(arg) for arg in term.args if arg != ZERO)
         case Over(above, below) if context.is_scalar(below):
@@ -75,7 +82,10 @@ def _of_congruence(factors: Sequence[Term], context: Context) -> Sign:
     if context.words(transpose(first)) != context.words(last):
         return ANY
     found = _of_congruence(middle, context)
-    return found if context.is_regular(last) else found | NIL
+    independent = context.is_regular(last) or (
+        context.words(Times(first, last)) in context.known.definite  # so its columns are
+    )
+    return found if independent else found | NIL
 
 
 def _multiplied_out(words: Words, context: Context) -> Sign:

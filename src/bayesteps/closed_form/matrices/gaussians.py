@@ -1,16 +1,22 @@
 """A joint Gaussian density as a marginal times a conditional, either way round."""
 
 from collections.abc import Mapping
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from bayesteps.assumptions import Scope, free_of
 from bayesteps.assumptions.shapes import SCALAR, point_of
 from bayesteps.closed_form.lines import linked, reversed_fact, rewritten
-from bayesteps.closed_form.matrices.writing import covariances, equality, name_of, plain, tidy
+from bayesteps.closed_form.matrices.writing import (
+    covariances,
+    equality,
+    name_of,
+    plain,
+    tidy,
+)
 from bayesteps.families.multivariate import transpose
 from bayesteps.kernel import Fact, multivariate, structure
 from bayesteps.kernel.algebra import algebra
-from bayesteps.proof import Step, Undecided
+from bayesteps.proof import Proof, Step, Undecided
 from bayesteps.terms import (
     ONE,
     ZERO,
@@ -128,73 +134,78 @@ def _in_blocks(joint: Term, x: Term, scope: Scope) -> Fact:
 
 
 class Pair(NamedTuple):
-    """N(x | m, P) N(y | H x + b, R)."""
+    """N(x | m, P) N(y | H (x - m) + predicted, R)."""
 
-    prior: LawDensity
-    likelihood: LawDensity
+    x: Term
+    m: Term
+    p: Term
+    y: Term
+    h: Term
+    predicted: Term
+    r: Term
+
+    @property
+    def spread(self) -> Term:
+        return Plus(Times(self.h, self.p, transpose(self.h)), self.r)
+
+    @property
+    def gain(self) -> Term:
+        return Times(self.p, transpose(self.h), self.spread**-1)
 
 
 def pair(term: Term, x: Term, scope: Scope) -> Pair | None:
     """Two such factors of a product of Gaussian densities."""
     factors = term.args if isinstance(term, Times) else ()
     moving = [factor for factor in factors if not free_of(factor, x, scope)]
-    if len(moving) > 1 and all(map(is_normal, moving)):
-        prior, likelihood, *_ = sorted(moving, key=lambda factor: factor.args[0] != x)
-        fixed = Group(likelihood.args[0], prior.args[1], likelihood.args[1].args[1])
-        if prior.args[0] == x and free_of(fixed, x, scope):
-            return Pair(cast(LawDensity, prior), cast(LawDensity, likelihood))
-    return None
+    if len(moving) < 2 or not all(map(is_normal, moving)):
+        return None
+    prior, likelihood, *_ = sorted(moving, key=lambda factor: factor.args[0] != x)
+    (own, (m, p)), (y, (mean, r)) = ((f.args[0], f.args[1].args) for f in (prior, likelihood))
+    if own != x or not free_of(Group(m, p, y, r), x, scope):
+        return None
+    return Pair(x, m, p, y, slope(mean, x, scope), plain(substitute(mean, {x: m}), scope), r)
 
 
 def turned(term: Term, found: Pair, scope: Scope) -> Step:
     """p(x) p(y | x) as p(y) p(x | y). The identity is checked for any m, P, H, b and R."""
-    (x, (m, p)), (y, (mean, r)) = ((f.value, f.law.args) for f in found)
-    h = slope(mean, x, scope)
-    predicted = plain(substitute(mean, {x: m}), scope)
+    x, m, p, y, h, predicted, r = found
     error, shift = plain(y - predicted, scope), plain(x - m, scope)
-    spread = Plus(Times(h, p, transpose(h)), r)
     covariance = Plus(p**-1, Times(transpose(h), r**-1, h)) ** -1
-    correction = Times(covariance, transpose(h), r**-1, error)
     centred = Times(normal(shift, ZERO, p), normal(error, Times(h, shift), r))
-    marginal, conditional = normal(error, ZERO, spread), normal(shift, correction, covariance)
-    general = equality(centred, Times(marginal, conditional), scope, (shift, error, p, h, r))
+    turn = Times(
+        normal(error, ZERO, found.spread), normal(shift, Times(found.gain, error), covariance)
+    )
+    parts = dict.fromkeys([p, h, r, shift, error])
+    general = multivariate.in_general(equal(centred, turn), scope, *parts)
+
+    spread = tidy(found.spread, scope)
+    gain = name_of(found.gain, scope) or Times(p, transpose(h), spread**-1)
     covariance = name_of(covariance, scope) or plain(covariance, scope)
-    correction = plain(Times(covariance, transpose(h), r**-1, error), scope)
     after = Times(
-        normal(y, tidy(predicted, scope), tidy(spread, scope)),
-        normal(x, plain(Plus(m, correction), scope), covariance),
+        normal(y, tidy(predicted, scope), spread),
+        normal(x, plain(m + gain * error, scope), covariance),
     )
-    start = Times(*found)
-    turn = (
-        _shifted(start, centred, scope),
-        general,
-        _shifted(general.statement.args[1], after, scope),
-    )
-    others = [factor for factor in term.args if factor not in found]
-    whole = Times(start, *others) if others else start
-    fact = rewritten(whole, [((0,), linked(scope, *turn))], scope)[0] if others else None
-    fact = fact or linked(scope, *turn)
+    others = [f for f in term.args if not (is_normal(f) and f.args[0] in (x, y))]
+    start = Times(*[f for value in (x, y) for f in term.args if is_normal(f) and f.args[0] == value])
+    fact = linked(scope, _shifted(start, centred, scope), general, _shifted(turn, after, scope))
+    if others:
+        fact = rewritten(Times(start, *others), [((0,), fact)], scope)[0]
+    fact = linked(scope, algebra(equal(term, fact.statement.args[0]), scope), fact)
     reason = Message("complete the square in {0}, by the matrix inversion lemma", x)
-    ordered = algebra(equal(term, fact.statement.args[0]), scope)
-    return Step(linked(scope, ordered, fact), "complete_square", reason)
+    return Step(fact, "complete_square", reason)
 
 
-def in_gain_form(term: Term, named: Term, scope: Scope) -> list[Step]:
-    """The posterior of a pair by its gain, if the author has a name for that."""
-    found = pair(term, named.args[0], scope)
-    if found is None or len(term.args) > 2:
-        return []
-    (x, (m, p)), (y, (mean, r)) = ((f.value, f.law.args) for f in found)
-    h = slope(mean, x, scope)
-    if isinstance(named.args[1].args[1], Named) or not (
-        gain := name_of(Times(p, transpose(h), Plus(Times(h, p, transpose(h)), r) ** -1), scope)
-    ):
-        return []
+def in_gain_form(posterior: Proof, scope: Scope) -> Law | None:
+    """The posterior of a pair by its gain, if the author has a name for that and not for this."""
+    named, lines = posterior.end, [s.before for s in posterior.steps if s.rule == "drop_constants"]
+    if not (lines and is_normal(named) and scope.shapes) or isinstance(named.args[1].args[1], Named):
+        return None
+    found = pair(lines[0], named.args[0], scope) if len(lines[0].args) == 2 else None
+    if found is None or (gain := name_of(found.gain, scope)) is None:
+        return None
+    x, m, p, y, h, predicted, _ = found
     unit = Call("identity", scope.shapes.of(x).rows)
-    law = m + gain * (y - substitute(mean, {x: m})), Times(unit - gain * h, p)
-    changes = dict(zip(named.args[1].args, [plain(part, scope) for part in law], strict=True))
-    fact = replaced(named, changes, scope)
-    return [Step(fact, "algebra", Message("the matrix inversion lemma"))]
+    return Law("Normal", plain(m + gain * (y - predicted), scope), plain((unit - gain * h) * p, scope))
 
 
 def _shifted(before: Term, after: Term, scope: Scope) -> Fact:
@@ -210,21 +221,15 @@ def _shifted(before: Term, after: Term, scope: Scope) -> Fact:
 
 def stacked(term: Term, targets: tuple[Term, ...], scope: Scope) -> list[Step]:
     """N(x | m, P) N(y | H x + b, R) as one density of both, in the order of the targets."""
-    values = [takes.args[1] for takes in targets]
-    found = next(filter(None, (pair(term, value, scope) for value in values)), None)
-    if found is None or {factor.value for factor in found} != set(values):
+    values = [takes.args[-1] for takes in targets]
+    found = pair(term, term.args[0].args[0], scope) if term.args and term.args[0].args else None
+    if found is None or len(term.args) > 2 or {found.x, found.y} != set(values):
         return []
-    (x, (m, p)), (y, (mean, r)) = ((f.value, f.law.args) for f in found)
-    h = slope(mean, x, scope)
-    cells = [[p, Times(p, transpose(h))], [Times(h, p), Plus(Times(h, p, transpose(h)), r)]]
-    joint = normal(
-        point_of([x, y]),
-        point_of([m, tidy(substitute(mean, {x: m}), scope)]),
-        Matrix(*[[tidy(cell, scope) for cell in row] for row in cells]),
-    )
-    joint = joint if values == [x, y] else multivariate.exchanged(joint)
-    split = _in_blocks(joint, y, scope)
-    start = Times(*found)
-    facts = algebra(equal(term, start), scope), _shifted(start, split.statement.args[1], scope)
-    fact = linked(scope, *facts, reversed_fact(split))
-    return [Step(fact, "collect", Message("collect the exponents as one form in {0}", values))]
+    x, m, p, y, h, predicted, _ = found
+    cells = [[p, Times(p, transpose(h))], [Times(h, p), found.spread]]
+    means = point_of([m, tidy(predicted, scope)])
+    covariance = Matrix(*[[tidy(cell, scope) for cell in row] for row in cells])
+    joint = normal(point_of([x, y]), ZERO if m == predicted == ZERO else means, covariance)
+    split = _in_blocks(joint if values == [x, y] else multivariate.exchanged(joint), y, scope)
+    fact = linked(scope, _shifted(term, split.statement.args[1], scope), reversed_fact(split))
+    return [Step(fact, "collect", Message("collect the exponents as one form in {0}", (x, y)))]

@@ -83,6 +83,15 @@ def kernel(scope: Scope, term: Term, takes: Takes) -> Kernel:
     return Kernel(constant, written, *_of_vector(written, x, scope))
 
 
+def constant_of(term: Term, x: Term, scope: Scope) -> Term:
+    """What is left of a formula without its kernel."""
+    constant, rest = split(term, x, scope)
+    exponent = exponents(rest)[0]
+    if exponent != ZERO and scope.shapes.of(x).columns == ONE:
+        return product(constant, exp(coefficients(exponent, x, scope)[2]))
+    return constant
+
+
 def is_proportion(takes: Takes, scope: Scope) -> bool:
     return any(isinstance(c, ForEach) for c in range_of(scope.assumptions, takes))
 
