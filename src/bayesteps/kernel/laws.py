@@ -151,12 +151,12 @@ def distributed(statement: Term, scope: Scope, premise: Fact, *alike: Fact) -> N
     require_defined(density, scope)
     named = LawDensity(point_of([takes.args[1] for takes in targets]), law)
     anywhere = at_any(scope, *targets)
-    others = dict(sides(fact.under(anywhere))[::-1] for fact in alike)
+    others = {new: old for old, new in (sides(fact.under(anywhere)) for fact in alike)}
     plainer = law.map(lambda parameter: others.get(parameter, parameter))
     for variable, value in (takes.args for takes in targets):
         fixed = not isinstance(value, Block) and free_of(density.args[1], value, scope)
         require(fixed and free_of(law, value, scope), "{0} depends on {1}", law, value)
-        require_law(named.with_args(named.value, plainer), variable, scope)
+        require_law(LawDensity(named.value, plainer), variable, scope)
     wanted = equal(density, named)
     require(premise.under(anywhere) == wanted, "{0} was not shown", wanted)
 
