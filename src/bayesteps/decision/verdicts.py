@@ -6,7 +6,7 @@ from dataclasses import replace
 from bayesteps import semantics
 from bayesteps.assumptions import Scope, defined
 from bayesteps.assumptions.extents import claimed_ranges
-from bayesteps.closed_form import correction, hypotheses
+from bayesteps.closed_form import correction, estimators, hypotheses
 from bayesteps.decision.approximation import with_estimate
 from bayesteps.decision.conditions import shown_conditions
 from bayesteps.decision.consistency import check_consistent
@@ -17,7 +17,7 @@ from bayesteps.proof import Undecided
 from bayesteps.prover import sequences
 from bayesteps.semantics import numerical
 from bayesteps.semantics.counterexample import Counterexample
-from bayesteps.terms import Relation, Statement, Term
+from bayesteps.terms import Optimum, Relation, Statement, Term
 
 REFUTERS: tuple[Callable[[Term, Scope], Counterexample | None], ...] = (
     semantics.refute,
@@ -60,7 +60,8 @@ def explained(outcome: Outcome) -> Outcome:
     """A refuted outcome, with the independences that would make the claim true."""
     if not outcome.counterexample or outcome.tabulated:
         return outcome
-    right = correction(outcome.claim, Scope.of(outcome.assumptions, outcome.claim))
+    corrected = estimators.correction if Optimum in outcome.claim.kinds else correction
+    right = corrected(outcome.claim, Scope.of(outcome.assumptions, outcome.claim))
     return replace(outcome, needs=needs(outcome.claim, outcome.assumptions), correction=right)
 
 

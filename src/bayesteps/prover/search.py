@@ -25,6 +25,7 @@ class _Line:
     side: int
     above: _Line | None = None
     move: Move | None = None
+    sure: bool = True  # so that its check can wait until the line is known to be used
     step: Step | None = None
     refused: bool = False
 
@@ -36,6 +37,9 @@ class _Line:
             except Refusal:
                 self.refused = True
         return not self.refused
+
+    def reached(self) -> bool:
+        return all(line.checked() for line in self.path())
 
     def path(self) -> list[_Line]:
         return [*self.above.path(), self] if self.above else []
@@ -78,28 +82,29 @@ def descend(left: Term, right: Term, rules: Sequence[Rule], scope: Scope) -> Des
         if not queue:
             break
         size, _, line = heapq.heappop(queue)
-        if not line.checked():
+        if not (line.sure or line.checked()):
             continue
         if 0 <= size < best[line.side][0]:
             best[line.side] = size, line
         here, there = seen[line.side], seen[1 - line.side]
         found: list[_Line] = []
         for place in places(line.term, scope, roots[1 - line.side].term):
-            for move in (move for rule in rules for move in rule.shortening(place)):
+            for rule, move in ((r, move) for r in rules for move in r.shortening(place)):
                 if (key := shape(move.line)) not in here or here[key].refused:
-                    here[key] = new = _Line(move.line, line.side, line, move)
+                    here[key] = new = _Line(move.line, line.side, line, move, rule.unconditional)
                     found.append(new)
                     if key in there:
                         meetings.append((new, there[key])[:: 1 - 2 * line.side])  # type: ignore[arg-type]
         # One step from the other side may be shorter still.
         if not (queue and queue[0][0] < 0) or any(not a.above or not b.above for a, b in meetings):
             for one, other in sorted(meetings, key=lambda pair: sum(len(x.path()) for x in pair)):
-                if one.checked() and other.checked():
+                if one.reached() and other.reached():
                     return Descent(one.steps(), other.steps(), True)
             meetings.clear()
         for new in reversed(found):
             heapq.heappush(queue, (_size(new.term), next(order), new))
-    return Descent(best[0][1].steps(), best[1][1].steps(), False)
+    down, up = [line.steps() if line.reached() else [] for _, line in best]
+    return Descent(down, up, False)
 
 
 def condensed(steps: Sequence[Step], scope: Scope) -> list[Step]:

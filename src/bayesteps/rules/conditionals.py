@@ -15,6 +15,8 @@ from bayesteps.terms import Density, Message, Over, Term, Times, equal
 class DensityRule(Rule):
     """A rule that unpacks one density, and that holds by the definition of a conditional."""
 
+    unconditional = True
+
     def link(self, short: Density, long: Term, scope: Scope) -> Step:
         return self.line(densities.definition(equal(short, long), scope))
 

@@ -89,6 +89,7 @@ class Marginalization(Rule):
     """
 
     name, reason = "marginalization", Message("marginalization")
+    unconditional = True
 
     def forward(
         self, place: Place, over: object = None, integral: bool = False, **_: Any
@@ -195,6 +196,7 @@ class Normalization(Marginalization):
     """
 
     name, reason = "normalization", Message("normalization")
+    unconditional = False
 
     def forward(  # type: ignore[override]
         self, place: Place, density: object = None, integral: bool = False, **_: Any

@@ -82,6 +82,7 @@ class Rule:
 
     name: str
     reason: Message
+    unconditional = False  # whether the kernel accepts its moves even where densities are zero
 
     def forward(self, place: Place, **options: Any) -> Iterator[Move]:
         yield from ()
