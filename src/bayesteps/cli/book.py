@@ -6,12 +6,13 @@ import tempfile
 import traceback
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import pairwise
+from itertools import pairwise, product
 from pathlib import Path
 from typing import cast
 
 from bayesteps.errors import BayestepsError, ExportError, StepError
 from bayesteps.export import Chapter, Equation, Prose, html
+from bayesteps.export.phrasing import said
 
 _SUFFIXES = {
     "latex": ".tex",
@@ -21,6 +22,7 @@ _SUFFIXES = {
     "docx": ".docx",
     "text": ".txt",
 }
+_PICTURES = {"latex": "pdf", "markdown": "svg"}  # the other formats hold their figures
 _INDEX = "index.html"
 
 
@@ -79,19 +81,33 @@ def undecided(book: Mapping[Path, Chapter]) -> Iterator[str]:
 def rendered(
     book: Mapping[Path, Chapter], forms: Sequence[str], fragment: bool, style: Mapping[str, str]
 ) -> dict[str, bytes]:
-    """The content of each file, by its name."""
+    """The content of each file, by its name.
+
+    Unless the style names a language, a chapter is also written in each of its translations.
+    """
     files: dict[str, bytes] = {}
+    contents: list[dict[str, tuple[str, str]]] = []
+    main = style.get("language", "en")
     for script, chapter in book.items():
-        for form in forms:
-            whole = {"document": not fragment} if form == "latex" else {}
-            with _blamed_on(script):
-                content = getattr(chapter, "plain" if form == "text" else form)(**whole, **style)
-            if isinstance(content, str):
-                content = (content.rstrip("\n") + "\n").encode()
-            files[script.stem + _SUFFIXES[form]] = content
+        others = () if "language" in style else chapter.translations
+        stems = {main: script.stem} | {other: f"{script.stem}.{other}" for other in others}
+        contents.append(
+            {key: (f"{stem}.html", said(chapter.title, key)) for key, stem in stems.items()}
+        )
+        with _blamed_on(script):
+            for (language, stem), form in product(stems.items(), forms):
+                whole = {"document": not fragment} if form == "latex" else {}
+                method = getattr(chapter, "plain" if form == "text" else form)
+                content = method(**whole, **{**style, "language": language})
+                if isinstance(content, str):
+                    content = (content.rstrip("\n") + "\n").encode()
+                files[stem + _SUFFIXES[form]] = content
+                if form in _PICTURES and style.get("figures") != "hidden":
+                    for name, picture in chapter.pictures(_PICTURES[form]).items():
+                        if files.setdefault(name, picture) != picture:
+                            raise ExportError(f"another chapter's figure is {name}; change a title")
     if "html" in forms and _INDEX not in files:  # index.py is the author's own index
-        titles = {f"{script.stem}.html": chapter.title for script, chapter in book.items()}
-        files[_INDEX] = html.index(titles).encode()
+        files[_INDEX] = html.index(contents, main).encode()
     return files
 
 

@@ -72,6 +72,13 @@ _style = click.option(
 )
 
 
+_language = click.option(
+    "--language",
+    type=click.Choice(["en", "ja", "zh-Hans", "zh-Hant"]),
+    help="Of reasons, conditions and verdicts.  [default: en]",
+)
+
+
 def _question(name: str) -> Callable[[Callable[..., None]], click.Command]:
     """A command that takes one formula, which may well start with a minus sign."""
 
@@ -79,6 +86,7 @@ def _question(name: str) -> Callable[[Callable[..., None]], click.Command]:
         formats = click.Choice(["text", "latex", "mathml", "markdown", "html", "json"])
         for parameter in (
             _style,
+            _language,
             click.option("--document", is_flag=True, help="LaTeX as a whole document."),
             click.option("--format", "form", type=formats, default="text", show_default=True),
             click.option("--assume", multiple=True, metavar="STATEMENT", help="Repeatable."),
@@ -113,11 +121,16 @@ def solve(formula: str, assume: tuple[str, ...], **output: Any) -> None:
     _report(api.solve(formula, assume=list(assume)), **output)
 
 
-def _report(result: Any, form: str, document: bool, style: dict[str, str]) -> None:
+def _report(
+    result: Any, form: str, document: bool, style: dict[str, str], language: str | None
+) -> None:
+    style |= {"language": language} if language else {}
     if form == "text":
         _show(result, style)
     elif form == "json":
-        click.echo(json.dumps(result.to_dict(), indent=2, ensure_ascii=False))
+        click.echo(
+            json.dumps(result.to_dict(style.get("language", "en")), indent=2, ensure_ascii=False)
+        )
     elif form == "latex":
         click.echo(result.latex(document, **style))
     else:
@@ -129,11 +142,11 @@ def _show(result: "Exportable", style: dict[str, str]) -> None:
     from rich.console import Console
     from rich.text import Text
 
-    from bayesteps.export import Options, text
+    from bayesteps.export import text
 
     console = Console()
     width = console.width if console.is_terminal else 100
-    runs = text.runs(result.as_document(), Options.of(**style), width)
+    runs = text.runs(*result.prepared(**style), width)
     coloured = Text.assemble(*[(words, _COLOURS.get(role, "")) for words, role in runs])
     console.print(coloured, soft_wrap=True)
 
@@ -160,12 +173,14 @@ def _show(result: "Exportable", style: dict[str, str]) -> None:
 )
 @click.option("--fragment", is_flag=True, help=r"LaTeX for \input, with no preamble.")
 @_style
+@_language
 def build(
     paths: tuple[Path, ...],
     out: Path,
     forms: tuple[str, ...],
     fragment: bool,
     style: dict[str, str],
+    language: str | None,
 ) -> None:
     """Run derivation scripts, or folders of them, and write their chapters.
 
@@ -173,6 +188,7 @@ def build(
     """
     from bayesteps.cli import book
 
+    style |= {"language": language} if language else {}
     chapters = book.chapters(paths)
     files = book.rendered(chapters, forms, fragment, style)
     book.write(files, out)

@@ -4,5 +4,7 @@ from bayesteps.export.chapter import Chapter
 from bayesteps.export.data import to_dict
 from bayesteps.export.document import Block, Document, Equation, Heading, Prose, Steps, Table
 from bayesteps.export.exportable import Exportable
+from bayesteps.export.languages import LANGUAGES, Translated
 from bayesteps.export.options import Options
+from bayesteps.export.picture import Picture
 from bayesteps.export.wording import outcome_blocks, proof_blocks

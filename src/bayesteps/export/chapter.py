@@ -3,29 +3,37 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any, Self
 
 from bayesteps import reading
 from bayesteps.errors import ExportError
 from bayesteps.export.document import (
     Block,
+    Content,
     Display,
     Document,
     Equation,
+    Figure,
     Heading,
     Prose,
-    Span,
-    Spans,
     Steps,
     Table,
-    spans,
+    encoded,
+    slug,
 )
 from bayesteps.export.exportable import Exportable
+from bayesteps.export.languages import Translated
+from bayesteps.export.options import Options
+from bayesteps.export.phrasing import Passage, Span
+from bayesteps.export.picture import Picture
 from bayesteps.export.wording import derivative_blocks
 from bayesteps.terms import Message, Reference, Term, as_term
 
 # As in Markdown, "$5 or $6" holds no formula.
 _MARKUP = re.compile(r"\\(\$)|\$(?!\s)((?:\\.|[^$\\])+)(?<!\s)\$(?!\d)|\{(\d+)\}")
+
+_WIDE = "[\u3000-\u9fff\uff00-\uffef]"
 
 
 class Chapter(Exportable):
@@ -36,23 +44,29 @@ class Chapter(Exportable):
     """
 
     def __init__(self, title: str, symbols: Iterable[Term] = ()) -> None:
-        self.title, self._symbols = str(title), tuple(symbols)
+        self.title = title if isinstance(title, Translated) else str(title)
+        self._symbols, self._cited = tuple(symbols), list[Reference]()
         self._blocks: list[Block] = []
+        self._premises: list[Block] = []
         self._solutions: list[Steps] = []
         self._tagged: dict[str, Term] = {}
+
+    @property
+    def translations(self) -> tuple[str, ...]:
+        """The other languages that it is written in, going by its title."""
+        return tuple(self.title.versions) if isinstance(self.title, Translated) else ()
 
     def blocks(self) -> tuple[Block, ...]:
         blocks = list(self._blocks)
         if self._solutions:
-            blocks.append(Heading(spans(Message("Solutions"))))
+            blocks.append(Heading((Message("Solutions"),)))
         for number, solution in enumerate(self._solutions, 1):
-            blocks += [Prose(spans(Message("Exercise {0}.", str(number)))), solution]
+            blocks += [Prose((Message("Exercise {0}.", str(number)),)), solution]
         return tuple(blocks)
 
     def as_document(self) -> Document:
-        prose = [block.content for block in self._blocks if isinstance(block, Prose)]
-        for span in (span for content in prose for span in content):
-            if isinstance(span, Reference) and span.tag not in self._tagged:
+        for span in self._cited:
+            if span.tag not in self._tagged:
                 raise ExportError(f"{self.title!r} refers to {span!s}, but shows no such equation")
         return Document(self.blocks(), self.title)
 
@@ -65,20 +79,36 @@ class Chapter(Exportable):
 
         A part is a term, a number, a string, or a `Reference` or a tagged derivation to cite.
         """
-        paragraphs = [self._written(words, parts) for words in re.split(r"\n\s*\n", prose)]
+        split = [prose] if isinstance(prose, Translated) else re.split(r"\n\s*\n", prose)
+        paragraphs = [self._written(words, parts) for words in split]
         self._blocks += [Prose(content) for content in paragraphs if content]
         return self
 
     def show(
-        self, item: Exportable | Term | str, tag: int | str | None = None, compact: bool = False
+        self,
+        item: Exportable | Term | str,
+        tag: int | str | None = None,
+        compact: bool = False,
+        **marks: str,
     ) -> Self:
         """A derivation or a result, or, if `compact`, only the statement that it arrives at.
 
-        A statement, as a term or in LaTeX, is shown as it is and is not checked.
+        A statement, as a term or in LaTeX, is shown as it is and is not checked. The
+        `marks` are `highlight` and `braces`, for this derivation alone.
         """
+        if Options.of(**marks) and not marks.keys() <= {"highlight", "braces"}:
+            raise ExportError("only highlight and braces can be chosen for one derivation")
         blocks: list[Block] = (
             _evidence(item) if isinstance(item, Exportable) else [Equation(self._read(item))]
         )
+        blocks = [
+            replace(b, marks=(*marks.items(),)) if isinstance(b, Steps) else b for b in blocks
+        ]
+        # What the result before this one assumed is not said again.
+        premises = list(takewhile(lambda block: isinstance(block, Prose), blocks))
+        if premises == self._premises and not any(getattr(b, "verdict", "") for b in premises):
+            blocks = blocks[len(premises) :]
+        self._premises = premises
         if compact:
             blocks = [
                 Equation(block.proof.fact.statement, block.tag)
@@ -107,7 +137,7 @@ class Chapter(Exportable):
         self._claim_tag(whole)
         self._solutions.append(Steps(whole.proof))
         task = Message("Exercise {0}. Fill in the missing lines.", str(len(self._solutions)))
-        self._blocks.append(Prose(spans(task)))
+        self._blocks.append(Prose((task,)))
         self._blocks += [
             replace(whole, hidden=hidden) if block is whole else block
             for block in _without_derivatives(blocks)
@@ -127,6 +157,20 @@ class Chapter(Exportable):
         self._blocks.append(Table(head, tuple(body), self._written(caption)))
         return self
 
+    def figure(self, picture: Picture, caption: str = "", *parts: object) -> Self:
+        """One of `bayesteps.figures`. Figures are numbered from 1 in each chapter."""
+        if not isinstance(picture, Picture):
+            raise ExportError(f"a figure comes from bayesteps.figures, and {picture!r} does not")
+        number = str(1 + sum(isinstance(block, Figure) for block in self._blocks))
+        name = (
+            encoded(f"{slug(self.title)[:30].strip('-')}-figure-{number}")
+            .replace(".", "")
+            .lstrip("-")
+        )
+        label = Message("Figure {0}. ", number)
+        self._blocks.append(Figure(picture, (label, *self._written(caption, parts)), name))
+        return self
+
     def _claim_tag(self, display: Display) -> None:
         statement = (
             display.proof.fact.statement if isinstance(display, Steps) else display.statement
@@ -139,13 +183,19 @@ class Chapter(Exportable):
             reading.parse(formula, self._symbols) if isinstance(formula, str) else as_term(formula)
         )
 
-    def _cell(self, cell: object) -> Spans:
-        return self._written(cell) if type(cell) is str else _part(cell)
+    def _cell(self, cell: object) -> Content:
+        return self._written(cell) if type(cell) in (str, Translated) else _part(cell)  # pyright: ignore
 
-    def _written(self, prose: str, parts: tuple[object, ...] = ()) -> Spans:
-        return tuple(span for span in self._pieces(" ".join(prose.split()), parts) if span != "")
+    def _written(self, prose: str, parts: tuple[object, ...] = ()) -> Content:
+        versions = {}
+        for language, words in {"": prose, **getattr(prose, "versions", {})}.items():
+            # Chinese and Japanese have no spaces, so the end of a line is none either.
+            words = " ".join(re.sub(rf"(?<={_WIDE})\n\s*(?={_WIDE})", "", words).split())
+            versions[language] = found = tuple(s for s in self._pieces(words, parts) if s != "")
+            self._cited += [span for span in found if isinstance(span, Reference)]
+        return (Passage(versions),) if versions[""] else ()
 
-    def _pieces(self, prose: str, parts: tuple[object, ...]) -> Iterator[Span]:
+    def _pieces(self, prose: str, parts: tuple[object, ...]) -> Iterator[Span | Message]:
         end = 0
         for found in _MARKUP.finditer(prose):
             yield prose[end : found.start()]
@@ -174,7 +224,7 @@ def _without_derivatives(blocks: list[Block]) -> list[Block]:
     return [block for block in blocks if block not in working]
 
 
-def _part(part: object) -> Spans:
+def _part(part: object) -> Content:
     if isinstance(part, Exportable):
         tags = [block.tag for block in part.blocks() if isinstance(block, Display) and block.tag]
         if not tags:
@@ -182,4 +232,4 @@ def _part(part: object) -> Spans:
         return (Reference(tags[0]),)
     if isinstance(part, tuple | list):
         return tuple(span for item in part for span in (", ", *_part(item)))[1:]
-    return spans(part if isinstance(part, str | Message) else as_term(part))
+    return (part if isinstance(part, str | Message) else as_term(part),)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from bayesteps.export.lines import relation_sign
+from bayesteps.export.phrasing import said
 from bayesteps.outcome import Outcome
 from bayesteps.proof import Step
 from bayesteps.semantics.counterexample import Counterexample
@@ -11,41 +12,46 @@ from bayesteps.terms import Term
 from bayesteps.terms.printing import LATEX, latex
 
 
-def to_dict(outcome: Outcome) -> dict[str, Any]:
+def to_dict(outcome: Outcome, language: str = "en") -> dict[str, Any]:
     proof, found = outcome.proof, outcome.counterexample
     return {
         "verdict": outcome.verdict.value,
         "claim": latex(outcome.claim),
         "assumptions": [] if outcome.tabulated else list(map(latex, outcome.assumptions)),
-        "lines": _lines(proof.start, proof.steps) if proof else [],
+        "lines": _lines(proof.start, proof.steps, language) if proof else [],
         "conditions": [latex(condition) for condition in outcome.conditions],
-        "readings": [str(reading) for reading in outcome.readings],
-        "counterexample": _counterexample(found) if found else None,
+        "readings": [said(reading, language) for reading in outcome.readings],
+        "counterexample": _counterexample(found, language) if found else None,
         "needs": [latex(statement) for statement in outcome.needs],
         "correction": None if outcome.correction is None else latex(outcome.correction),
-        "reason": str(outcome.reason) if outcome.reason else None,
+        "reason": said(outcome.reason, language) if outcome.reason else None,
     }
 
 
-def _lines(start: Term, steps: Sequence[Step]) -> list[dict[str, Any]]:
-    return [{"latex": latex(start)}, *map(_line, steps)]
+def _lines(start: Term, steps: Sequence[Step], language: str) -> list[dict[str, Any]]:
+    return [{"latex": latex(start)}, *(_line(step, language) for step in steps)]
 
 
-def _line(step: Step) -> dict[str, Any]:
+def _line(step: Step, language: str) -> dict[str, Any]:
     return {
         "relation": relation_sign(step, LATEX),
         "latex": latex(step.after),
         "rule": step.rule,
-        "reason": str(step.reason),
-        "substeps": _lines(step.substeps[0].before, step.substeps) if step.substeps else [],
+        "reason": said(step.reason, language),
+        "substeps": _lines(step.substeps[0].before, step.substeps, language)
+        if step.substeps
+        else [],
         "lemmas": [
-            {"claim": latex(lemma.fact.statement), "lines": _lines(lemma.start, lemma.steps)}
+            {
+                "claim": latex(lemma.fact.statement),
+                "lines": _lines(lemma.start, lemma.steps, language),
+            }
             for lemma in step.lemmas
         ],
     }
 
 
-def _counterexample(found: Counterexample) -> dict[str, Any]:
+def _counterexample(found: Counterexample, language: str) -> dict[str, Any]:
     return {
         "at": {latex(symbol): latex(value) for symbol, value in found.at},
         "left": latex(found.left),
@@ -60,5 +66,5 @@ def _counterexample(found: Counterexample) -> dict[str, Any]:
             for table in found.tables
             for values, probability in table.rows
         ],
-        "remarks": [str(remark) for remark in found.remarks],
+        "remarks": [said(remark, language) for remark in found.remarks],
     }

@@ -1,46 +1,34 @@
 """What is to be shown, in no format. A string is always text, and only a term is mathematics."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
-from string import Formatter
+from typing import Any
 
+from bayesteps.assumptions.shapes import SCALAR
+from bayesteps.export.conventions import CONVENTIONS
+from bayesteps.export.options import Options
+from bayesteps.export.phrasing import Sentence, Span, Spans, Wording, said, spans
+from bayesteps.export.picture import Picture
 from bayesteps.proof import Proof
-from bayesteps.terms import Message, Part, Term
+from bayesteps.terms import Law, Message, Named, Relation, Space, Term, Variable, base_of
+from bayesteps.terms.sequences import Indexed
 
-Span = str | Term  # a `Reference` is a string too
-Spans = tuple[Span, ...]
-
-
-def spans(part: Part) -> Spans:
-    """A message, or a part of one, as a flat run of text and terms."""
-    return tuple(span for span in _spans(part) if span != "")
-
-
-def _spans(part: Part) -> Iterator[Span]:
-    if isinstance(part, Message):
-        for words, field, _, _ in Formatter().parse(part.template):
-            yield words
-            if field:
-                yield from _spans(part.parts[int(field)])
-    elif isinstance(part, tuple):
-        for position, item in enumerate(part):
-            yield ", " * bool(position)
-            yield from _spans(item)
-    else:
-        yield part if isinstance(part, Term | str) else str(part)
+# In a block, a run of spans may also hold wording, which `Document.prepared` puts into a language.
+Content = tuple[Any, ...]
 
 
 @dataclass(frozen=True)
 class Heading:
-    title: Spans
+    title: Content
 
 
 @dataclass(frozen=True)
 class Prose:
-    content: Spans
+    content: Content
     verdict: str = ""  # the verdict that this paragraph announces, if it does
+    continues: bool = False  # whether it goes on from the display above
 
 
 @dataclass(frozen=True)
@@ -54,23 +42,45 @@ class Steps:
     proof: Proof
     tag: str = ""
     hidden: frozenset[int] = frozenset()  # the steps left to the reader, counted from 1
+    marks: tuple[tuple[str, str], ...] = ()  # its own choice of `highlight` and `braces`
 
 
 @dataclass(frozen=True)
 class Table:
-    header: tuple[Spans, ...]
-    rows: tuple[tuple[Spans, ...], ...]
-    caption: Spans = ()
+    header: tuple[Content, ...]
+    rows: tuple[tuple[Content, ...], ...]
+    caption: Content = ()
+
+
+@dataclass(frozen=True)
+class Figure:
+    picture: Picture
+    caption: Content
+    name: str  # of its file, without the suffix
 
 
 Display = Equation | Steps
-Block = Heading | Prose | Display | Table
+Block = Heading | Prose | Display | Table | Figure
+
+
+def sentence(message: Message, continues: bool = False) -> Prose:
+    return Prose((Sentence(message, continues),), continues=continues)
+
+
+def slug(title: str) -> str:
+    return "-".join(re.findall(r"\w+", title.lower()))
+
+
+def encoded(name: str) -> str:
+    """A name that is safe in LaTeX, in HTML and for a file."""
+    return re.sub(r"[^-:.A-Za-z0-9]", lambda found: f".{ord(found[0]):x}.", name)
 
 
 @dataclass(frozen=True)
 class Document:
     blocks: tuple[Block, ...]
     title: str = ""
+    name: str = ""  # the title as first written, if this is a translation
 
     @cached_property
     def _targets(self) -> dict[str, Display]:
@@ -78,16 +88,77 @@ class Document:
         return {block.tag: block for block in reversed(displays)}
 
     def label(self, tag: str) -> str:
-        """A name for the equation that is safe in LaTeX and HTML, or nothing if it is not here.
+        """A name for the equation, or nothing if it is not here.
 
         It holds the title, so that the chapters of one book can each have an equation (1).
         """
         if tag not in self._targets:
             return ""
-        title = "-".join(re.findall(r"\w+", self.title.lower()))
-        name = f"eq:{title}:{tag}" if title else f"eq:{tag}"
-        return re.sub(r"[^-:.A-Za-z0-9]", lambda found: f".{ord(found[0]):x}.", name)
+        title = slug(self.name or self.title)
+        return encoded(f"eq:{title}:{tag}" if title else f"eq:{tag}")
 
     def anchor(self, block: Display) -> str:
         """The label, for the first display with its tag."""
         return self.label(block.tag) if self._targets.get(block.tag) is block else ""
+
+    def prepared(self, options: Options) -> tuple["Document", Options]:
+        """The document in the chosen language, and the options with what they need from it."""
+
+        def put(content: tuple[Wording, ...]) -> Spans:
+            return tuple(
+                span
+                for item in content
+                for span in ([item] if isinstance(item, Term) else spans(item, options.language))
+            )
+
+        blocks = [_worded(block, put, options) for block in self.blocks]
+        if restated := [pair for pair in CONVENTIONS if options.convention(pair[0]) == pair[1]]:
+            used = {node.head for node in _nodes(blocks) if isinstance(node, Law)}
+            notes = [CONVENTIONS[pair][1] for pair in restated if pair[0] in used]
+            blocks += [Prose(spans(Sentence(note), options.language)) for note in notes]
+        if options.vectors == "bold":
+            options = replace(options, bold=frozenset(_arrays(blocks)))
+        return Document(tuple(blocks), said(self.title, options.language), self.title), options
+
+
+def _worded(block: Block, put: Callable[[Content], Spans], options: Options) -> Block:
+    match block:
+        case Heading():
+            return Heading(put(block.title))
+        case Prose():
+            return replace(block, content=put(block.content))
+        case Table():
+            header, *rows = (tuple(map(put, row)) for row in (block.header, *block.rows))
+            return Table(header, tuple(rows), put(block.caption))
+        case Figure() if options.figures == "hidden":
+            return Prose(put(block.caption))
+        case Figure():
+            return replace(block, caption=put(block.caption))
+    return block
+
+
+def _nodes(blocks: list[Block]) -> Iterator[Term]:
+    for block in blocks:
+        shown: list[Span] = []
+        if isinstance(block, Steps):
+            shown = [block.proof.start, *(step.after for step in block.proof.steps)]
+        elif isinstance(block, Table):
+            shown = [span for row in block.rows for cell in row for span in cell]
+        elif isinstance(block, Prose | Equation):
+            shown = [*block.content] if isinstance(block, Prose) else [block.statement]
+        yield from (node for span in shown if isinstance(span, Term) for node in span.walk())
+
+
+def _arrays(blocks: list[Block]) -> Iterator[tuple[str, bool]]:
+    """The name of each vector and matrix, and whether it is a member of a sequence."""
+    for node in _nodes(blocks):
+        if isinstance(node, Relation) and isinstance(node.right, Space) and node.right.args:
+            name = base_of(node.left.args[0] if isinstance(node.left, Named) else node.left)
+            yield str(name.head), isinstance(node.left, Indexed)
+    for block in blocks:
+        if isinstance(block, Steps):
+            shapes = block.proof.fact.scope.shapes
+            for node in _nodes([block]):
+                symbol = node.args[0] if isinstance(node, Named) else node
+                if isinstance(base_of(symbol), Variable) and shapes.of(node) != SCALAR:
+                    yield base_of(symbol).head, isinstance(symbol, Indexed)

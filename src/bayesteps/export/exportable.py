@@ -1,7 +1,7 @@
 """Every format, for anything that can give its blocks."""
 
 from bayesteps.export import latex, markdown, mathml, text, word
-from bayesteps.export.document import Block, Document
+from bayesteps.export.document import Block, Document, Figure
 from bayesteps.export.options import Options
 
 
@@ -14,29 +14,37 @@ class Exportable:
     def as_document(self) -> Document:
         return Document(tuple(self.blocks()))
 
+    def prepared(self, **options: str) -> tuple[Document, Options]:
+        return self.as_document().prepared(Options.of(**options))
+
+    def pictures(self, form: str) -> dict[str, bytes]:
+        """The files that go beside the LaTeX ("pdf") or the Markdown ("svg"), by their names."""
+        figures = [block for block in self.blocks() if isinstance(block, Figure)]
+        return {f"{figure.name}.{form}": figure.picture.file(form) for figure in figures}
+
     def plain(self, width: int = 100, **options: str) -> str:
-        return text.render(self.as_document(), Options.of(**options), width)
+        return text.render(*self.prepared(**options), width)
 
     def latex(self, document: bool = False, **options: str) -> str:
         """A fragment with labels, or a whole document."""
-        return latex.render(self.as_document(), Options.of(**options), whole=document)
+        return latex.render(*self.prepared(**options), whole=document)
 
     def mathml(self, **options: str) -> str:
         """One `math` element."""
-        return mathml.render(self.as_document(), Options.of(**options))
+        return mathml.render(*self.prepared(**options))
 
     def html(self, document: bool = True, **options: str) -> str:
         """A self-contained page, or a fragment that carries its own style."""
         from bayesteps.export import html  # jinja2 is slow to import
 
-        return html.render(self.as_document(), Options.of(**options), whole=document)
+        return html.render(*self.prepared(**options), whole=document)
 
     def markdown(self, **options: str) -> str:
-        return markdown.render(self.as_document(), Options.of(**options))
+        return markdown.render(*self.prepared(**options))
 
     def docx(self, **options: str) -> bytes:
         """A Word file with editable equations. It needs pandoc."""
-        return word.from_markdown(self.markdown(**options))
+        return word.from_markdown(markdown.render(*self.prepared(**options), embedded=True))
 
     def __str__(self) -> str:
         return self.plain()

@@ -9,19 +9,21 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from bayesteps.export.breaking import broken
-from bayesteps.export.document import Display, Document, Spans
+from bayesteps.export.document import Display, Document
+from bayesteps.export.languages import LANGUAGES
 from bayesteps.export.layout import Page
 from bayesteps.export.lines import Line, chain_lines, display_lines, side_results
 from bayesteps.export.mathml_repair import element, serialised
 from bayesteps.export.measure import formula_width
 from bayesteps.export.options import Options
-from bayesteps.terms import Reference, Term
+from bayesteps.export.phrasing import Spans, said
+from bayesteps.terms import Message, Reference, Term
 from bayesteps.terms.printing import printable
 
 # In ems: the page, the column of reasons beside a derivation, and a piece that fits a phone.
 _WIDTH, _REASONS, _PIECE = 42, 13, 14
 # A browser would break the line between a formula and its full stop.
-_PUNCTUATED = re.compile(r"<math(?:(?!</math>).)*</math>[.,;:)?]+")
+_PUNCTUATED = re.compile(r"<math(?:(?!</math>).)*</math>[.,;:)?。、，；：）]+")
 
 
 @cache
@@ -40,12 +42,18 @@ def render(document: Document, options: Options, whole: bool = True) -> str:
     """A page, or a fragment with its own style, such as a notebook takes."""
     template = _templates().get_template("page.html" if whole else "article.html")
     writer = _Writer(document, Page(_WIDTH, options))
-    return template.render(title=printable(document.title), blocks=document.blocks, writer=writer)
+    return template.render(
+        title=printable(document.title),
+        language=options.language,
+        blocks=document.blocks,
+        writer=writer,
+    )
 
 
-def index(titles: Mapping[str, str]) -> str:
-    """A page that links each file by its title."""
-    return _templates().get_template("index.html").render(title="Contents", titles=titles)
+def index(chapters: Sequence[Mapping[str, tuple[str, str]]], language: str = "en") -> str:
+    """A page of links. Each chapter gives its file and its title in each of its languages."""
+    title, template = said(Message("Contents"), language), _templates().get_template("index.html")
+    return template.render(title=title, chapters=chapters, language=language, names=LANGUAGES)
 
 
 @dataclass(frozen=True)
@@ -91,6 +99,9 @@ class _Writer:
             else:
                 parts.append(printable(str(span)))
         return Markup(_PUNCTUATED.sub(r'<span class="whole">\g<0></span>', Markup().join(parts)))
+
+    def plain(self, content: Spans) -> str:
+        return printable("".join(map(str, content)))
 
     def display(self, display: Display) -> _Chain:
         return self.chain(display_lines(display, self.page.options))

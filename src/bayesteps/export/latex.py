@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from math import ceil
 
 from bayesteps.export.breaking import broken
-from bayesteps.export.document import Block, Display, Document, Heading, Prose, Span, Spans, Table
+from bayesteps.export.document import Block, Display, Document, Figure, Heading, Prose, Table
 from bayesteps.export.layout import Layout, Page, Row
 from bayesteps.export.lines import display_lines, with_asides
 from bayesteps.export.options import Options
+from bayesteps.export.phrasing import Span, Spans
 from bayesteps.terms import Reference, Term
 from bayesteps.terms.names import GREEK
 from bayesteps.terms.printing import LATEX, escaped
@@ -20,7 +21,7 @@ _ROWS_TOGETHER = 16  # a longer table is cut into parts, which stand side by sid
 
 _PREAMBLE = r"""\documentclass[11pt]{article}
 \usepackage[a4paper,textwidth=460pt,vmargin=25mm]{geometry}
-\usepackage{amsmath,amssymb}
+\usepackage{amsmath,amssymb,graphicx}
 %s
 \usepackage[hidelinks]{hyperref}
 \setlength{\parindent}{0pt}
@@ -30,10 +31,13 @@ _PREAMBLE = r"""\documentclass[11pt]{article}
 _LATIN = r"""\usepackage[T1]{fontenc}
 \usepackage{lmodern}"""
 _CJK = r"""%% Compile with XeLaTeX.
-\usepackage{fontspec}
-\setmainfont{Noto Serif CJK %s}
-\XeTeXlinebreaklocale "%s"
-\XeTeXlinebreakskip=0pt plus 1pt"""
+\usepackage[no-math]{fontspec}
+\IfFontExistsTF{Noto Serif CJK %(script)s}{}{\errmessage{Install the Noto Serif CJK fonts}}
+\setmainfont{Noto Serif CJK %(script)s}
+\XeTeXlinebreaklocale "%(locale)s"
+\XeTeXlinebreakskip=0pt plus 1pt
+\linespread{1.15}"""
+_SCRIPTS = {"ja": "JP", "zh-Hans": "SC", "zh-Hant": "TC"}
 
 # Signs that authors type in prose, and that pdflatex has no glyph for.
 _SYMBOLS = str.maketrans(
@@ -82,7 +86,7 @@ def render(document: Document, options: Options, whole: bool = False) -> str:
         joined |= (
             isinstance(before, Display)
             and isinstance(block, Prose)
-            and (str(block.content[0])[:1].islower())
+            and (block.continues or str(block.content[0])[:1].islower())
         )
         body += ("\n" if joined else "\n\n") + writer.block(block)
         before = block
@@ -90,14 +94,16 @@ def render(document: Document, options: Options, whole: bool = False) -> str:
     if not whole:
         return rf"\section{{{title}}}" + "\n\n" + body if title else body
     front = rf"{{\centering\LARGE {title}\par\medskip}}" + "\n\n" if title else ""
-    preamble = _PREAMBLE % _fonts(title + body)
+    preamble = _PREAMBLE % _fonts(title + body, options.language)
     return f"{preamble}\n\\begin{{document}}\n{front}{body}\n\\end{{document}}\n"
 
 
-def _fonts(source: str) -> str:
-    if re.search("[\u3040-\u30ff]", source):
-        return _CJK % ("JP", "ja")
-    return _CJK % ("SC", "zh") if re.search("[\u0400-\u04ff\u2e80-\uffef]", source) else _LATIN
+def _fonts(source: str, language: str) -> str:
+    if language == "en" and re.search("[\u0400-\u04ff\u2e80-\uffef]", source):
+        language = "ja" if re.search("[\u3040-\u30ff]", source) else "zh-Hans"
+    if language == "en":
+        return _LATIN
+    return _CJK % {"script": _SCRIPTS[language], "locale": language[:2]}
 
 
 def _words(words: str) -> str:
@@ -119,6 +125,11 @@ class _Writer:
             if any(self.page.span_width(formula) > self.page.width / 2 for formula in formulas):
                 return rf"{{\raggedright {words}\par}}"  # too few spaces to justify
             return rf"\textbf{{{words}}}" if block.verdict else words
+        if isinstance(block, Figure):
+            share = min(block.picture.size[0] / 6.4, 1)  # of a line of 6.4 inches
+            image = rf"\includegraphics[width={share:.2f}\linewidth]{{{block.name}.pdf}}"
+            caption = rf"\parbox{{.9\linewidth}}{{\centering\small {self.inline(block.caption)}}}"
+            return f"\\begin{{figure}}[!htbp]\\centering\n{image}\n\n{caption}\n\\end{{figure}}"
         return self.table(block) if isinstance(block, Table) else self.display(block)
 
     def inline(self, content: Spans) -> str:

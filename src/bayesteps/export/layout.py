@@ -1,15 +1,19 @@
 """Fitting the lines of a display to a page: what goes on each row, and where the reasons go."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from bayesteps.export.breaking import broken
-from bayesteps.export.document import Span, Spans, Table
+from bayesteps.export.document import Table
 from bayesteps.export.lines import Line, relation_sign
 from bayesteps.export.measure import columns, formula_width, prose_width
 from bayesteps.export.options import Options
+from bayesteps.export.phrasing import HAN, Span, Spans, spans
 from bayesteps.terms import Term
 from bayesteps.terms.printing import LATEX, TEXT
+
+_BREAK = re.compile(f"(?= )|(?<={HAN}|[、。，；：])(?={HAN})")
 
 
 @dataclass(frozen=True)
@@ -57,7 +61,9 @@ class Page:
         return Row(
             "" if line.left is None else self.show(line.left),
             f"{sign} {self.show(line.right)}".lstrip(),
-            () if self.options.reasons == "hidden" else line.reason,
+            spans(line.step.reason, self.options.language)
+            if line.step and self.options.reasons != "hidden"
+            else (),
         )
 
     def fit(self, lines: Sequence[Line], tag: str = "") -> Layout:
@@ -117,18 +123,19 @@ class Page:
             if type(span) is not str:
                 words[-1].append(span)
                 continue
-            first, *rest = span.split(" ")
+            first, *rest = _BREAK.split(span)
             words[-1].append(first)
             words.extend([word] for word in rest)
         rows: list[list[Span]] = []
         used = width
         for word in words:
             size = sum(map(self.span_width, word))
-            used += self.span_width(" ") + size
+            used += size
             if used > width or not rows:
                 rows.append([])
-                used = size
-            for span in [" ", *word] if rows[-1] else word:
+                word[:1] = [span.lstrip() if type(span) is str else span for span in word[:1]]
+                used = sum(map(self.span_width, word))
+            for span in word:
                 if rows[-1] and type(span) is type(rows[-1][-1]) is str:
                     rows[-1][-1] = f"{rows[-1][-1]}{span}"
                 elif span != "":

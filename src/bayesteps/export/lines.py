@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from bayesteps.export.document import Block, Display, Equation, Prose, Spans, Steps, spans
+from bayesteps.export.document import Block, Display, Equation, Prose, Steps
+from bayesteps.export.marking import braced, highlighted
 from bayesteps.export.options import Options
+from bayesteps.export.phrasing import said, spans
 from bayesteps.proof import Proof, Step
 from bayesteps.terms import Derivative, Message, Proportional, Relation, State, Term
 from bayesteps.terms.printing import Notation, Printer
@@ -17,10 +19,6 @@ class Line:
     left: Term | None  # None where it goes on from the line above
     right: Term
     step: Step | None = None  # None for a formula that stands by itself
-
-    @property
-    def reason(self) -> Spans:
-        return spans(self.step.reason) if self.step else ()
 
 
 def relation_sign(step: Step, notation: Notation) -> str:
@@ -58,7 +56,28 @@ def display_lines(display: Display, options: Options) -> list[Line]:
     if options.detail == "brief" or not proof.steps:
         return [Line(None, proof.fact.statement)]
     steps = tuple(_finest(proof.steps)) if options.detail == "full" else proof.steps
-    return chain_lines(steps, proof.start)
+    return list(
+        _marked(
+            chain_lines(steps, proof.start), proof.start, replace(options, **dict(display.marks))
+        )
+    )
+
+
+def _marked(lines: list[Line], start: Term, options: Options) -> Iterator[Line]:
+    """Braces go on the first line that they fit, and on the posterior that it comes from."""
+    named: dict[int, tuple[Term, Term]] = {}
+    for place, line in enumerate(lines if options.braces == "bayes" else ()):
+        if line.step and line.step.relation in "=∝" and not named:
+            pair = braced(start, line.right, lambda name: said(name, options.language))
+            named = {place: pair} if pair else {}
+    for place, line in enumerate(lines):
+        left = next((pair[0] for pair in named.values() if line.left == start), line.left)
+        if place in named:
+            yield Line(left, named[place][1], line.step)
+        elif options.highlight == "changes" and line.step and not line.step.concludes:
+            yield Line(left, highlighted(line.step.before, line.right), line.step)
+        else:
+            yield replace(line, left=left)
 
 
 def _blanked(line: Line) -> Line:
@@ -107,8 +126,10 @@ def with_asides(blocks: Sequence[Block], options: Options) -> Iterator[Block]:
         if options.detail == "full" and isinstance(block, Steps) and not block.hidden:
             asides = list(_asides(block.proof.steps))
             for position, aside in enumerate(asides):
-                yield Prose(spans(Message("Next,") if position else Message("First,")))
+                yield Prose(
+                    spans(Message("Next,") if position else Message("First,"), options.language)
+                )
                 yield Steps(aside)
             if asides:
-                yield Prose(spans(Message("Then")))
+                yield Prose(spans(Message("Then"), options.language))
         yield block

@@ -3,20 +3,22 @@
 import re
 from collections.abc import Iterable
 
-from bayesteps.export.document import Block, Display, Document, Heading, Prose, Spans, Table
+from bayesteps.export.document import Block, Display, Document, Figure, Heading, Prose, Table
 from bayesteps.export.layout import Page
 from bayesteps.export.lines import display_lines, with_asides
 from bayesteps.export.options import Options
+from bayesteps.export.phrasing import Spans
 from bayesteps.terms import Term
 from bayesteps.terms.printing import LATEX, printable
 
 _WIDTH = 40  # ems
 
 
-def render(document: Document, options: Options) -> str:
+def render(document: Document, options: Options, embedded: bool = False) -> str:
+    """A figure is a link to its file, or is `embedded`."""
     page = Page(_WIDTH, options)
     parts = ["# " + _inline((document.title,), page)] if document.title else []
-    parts += [_block(block, page) for block in with_asides(document.blocks, options)]
+    parts += [_block(block, page, embedded) for block in with_asides(document.blocks, options)]
     return "\n\n".join(parts)
 
 
@@ -39,7 +41,10 @@ def _inline(content: Spans, page: Page) -> str:
     return re.sub(r"^(\(?\w{1,9}(?=[.)] )|(?=[-+=:%]))", r"\1\\", source.strip())
 
 
-def _block(block: Block, page: Page) -> str:
+def _block(block: Block, page: Page, embedded: bool) -> str:
+    if isinstance(block, Figure):
+        address = block.picture.address("png") if embedded else f"{block.name}.svg"
+        return f"![]({address})\n\n{_inline(block.caption, page)}"
     if isinstance(block, Heading):
         return "## " + _inline(block.title, page)
     if isinstance(block, Prose):

@@ -3,14 +3,16 @@
 from collections.abc import Iterable, Iterator, Sequence
 from xml.etree.ElementTree import Element, SubElement
 
-from bayesteps.export.document import Block, Display, Document, Heading, Prose, Spans, Table
+from bayesteps.export.document import Block, Display, Document, Figure, Heading, Prose, Table
 from bayesteps.export.layout import Page
 from bayesteps.export.lines import display_lines, with_asides
 from bayesteps.export.mathml_repair import element, prose, serialised
 from bayesteps.export.options import Options
+from bayesteps.export.phrasing import Spans
 from bayesteps.terms import Term
 
 _WIDTH = 42  # ems
+_XHTML = "http://www.w3.org/1999/xhtml"
 
 
 def render(document: Document, options: Options) -> str:
@@ -46,6 +48,11 @@ def _block(block: Block, page: Page) -> Iterator[Element]:
     if isinstance(block, Heading | Prose):
         content = block.title if isinstance(block, Heading) else block.content
         yield from (_inline(row, page) for row in page.wrapped(content, page.width))
+    elif isinstance(block, Figure):
+        holder = Element("mtext")  # MathML has no image of its own that browsers show
+        SubElement(holder, "img", xmlns=_XHTML, src=block.picture.address(), alt="")
+        yield holder
+        yield from _block(Prose(block.caption), page)
     elif isinstance(block, Table):
         yield from [_inline(block.caption, page)] if block.caption else []
         rows = [[_inline(cell, page, "1em") for cell in row] for row in (block.header, *block.rows)]

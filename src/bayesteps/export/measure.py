@@ -38,7 +38,8 @@ _WIDTHS = {
     **{",": 0.45, r"\,": 0.17, r"\;": 0.28, r"\arctan": 3.2},
 }
 _STACKS = (r"\frac", r"\binom", r"\underset")
-_LIMITS = (r"\sum", r"\prod", r"\max", r"\min")
+_BRACES = (r"\underbrace", r"\overbrace")
+_LIMITS = (*_BRACES, r"\sum", r"\prod", r"\max", r"\min")
 _SILENT = re.compile(r"\\(math[a-z]+|boldsymbol|text|bar|hat|tilde|vec|dot|check|overline)")
 
 
@@ -69,6 +70,8 @@ def _atom(token: str, tokens: Iterator[str]) -> float:
         return _row(tokens)
     if token.startswith(r"\begin"):
         return _row(tokens) + 2.5
+    if token in (*_BRACES, r"\boxed"):
+        return _atom(next(tokens), tokens) + 0.7
     if token in _STACKS:
         padding = 1.5 if token == r"\binom" else 0.3
         return max(_atom(next(tokens), tokens) for _ in range(2)) + padding

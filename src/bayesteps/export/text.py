@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from bayesteps.export.document import Block, Display, Document, Heading, Prose, Spans, Table
+from bayesteps.export.document import Block, Display, Document, Figure, Heading, Prose, Table
 from bayesteps.export.layout import Page
 from bayesteps.export.lines import display_lines, with_asides
 from bayesteps.export.measure import columns
 from bayesteps.export.options import Options
+from bayesteps.export.phrasing import Spans
 from bayesteps.terms import Term
 from bayesteps.terms.printing import printable
 
@@ -47,6 +48,9 @@ def _block(block: Block, page: Page) -> Iterator[list[Run]]:
     elif isinstance(block, Prose):
         for row in page.wrapped(block.content, page.width):
             yield [(_inline(row, page), block.verdict)]
+    elif isinstance(block, Figure):
+        for row in page.wrapped(block.caption, page.width):
+            yield [(_INDENT + _inline(row, page), "reason")]
     elif isinstance(block, Table):
         yield from _table(block, page)
     else:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from bayesteps.export.document import Block, Equation, Prose, Steps, Table, sentence
 from bayesteps.export.lines import is_derivative
-from bayesteps.export.phrasing import series
+from bayesteps.export.phrasing import provisos, series
 from bayesteps.outcome import Outcome, Verdict
 from bayesteps.proof import Proof
 from bayesteps.semantics import counterexample
@@ -32,7 +32,7 @@ def proof_blocks(
     """The steps, and where they hold."""
     steps = Steps(proof, "" if tag is None else str(tag))
     if conditions := tuple(conditions):
-        provided = sentence(Message("provided that {0}", series(conditions)), continues=True)
+        provided = sentence(Message("provided that {0}", provisos(conditions)), continues=True)
         return steps, provided, *derivative_blocks(proof)
     return steps, *derivative_blocks(proof)
 

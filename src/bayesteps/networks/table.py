@@ -12,7 +12,6 @@ from typing import Any
 
 from bayesteps.errors import LimitError, ModelError
 from bayesteps.export import Block, Exportable, Prose, document
-from bayesteps.export.document import spans
 from bayesteps.rules.cases import number, rounded
 from bayesteps.terms import (
     Density,
@@ -262,7 +261,7 @@ class Table(Exportable):
             self.rescaled
         )
         table = document.Table(tuple(header), tuple(rows), (self.density(),))
-        return table, *[Prose(spans(note)) for note in notes]
+        return table, *[Prose((note,)) for note in notes]
 
     def _shown(self, value: Fraction) -> document.Spans:
         term = self.written(value)

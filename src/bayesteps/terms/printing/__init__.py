@@ -1,6 +1,6 @@
 """Terms as LaTeX and as Unicode text. The two share one printer, and differ in their signs."""
 
-from bayesteps.terms.printing.arithmetic import Level
+from bayesteps.terms.printing.arithmetic import Level, Marked
 from bayesteps.terms.printing.notation import LATEX, TEXT, Notation, escaped, printable, unescaped
 from bayesteps.terms.printing.statements import Printer
 from bayesteps.terms.term import Term
@@ -11,8 +11,8 @@ def latex(term: Term, notation: Notation = LATEX) -> str:
     return Printer(notation).show(term).source
 
 
-def text(term: Term) -> str:
-    return Printer(TEXT).show(term).source
+def text(term: Term, notation: Notation = TEXT) -> str:
+    return Printer(notation).show(term).source
 
 
 def for_sympy(term: Term, notation: Notation, printer: object) -> str:

@@ -24,6 +24,7 @@ from bayesteps.terms.term import (
     ONE,
     Call,
     Constant,
+    Headed,
     Minus,
     Number,
     Over,
@@ -46,6 +47,11 @@ class Printed(NamedTuple):
     reach: Level = Level.ATOM
 
 
+class Marked(Headed):
+    """A part of a line in a box or under a brace, for printing only. The head is (sign, label)."""
+
+
+_MARK = re.compile(r"\\(?:boxed|underbrace|overbrace)\{|⟦")
 _PREFIXES = ("log", "sin", "cos", "tan", "arctan", "tanh", "det")
 # Letters that a reader takes for a function when a bracket follows.
 _FUNCTION_LETTERS = (*"pqPQfghFGEH", "Gamma", "Phi", "phi", "psi")
@@ -86,6 +92,11 @@ class ArithmeticPrinter:
     def _unknown(self, term: Term) -> Printed:
         name = type(term).__name__ if term.head is None else str(term.head)
         return self.applied(self.notation.operator(name), self.listed(term.args))
+
+    def _marked(self, term: Marked) -> Printed:
+        (sign, label), inner = term.head, self.show(term.args[0])
+        source = self.notation[sign] % (inner.source, label and self.notation.word(label))
+        return inner._replace(source=source)
 
     def _number(self, term: Number) -> Printed:
         value = term.value
@@ -163,6 +174,7 @@ class ArithmeticPrinter:
     def _between(self, left: Term, right: Term, before: str, after: str, style: str) -> str:
         if style in ("cdot", "times"):
             return self.notation[style]
+        after = _MARK.sub("", after)
         letter = left.name if isinstance(left, Variable) else ""
         if (
             after[:1] in "0123456789"
@@ -199,9 +211,9 @@ class ArithmeticPrinter:
             inside = self.at(term.base, Level.LIST if notation.is_latex else Level.ATOM)
             return Printed(notation["root"] % inside.source, Level.POWER)
         name, order = term.base.head, term.exponent.head
-        if term.style == "merged" and isinstance(term.base, Variable) and name.endswith("^2"):
-            if isinstance(term.exponent, Number) and order.denominator == 1:  # σ⁴ for (σ²)²
-                return self._power(Power(Variable(name[:-2]), Number(2 * order)))
+        merged = term.style == "merged" and isinstance(term.base, Variable) and name.endswith("^2")
+        if merged and isinstance(term.exponent, Number) and order.denominator == 1:  # σ⁴ for (σ²)²
+            return self._power(Power(Variable(name[:-2]), Number(2 * order)))
         exponent = self.script(term.exponent)
         if term.base == EULER and (term.style == "exp" or notation.is_tall(exponent)):
             source = self.applied(notation["exp"], self.show(term.exponent).source).source
@@ -226,7 +238,7 @@ class ArithmeticPrinter:
                 above = notation.raised(notation[name])
                 return Printed(self.at(first, Level.ATOM).source + above, Level.POWER)
             case "identity":
-                return Printed("I" + notation.lowered(self.script(first)))
+                return Printed(notation[name] + notation.lowered(self.script(first)))
             case "binomial":
                 return Printed(notation[name] % tuple(self.show(arg).source for arg in term.args))
             case "besseli" | "multigamma":

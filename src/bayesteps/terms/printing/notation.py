@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from bayesteps.terms.names import GREEK, Spelling, spelling
+from bayesteps.terms.names import GREEK, Spelling, spelling, stem
 
 # name: (LaTeX, text). Each %s takes one printed part.
 _SIGNS = {
@@ -71,6 +71,10 @@ _SIGNS = {
     "matrix": (r"\begin{pmatrix} %s \end{pmatrix}", "[%s]"),
     "next row": (r" \\ ", "; "),
     "next column": (" & ", ", "),
+    "box": (r"\boxed{%s}%s", "⟦%s⟧%s"),
+    "underbrace": (r"\underbrace{%s}_{%s}", "[%s]_%s"),
+    "overbrace": (r"\overbrace{%s}^{%s}", "[%s]_%s"),
+    "identity": ("I", "I"),
     "upright": (r"\mathrm{%s}", "%s"),
     "accent bold": (r"\boldsymbol{%s}", "%s"),
     "accent cal": (r"\mathcal{%s}", "%s"),
@@ -123,6 +127,7 @@ def unescaped(source: str) -> str:
 class Notation:
     signs: Mapping[str, str]
     is_latex: bool
+    bold: frozenset[tuple[str, bool]] = frozenset()  # names, and whether with an index
 
     def __getitem__(self, name: str) -> str:
         return self.signs[name]
@@ -165,6 +170,8 @@ class Notation:
         if not (parts := spelling(name)):
             quoted = len(name) > 2 and name[0] == name[-1] == '"'
             return self.word(name[1:-1] if quoted else name) + below
+        if (stem(name), bool(index)) in self.bold and "bold" not in parts.accents:
+            parts = parts._replace(accents=("bold", *parts.accents))
         source = self._letter(parts)
         if parts.subscript:
             source += self.lowered(self._script(parts.subscript))

@@ -7,7 +7,14 @@ from itertools import pairwise
 from typing import cast
 
 from bayesteps.errors import TermError
-from bayesteps.terms.abbreviations import Average, Entropy, Expectation, Information, Named, Variance
+from bayesteps.terms.abbreviations import (
+    Average,
+    Entropy,
+    Expectation,
+    Information,
+    Named,
+    Variance,
+)
 from bayesteps.terms.binders import (
     Counted,
     Derivative,

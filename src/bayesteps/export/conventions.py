@@ -1,0 +1,37 @@
+"""Families in the author's parameterisation. Only the printing changes, and a sentence says so."""
+
+from collections.abc import Callable
+from math import isqrt
+
+from bayesteps.terms import HALF, ONE, Call, Message, Number, Over, Power, Term, Variable
+
+
+def _root(variance: Term) -> Term:
+    if isinstance(variance, Variable) and variance.name.endswith("^2"):
+        return Variable(variance.name[:-2])
+    if isinstance(variance, Power) and variance.exponent == Number(2):
+        base = variance.base  # σ and τ are scales by convention; any other letter may be negative
+        scale = isinstance(base, Variable) and base.name.startswith(("sigma", "tau"))
+        return base if scale or isinstance(base, Number) and base.value > 0 else Call("abs", base)
+    if isinstance(variance, Number) and isqrt(int(abs(variance.value))) ** 2 == variance.value:
+        return Number(isqrt(int(variance.value)))
+    return Power(variance, HALF, style="root")
+
+
+def _reciprocal(term: Term) -> Term:
+    if isinstance(term, Over):
+        return term.args[1] if term.args[0] == ONE else term.with_args(*term.args[::-1])
+    if isinstance(term, Number) and term.value:
+        return Number(1 / term.value, style=term.style)
+    if isinstance(term, Power) and term.exponent in (Number(-1), -ONE):
+        return term.base
+    return Power(term, Number(-1))  # which serves for a matrix too
+
+
+# (family, convention): what becomes of its last parameter, and what that is then called
+CONVENTIONS: dict[tuple[str, str], tuple[Callable[[Term], Term], Message]] = {
+    ("Normal", "sd"): (_root, Message("a normal is written with its standard deviation")),
+    ("Normal", "precision"): (_reciprocal, Message("a normal is written with its precision")),
+    ("Gamma", "scale"): (_reciprocal, Message("a gamma is written with its shape and scale")),
+    ("Exponential", "scale"): (_reciprocal, Message("an exponential is written with its scale")),
+}
