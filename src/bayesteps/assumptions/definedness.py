@@ -42,6 +42,8 @@ from bayesteps.terms import (
     substitute,
 )
 
+_QUANTIFIABLE = Total | Sum | Product | ForEach
+
 
 class _Condition(NamedTuple):
     statement: Term
@@ -230,5 +232,5 @@ def _of_binder(binder: Binder) -> Iterator[_Condition]:
             (*condition.binders, binder),
             condition.guards if product else (*condition.guards, *weights),
             condition.local or not bound.isdisjoint(condition.statement.symbols),
-            condition.expressible and not shadowed and isinstance(binder, Total | Sum | Product),
+            condition.expressible and not shadowed and isinstance(binder, _QUANTIFIABLE),
         )
