@@ -34,6 +34,7 @@ from bayesteps.terms import (
     Density,
     Derivative,
     Group,
+    Listed,
     Minus,
     Named,
     Optimum,
@@ -196,6 +197,19 @@ def piecewise(statement: Term, scope: Scope) -> None:
         pairs = [(left, right)]
     for one, other in pairs:
         require(same_by_cases(one, other, scope), "{0} was not shown to be {1}", one, other)
+
+
+@primitive
+def comparison(statement: Term, scope: Scope, values: Term) -> None:
+    """Of the listed values, which hold all the candidates, one does better than each other."""
+    optimum, point = _of_formula(statement)
+    listed = isinstance(values, Listed) and len(optimum.bound) == 1
+    require(listed, "{0} does not list the values of one unknown", values)
+    require_all([Relation("∈", optimum.bound[0], values)], candidates(optimum, scope))
+    require_all(admission(optimum, scope, optimum.body, point), scope)
+    best = at_point(optimum.body, optimum, point)
+    rivals = [at_point(optimum.body, optimum, value) for value in values.args if value != point]
+    require_all([best > f if optimum.head == "argmax" else best < f for f in rivals], scope)
 
 
 def restricted_to(optimum: Optimum, unknowns: tuple[Term, ...], body: Term) -> Optimum:

@@ -66,12 +66,15 @@ def ground(scope: Scope, optimum: Optimum) -> Scope:
 
 
 def _is_anywhere(unknown: Takes, density: Density, scope: Scope) -> bool:
-    """Whether it has no prior or one that fills its range, and no other condition depends on it."""
+    """Whether the conditions have mass at each value of the unknown, by the laws of their own."""
     assumptions = scope.assumptions
     priors = laws_of(assumptions, unknown.variable)
     others = [item.variable for item in density.given if isinstance(item, Takes)]
-    return all(law.law and not (law.discrete or law.parents) for law in priors) and not any(
-        unknown.variable in ancestors(assumptions, other) for other in others
+    below = [v for v in others if unknown.variable in ancestors(assumptions, v)]
+    return (
+        all(law.law and not (law.discrete or law.parents) for law in priors)
+        and all(law.law and not law.support for v in below for law in laws_of(assumptions, v))
+        and all(laws_of(assumptions, v) for v in below)
     )
 
 

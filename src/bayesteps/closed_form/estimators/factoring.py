@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from bayesteps.assumptions import Scope
+from bayesteps.closed_form.estimators.ranges import MOST_OPTIONS
 from bayesteps.closed_form.estimators.statistics import shows_sum
 from bayesteps.closed_form.forms import Forms, forms
 from bayesteps.closed_form.matrices import estimates
@@ -19,8 +20,10 @@ from bayesteps.terms import (
     Product,
     Sum,
     Term,
+    Times,
     as_term,
     plus,
+    substitute,
 )
 
 
@@ -38,7 +41,7 @@ def factored(term: Term, optimum: Optimum, scope: Scope, style: str = "") -> Fac
     for x in optimum.bound:
         constant, part = without_constants(constant, x, scope)
         parts.append(part)
-    term = product(*parts)
+    term = _unrolled(product(*parts), optimum)
     for x in optimum.bound[1:]:
         term = forms(scope, x).tidy(term) if _is_exponent(x, term) else term
     found = _factored(term, optimum, forms(scope, optimum.bound[0]), style)
@@ -46,6 +49,16 @@ def factored(term: Term, optimum: Optimum, scope: Scope, style: str = "") -> Fac
         plain = _factored(term, optimum, forms(scope), style)
         found = min(found, plain, key=lambda way: size(way.logarithm))
     return found._replace(constant=product(constant, found.constant))
+
+
+def _unrolled(term: Term, optimum: Optimum) -> Term:
+    """A short product with kinks, factor by factor, so that they can be put in order."""
+    match term:
+        case Product(index, Number(first), Number(last), body) if last - first < MOST_OPTIONS:
+            if any(node.head == "abs" and moves(node, optimum) for node in body.walk()):
+                run = range(int(first), int(last) + 1)
+                return product(*[substitute(body, {index: Number(at)}) for at in run])
+    return term.map(lambda part: _unrolled(part, optimum)) if isinstance(term, Times) else term
 
 
 def _is_exponent(x: Term, term: Term) -> bool:
@@ -60,7 +73,7 @@ def _has_squares(term: Term, optimum: Optimum) -> bool:
 
 def _factored(term: Term, optimum: Optimum, tidy: Forms, style: str) -> Factored:
     number, powers = tidy.monomial(term)
-    fixed, moving, logarithms = {}, {}, []
+    fixed, moving, logarithms, exponents = {}, {}, [], []
     for base, order in powers.items():
         if base == EULER:
             parts = _summands(as_term(order), optimum, tidy)
@@ -69,14 +82,14 @@ def _factored(term: Term, optimum: Optimum, tidy: Forms, style: str) -> Factored
                 fixed[base] = written_sum(constants)
             if varying:
                 moving[base] = tidy.total(varying)
-            logarithms += map(written, varying)
+            exponents += map(written, varying)
         elif moves(base, optimum) or moves(as_term(order), optimum):
             moving[base] = order
             logarithms.append(_multiple(tidy.monomial(as_term(order)), base, style))
         else:
             fixed[base] = order
     constant, kernel = written(Monomial(number, fixed)), written(Monomial(UNIT, moving))
-    return Factored(constant, kernel, plus(*logarithms))
+    return Factored(constant, kernel, plus(*logarithms, *exponents))
 
 
 def _summands(exponent: Term, optimum: Optimum, tidy: Forms) -> list[Monomial]:

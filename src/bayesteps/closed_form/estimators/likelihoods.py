@@ -20,6 +20,7 @@ from bayesteps.proof import Step, Undecided
 from bayesteps.terms import (
     EULER,
     ONE,
+    ZERO,
     Call,
     Density,
     Group,
@@ -32,6 +33,7 @@ from bayesteps.terms import (
     Times,
     base_of,
     equal,
+    fraction_parts,
 )
 
 
@@ -86,6 +88,8 @@ def to_formula(optimum: Optimum, scope: Scope) -> list[Step]:
     steps = _in_turn(reached, scope)
 
     if (fact := _logarithm(found, kernel, witness, scope)) is None:
+        if optimum.bound[1:] and (unmet := missing(_exponents(found.kernel, optimum), scope)):
+            raise Provided(optimum, unmet)  # a zero of the likelihood hides the other unknowns
         return steps
     if collects and not limits and (logs or _is_exponential(found.kernel)):
         action = Message("expand the logarithm") if logs else Message("take logarithms")
@@ -115,6 +119,11 @@ def _logarithm(found: Factored, kernel: Optimum, witness: Term, scope: Scope) ->
             logged = _over(kernel, found.logarithm)
             return objectives.logarithm(equal(kernel, logged), scope, witness)
     return None
+
+
+def _exponents(kernel: Term, optimum: Optimum) -> list[Term]:
+    powers = [factor for factor in fraction_parts(kernel)[0] if isinstance(factor, Power)]
+    return [power.exponent > ZERO for power in powers if not moves(power.exponent, optimum)]
 
 
 def _reason(line: Step, optimum: Optimum) -> Message:

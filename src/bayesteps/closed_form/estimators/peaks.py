@@ -3,11 +3,12 @@
 from contextlib import suppress
 from itertools import pairwise
 
+from bayesteps.algebra import identical
 from bayesteps.assumptions import Scope
-from bayesteps.closed_form.estimators.ranges import Span, has_hole, span_of
+from bayesteps.closed_form.estimators.ranges import Span, has_hole, options, span_of
+from bayesteps.closed_form.estimators.scores import called, partial_derivative, signed_derivative
 from bayesteps.closed_form.estimators.slopes import (
     NoClosedForm,
-    Slope,
     above_zero,
     differentiated,
     kinks,
@@ -18,33 +19,27 @@ from bayesteps.closed_form.estimators.statistics import shortest
 from bayesteps.closed_form.forms import forms
 from bayesteps.closed_form.lines import Provided, linked
 from bayesteps.closed_form.matrices import estimates
-from bayesteps.closed_form.monomials import size, written_sum
+from bayesteps.closed_form.monomials import written_sum
 from bayesteps.families.formulas import log
 from bayesteps.kernel import Refusal, maximum
-from bayesteps.kernel.algebra import algebra
 from bayesteps.kernel.maximum import Stretch, between, candidates, piecewise, restricted_to
-from bayesteps.kernel.objectives import admission, at_point
-from bayesteps.kernel.supports import INFINITE, Interval, shown, supposing
-from bayesteps.proof import Proof, Step, Undecided, chained
+from bayesteps.kernel.objectives import admission, as_optimum, at_point, moves
+from bayesteps.kernel.supports import INFINITE, Interval, shown, supposing, unsettled
+from bayesteps.proof import Step, Undecided
+from bayesteps.rules.optima import with_objective
 from bayesteps.terms import (
-    ONE,
     ZERO,
     Call,
-    Density,
     Derivative,
     Group,
+    Listed,
     Message,
     Minus,
-    Named,
     Optimum,
-    Over,
-    Plus,
     Power,
     Term,
-    Variable,
     equal,
     fraction_parts,
-    fresh,
     plus,
     substitute,
 )
@@ -63,6 +58,8 @@ def peak(optimum: Optimum, scope: Scope) -> list[Step]:
     (x,) = optimum.bound
     if scope.shapes.has_arrays(x):
         return estimates.peak(optimum, scope)
+    if values := options(x, candidates(optimum, scope)):
+        return [_among(values, optimum, scope)]
     if not has_hole(x, candidates(optimum, scope)):
         return [_on_interval(optimum, scope)]
     for side in (x > ZERO, x < ZERO):
@@ -71,7 +68,18 @@ def peak(optimum: Optimum, scope: Scope) -> list[Step]:
             fact = maximum.reflection(equal(optimum, half), scope)
             reason = Message("a value of the other sign does worse than its negative")
             return [Step(fact, "reflection", reason), *peak(half, scope)]
+    if identical(optimum.body, substitute(optimum.body, {x: Minus(x)}), candidates(optimum, scope)):
+        reason = "there is no single best point, since {0} does as well as {1}; assume {2}"
+        raise Undecided(Message(reason, Minus(x), x, x > ZERO))
     raise Undecided(Message("the two sides of {0} were not compared", equal(x, ZERO)))
+
+
+def _among(values: tuple[Term, ...], optimum: Optimum, scope: Scope) -> Step:
+    for value in values:
+        with suppress(Refusal):
+            fact = maximum.comparison(equal(optimum, value), scope, Listed(*values))
+            return Step(fact, "comparison", Message("compare the objective at {0}", values))
+    raise Undecided(Message("none of {0} was shown to do better than all the others", values))
 
 
 def _on_interval(optimum: Optimum, scope: Scope) -> Step:
@@ -86,10 +94,12 @@ def _on_interval(optimum: Optimum, scope: Scope) -> Step:
         raise Provided(optimum, unmet)
     evidence = [Group(*stretch) for stretch in stretches]
     fact = maximum.maximum(equal(optimum, point), scope, studied, *evidence)
-    name = _called(f, scope)
+    name = called(f, scope)
     start = Derivative(x, x, name if studied == f else log(name))
     lemmas = tuple(
-        _lemma(slope, start, rising, between(region, x, *slope.stretch[:2]), len(slopes) > 1)
+        signed_derivative(
+            slope, start, rising, between(region, x, *slope.stretch[:2]), len(slopes) > 1
+        )
         for slope in slopes
     )
     smooth = len(stretches) == 1 and point == stretches[0].turn and x in stretches[0].gap.symbols
@@ -149,50 +159,6 @@ def _reason(stretches: list[Stretch], point: Term, rising: bool, logged: bool) -
     return Message(reason, slope, up, first.turn, down)
 
 
-def _lemma(slope: Slope, start: Term, rising: bool, inside: Scope, kinked: bool) -> Proof:
-    """The derivative, then in a form that shows its sign."""
-    (lower, upper, turn, _, gap), x = slope.stretch, start.args[0]
-    verdict = Message("which is zero at {0}", equal(x, turn))
-    if x not in gap.symbols:
-        up = (gap == ONE) == rising
-        verdict = Message("which is positive") if up else Message("which is negative")
-    if kinked:
-        verdict = Message("for {0}, {1}", _range(x, lower, upper), verdict)
-    terms, factored = slope.terms, slope.factored
-    if isinstance(terms, Plus) and kinked and size(factored) < size(terms):
-        terms = factored
-    plain = not isinstance(terms, Plus) or Over not in terms.kinds
-    if plain or factored == terms or size(factored) > 2 * size(terms):
-        return chained([_line(start, terms, verdict, inside)], inside)
-    first = _line(start, terms, Message("differentiate"), inside)
-    return chained([first, _line(terms, factored, verdict, inside)], inside)
-
-
-def _called(objective: Term, scope: Scope) -> Named:
-    """The objective under a short name: ℓ for a log-likelihood, and otherwise g."""
-    problem = Group(objective, *scope.assumptions.statements, *scope.assumptions.claims)
-    taken = {node for node in problem.walk() if isinstance(node, Variable)}
-    is_logarithm = Density in problem.kinds and isinstance(objective, Plus | Minus)
-    return Named(fresh(Variable("ell" if is_logarithm else "g"), taken), objective)
-
-
-def _merged(term: Term) -> Term:
-    """With σ⁴ for (σ²)²."""
-    if isinstance(term, Power) and isinstance(term.base, Variable) and not term.style:
-        return term.with_style("merged")
-    return term if isinstance(term, Named) else term.map(_merged)
-
-
-def _range(x: Term, lower: Term, upper: Term) -> Term:
-    if lower in INFINITE or upper in INFINITE:
-        return x < upper if lower in INFINITE else x > lower
-    return ((lower < x) & (x < upper)).with_style("chain")
-
-
-def _line(before: Term, after: Term, reason: Message, scope: Scope) -> Step:
-    return Step(algebra(equal(_merged(before), _merged(after)), scope), "derivative", reason)
-
-
 def _profiled(optimum: Optimum, scope: Scope) -> Step:
     failures: list[Exception] = []
     for x in optimum.bound:
@@ -208,16 +174,29 @@ def _profiled(optimum: Optimum, scope: Scope) -> Step:
     raise NoClosedForm(*[differentiated(optimum.body, x, inside) for x in optimum.bound])
 
 
+def _for_any(
+    inner: Optimum, shell: Optimum, whole: Optimum, scope: Scope
+) -> tuple[Optimum, list[Step]]:
+    """The best point of `inner`, and the range of the others, narrowed as far as `whole` allows."""
+    try:
+        return shell, peak(inner, candidates(shell, scope))
+    except Provided as failure:
+        new = [c for c in failure.conditions if moves(c, shell) and c not in shell.constraints]
+        if not new or unsettled(new, candidates(whole, scope)):
+            raise
+    narrower = shell.with_args(shell.args[0], Group(*shell.constraints, *new), shell.body)
+    return _for_any(inner, as_optimum(narrower), whole, scope)
+
+
 def _starting_with(x: Term, optimum: Optimum, scope: Scope) -> Step:
     """The best x for any values of the others, and then the best of those."""
     others, f = tuple(y for y in optimum.bound if y != x), optimum.body
     inner = restricted_to(optimum, (x,), f)
-    shell = restricted_to(optimum, others, ZERO)
-    first = peak(inner, candidates(shell, scope))
+    shell, first = _for_any(inner, restricted_to(optimum, others, ZERO), optimum, scope)
     value = first[-1].after
     tidy = forms(candidates(shell, scope), others[0])
     rest = written_sum(tidy.summands(at_point(f, inner, value)))
-    outer = restricted_to(optimum, others, rest)
+    outer = with_objective(shell, rest)
     second = peak(outer, scope)
     point = Group(
         *[at_point(at_point(y, inner, value), outer, second[-1].after) for y in optimum.bound]
@@ -231,32 +210,10 @@ def _starting_with(x: Term, optimum: Optimum, scope: Scope) -> Step:
         fact = linked(scope, fact, piecewise(equal(point, short), scope))
     lemmas = [
         *first[-1].lemmas,
-        *[_partial(lemma, f, equal(x, value)) for lemma in second[-1].lemmas],
+        *[partial_derivative(lemma, f, equal(x, value)) for lemma in second[-1].lemmas],
     ]
-    rule, reason = (
-        "maximum",
-        Message("best in {0} whatever {1} may be, and then best in {1}", x, others),
-    )
     if all(steps[-1].rule == "stationary_point" for steps in (first, second)):
-        rule = "stationary_point"
-        reason = Message(
-            "each partial derivative is zero here and changes sign: first in {0}, then in {1}",
-            x,
-            others,
-        )
-    return Step(fact, rule, reason, lemmas=tuple(lemmas))
-
-
-def _partial(lemma: Proof, f: Term, setting: Term) -> Proof:
-    """The derivative of a profile, as the partial derivative at the best value of the other."""
-    y, inside = lemma.start.args[0], lemma.fact.scope
-    start, scope = Derivative(y, y, _called(f, inside)), supposing(inside, setting)
-    reason = Message("at {0}; {1}", setting, lemma.steps[-1].reason)
-    with suppress(Refusal, Undecided):
-        whole = differentiated(f, y, inside)
-        first = _line(start, whole, Message("differentiate"), inside)
-        return chained([first, _line(whole, lemma.end, reason, scope)], scope)
-    # At an end of its range, the other unknown need not be where its derivative vanishes.
-    x, value = setting.args
-    start = Derivative(y, y, substitute(f, {x: value}))
-    return chained([_line(start, lemma.end, reason, inside)], inside)
+        reason = "each partial derivative is zero here and changes sign: first in {0}, then in {1}"
+        return Step(fact, "stationary_point", Message(reason, x, others), lemmas=tuple(lemmas))
+    reason = "best in {0} whatever {1} may be, and then best in {1}"
+    return Step(fact, "maximum", Message(reason, x, others), lemmas=tuple(lemmas))

@@ -1,5 +1,7 @@
 """Claims and queries about a best point or a best value."""
 
+from contextlib import suppress
+
 from bayesteps.assumptions import Scope
 from bayesteps.assumptions.laws import stated_laws
 from bayesteps.closed_form.answers import neat
@@ -9,6 +11,7 @@ from bayesteps.closed_form.estimators.peaks import peak
 from bayesteps.closed_form.evaluation import closed
 from bayesteps.closed_form.forms import forms
 from bayesteps.closed_form.lines import linked
+from bayesteps.closed_form.monomials import size
 from bayesteps.closed_form.provisos import with_provisos
 from bayesteps.kernel import Refusal, maximum, structure
 from bayesteps.kernel.objectives import as_optimum, at_point, ground
@@ -79,7 +82,7 @@ def _value(term: Optimum, scope: Scope) -> list[Step]:
 
 def _simplified(value: Term, scope: Scope) -> list[Step]:
     short = spread_logarithm(neat(value, forms(scope)), scope)
-    if short == value:
+    if size(short) == size(value):
         return []
     return [Step(formula(equal(value, short), scope), "algebra", Message("simplify"))]
 
@@ -130,3 +133,13 @@ def _by_cases(claim: Relation, scope: Scope) -> Proof:
     points = isinstance(claim.left, Group)
     reason = Message("coordinate by coordinate") if points else Message("case by case")
     return chained([Step(maximum.piecewise(claim, scope), "algebra", reason)], scope)
+
+
+def correction(claim: Term, scope: Scope) -> Term | None:
+    """What is true of the optimum that a false claim gives a value."""
+    subjects = [side for side in claim.args if Optimum in side.kinds]
+    if isinstance(claim, Relation) and len(subjects) == 1:
+        with suppress(Refusal, Undecided):
+            proof = solve(subjects[0], Scope.of(scope.assumptions.statements, subjects[0]))
+            return proof.fact.statement if proof else None
+    return None

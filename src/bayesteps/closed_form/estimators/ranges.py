@@ -2,13 +2,14 @@
 
 from contextlib import suppress
 from itertools import permutations
+from math import ceil, floor
 from typing import NamedTuple
 
 from bayesteps.assumptions import Scope
 from bayesteps.closed_form.forms import forms
 from bayesteps.closed_form.matrices import estimates
 from bayesteps.kernel import Refusal
-from bayesteps.kernel.supports import INFINITE, interval, shown, without
+from bayesteps.kernel.supports import INFINITE, INTEGERS, interval, shown, without
 from bayesteps.terms import (
     ONE,
     ZERO,
@@ -16,12 +17,16 @@ from bayesteps.terms import (
     Extreme,
     ForEach,
     Group,
+    Listed,
     Minus,
+    Number,
     Optimum,
     Relation,
     Term,
     substitute,
 )
+
+MOST_OPTIONS = 24  # values that are compared one by one
 
 
 class Span(NamedTuple):
@@ -31,7 +36,7 @@ class Span(NamedTuple):
     def middle(self) -> Term:
         lower, upper = self
         if lower in INFINITE:
-            return ZERO if upper in INFINITE else upper - 1
+            return ONE if upper in INFINITE else upper - 1
         return lower + 1 if upper in INFINITE else (lower + upper) / 2
 
 
@@ -48,15 +53,27 @@ def span_of(x: Term, region: Scope, ignored: tuple[Term, ...] = ()) -> Span:
 
 
 def inner_point(optimum: Optimum, region: Scope) -> Term:
-    """A point of the region, away from its ends and from a hole at zero."""
+    """A point of the region, away from its ends if it is an interval."""
     values: dict[Term, Term] = {}
     for at, x in enumerate(optimum.bound):
         if region.shapes.has_arrays(x):
             values[x] = estimates.any_point(x, region)
             continue
         value = substitute(span_of(x, region, optimum.bound[at + 1 :]).middle(), values)
-        values[x] = ONE if value == ZERO and has_hole(x, region) else forms(region).tidy(value)
+        values[x] = next(iter(options(x, region)), forms(region).tidy(value))
     return Group(*values.values())
+
+
+def options(x: Term, region: Scope) -> tuple[Term, ...]:
+    """The values of an unknown that has only a few; otherwise none."""
+    sets = [fact.args[1] for fact in region.facts if fact.head == "∈" and fact.args[0] == x]
+    if listed := [found for found in sets if isinstance(found, Listed)]:
+        return listed[0].args
+    ends = span_of(x, region) if INTEGERS in sets else ()
+    if ends and all(isinstance(end, Number) for end in ends):
+        run = range(ceil(ends[0].head), floor(ends[1].head) + 1)
+        return tuple(map(Number, run)) if len(run) <= MOST_OPTIONS else ()
+    return ()
 
 
 def has_hole(x: Term, region: Scope) -> bool:
@@ -86,10 +103,8 @@ def _as_bound(condition: Term, optimum: Optimum, scope: Scope) -> Term:
             for x in unknowns if len(unknowns) == 1 else ():
                 lower, upper, _ = interval(without(scope, x), x, (condition,), False)[0]
                 above, below = "><" if condition.body.head in "<>" else "≥≤"
-                if (lower in INFINITE) != (upper in INFINITE):
-                    return (
-                        Relation(above, x, lower)
-                        if upper in INFINITE
-                        else Relation(below, x, upper)
-                    )
+                if upper in INFINITE and lower not in INFINITE:
+                    return Relation(above, x, lower)
+                if lower in INFINITE and upper not in INFINITE:
+                    return Relation(below, x, upper)
     return condition

@@ -70,7 +70,8 @@ def _of_product(term: Term, x: Term, scope: Scope) -> Term:
     fixed, moving = forms(scope, x).split(tidy.monomial(term))
     if isinstance(total := written(moving), Sum) and x not in (total.first + total.last).symbols:
         inner = scope.under(total)
-        number, powers = forms(inner).monomial(differentiated(total.body, x, inner))
+        slope = forms(inner).monomial(differentiated(total.body, x, inner))
+        number, powers = _facing(slope, total.body, forms(inner))
         each = {base: e for base, e in powers.items() if total.index in raised(base, e).symbols}
         shared = Monomial(number, {base: e for base, e in powers.items() if base not in each})
         summed = total.with_args(*total.args[:3], written(Monomial(UNIT, each)))
@@ -78,6 +79,17 @@ def _of_product(term: Term, x: Term, scope: Scope) -> Term:
     if (found := derivative(term, x, scope, names(scope))) is None:
         raise Undecided(Message("{0} was not shown to have a derivative in {1}", term, x))
     return tidy.tidy(found)
+
+
+def _facing(slope: Monomial, model: Term, tidy: Forms) -> Monomial:
+    """The slope, with each bracket as the model has it: y - β x, and not -(x β - y)."""
+    number, powers = slope.number, {}
+    brackets = [node for node in model.walk() if isinstance(node, Plus)]
+    for base, order in slope.powers.items():
+        turned = [b for b in brackets if order == UNIT and tidy.tidy(b + base) == ZERO]
+        number *= -1 if turned else 1
+        powers[turned[0] if turned else base] = order
+    return Monomial(number, powers)
 
 
 def kinks(term: Term, x: Term, span: Span, scope: Scope) -> list[Term]:
@@ -181,13 +193,15 @@ def _quotient(above: list[Monomial], below: list[Monomial], tidy: Forms) -> Term
 def _stretches(
     span: Span, zeros: list[Term], weight: Term, gap: Term, x: Term, scope: Scope
 ) -> Iterator[Stretch]:
-    """The gap may decrease once its other zeros have been taken out, or as it is."""
+    """The gap may decrease once its other zeros are taken out, or as it is, or divided by x."""
     if zeros[1:] and x not in (lead := _leading(gap, x, len(zeros), scope)).symbols:
         for zero in zeros:
             rest = product(Minus(lead), *[x - other for other in zeros if other != zero])
             yield Stretch(*span, zero, weight * rest, zero - x)
     for zero in zeros:
         yield Stretch(*span, zero, weight, gap)
+    for zero in zeros if span.lower == ZERO else ():
+        yield Stretch(*span, zero, weight * x, gap / x)
 
 
 def _leading(polynomial: Term, x: Term, degree: int, scope: Scope) -> Term:
