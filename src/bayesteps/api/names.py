@@ -2,8 +2,10 @@
 
 from bayesteps.api import Model, Result, derive, prove, solve
 from bayesteps.derivation import Derivation
+from bayesteps.documents import Finding, Report, Status, check
 from bayesteps.errors import (
     BayestepsError,
+    DocumentError,
     ExportError,
     FormatError,
     LimitError,

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -51,7 +52,7 @@ class _Commands(click.Group):
 def main() -> None:
     """Step-by-step derivations in probability, each step checked.
 
-    Exit 0: proved or built. 1: refuted, or a wrong step. 2: bad input. 3: undecided.
+    Exit 0: proved, built or clean. 1: refuted, or a wrong step. 2: bad input. 3: undecided.
     """
 
 
@@ -197,3 +198,64 @@ def build(
     if open_questions := list(book.undecided(chapters)):
         click.echo("\n".join(open_questions), err=True)
         sys.exit(_EXIT_CODES["undecided"])
+
+
+@main.command()
+@click.argument(
+    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path)
+)
+@click.option(
+    "--strict/--no-strict", default=None, help="Fail on conditional, loose and suspect too."
+)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "json", "github", "html"]),
+    default="text",
+    show_default=True,
+)
+@click.option("--all", "everything", is_flag=True, help="As text, list every relation.")
+@click.option("--macros", multiple=True, metavar="FILE", help="A file of macros. Repeatable.")
+@click.option("--encoding", metavar="NAME", help="Of the pages, if it is not UTF-8.")
+@click.option("--baseline", metavar="FILE", help="Findings that do not fail the run.")
+@click.option("--update-baseline", is_flag=True, help="Write the present findings to it.")
+@click.option(
+    "--jobs", type=click.IntRange(1, 61), help="Processes. By default, one for each core."
+)
+def check(
+    paths: tuple[Path, ...],
+    form: str,
+    everything: bool,
+    macros: tuple[str, ...],
+    jobs: int | None,
+    **settings: Any,
+) -> None:
+    """Find the mistakes in pages of Markdown or LaTeX, in notebooks, or in folders of them.
+
+    Nothing in a page is run, and no page is changed.
+    """
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from bayesteps import documents
+
+    console = Console(stderr=True)
+    with Progress(
+        console=console, transient=True, auto_refresh=False, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task("Checking", total=None)
+        report = documents.check(
+            *paths,
+            macros=macros or None,
+            proofs=form == "html",
+            jobs=jobs or min(os.cpu_count() or 1, 8),
+            progress=lambda done, total: bar.update(
+                task, completed=done, total=total, refresh=True
+            ),
+            **settings,
+        )
+    if form == "json":
+        click.echo(json.dumps(report.to_dict(), indent=2, ensure_ascii=False))
+    else:
+        click.echo(report.plain(everything) if form == "text" else getattr(report, form)())
+    sys.exit(_WRONG if report.failures else 0)

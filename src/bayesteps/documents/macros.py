@@ -21,7 +21,9 @@ _INPUT = re.compile(r"\s*(?:\[[^\]]*\])?\{([^{}]*)\}|[ \t]+([\w./-]+)")
 _INPUTS = {"\\input", "\\include", "\\subfile", "\\usepackage"}
 _NEW_COMMANDS = {"\\newcommand", "\\renewcommand", "\\providecommand", "\\DeclareRobustCommand"}
 # A macro that programs or draws is left as it is. Its name may still be one that can be read.
-_PROGRAM = re.compile(r"\\(?:if(?!f\b)|[a-zA-Z]*@|mathpalette|mathchoice|[rl]lap|ooalign|rotatebox)")
+_PROGRAM = re.compile(
+    r"\\(?:if(?!f\b)|[a-zA-Z]*@|mathpalette|mathchoice|[rl]lap|ooalign|rotatebox)"
+)
 
 
 @dataclass(frozen=True)
@@ -135,7 +137,9 @@ class Macros:
         if (read := _arguments(macro, text, at)) is None:
             return name, at
         values, at = read
-        body = re.sub(r"#([1-9])", lambda n: _apart("".join(values[int(n[1]) - 1 :][:1])), macro.body)
+        body = re.sub(
+            r"#([1-9])", lambda n: _apart("".join(values[int(n[1]) - 1 :][:1])), macro.body
+        )
         # The body's last macro may take its arguments from the text that follows.
         if not macro.final and body.strip() in self.known and len(macro.delimiters) == 1:
             return self._use(body.strip(), text, at, depth + 1)

@@ -3,9 +3,6 @@
 import re
 from dataclasses import dataclass, field
 
-from markdown_it import MarkdownIt
-
-_MARKDOWN = MarkdownIt("commonmark").enable("table").disable(["inline", "text_join"])
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?=\w+:).*?\n(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.M)
 _HTML = re.compile(
     r"<!--.*?-->|<(script|style|pre|code)\b.*?</\1>|(?<![`\\$])(?<!\{math\})(`+)[^`\n]+\2",
@@ -60,6 +57,9 @@ def from_tex(text: str) -> Stripped:
 
 
 def from_markdown(text: str) -> Stripped:
+    from markdown_it import MarkdownIt  # slow to import
+
+    parser = MarkdownIt("commonmark").enable("table").disable(["inline", "text_join"])
     page = Stripped(text)
     lines = _FRONT_MATTER.sub(lambda found: _spaces(found[0]), text).split("\n")
     starts = [0]
@@ -67,7 +67,7 @@ def from_markdown(text: str) -> Stripped:
         starts.append(starts[-1] + len(line) + 1)
 
     def blocks(first: int, last: int) -> None:
-        for token in _MARKDOWN.parse("\n".join(lines[first:last])):
+        for token in parser.parse("\n".join(lines[first:last])):
             if token.map is None:
                 continue
             top, end = (first + line for line in token.map)

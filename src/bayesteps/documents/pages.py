@@ -13,6 +13,7 @@ from bayesteps.errors import DocumentError
 
 SUFFIXES = (".md", ".qmd", ".rmd", ".tex", ".ipynb", ".txt")
 MAX_INPUT_DEPTH = 40
+_WHOLE = "\\documentclass"
 
 _IN_PARAGRAPH = r"(?:(?!\n[ \t]*\n)(?:\\[\s\S]|[^\\$]))"
 _MATHS = re.compile(
@@ -25,7 +26,9 @@ _MATHS = re.compile(
     |\$(?P<dollar>{_IN_PARAGRAPH}++)\$(?!\d)|\\.|\$\$""",
     re.VERBOSE,
 )
-_MACRO_FILE = re.compile(r"macro|preamble|notation|command|def(?:s|initions)\b|header|symbols", re.I)
+_MACRO_FILE = re.compile(
+    r"macro|preamble|notation|command|def(?:s|initions)\b|header|symbols", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,7 @@ class Page:
     expansion: Expansion
     items: list[Formula | Mark]
     cells: list[tuple[int, int]]  # of a notebook: where each starts, and its number
-    notices: list[tuple[int, str]] = field(default_factory=list)
+    faults: list[tuple[int, str]] = field(default_factory=list)  # in inputs and macros
 
     def place(self, at: int) -> tuple[int | None, int]:
         """The cell and the line of a place in the source."""
@@ -54,9 +57,18 @@ class Page:
         start, cell = cells[-1] if cells else (0, None)
         return cell, self.source.count("\n", start, at) + 1
 
+    @property
+    def notices(self) -> list[str]:
+        places = [(*self.place(at), fault) for at, fault in self.faults]
+        return [f"{located(self.path, cell, line)}: note: {fault}" for cell, line, fault in places]
+
     def typed(self, start: int, end: int) -> str:
         """What the author typed for a stretch of the expanded page."""
         return self.source[self.expansion.start(start) : self.expansion.end(end)]
+
+
+def located(path: Path | str, cell: int | None, line: int) -> str:
+    return f"{Path(path).as_posix()}:{f'cell {cell}:' if cell else ''}{line}"
 
 
 class Shelf:
@@ -66,6 +78,12 @@ class Shelf:
         self.encoding, self.pages = encoding, dict[Path, Page]()
         self._given = self._definitions(macro_files, {})
         self._near: dict[Path, dict[str, Macro]] = {}
+
+    def add_all(self, files: Sequence[tuple[Path, Path]]) -> None:
+        """Whole documents go first, since they define the macros of the files that they input."""
+        whole = {file for file, _ in files if file.suffix == ".tex" and _WHOLE in self._text(file)}
+        for file, folder in sorted(files, key=lambda pair: pair[0] not in whole):
+            self.add(file, folder)
 
     def add(self, path: Path, folder: Path) -> None:
         """Open a page. It may input only files under the folder, or in its repository."""
@@ -117,7 +135,7 @@ class Shelf:
             macros.expand(self._stripped(file)[2].text, lambda *_: None)
         return macros.known
 
-    def _stripped(self, path: Path) -> tuple[str, list[tuple[int, int]], Stripped]:
+    def _text(self, path: Path) -> str:
         try:
             text = path.read_text(self.encoding).removeprefix("\ufeff")
         except UnicodeError as error:
@@ -129,6 +147,10 @@ class Shelf:
             raise DocumentError(f"cannot read {path}: {error.strerror}") from error
         if "\0" in text:
             raise DocumentError(f"{path} is not text. If it is UTF-16, say so with --encoding")
+        return text
+
+    def _stripped(self, path: Path) -> tuple[str, list[tuple[int, int]], Stripped]:
+        text = self._text(path)
         if path.suffix.lower() in (".tex", ".sty", ".cls"):
             return text, [], from_tex(text)
         text, cells = _cells(path, text) if path.suffix.lower() == ".ipynb" else (text, [])

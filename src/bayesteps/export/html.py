@@ -4,12 +4,14 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
+from xml.etree.ElementTree import Element
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from bayesteps.export.breaking import broken
-from bayesteps.export.document import Display, Document
+from bayesteps.export.document import Block, Display, Document
 from bayesteps.export.languages import LANGUAGES
 from bayesteps.export.layout import Page
 from bayesteps.export.lines import Line, chain_lines, display_lines, side_results
@@ -54,6 +56,33 @@ def index(chapters: Sequence[Mapping[str, tuple[str, str]]], language: str = "en
     """A page of links. Each chapter gives its file and its title in each of its languages."""
     title, template = said(Message("Contents"), language), _templates().get_template("index.html")
     return template.render(title=title, chapters=chapters, language=language, names=LANGUAGES)
+
+
+def report(summary: str, notices: Sequence[str], findings: Sequence[Any]) -> str:
+    """The findings of `check`, each with its formula, and with its evidence folded away."""
+    article = _templates().get_template("article.html")
+
+    def evidence(blocks: tuple[Block, ...]) -> Markup:
+        writer = _Writer(Document(blocks), Page(_WIDTH, Options()))
+        return Markup(article.render(title="", blocks=blocks, writer=writer, unstyled=True))
+
+    def formula(source: str) -> Markup | None:
+        try:
+            return Markup(serialised(_inert(element(source)), display="block"))
+        except Exception:  # latex2mathml has no base class for its errors
+            return None
+
+    page = _templates().get_template("report.html")
+    values = {"summary": summary, "notices": notices, "findings": findings}
+    return page.render(title="Checked steps", evidence=evidence, formula=formula, **values)
+
+
+def _inert(formula: Element) -> Element:
+    """An author's formula, without the links and styles that LaTeX can put in it."""
+    for node in formula.iter():
+        for name in ("href", "style", "class"):
+            node.attrib.pop(name, None)
+    return formula
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,7 @@ Result = TypeVar("Result")
 
 BUDGET = 120_000  # evaluations, of some ten microseconds each
 SEEDS, POINTS = 80, 30  # attempts to meet the assumptions, and successes that are tried
+MOST_IDLE = 8  # trials in a row that give no answer
 ROUNDS = 400  # of the search for a maximum
 
 
@@ -76,7 +77,15 @@ def trials(claim: Term, scope: Scope, budget: int = BUDGET) -> Iterator[bool]:
                 model.value(side, point)
         return True
 
-    yield from _attempts(sampler, attempt)
+    with suppress(Exhausted):
+        idle = 0
+        for seed in range(POINTS + MOST_IDLE):
+            try:
+                yield sampler.complete({}, seed, attempt)
+                idle = 0
+            except Unsure:
+                if (idle := idle + 1) == MOST_IDLE:
+                    return
 
 
 def witness(scope: Scope) -> bool:

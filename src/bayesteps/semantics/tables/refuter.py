@@ -23,6 +23,7 @@ BUDGET = 120_000  # densities evaluated, and other work of about that size
 MOST_ATTEMPTS = 800
 MOST_UNROLLINGS = 12
 MOST_POINTS = 4
+MOST_TRIALS, MOST_IDLE = 32, 8  # worlds in all, and worlds in which the claim has no value
 UNTIED = 100  # attempts before a tie between best points may refute
 
 
@@ -50,8 +51,9 @@ def trials(claim: Term, scope: Scope, budget: int = BUDGET) -> Iterator[bool]:
     """Whether the claim holds, in one world after another that meets the assumptions."""
     if (problem := _tabular(claim, scope, budget)) is None:
         return
+    idle = 0
     with suppress(Exhausted):
-        for search, _, world, point in _candidates(problem):
+        for search, _, world, point in _candidates(problem, MOST_TRIALS):
             evaluator, held = problem.evaluator, False
             for at in search.points(world, point, MOST_POINTS):
                 evaluator.world = world
@@ -62,6 +64,8 @@ def trials(claim: Term, scope: Scope, budget: int = BUDGET) -> Iterator[bool]:
                         yield False
             if held:
                 yield True
+            elif (idle := idle + 1) == MOST_IDLE:
+                return
 
 
 def witness(scope: Scope, budget: int = BUDGET) -> bool:
@@ -73,7 +77,9 @@ def witness(scope: Scope, budget: int = BUDGET) -> bool:
     return False
 
 
-def _candidates(problem: Problem) -> Iterator[tuple[Search, Recipe, World, Point]]:
+def _candidates(
+    problem: Problem, most: int = MOST_ATTEMPTS
+) -> Iterator[tuple[Search, Recipe, World, Point]]:
     """Worlds to try: a few at each length in turn, and then round again."""
     searches: list[Search] = []
 
@@ -88,7 +94,7 @@ def _candidates(problem: Problem) -> Iterator[tuple[Search, Recipe, World, Point
             for rank, search in enumerate(searches):
                 yield from [search] * (PLAIN if rank < 4 else 1)
 
-    for search in islice(turns(), MOST_ATTEMPTS):
+    for search in islice(turns(), most):
         recipe = recipe_for(search.draws, search.structure, search.rng)
         try:
             drawn = search.draw(recipe)

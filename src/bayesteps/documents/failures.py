@@ -1,0 +1,158 @@
+"""What to say of a step that failed its trials. Most often the page has left something unsaid."""
+
+import re
+from collections.abc import Collection
+from contextlib import suppress
+
+from bayesteps import terms
+from bayesteps.decision.verdicts import needs
+from bayesteps.documents import rounding
+from bayesteps.documents.context import Context
+from bayesteps.documents.evidence import Evidence, other_reading, passes, sides
+from bayesteps.documents.findings import Status
+from bayesteps.documents.mending import Mend, mend, mentioned
+from bayesteps.documents.steps import Attempt, Step, Verdict
+from bayesteps.errors import BayestepsError
+from bayesteps.semantics import Counterexample
+from bayesteps.terms import Density, Term
+
+_INDEPENDENCE = r"independen|\bi\.?i\.?d\b|markov|na[iï]ve|d-separat|独立|獨立|マルコフ"
+_DISJOINTNESS = r"disjoint|partition|mutually exclusive|exhaustive|排反|互斥"
+_CONSTANTS = re.compile(r"(?i:c|const\w*|z)(?:_.*|'*)$")
+
+
+def sentence(prose: str, words: str = f"{_INDEPENDENCE}|{_DISJOINTNESS}") -> str:
+    """The last sentence that has one of the words, as a clause to end a message with."""
+    found = [
+        s for s in re.split(r"(?<=[.!?])\s+|(?<=。)|\n\s*\n", prose) if re.search(words, s, re.I)
+    ]
+    if not found:
+        return ""
+    from pylatexenc.latex2text import LatexNodes2Text
+
+    plain = re.sub(r"\[([^\]]*)\]\([^)]*\)", r"\1", found[-1].replace("\u200b", ""))
+    plain = " ".join(LatexNodes2Text().latex_to_text(plain).split())
+    return f'. The text says: "{plain if len(plain) < 160 else "…" + plain[-159:]}"'
+
+
+def numerical(step: Step, failed: Evidence, computed: Collection[Term]) -> Verdict | None:
+    """The verdict on a step between two numbers, where it may be a matter of rounding."""
+    assert failed.claim is not None
+    left, right = sides(failed.claim)
+    slack = rounding.slack(right, computed)
+    slack += rounding.slack(left, computed) if left in computed or not slack or left.args else 0
+    if step.sign.kind not in "=≈" or not slack and step.sign.kind == "=":
+        return None
+    ours, theirs = (rounding.value(side, failed.assumptions) for side in (left, right))
+    if ours is None or theirs is None:
+        return None
+    gap, shown = abs(ours - theirs), f"the left side is {ours:.6g}"
+    if gap <= slack * (1 + 1e-9):
+        return Verdict(Status.tested, f"right after rounding: {shown}")
+    if step.sign.kind == "≈" and gap <= abs(ours) / 20:
+        return Verdict(Status.tested, f"right to within 5%: {shown}")
+    if gap <= 4 * slack and gap <= abs(ours) / 10 or step.sign.kind == "≈":
+        return Verdict(Status.loose, f"more than rounding: {shown}, and the right is {theirs:.6g}")
+    return None
+
+
+def independences(failed: Evidence) -> tuple[Term, ...]:
+    """Independences that would make the step true, and would not empty its result."""
+    assert failed.claim is not None
+    if Density not in failed.claim.kinds or not isinstance(failed.claim, terms.Statement):
+        return ()
+    found: tuple[Term, ...] = ()
+    with suppress(BayestepsError):
+        found = needs(failed.claim, failed.assumptions)
+    result = [node for node in sides(failed.claim)[1].walk() if isinstance(node, Density)]
+    cut = [node for need in found for node in need.walk() if isinstance(node, terms.Independent)]
+    return () if any(_empties(need, density) for need in cut for density in result) else found
+
+
+def _empties(need: terms.Independent, density: Density) -> bool:
+    """Whether the density shows just the dependence that the independence denies."""
+    targets, given = ({*map(terms.subject, group.args)} for group in density.args)
+    return any(
+        targets <= {*map(terms.subject, one)}
+        and not given.isdisjoint(map(terms.subject, other))
+        and given - {*map(terms.subject, other)} == {*map(terms.subject, need.given)}
+        for one, other in ((need.left, need.right), (need.right, need.left))
+    )
+
+
+def is_kernel(step: Step, failed: Evidence) -> bool:
+    """Whether a density is equated with its kernel, which has no constant factor."""
+    assert failed.claim is not None
+    left, right = sides(failed.claim)
+    if step.sign.kind != "=" or not isinstance(left, Density) or not left.args[0].symbols:
+        return False
+    above, below = terms.fraction_parts(right)
+    if any(factor.symbols.isdisjoint(left.args[0].symbols) for factor in above + below):
+        return False
+    return bool(passes(terms.Proportional(left, right, terms.Group()), failed.assumptions))
+
+
+def judged(step: Step, attempt: Attempt, context: Context, identity: bool) -> Verdict:
+    """`identity` says whether the step is meant to hold at all values, and is not being solved."""
+    failed, claim = attempt.evidence, attempt.evidence.claim
+    assert claim is not None
+    if other := other_reading(failed):
+        return Verdict(Status.tested, other.note)
+    if is_kernel(step, failed):
+        return Verdict(Status.loose, "the sides are proportional and not equal: write ∝")
+    if not identity:
+        return Verdict(Status.unchecked, "an equation to be solved, and not an identity")
+    quoted = sentence(step.prose, _DISJOINTNESS) if Density in claim.kinds else ""
+    if quoted:
+        return Verdict(Status.conditional, f"it does not hold for all events{quoted}")
+    left, right = sides(claim)
+    about = [a for a in failed.assumptions if Density in a.kinds and a.head != ">"]
+    odd = (mentioned(left) ^ mentioned(right)).difference(*map(mentioned, about))
+    odd = frozenset(name for name in odd if not _is_summed_out(name, claim))
+    unused = context.passed_over(step.text, attempt.used)
+    opaque = terms.Apply in terms.unfolded(claim, terms.Named).kinds
+    quoted = sentence(step.prose) if Density in claim.kinds and not about else ""
+    closed = not (odd or unused or opaque or quoted) and step.sign.kind in "=∝~"
+    closed = closed and (
+        not step.lone or bool(step.head) or Density in claim.kinds or not left.symbols
+    )
+    found = mend(failed) if len(odd) < 3 and not any(map(_CONSTANTS.match, odd)) else None
+    if found and not closed and not _is_telling(found, bool(unused or opaque), bool(odd)):
+        found = None
+    if (closed or found) and (example := failed.counterexample()):
+        return Verdict(Status.wrong, _complaint(found, example), failed, found and found.claim)
+    if quoted:
+        return Verdict(Status.conditional, f"it does not hold for every distribution{quoted}")
+    if unused:
+        return Verdict(
+            Status.unchecked, f"it may rest on {unused[-1].place}, which could not be used"
+        )
+    lack = f" of {', '.join(sorted(odd))}" if odd else ""
+    return Verdict(Status.unchecked, f"it needs something{lack} that no formula here states")
+
+
+def _is_summed_out(name: str, claim: Term) -> bool:
+    """Whether the symbol is only ever the value of a variable, of which nothing need be said."""
+    return False
+
+
+def _is_telling(found: Mend, unknowns: bool, odd: bool) -> bool:
+    """Whether the edit marks a slip, even where the page says more than was understood."""
+    if found.kind in ("sign", "bracket"):
+        return True
+    return not unknowns
+
+
+def _complaint(found: Mend | None, example: Counterexample) -> str:
+    point = ", ".join(f"{symbol} = {value}" for symbol, value in example.at)
+    tables = [
+        f"{table.distribution}({', '.join(map(str, table.variables))}) is "
+        + ", ".join(f"{mass} at ({', '.join(map(str, values))})" for values, mass in table.rows)
+        for table in example.tables
+    ]
+    where = "".join(f"where {table}, " for table in tables) + (f"at {point}, " if point else "")
+    about = "" if example.exact else "about "
+    values = f"the left side is {about}{example.left} and the right side is {about}{example.right}"
+    remarks = "".join(f"; {remark}" for remark in example.remarks)
+    edit = f"{found.old} should be {found.new}" if found else "the two sides differ"
+    return f"{edit}: {where}{values}{remarks}"

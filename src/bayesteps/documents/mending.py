@@ -1,0 +1,171 @@
+"""The one small edit that makes a wrong step right, if there is one."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from bayesteps import terms
+from bayesteps.documents.evidence import Evidence, passes, sides, weighed
+from bayesteps.errors import BayestepsError
+from bayesteps.terms import (
+    ONE,
+    Call,
+    Density,
+    Minus,
+    Number,
+    Over,
+    Plus,
+    Power,
+    Term,
+    Times,
+    Variable,
+    plus,
+    times,
+)
+
+MOST_EDITS, MOST_TRIED = 1_500, 160
+_QUANTITIES = (Variable, terms.Member, Number, Density, Power, Call, terms.LawDensity)
+
+
+class Mend(NamedTuple):
+    kind: str  # "sign", "symbol", "bracket", "condition" or "factor"
+    old: Term
+    new: Term
+    claim: Term
+
+
+def mend(failed: Evidence) -> Mend | None:
+    """An edit after which the step passes its trials, and still says something."""
+    claim = failed.claim
+    assert claim is not None
+    known = frozenset().union(*[mentioned(a) for a in failed.assumptions if _is_about_law(a)])
+    seen, tried = {claim}, 0
+    for kind, path, old, new in islice(_edits(claim), MOST_EDITS):
+        try:
+            edited = terms.flattened(terms.replace_at(claim, path, new))
+        except BayestepsError:
+            continue
+        left, right = sides(edited)
+        ours, theirs = mentioned(left) - known, mentioned(right) - known
+        if edited in seen or left == right or not (ours <= theirs or theirs <= ours):
+            continue
+        seen.add(edited)
+        if (passed := passes(edited, failed.assumptions, 16)) and weighed(
+            edited, failed.assumptions
+        ).holds:
+            return Mend(kind, old, new, edited)
+        # Trials that give no answer are the dear ones.
+        if (tried := tried + (1 if passed is False else 10)) >= MOST_TRIED:
+            break
+    return None
+
+
+def _is_about_law(statement: Term) -> bool:
+    return not statement.kinds.isdisjoint((Density, terms.Independent))
+
+
+def mentioned(term: Term) -> frozenset[str]:
+    """The free symbols, events and unknown functions of a term."""
+    nodes = list(terms.unfolded(term, terms.Named).walk())
+    events = [node for node in nodes if isinstance(node, terms.Event)]
+    return frozenset(str(node.head) for node in (*term.symbols, *events))
+
+
+def _edits(claim: Term) -> Iterator[tuple[str, terms.Path, Term, Term]]:
+    """The likeliest slips first, and the right side before the left."""
+    left, right = sides(claim)
+    everywhere = list(terms.places(claim))
+    starts = [next(path for path, node in everywhere if node is side) for side in (right, left)]
+    spots = [(p, node) for start in starts for p, node in everywhere if p[: len(start)] == start]
+    pool = list(dict.fromkeys(node for _, node in reversed(spots)))
+    for kind, edit in _KINDS:
+        for path, node in spots:
+            parent = terms.subterm(claim, path[:-1])
+            if not isinstance(parent, terms.Takes) and not isinstance(node, terms.Group):
+                yield from ((kind, path, node, new) for new in edit(node, parent, pool))
+
+
+def _is_whole_term(node: Term, parent: Term) -> bool:
+    """Whether it is a side, a summand, a body, an exponent, or above or below a line."""
+    if isinstance(parent, terms.Ranged):
+        return node is parent.body
+    holders = (Plus, Over, terms.Relation, terms.Proportional, terms.Binder, Call, terms.Law)
+    whole = isinstance(parent, holders) or isinstance(parent, Power) and node is parent.exponent
+    return whole and not isinstance(node, terms.Takes | terms.Random | terms.Law)
+
+
+def _signs(node: Term, parent: Term, _pool: list[Term]) -> Iterator[Term]:
+    if isinstance(node, Minus):
+        yield node.operand
+    elif _is_whole_term(node, parent):
+        yield Minus(node)
+
+
+def _symbols(node: Term, parent: Term, pool: list[Term]) -> Iterator[Term]:
+    if isinstance(node, Variable | terms.Member | terms.Takes | terms.Event | terms.Named):
+        alike = (Variable, terms.Named) if isinstance(node, Variable | terms.Named) else type(node)
+        yield from (other for other in pool if isinstance(other, alike))
+    if isinstance(node, terms.Takes) and isinstance(node.value, terms.Member):
+        for shift in (1, -1):
+            index = terms.tidy_index(node.value.first + shift)
+            yield node.map(lambda member, index=index: member.with_args(member.args[0], index))
+    if isinstance(node, terms.Event):
+        yield terms.Not(node)
+    if isinstance(node, Number) and node.value.denominator == 1:
+        yield from (terms.as_term(node.value + shift) for shift in (1, -1))
+    if isinstance(parent, terms.Member) and node is not parent.base:
+        yield from (terms.tidy_index(node + shift) for shift in (1, -1))
+        yield from (other for other in pool if isinstance(other, Variable))
+    if isinstance(node, terms.Not):
+        yield node.operand
+
+
+def _brackets(node: Term, _parent: Term, _pool: list[Term]) -> Iterator[Term]:
+    if isinstance(node, Plus) and isinstance(last := node.args[-1], Times):
+        yield times(plus(*node.args[:-1], times(*last.args[:-1])), last.args[-1])
+    if isinstance(node, Plus) and isinstance(first := node.args[0], Times):
+        yield times(first.args[0], plus(times(*first.args[1:]), *node.args[1:]))
+    if isinstance(node, Times) and len(node.args) == 2:
+        yield plus(*node.args)
+    if isinstance(node, Plus) and len(node.args) == 2:
+        yield times(*node.args)
+    if isinstance(node, Over | terms.Divergence):
+        yield node.with_args(*reversed(node.args))
+
+
+def _conditions(node: Term, _parent: Term, pool: list[Term]) -> Iterator[Term]:
+    if isinstance(node, Density):
+        if node.given:
+            yield node.of(node.given[:1], node.targets + node.given[1:])
+            yield node.of(node.arguments)
+        yield from (node.of(node.targets, [g for g in node.given if g != x]) for x in node.given)
+        others = dict.fromkeys(x for d in pool if isinstance(d, Density) for x in d.arguments)
+        yield from (
+            node.of(node.targets, (*node.given, x)) for x in others if x not in node.arguments
+        )
+
+
+def _factors(node: Term, parent: Term, pool: list[Term]) -> Iterator[Term]:
+    if isinstance(node, Times | Plus):
+        join = times if isinstance(node, Times) else plus
+        yield from (join(*node.args[:at], *node.args[at + 1 :]) for at in range(len(node.args)))
+    if isinstance(node, Power | Over) or node.head == "log" and node.args:
+        yield node.args[0]
+    if isinstance(node, Density):
+        yield from (other for other in pool if isinstance(other, Density))
+        yield Call("log", node)
+    if isinstance(node, Variable | Plus) and isinstance(parent, Times | Over):
+        yield node**2
+    if _is_whole_term(node, parent):
+        for factor in (Number(2), *[other for other in pool if isinstance(other, _QUANTITIES)]):
+            if factor not in (ONE, terms.ZERO):
+                yield from (times(node, factor), Over(node, factor))
+
+
+_KINDS = (
+    ("sign", _signs),
+    ("bracket", _brackets),
+    ("condition", _conditions),
+    ("symbol", _symbols),
+    ("factor", _factors),
+)

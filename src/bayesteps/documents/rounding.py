@@ -1,0 +1,46 @@
+"""Decimals. A stated one is exact, and a computed one stands for all that rounds to it."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from fractions import Fraction
+
+from bayesteps import terms
+from bayesteps.decision import answer
+from bayesteps.errors import BayestepsError
+from bayesteps.semantics.arithmetic import Unsure
+from bayesteps.semantics.evaluator import Evaluator, Exhausted
+from bayesteps.terms import Number, Term
+
+
+def value(term: Term, assumptions: tuple[Term, ...] = ()) -> float | None:
+    """The number that a term comes to, if the assumptions settle it."""
+    with suppress(BayestepsError, Unsure, Exhausted, KeyError, TypeError, OverflowError):
+        if terms.Density in term.kinds and assumptions:
+            if (proof := answer(term, assumptions).proof) is None:
+                return None
+            term = proof.end
+        return float(Evaluator(20_000).value(term, {}))  # pyright: ignore[reportArgumentType]
+    return None
+
+
+def last_place(number: Term) -> Fraction:
+    """The unit of the last digit of a decimal, and 0 for anything else."""
+    number = number.operand if isinstance(number, terms.Minus) else number
+    if not (isinstance(number, Number) and number.style.startswith("decimal")):
+        return Fraction(0)
+    digits = int(number.style.partition(":")[2] or 0)
+    while (number.value * 10**digits).denominator != 1:
+        digits += 1
+    return Fraction(1, 10**digits)
+
+
+def slack(side: Term, computed: Collection[Term]) -> float:
+    """How far the rounding of its computed decimals can move a side."""
+    if last_place(side):
+        return float(last_place(side)) / 2
+    total, middle = 0.0, value(side)
+    for path, node in terms.places(side):
+        if middle is not None and node in computed and (unit := last_place(node)):
+            moved = value(terms.replace_at(side, path, node + Number(unit / 2)))
+            total += abs(moved - middle) if moved is not None else 0
+    return total

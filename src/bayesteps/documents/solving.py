@@ -1,0 +1,46 @@
+"""Equations that are being solved: one follows from another if they have the same solution."""
+
+from contextlib import suppress
+from functools import lru_cache
+
+from bayesteps import algebra, terms
+from bayesteps.assumptions import Scope
+from bayesteps.documents.evidence import Evidence, weighed
+from bayesteps.documents.steps import Step
+from bayesteps.errors import BayestepsError
+from bayesteps.reading import read_problem
+from bayesteps.terms import Relation, Term, Variable
+
+MOST_UNKNOWNS = 5
+
+
+@lru_cache(maxsize=8)
+def follows(above: Step, below: Step) -> Evidence | None:
+    """Evidence that the solution of the equation above, in some symbol, solves the one below."""
+    texts = [step.stated(ranges=False) for step in (above, below)]
+    with suppress(BayestepsError):
+        first, second = read_problem(texts).claims
+        if not (isinstance(first, Relation) and isinstance(second, Relation)):
+            return None
+        # The estimate gets its hat on the way.
+        hats = {x: Variable(x.name.replace("hat", "")) for x in second.symbols - first.symbols}
+        first = terms.substitute(first, {plain: x for x, plain in hats.items()})
+        if second.symbols != first.symbols or terms.Derivative in second.kinds:
+            return None
+        for unknown in sorted(first.symbols, key=_likelihood)[:MOST_UNKNOWNS]:
+            roots = [_roots(equation, unknown) for equation in (first, second)]
+            if len(roots[0]) == len(roots[1]) == 1:
+                found = weighed(terms.equal(roots[0][0], roots[1][0]), ())
+                return found if found.holds else None
+    return None
+
+
+def _likelihood(symbol: Variable) -> tuple[bool, bool, str]:
+    """An estimate is the likeliest unknown, and then a Greek letter."""
+    return "hat" not in symbol.name, len(symbol.name) < 2, symbol.name
+
+
+def _roots(equation: Term, unknown: Variable) -> list[Term]:
+    difference = equation.args[0] - equation.args[1]
+    roots = algebra.roots(difference, unknown, Scope.of((), equation)) or []
+    return [root for root in roots if root != terms.ZERO]

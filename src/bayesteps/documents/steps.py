@@ -1,0 +1,158 @@
+"""One relation of a chain, and the attempts to show it from what the page has said."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from bayesteps import terms
+from bayesteps.documents.chains import Sign
+from bayesteps.documents.context import Context, Said, key, names, parsed, tokens
+from bayesteps.documents.evidence import Evidence, weigh
+from bayesteps.documents.findings import Status
+from bayesteps.terms import Term
+
+_ABOUT_LAWS = re.compile(r"[pPqf](?:_\S*)?\(|Pr|E|Var|Cov|~|⊥|KL")
+_SHAPE = re.compile(r"[aw]*[sw]'*(?:[_^](?:\{[^{}]*\}|[^{}]))*'*(?P<call>\(.*\))?")
+
+
+class Verdict(NamedTuple):
+    status: Status
+    message: str
+    evidence: Evidence | None = None
+    correction: Term | None = None
+
+
+class Attempt(NamedTuple):
+    evidence: Evidence
+    used: list[Said]
+    detour: bool = False  # whether it starts from an earlier line than the one above
+
+
+@dataclass(frozen=True)
+class Step:
+    left: str
+    sign: Sign
+    right: str
+    ranges: tuple[str, ...]
+    earlier: tuple[str, ...]  # the sides before `left`
+    lone: bool
+    prose: str
+    place: str
+    doubted: bool = False  # whether the step before was not shown
+
+    def stated(self, left: str = "", right: str = "", sign: str = "", ranges: bool = True) -> str:
+        kind = self.sign.kind
+        sign = sign or (self.sign.text if kind in "∈⊥" else "=" if kind in "≔≈" else kind)
+        sign = r"\sim" if sign == "~" else sign
+        clauses = [f"{left or self.left} {sign} {right or self.right}", *self.ranges * ranges]
+        return r", \quad ".join(clauses)
+
+    @cached_property
+    def text(self) -> str:
+        """The statement, without ranges that cannot be read."""
+        unread = self.ranges and parsed(self.stated()) is None
+        return self.stated(ranges=not unread)
+
+    @cached_property
+    def head(self) -> str:
+        """What stands on the left: a "symbol", a "function", a "density", a "moment", or ""."""
+        return kind_of(self.left)
+
+
+def kind_of(side: str) -> str:
+    match term := parsed(side):
+        case terms.Density():
+            return "density"
+        case terms.Expectation() | terms.Variance() | terms.Covariance():
+            return "moment"
+        case terms.LawDensity() | terms.Average():
+            return "function"
+        case terms.Power(_, terms.Number()) if key(side)[0] in ("hat", "sigma"):
+            return "symbol"
+    spelt = key(side)
+    letters = {"symbol": "s", "word": "w", "accent": "a", "[": "(", "]": ")", "number": "n"}
+    shape = "".join(
+        letters.get(t.kind, t.kind[0] if len(t.kind) == 1 else "?") for t in tokens(side)[:-1]
+    )
+    while (
+        flat := re.sub(r"(?<![_^])\{([^{}]*)\}|(?<=\{)([^{}]*)\{([^{}]*)\}", _joined, shape)
+    ) != shape:
+        shape = flat
+    found = _SHAPE.fullmatch(shape)
+    if not found or found["call"] and not _is_one_bracket(found["call"]):
+        return ""
+    if found["call"]:
+        return "density" if spelt[0] in ("p", "P") else "function"
+    return "" if isinstance(term, terms.Call) or re.search(r"\^\{?-?n", shape) else "symbol"
+
+
+def _joined(found: re.Match[str]) -> str:
+    return "".join(found.groups(""))
+
+
+def _is_one_bracket(shape: str) -> bool:
+    depths = [shape[:end].count("(") - shape[:end].count(")") for end in range(1, len(shape))]
+    return all(depths)
+
+
+def is_abstract(side: str) -> bool:
+    """Whether it speaks of a distribution that is not given by a formula."""
+    if (term := parsed(side)) is not None:
+        return terms.Density in term.kinds
+    return bool(_ABOUT_LAWS.search("".join(key(side))))
+
+
+def attempts(step: Step, context: Context) -> list[Attempt]:
+    """Ever more of the page is brought in, until the step holds."""
+    made: list[Attempt] = []
+    seen: set[tuple[str, ...]] = set()
+    head = step.earlier[0] if step.earlier and step.sign.kind == "∝" else ""
+    head = head if head and parsed(head) is not None else ""
+    for text, used, given, detour in _plans(step, context):
+        if (plan := (text, *[said.statement for said in given])) not in seen:
+            seen.add(plan)
+            made.append(Attempt(weigh(text, [*plan[1:]], head), used + given, detour))
+            if made[-1].evidence.holds:
+                break
+    return made
+
+
+def _plans(step: Step, context: Context) -> Iterator[tuple[str, list[Said], list[Said], bool]]:
+    def tries(text: str, used: list[Said], detour: bool = False):
+        if tokens(text):
+            text, aliases = context.rewritten(text, ("alias",))
+            abstract = is_abstract(text)
+            yield text, used + aliases, context.bearing(text, model=False), detour
+            if abstract:
+                whole = context.bearing(text, model=True)
+                yield text, used + aliases, whole, detour
+                yield text, used + aliases, [said for said in whole if not said.inline], detour
+
+    def between(left: str, right: str) -> str:
+        return step.stated(left, right, ranges=step.text == step.stated())
+
+    asked = [said for said in context.bearing(step.text, model=False) if said.kind == "asked"]
+    yield step.text, [], asked, False
+    yield from tries(step.text, [])
+    if step.sign.kind in "~⊥∈":
+        return
+    forms = context.forms(step.left) if step.head else []
+    for said in forms[:1] + forms[1:][-1:]:
+        yield between(said.right, step.right), [said], [], False
+        yield from tries(between(said.right, step.right), [said])
+    left, right, used = step.left, step.right, []
+    for _ in range(2):
+        (left, first), (right, second) = (_put_in(side, context) for side in (left, right))
+        if first or second:
+            used = used + first + second
+            yield from tries(between(left, right), used)
+    if step.doubted or step.earlier and names(step.right) - names(step.left):
+        for side in dict.fromkeys([*step.earlier[-1:], *step.earlier[:1]]):
+            yield between(side, step.right), [], [], True
+            yield from tries(between(side, step.right), [], True)
+
+
+def _put_in(side: str, context: Context) -> tuple[str, list[Said]]:
+    return context.rewritten(side, ("equation",))
