@@ -293,7 +293,7 @@ def _probability(density: Density, scope: Scope) -> tuple[Step, ...]:
     if len(density.targets) == 1 and _is_outside(event):
         opposite = 1 - density.of([averages.negation(event)], density.given)
         fact = averages.opposite_event(equal(density, opposite), scope)
-        return _continued([Step(fact, "complement", Message("the complement"))], scope)
+        return _continued([Step(fact, "complement", Message("complement rule"))], scope)
     return _continued([as_integral(density, scope)], scope)
 
 

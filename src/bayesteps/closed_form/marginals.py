@@ -158,7 +158,7 @@ def _substituting(factors: list[Factor]) -> Message:
     stated = tuple(dict.fromkeys(factor.law.statement for factor in factors))
     if len(stated) == 1:
         return Message("since {0}", stated[0])
-    return Message("substitute the densities of the model")
+    return Message("substitute the densities")
 
 
 def expansion(density: Density, hidden: tuple[Takes, ...], scope: Scope, keep: bool = False):

@@ -96,7 +96,7 @@ def side_by_side(term: Term, scope: Scope, close: Closer) -> list[Step]:
         lemmas = {lemma.fact.statement: lemma for step in steps for lemma in step.lemmas}
         reason = _jointly([step.reason for step in steps])
         if len({step.reason for step in steps}) > 1 and {step.rule for step in steps} == {"model"}:
-            reason = Message("substitute the densities of the model")
+            reason = Message("substitute the densities")
         lines.append(Step(fact, steps[0].rule, reason, (), tuple(lemmas.values())))
     return lines
 

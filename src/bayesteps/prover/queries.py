@@ -94,8 +94,10 @@ def _lines(
     moving = [at for at, f in enumerate(above) if not tied.isdisjoint(map(subject, f.arguments))]
     everything, hidden = hidden, tuple(takes for takes in hidden if takes.variable in tied)
     top = _inward([above[at] for at in moving], hidden, scope)
-    factorised = Message("the factorization, summed over {0}", tuple(x.value for x in hidden))
-    factorised = factorised if hidden else Message("the factorization")
+    factorised = Message(
+        "the model's factorization, summed over {0}", tuple(x.value for x in hidden)
+    )
+    factorised = factorised if hidden else Message("the model's factorization")
     if not any(item in observed for at in moving for item in above[at].targets):
         # Nothing that is observed depends on the rest, so there is nothing to normalize.
         flat = summing(hidden, times(*[above[at] for at in moving]), scope)

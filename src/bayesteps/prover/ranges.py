@@ -135,7 +135,7 @@ def _maxima(place: Place, _: list[Sum | Product]) -> Iterator[Move]:
     elif (found := sequences.as_one_maximum(place.term, place.scope)) and found[0]:
         result = Optimum("max", Group(*joined(found[0], place.scope)), Group(), times(*found[1]))
         if result != place.term:
-            reason = Message("maximise over one variable at a time")
+            reason = Message("maximize over one variable at a time")
             yield _move(place, result, sequences.maxima, reason)
 
 

@@ -106,7 +106,7 @@ class Logarithms(AlgebraRule):
     log p(x | y) + log p(y)
     """
 
-    name, reason = "logarithms", Message("logarithm of a product")
+    name, reason = "logarithms", Message("rules of logarithms")
 
     def forward(self, place: Place, **_: Any) -> Iterator[Move]:
         match term := place.term:

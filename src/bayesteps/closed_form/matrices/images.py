@@ -31,15 +31,15 @@ def transformed(density: Density, scope: Scope, close: Closer) -> list[Step]:
     joint = _lemma(density.of(found, density.given), scope, close)
     factors = joint.end.args if isinstance(joint.end, Times) else (joint.end,)
     if not all(isinstance(factor, LawDensity) for factor in factors):
-        raise Undecided(Message("{0} is not a product of Gaussian densities", joint.end))
+        raise Undecided(Message("{0} is not a product of normal densities", joint.end))
     slopes = tuple(slope(body, factor.args[0], scope) for factor in factors)
     raw = multivariate.image(density, joint.end, slopes, scope)
     require_proper(raw, scope)
     fact = multivariate.linear_image(equal(density, raw), scope, joint.fact, *slopes)
     fact = linked(scope, fact, replaced(raw, in_words(raw, scope), scope))
-    reason = Message("a linear function of independent Gaussians is Gaussian")
+    reason = Message("a linear function of independent normal variables is normal")
     if len(factors) == 1:
-        reason = Message("a linear function of a Gaussian is Gaussian")
+        reason = Message("a linear function of a normal variable is normal")
     return [_cited(fact, "linear_image", reason, joint)]
 
 

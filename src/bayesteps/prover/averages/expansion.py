@@ -214,7 +214,7 @@ def expanded(term: Term, scope: Scope, moments: bool, joints: bool) -> list[Step
     reasons: list[Message] = []
     stages: list[tuple[str, Message | None, Callable[[Expectation], Term]]] = [
         ("linearity", Message("linearity of expectation"), lambda mean: _linear(mean, scope)),
-        ("tower", Message("tower rule"), lambda mean: _tower(mean, scope)),
+        ("tower", Message("iterated expectation"), lambda mean: _tower(mean, scope)),
         ("independence", None, lambda mean: _separated(mean, scope, reasons)),
     ]
     for _ in range(_MOST_ROUNDS):

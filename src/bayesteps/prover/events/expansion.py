@@ -135,7 +135,7 @@ class Expansion:
             return Step(fact, "stated", _STATED)
         if self._takes_a_line(density):
             lemma = self._lemma(density, scope)
-            return Step(lemma.fact, "stated", Message("worked out below"), lemmas=(lemma,))
+            return Step(lemma.fact, "stated", Message("shown below"), lemmas=(lemma,))
         if self.known.get(_goal(density)) is not None:
             return None
         step = self._step(density, scope)
