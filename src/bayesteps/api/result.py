@@ -9,6 +9,7 @@ import sympy
 
 from bayesteps.closed_form.data import evaluated, frozen, on_its_range
 from bayesteps.closed_form.estimators.climbing import climbed
+from bayesteps.closed_form.matrices.values import Arrays, in_sympy
 from bayesteps.decision import explained
 from bayesteps.derivation import Derivation
 from bayesteps.errors import TermError
@@ -18,7 +19,6 @@ from bayesteps.kernel import Refusal
 from bayesteps.outcome import Outcome, Verdict
 from bayesteps.semantics.counterexample import Counterexample
 from bayesteps.terms import Term
-from bayesteps.terms.conversion import to_sympy
 
 
 class Result(Exportable):
@@ -72,12 +72,14 @@ class Result(Exportable):
         if not (proof := self._found.proof):
             return None
         try:
-            return to_sympy(on_its_range(proof.end, proof.fact.scope))
+            return in_sympy(on_its_range(proof.end, proof.fact.scope), proof.fact.scope)
         except (Refusal, TermError):
             return proof.end
 
     def at(self, **data: Any) -> sympy.Basic:
         """The value at numbers for its symbols, with a list or an array for each sequence."""
+        if arrays := self._arrays(data):
+            return arrays.value(self._answer)
         return evaluated(self._answer, self.claim, self._found.assumptions, data)
 
     def numerically(self, **data: Any) -> float | tuple[float, ...]:
@@ -87,7 +89,13 @@ class Result(Exportable):
 
     def distribution(self, **data: Any) -> Any:
         """A named answer as a `scipy.stats` distribution, with data as `at` takes them."""
+        if arrays := self._arrays(data):
+            return arrays.frozen(self._answer)
         return frozen(self._answer, self.claim, self._found.assumptions, data)
+
+    def _arrays(self, data: dict[str, Any]) -> Arrays | None:
+        scope = self._found.proof.fact.scope if self._found.proof else None
+        return Arrays(data, scope, self.claim) if scope and scope.shapes else None
 
     @property
     def _answer(self) -> Term:

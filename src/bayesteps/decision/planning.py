@@ -40,7 +40,22 @@ SOLVERS: tuple[Planner, ...] = (
 
 def find_proof(claim: Term, scope: Scope) -> Proof:
     planners = (*PROVERS, _by_parts, _in_general)
-    return _first(planners, claim, scope, Message("no method applies to a claim of this form"))
+    proof = _first(planners, claim, scope, Message("no method applies to a claim of this form"))
+    if not _settles(
+        proof.fact.statement, claim
+    ):  # planners are not trusted to prove what was asked
+        raise Undecided(Message("what was proved is {0}, and not the claim", proof.fact.statement))
+    return proof
+
+
+def _settles(statement: Term, claim: Term) -> bool:
+    """Whether it is the claim, with each ∝ in one of its readings."""
+    if statement == claim or Proportional not in claim.kinds:
+        return statement == claim
+    if isinstance(claim, Proportional):
+        return statement in proportional_readings(claim)
+    alike = (type(statement), len(statement.args)) == (type(claim), len(claim.args))
+    return alike and all(map(_settles, statement.args, claim.args))
 
 
 def find_answer(query: Term, scope: Scope) -> Proof:
@@ -79,7 +94,8 @@ def _in_general(claim: Term, scope: Scope) -> Proof | None:
     if (goal := quantifiers.supposing(claim, scope)) is None:
         return None
     proof = find_proof(*goal)
-    return replace(proof, fact=quantifiers.generalization(claim, scope, proof.fact))
+    read = claim.map(lambda part: proof.fact.statement if part is goal[0] else part)
+    return replace(proof, fact=quantifiers.generalization(read, scope, proof.fact))
 
 
 def spelled_out(claim: Term) -> Term:

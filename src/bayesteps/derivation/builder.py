@@ -205,6 +205,8 @@ class Derivation(Exportable):
         steps = (*self.steps, step)
         try:
             structure.joined(*[one.fact.statement for one in steps])
+            for earlier in self.steps if self.conclusion else ():
+                earlier.fact.under(self.scope)
         except Refusal as refusal:
             raise StepError(f"step {len(steps)} cannot join the chain: {refusal.reason}") from None
         return replace(self, steps=steps, relied_on=relied_on, conclusion=None)

@@ -5,7 +5,7 @@ import json
 from bayesteps.decision.consistency import check_consistent
 from bayesteps.derivation.builder import Derivation
 from bayesteps.errors import BayestepsError, FormatError
-from bayesteps.kernel import Refusal, structure
+from bayesteps.kernel import Fact, Refusal, structure
 from bayesteps.proof.storage import Reader, Writer
 
 FORMAT, VERSION = "bayesteps derivation", 1
@@ -50,6 +50,15 @@ _DAMAGE = (
 )
 
 
+def _premises(conclusion: Fact) -> set[Fact]:
+    found, waiting = {conclusion}, [conclusion]
+    while waiting:
+        new = {item for item in waiting.pop().evidence if isinstance(item, Fact)} - found
+        found |= new
+        waiting += new
+    return found
+
+
 def _replayed(content: dict) -> Derivation:
     if content.get("format") != FORMAT:
         raise FormatError("this is not a saved derivation")
@@ -65,8 +74,11 @@ def _replayed(content: dict) -> Derivation:
     # The file's own scopes count for nothing: every line must hold under what is displayed.
     scope = derivation.scope
     check_consistent(scope)
-    for fact in (proof.fact, *[step.fact for step in proof.steps]):
-        fact.under(scope)
+    proof.fact.under(scope)
+    premises = _premises(proof.fact)  # these may suppose more, which the kernel then discharged
+    for step in proof.steps:
+        if step.fact not in premises:
+            step.fact.under(scope)
     links = [step.fact.statement for step in proof.steps if not step.concludes]
     if links and structure.joined(*links).args[0] != proof.start:
         raise FormatError("the saved derivation does not start at its first line")
