@@ -9,15 +9,18 @@ from itertools import product
 from typing import cast
 
 from bayesteps.assumptions.assumptions import Assumptions, core, own_values, remembered
-from bayesteps.assumptions.shapes import shapes_of
+from bayesteps.assumptions.shapes import SCALAR, shapes_of
 from bayesteps.assumptions.stated import StatedLaw, free_values, is_counted, random_values, read_law
 from bayesteps.errors import ModelError
 from bayesteps.families.formulas import count
 from bayesteps.terms import (
     ONE,
     ZERO,
+    Average,
+    Binder,
     Block,
     Call,
+    Counted,
     Definition,
     Distributed,
     ForEach,
@@ -26,6 +29,7 @@ from bayesteps.terms import (
     Minus,
     Number,
     Plus,
+    Power,
     Random,
     Relation,
     Sum,
@@ -176,12 +180,20 @@ def law_facts(assumptions: Assumptions, claims: tuple[Term, ...]) -> tuple[Term,
 def counts(assumptions: Assumptions) -> list[Term]:
     """A vector that is defined entry by entry stays a symbol, so its definition is a fact."""
     shapes = shapes_of(assumptions)
-    return [
+    found = [
         each.with_args(*each.args[:3], equal(*each.body.args))
         for each in assumptions.definitions
         if isinstance(each, ForEach) and isinstance(each.body, Definition)
         if isinstance(label := each.body.label, Member) and shapes.has_arrays(label.base)
     ]
+    for fact in found:  # the symbol would be taken for a constant where what it counts varies
+        label, body = fact.args[-1].args
+        for node in (node for claim in assumptions.claims for node in claim.walk()):
+            varies = isinstance(node, Binder) and not isinstance(node, Counted)
+            if varies and base_of(label) in node.args[-1].symbols:
+                if isinstance(node, Average) or body.symbols & {*map(base_of, node.bound)}:
+                    raise ModelError(f"{node} varies {base_of(label)}; write it for {label} instead")
+    return found
 
 
 def claimed_constraints(assumptions: Assumptions) -> list[Term]:
@@ -210,7 +222,20 @@ def _constraints(assumptions: Assumptions, law: StatedLaw) -> tuple[Term, ...]:
             rest = [f for f in above + below if f not in above_zero and not _is_positive_number(f)]
             if len(rest) == 1 and rest[0].symbols:
                 found.append(constraint.with_args(rest[0], ZERO))
+        elif constraint.head == "≻":
+            found += _of_multiple(constraint.args[0], known, assumptions)
     return tuple(dict.fromkeys(found))
+
+
+def _of_multiple(matrix: Term, known: list[Term], assumptions: Assumptions) -> list[Term]:
+    """If c M is definite, or its inverse is, then c > 0 just where M is definite."""
+    match matrix:
+        case Power(base, exponent) if exponent == -ONE:
+            return _of_multiple(base, known, assumptions)
+        case Times(args=(number, other)) if shapes_of(assumptions).of(number) == SCALAR:
+            both = [number > ZERO, Relation("≻", other, ZERO)]
+            return both if any(fact in known for fact in both) else []
+    return []
 
 
 def _is_positive_number(term: Term) -> bool:

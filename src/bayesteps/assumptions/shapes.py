@@ -143,7 +143,9 @@ class Shapes:
             return SCALAR
         match term:
             case Plus():
-                return _common(term, [self.of(arg) for arg in term.args if arg not in (ZERO, -ZERO)])
+                return _common(
+                    term, [self.of(arg) for arg in term.args if arg not in (ZERO, -ZERO)]
+                )
             case Times():
                 return self._of_product(term)
             case Minus(inner) | Named(_, inner) | Over(inner, _) | Power(inner, _):
@@ -285,6 +287,11 @@ class Shapes:
 @remembered
 def shapes_of(assumptions: Assumptions) -> Shapes:
     return Shapes(assumptions.statements + assumptions.claims)
+
+
+def declares_shape(fact: Term) -> bool:
+    space = fact.right if isinstance(fact, Relation) else None
+    return isinstance(space, Space) and space.head == "reals" and bool(space.args)
 
 
 def point_of(values: list[Term]) -> Term:

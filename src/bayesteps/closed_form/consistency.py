@@ -8,6 +8,7 @@ from bayesteps.algebra import derivative, nonzero
 from bayesteps.assumptions import Scope, own_values, remembered
 from bayesteps.assumptions.laws import (
     StatedLaw,
+    claimed_constraints,
     kind_of,
     laws_of,
     random_values,
@@ -40,10 +41,10 @@ from bayesteps.terms import (
 def check_model(scope: Scope) -> None:
     """Raise `ModelError` for a parameter or an observation that is shown to be out of range."""
     assumptions = scope.assumptions
-    laws = [law for law in stated_laws(assumptions) if not law.multivariate]
+    laws = stated_laws(assumptions)
     if not laws:
         return
-    stated = Scope(assumptions, assumptions.facts)
+    stated = Scope(assumptions, assumptions.facts + tuple(scope.shapes.dimensions))
     for law in laws:
         for condition in law.constraints:
             if _fails(condition, law, stated) or _fails_for_a_parent(condition, stated):
@@ -132,7 +133,7 @@ def hypotheses(scope: Scope) -> tuple[Term, ...]:
             if value is not total and _is_not_one(value, law, inner):
                 raise ModelError(f"{law.statement} is not a density: its total is {value}, not 1")
             found.append(law.for_each(equal(total, ONE)))
-    return tuple(found)
+    return *found, *claimed_constraints(assumptions)
 
 
 def _is_not_one(value: Term, law: StatedLaw, scope: Scope) -> bool:

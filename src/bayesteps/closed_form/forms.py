@@ -15,6 +15,7 @@ from sympy import factorint
 
 from bayesteps.algebra import nonnegative, simplified
 from bayesteps.assumptions import Scope, free_of, remembered
+from bayesteps.assumptions.shapes import SCALAR
 from bayesteps.closed_form.matrices import writing
 from bayesteps.closed_form.monomials import (
     UNIT,
@@ -225,6 +226,9 @@ class Forms:
                 return self.monomial(operand).scaled(-1)
             case Plus():
                 return self.of_sum(self.summands(term))
+            case Times() if self._has_word(term):
+                numbers, word = writing.numbers_and_word(term, self.scope)
+                return self.multiplied(*map(self.monomial, numbers), Monomial.of(word))
             case Times():
                 return self.multiplied(*map(self.monomial, term.args))
             case Over(above, below):
@@ -264,7 +268,13 @@ class Forms:
                 and isinstance(exponent, Fraction)
                 and abs(exponent) <= HIGHEST_POWER
             )
-        return isinstance(base, Power | Times | Over | Minus)
+        return isinstance(base, Power | Times | Over | Minus) and not self._has_word(base)
+
+    def _has_word(self, term: Term) -> bool:
+        """Whether it is a product of arrays, which stay in their order."""
+        shapes = self.scope.shapes
+        arrays = bool(shapes.table) and isinstance(term, Times)
+        return arrays and any(shapes.of(factor) != SCALAR for factor in term.args)
 
     def _added(self, one: Exponent, other: Exponent) -> Exponent:
         if isinstance(one, Fraction) and isinstance(other, Fraction):

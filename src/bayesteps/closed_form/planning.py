@@ -4,8 +4,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bayesteps.assumptions import Scope, core, own_values
-from bayesteps.assumptions.laws import range_of, stated_laws
-from bayesteps.assumptions.shapes import point_of
+from bayesteps.assumptions.laws import counts, range_of, stated_laws
+from bayesteps.assumptions.shapes import declares_shape, point_of
 from bayesteps.closed_form.evaluation import as_integral, closed, kernel_of, solved
 from bayesteps.closed_form.forms import forms
 from bayesteps.closed_form.kernels import kernel
@@ -16,15 +16,16 @@ from bayesteps.closed_form.matrices.writing import covariances, equality, rearra
 from bayesteps.closed_form.monomials import size
 from bayesteps.closed_form.parts import is_abstract, is_open
 from bayesteps.closed_form.posteriors import Improper, naming
-from bayesteps.kernel import Fact, Refusal, laws, quantifiers, structure, supports
+from bayesteps.closed_form.provisos import with_provisos
+from bayesteps.kernel import Fact, Refusal, laws, structure, supports
 from bayesteps.kernel.algebra import sign
 from bayesteps.kernel.laws import at_any
 from bayesteps.proof import Proof, Step, Undecided, backwards, chained
 from bayesteps.terms import (
-    And,
     Average,
     Density,
     Distributed,
+    Group,
     Integral,
     LawDensity,
     Message,
@@ -34,13 +35,11 @@ from bayesteps.terms import (
     Relation,
     Takes,
     Term,
-    Where,
     equal,
     proportional_readings,
+    variable_of,
 )
 from bayesteps.terms.printing import text
-
-MOST_CONDITIONS = 4  # times that a query is tried again under further conditions
 
 
 def _concerns_a_model(problem: Term, scope: Scope) -> bool:
@@ -62,24 +61,13 @@ def solve(query: Term, scope: Scope) -> Proof | None:
     """The closed form of a term, with any conditions that it needs stated beside it."""
     if not _concerns_a_model(query, scope):
         return None
-    conditions: tuple[Term, ...] = ()
-    for _ in range(MOST_CONDITIONS):
-        try:
-            proof = _answer(query, supports.supposing(_at_large(query, scope), *conditions))
-        except Provided as failure:
-            free = query.symbols | scope.assumptions.parameters
-            new = [c for c in failure.conditions if c not in conditions and c.symbols <= free]
-            if not new:
-                raise
-            conditions += tuple(new)
-            continue
-        if not conditions:
-            return proof
-        statement = Where(
-            proof.fact.statement, And(*conditions) if conditions[1:] else conditions[0]
-        )
-        return replace(proof, fact=quantifiers.generalization(statement, scope, proof.fact))
-    raise Undecided(Message("{0} has a closed form only under many conditions", query))
+
+    def attempt(*conditions: Term) -> Proof:
+        return _answer(query, supports.supposing(_at_large(query, scope), *conditions))
+
+    defining = Group(*scope.assumptions.definitions).symbols
+    fixed = {s for s in defining if variable_of(s) not in scope.assumptions.variables}
+    return with_provisos(attempt, scope, query.symbols | scope.assumptions.parameters | fixed)
 
 
 def _answer(query: Term, scope: Scope) -> Proof:
@@ -110,7 +98,8 @@ def _at_large(query: Term, scope: Scope) -> Scope:
     ):
         return scope
     anywhere = at_any(scope, *query.targets)
-    stated = [fact for fact in scope.assumptions.facts if fact in scope.facts]
+    stated = [*scope.assumptions.facts, *counts(scope.assumptions)]
+    stated = [fact for fact in stated if fact in scope.facts and not declares_shape(fact)]
     return supports.supposing(anywhere, *stated) if scope.covers(anywhere) else scope
 
 
@@ -299,7 +288,7 @@ def _in_proportion(claim: Proportional, scope: Scope) -> Proof:
             fact = scaled(found, factor, wanted, varying, scope)
         except Refusal:
             raise _differ(found, Message("proportional to {0}", wanted)) from None
-        reason = Message("up to a factor free of {0}", varying)
+        reason = Message("up to factors free of {0}", varying)
         above.append(Step(fact, "drop_constants", reason))
     proof = chained([*above, *backwards(below)], scope)
     statement = proof.fact.statement

@@ -148,9 +148,11 @@ def shape(scope: Scope, term: Term, takes: Takes) -> Shape:
 
 def collecting(term: Term, takes: Takes, scope: Scope) -> list[Step]:
     """The lines from a formula to its kernel in one value."""
-    if scope.shapes.has_arrays(term):
-        return of_arrays.collecting(term, takes, scope)
     x, steps = takes.value, []
+    if scope.shapes.has_arrays(term):
+        steps = of_arrays.collecting(term, takes, scope)
+        if isinstance(term := steps[-1].after if steps else term, LawDensity):
+            return steps
     constant, rest = without_constants(term, x, scope)
     if constant != ONE and rest != ONE:
         reason = Message("drop factors free of {0}", x)
@@ -216,7 +218,7 @@ def normalising(density: Density, steps: list[Step], scope: Scope) -> Proof:
         factor = fit.constant
         fact = supports.support(equal(term, Times(factor, named)), scope, x)
         fact = linked(scope, fact, scaled(Times(factor, named), factor, named, [x], scope))
-        reason = Message("the kernel of this law; densities that are proportional are equal")
+        reason = Message("recognize the kernel; proportional densities are equal")
         steps = [*steps, Step(fact, "recognize", reason)]
         total = summed((takes,), named, scope)
         one = integrals.normaliser(equal(total, ONE), scope, Group(ONE, ONE, named))

@@ -5,7 +5,7 @@ from typing import cast
 from bayesteps.algebra import identical
 from bayesteps.assumptions import Scope, free_of
 from bayesteps.assumptions.laws import range_of
-from bayesteps.assumptions.shapes import SCALAR, sized
+from bayesteps.assumptions.shapes import SCALAR, declares_shape, sized
 from bayesteps.families.multivariate import definite, trace, transpose
 from bayesteps.kernel.fact import Fact, Refusal, primitive, require, sides
 from bayesteps.kernel.laws import as_density, at_any, require_defined, require_law
@@ -55,8 +55,10 @@ def in_general(statement: Term, scope: Scope, *parts: Term) -> None:
     """An identity that holds whatever those parts are. Algebra is spared looking into them."""
     require(statement.kinds.isdisjoint((Density, Total)), "{0} is not a formula", statement)
     symbols, inner = _stand_ins(scope, statement, parts)
-    left, right = sides(substitute(statement, dict(zip(parts, symbols, strict=True))))
-    require(agree(left, right, inner), "{0} was not shown", statement)
+    values = dict(zip(parts, symbols, strict=True))
+    blocks = [substitute(f, values) for f in scope.facts if f.head == "≻" and Matrix in f.kinds]
+    left, right = sides(substitute(statement, values))
+    require(agree(left, right, inner.given(*blocks)), "{0} was not shown", statement)
 
 
 @primitive
@@ -116,9 +118,8 @@ def _over(total: Term, named: Term, scope: Scope) -> tuple[Term, Scope]:
     require(named.value == x and isinstance(x, Variable | Member), "{0} is not in {1}", named, x)
     require_law(named, takes.variable, scope)
     family, parameters = sized(named, scope.shapes)
-    stated = range_of(scope.assumptions, takes)
-    declared = {c for c in stated if isinstance(c.args[-1], Space) and c.args[-1].head == "reals"}
-    whole = set(family.support(x, *parameters)) == set(stated) - declared
+    stated = {c for c in range_of(scope.assumptions, takes) if not declares_shape(c)}
+    whole = set(family.support(x, *parameters)) == stated
     require(whole, "{0} does not run over the support of {1}", x, named.law)
     return x, at_any(scope, takes)
 

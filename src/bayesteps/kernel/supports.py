@@ -26,6 +26,7 @@ from bayesteps.terms import (
     Law,
     LawDensity,
     Listed,
+    Matrix,
     Message,
     Minus,
     Named,
@@ -128,8 +129,21 @@ def excluded(scope: Scope, condition: Term) -> bool:
     if condition.head == "∈":
         left = condition.left
         return condition.right == INTEGERS and isinstance(left, Number) and left.value % 1 != 0
+    if condition.head == "≻" and condition.right == ZERO:
+        return _is_indefinite(condition.left, scope)
     opposite = OPPOSITE.get(condition.head)
     return opposite is not None and shown(scope, Relation(opposite, *condition.args))
+
+
+def _is_indefinite(matrix: Term, scope: Scope) -> bool:
+    """A definite matrix is symmetric, with a positive determinant and a positive diagonal."""
+    cells = [row.args for row in matrix.args] if isinstance(matrix, Matrix) else []
+    numbers = bool(cells) and all(scope.shapes.of(c) == SCALAR for row in cells for c in row)
+    if not numbers:
+        return shown(scope, Relation("≻", Minus(matrix), ZERO))
+    tests = [Call("det", matrix) <= ZERO, *[row[at] <= ZERO for at, row in enumerate(cells)]]
+    tests += [Relation("≠", row[c], cells[c][r]) for r, row in enumerate(cells) for c in range(r)]
+    return any(shown(scope, test) for test in tests)
 
 
 def unsettled(conditions: Iterable[Term], scope: Scope) -> tuple[Term, ...]:

@@ -112,7 +112,8 @@ def _averaged(
         for value in free_values(body)
         if value not in fixed and is_random(reader, base_of(value))
     ]
-    return letter, values, given
+    whole = [base_of(v) if base_of(v).head in reader.glossary.vectors else v for v in values]
+    return letter, [value for value in dict.fromkeys(whole) if value not in fixed], given
 
 
 def _alone(node: Node) -> Node:

@@ -126,7 +126,8 @@ def _settle_entries(survey: Survey) -> None:
     """θ_1 is an entry of a vector θ, unless such names have their own declarations, as μ_0 may."""
     own = {root(node).text for node in survey.declared + survey.labels + survey.lawful if node.args}
     vectors = {node.text for node in survey.vectors if node.kind == "symbol"}
-    survey.glossary.sequences |= vectors - own - survey.glossary.from_zero
+    survey.glossary.vectors |= vectors - own - survey.glossary.from_zero
+    survey.glossary.sequences |= survey.glossary.vectors
 
 
 def _shifts_label(survey: Survey, base: str, script: Node) -> bool:

@@ -56,6 +56,7 @@ class Glossary:
     defined: set[str] = names()
     subjects: set[str] = names()  # arguments of densities
     lawful: set[str] = names()
+    vectors: set[str] = names()  # sequences that are the entries of one vector
     sampled: set[str] = names()  # sequences whose members have a law, and not the whole
     continuous: set[str] = names()
     random: set[str] = names()

@@ -198,6 +198,8 @@ def _to_expression(term: Term, convert: Callable[[Term], Any]) -> Any:
             return _CONSTANTS[term]
         case Variable(name):
             return sympy.Symbol(name)
+        case Member(base, index) if _is_matrix(vector := convert(base)):
+            return vector[convert(index) - 1, 0]
         case Member(Variable(name), index):
             return sympy.Indexed(sympy.IndexedBase(name), convert(index))
         case Abbreviation():

@@ -61,6 +61,9 @@ def grid(term: Term, context: Context) -> Grid:
         case Times():
             grids = [grid(arg, context) for arg in term.args]
             return reduce(lambda left, right: _product(left, right, context), grids)
+        case Power(Power(base, one), other) if one == other == Minus(ONE):
+            if context.holds(Relation("≻", base, ZERO)):
+                return grid(base, context)
         case Power(base, e) if e == Minus(ONE):
             return _inverse(grid(base, context), context)
         case Power(base, Number(value)) if value in (2, 3, 4):

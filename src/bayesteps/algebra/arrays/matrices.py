@@ -298,8 +298,11 @@ def number_of(term: Term, context: Context) -> Form | None:
 
 
 def _entry(vector: Term, index: Term, context: Context) -> Form:
-    words = context.words(vector)
-    entries = [c * context.atom(Member(_word_term(word), index)) for word, c in words.items()]
+    def entry(term: Term) -> Form:
+        ones = term.head == "diag" and term.args[0].head == "identity"
+        return UNIT if ones else context.atom(Member(term, index))
+
+    entries = [c * entry(_word_term(word)) for word, c in context.words(vector).items()]
     return expanded(total(entries), context)
 
 

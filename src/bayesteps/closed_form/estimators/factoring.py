@@ -7,6 +7,8 @@ from bayesteps.closed_form.estimators.ranges import MOST_OPTIONS
 from bayesteps.closed_form.estimators.statistics import shows_sum
 from bayesteps.closed_form.forms import Forms, forms
 from bayesteps.closed_form.matrices import estimates
+from bayesteps.closed_form.matrices.kernels import separated
+from bayesteps.closed_form.matrices.writing import plain as without_zeros
 from bayesteps.closed_form.monomials import UNIT, Monomial, product, size, written, written_sum
 from bayesteps.closed_form.posteriors import without_constants
 from bayesteps.kernel.objectives import moves
@@ -35,8 +37,10 @@ class Factored(NamedTuple):
 
 def factored(term: Term, optimum: Optimum, scope: Scope, style: str = "") -> Factored:
     """In sufficient statistics, unless a sum of squares is shorter as it stands."""
-    if scope.shapes.has_arrays(term):
+    if any(map(scope.shapes.has_arrays, optimum.bound)):
         return Factored(*estimates.factored(term, optimum, scope))
+    if scope.shapes.has_arrays(term):
+        term = without_zeros(separated(term, optimum.bound[0], scope), scope)
     constant, parts = term, []
     for x in optimum.bound:
         constant, part = without_constants(constant, x, scope)

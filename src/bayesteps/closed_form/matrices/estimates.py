@@ -3,7 +3,6 @@
 from bayesteps.algebra import factors, positive
 from bayesteps.assumptions import Scope
 from bayesteps.assumptions.definedness import candidates as conditions_of
-from bayesteps.assumptions.shapes import SCALAR
 from bayesteps.closed_form.lines import Provided, without_constants
 from bayesteps.closed_form.matrices.kernels import (
     as_vector,
@@ -13,7 +12,15 @@ from bayesteps.closed_form.matrices.kernels import (
     powers_of_entries,
     traces,
 )
-from bayesteps.closed_form.matrices.writing import centre, form, inverse, name_of, plain, tidy
+from bayesteps.closed_form.matrices.writing import (
+    centre,
+    form,
+    inverse,
+    name_of,
+    plain,
+    scale_of,
+    tidy,
+)
 from bayesteps.closed_form.monomials import product
 from bayesteps.families.formulas import exp, log
 from bayesteps.families.multivariate import definite, det, trace, transpose
@@ -94,8 +101,7 @@ def _moved(optimum: Optimum, head: str, body: Term, image: Term, scope: Scope, w
 def _of_vector(optimum: Optimum, x: Term, scope: Scope) -> list[Step]:
     region, rising = candidates(optimum, scope), optimum.head == "argmax"
     a, b, c = coefficients(optimum.body if rising else Minus(optimum.body), x, region)
-    parts = b.args if isinstance(b, Times) else ()
-    scale = product(*[part for part in parts if scope.shapes.of(part) == SCALAR])
+    scale = scale_of(b, scope)[0]
     scale = scale if positive(scale, scope) else ONE if rising else 2 * ONE
     a, b = (tidy(part / scale, scope) if scale != ONE else part for part in (a, b))
     _provided(optimum, scope, definite(a))

@@ -105,7 +105,7 @@ def conditioning(term: Term, x: Term, scope: Scope) -> list[Step]:
     factors = term.args if isinstance(term, Times) else (term,)
     for joint in (f for f in factors if is_normal(f) and isinstance(f.args[0], Matrix)):
         values = [row.args[0] for row in joint.args[0].args]
-        if x in values:
+        if x in values and isinstance(joint.args[1].args[1], Matrix):
             fact = _in_blocks(joint, x, scope)
             if term != joint:
                 after = replace_at(term, (factors.index(joint),), fact.statement.args[1])
@@ -126,11 +126,13 @@ def _in_blocks(joint: Term, x: Term, scope: Scope) -> Fact:
     y = point.args[1].args[0]
     a, b = [row.args[0] for row in mean.args] if isinstance(mean, Matrix) else (mean, mean)
     (own, cross), (back, other) = (row.args for row in covariance.args)
-    gain = Times(cross, other**-1)
-    given = normal(x, a + gain * (y - b), own - gain * back)
-    given = plain(given, scope)
-    given = substitute(given, in_words(given, scope))
-    return equality(joint, Times(normal(y, b, other), given), scope)
+    centre = Plus(a, Times(cross, other**-1, plain(y - b, scope)))
+    given = normal(x, centre, Plus(own, Minus(Times(cross, other**-1, back))))
+    given = plain(given, scope) if ZERO in (a, cross) else given
+    after = Times(normal(y, b, other), given)
+    numbers = [cell for cell in (own, cross, other) if scope.shapes.of(cell) == SCALAR]
+    fact = equality(joint, after, scope, numbers)
+    return linked(scope, fact, replaced(after, in_words(given, scope), scope))
 
 
 class Pair(NamedTuple):
@@ -186,7 +188,9 @@ def turned(term: Term, found: Pair, scope: Scope) -> Step:
         normal(x, plain(m + gain * error, scope), covariance),
     )
     others = [f for f in term.args if not (is_normal(f) and f.args[0] in (x, y))]
-    start = Times(*[f for value in (x, y) for f in term.args if is_normal(f) and f.args[0] == value])
+    start = Times(
+        *[f for value in (x, y) for f in term.args if is_normal(f) and f.args[0] == value]
+    )
     fact = linked(scope, _shifted(start, centred, scope), general, _shifted(turn, after, scope))
     if others:
         fact = rewritten(Times(start, *others), [((0,), fact)], scope)[0]
@@ -198,14 +202,18 @@ def turned(term: Term, found: Pair, scope: Scope) -> Step:
 def in_gain_form(posterior: Proof, scope: Scope) -> Law | None:
     """The posterior of a pair by its gain, if the author has a name for that and not for this."""
     named, lines = posterior.end, [s.before for s in posterior.steps if s.rule == "drop_constants"]
-    if not (lines and is_normal(named) and scope.shapes) or isinstance(named.args[1].args[1], Named):
+    if not (lines and is_normal(named) and scope.shapes) or isinstance(
+        named.args[1].args[1], Named
+    ):
         return None
     found = pair(lines[0], named.args[0], scope) if len(lines[0].args) == 2 else None
     if found is None or (gain := name_of(found.gain, scope)) is None:
         return None
     x, m, p, y, h, predicted, _ = found
     unit = Call("identity", scope.shapes.of(x).rows)
-    return Law("Normal", plain(m + gain * (y - predicted), scope), plain((unit - gain * h) * p, scope))
+    return Law(
+        "Normal", plain(m + gain * (y - predicted), scope), plain((unit - gain * h) * p, scope)
+    )
 
 
 def _shifted(before: Term, after: Term, scope: Scope) -> Fact:

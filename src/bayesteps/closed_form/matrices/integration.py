@@ -2,9 +2,10 @@
 
 from bayesteps.algebra import quadratic
 from bayesteps.assumptions import Scope, free_of
+from bayesteps.assumptions.shapes import SCALAR
 from bayesteps.closed_form.lines import at
 from bayesteps.closed_form.matrices import gaussians
-from bayesteps.closed_form.matrices.kernels import kernel, split
+from bayesteps.closed_form.matrices.kernels import exponents, kernel, split
 from bayesteps.closed_form.matrices.posteriors import require_proper
 from bayesteps.closed_form.matrices.writing import form, tidy
 from bayesteps.closed_form.monomials import product
@@ -12,9 +13,8 @@ from bayesteps.families.formulas import exp
 from bayesteps.kernel import multivariate
 from bayesteps.kernel.laws import at_any
 from bayesteps.kernel.supports import guarded, opened, restricted, unsettled
-from bayesteps.proof import Step
+from bayesteps.proof import Step, Undecided
 from bayesteps.terms import (
-    EULER,
     HALF,
     ONE,
     ZERO,
@@ -50,8 +50,10 @@ def _by_family(total: Term, scope: Scope) -> Step:
             fact = multivariate.array_total(equal(total, rest), scope, named, rest)
             return Step(fact, "normalization", Message("a density integrates to 1"))
         formula, conditions = guarded(opened(rest, inner))
-        if Product not in formula.kinds and EULER not in formula.walk():
+        if Product not in formula.kinds and exponents(formula)[0] == ZERO:
             return _mean(total, restricted(formula, unsettled(conditions, inner)), named, scope)
+    if scope.shapes.of(x) == SCALAR:
+        raise Undecided(Message("no closed form was found for {0}", total))
     found = kernel(inner, body, takes)
     named = LawDensity(x, found.law)
     require_proper(named, scope)
@@ -60,7 +62,7 @@ def _by_family(total: Term, scope: Scope) -> Step:
         height = exp(HALF * form(found.square[0] ** -1, found.square[1]))
     value = product(found.constant, found.scale, height) / split(named, x, inner)[0]
     fact = multivariate.array_total(equal(total, tidy(value, scope)), scope, named, value)
-    return Step(fact, "normalizer", Message("the normalizer of {0}", found.law))
+    return Step(fact, "normalizer", Message("the normalizing constant of {0}", found.law))
 
 
 def _mean(total: Term, body: Term, named: LawDensity, scope: Scope) -> Step:

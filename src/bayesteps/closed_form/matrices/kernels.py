@@ -28,6 +28,7 @@ from bayesteps.terms import (
     HALF,
     ONE,
     ZERO,
+    Call,
     Definition,
     ForEach,
     Law,
@@ -64,7 +65,7 @@ class Kernel(NamedTuple):
 def split(term: Term, x: Term, scope: Scope) -> tuple[Term, Term]:
     """The factors that are free of x and the others, with named densities written out."""
     body, conditions = guarded(opened(term, scope))
-    constant, rest = without_constants(body, x, scope)
+    constant, rest = without_constants(separated(body, x, scope), x, scope)
     return product(constant, indicator(unsettled(conditions, scope))), plain(rest, scope)
 
 
@@ -74,13 +75,26 @@ def kernel(scope: Scope, term: Term, takes: Takes) -> Kernel:
     x = takes.value
     constant, written = split(term, x, scope)
     shape = scope.shapes.of(x)
-    if shape == SCALAR:
-        raise _unknown(written, x)
     if shape.columns != ONE:
         return Kernel(constant, written, *_of_matrix(written, x, scope))
     if is_proportion(takes, scope):
         return Kernel(constant, written, *_of_proportions(written, x, scope))
     return Kernel(constant, written, *_of_vector(written, x, scope))
+
+
+def separated(term: Term, x: Term, scope: Scope) -> Term:
+    """With a number x taken out of the inverse and the determinant of each matrix that it scales."""
+    if free_of(term, x, scope) or scope.shapes.of(x) != SCALAR:
+        return term
+    match term:
+        case Call("det", (matrix,)) | Power(matrix, Minus()) if scope.shapes.of(matrix) != SCALAR:
+            for scale in (x, x**2, 1 / x):
+                unit = tidy(substitute(matrix, {x: ONE}), scope)
+                if identical(matrix, Times(scale, unit), scope):
+                    if isinstance(term, Power):
+                        return Times(scale**term.exponent, unit**term.exponent)
+                    return plain(scale ** scope.shapes.of(matrix).rows * det(unit), scope)
+    return term.map(lambda arg: separated(arg, x, scope))
 
 
 def constant_of(term: Term, x: Term, scope: Scope) -> Term:

@@ -1,7 +1,7 @@
 """From a product of densities in an array to its law: collect, complete the square, recognize."""
 
 from bayesteps.assumptions import Scope
-from bayesteps.assumptions.shapes import sized
+from bayesteps.assumptions.shapes import SCALAR, sized
 from bayesteps.closed_form.lines import Provided, linked, scaled, without_constants
 from bayesteps.closed_form.matrices import gaussians
 from bayesteps.closed_form.matrices.kernels import Kernel, kernel, split
@@ -30,7 +30,10 @@ from bayesteps.terms import (
 
 
 def collecting(term: Term, takes: Takes, scope: Scope) -> list[Step]:
-    """The lines from a product of densities to the one density that it is proportional to."""
+    """The lines from a product of densities to the one density that it is proportional to.
+
+    For a number, they may end in a formula, which is then collected as any other.
+    """
     x = takes.value
     steps = gaussians.conditioning(term, x, scope)
     term = steps[-1].after if steps else term
@@ -41,10 +44,12 @@ def collecting(term: Term, takes: Takes, scope: Scope) -> list[Step]:
             fact = scaled(term, split(constant, x, scope)[0], rest, [x], scope)
             steps.append(Step(fact, "drop_constants", reason))
         return steps
-    found = kernel(scope, term, takes)
+    constant, written = split(term, x, scope)
     reason = Message("write out the densities, without their factors free of {0}", x)
-    fact = scaled(term, found.constant, found.written, [x], scope)
-    steps.append(Step(fact, "drop_constants", reason))
+    steps.append(Step(scaled(term, constant, written, [x], scope), "drop_constants", reason))
+    if scope.shapes.of(x) == SCALAR:
+        return steps
+    found = kernel(scope, term, takes)
     if found.collected != found.written:
         fact = scaled(found.written, found.scale, found.collected, [x], scope)
         steps.append(Step(fact, "collect", found.reason))
@@ -55,14 +60,16 @@ def collecting(term: Term, takes: Takes, scope: Scope) -> list[Step]:
     parts = found.law.args[:1] if found.square else ()
     factor = 1 / split(named, x, scope)[0]
     fact = _up_to(steps[-1].after, factor, named, x, scope, parts)
-    reason = Message("the kernel of this law; densities that are proportional are equal")
+    reason = Message("recognize the kernel; proportional densities are equal")
     return [*steps, Step(fact, "recognize", reason)]
 
 
 def require_proper(named: LawDensity, scope: Scope) -> None:
     family, parameters = sized(named, scope.shapes)
     if unmet := unsettled(family.constraints(*parameters), scope):
-        raise Provided(Message("a proper {0}", named.law), [plain(c, scope) for c in unmet])
+        raise Provided(
+            Message("a proper {0}", plain(named.law, scope)), [plain(c, scope) for c in unmet]
+        )
 
 
 def _up_to(before: Term, factor: Term, after: Term, x: Term, scope: Scope, parts=()) -> Fact:

@@ -15,6 +15,7 @@ from bayesteps.terms import (
     Definition,
     Density,
     Matrix,
+    Member,
     Message,
     Minus,
     Named,
@@ -73,13 +74,22 @@ def plain(term: Term, scope: Scope) -> Term:
         case Times() if ZERO in term.args:
             return ZERO
         case Times():
-            args = [arg for arg in times(*term.args).args if arg != ONE]
+            numbers, word = numbers_and_word(term, scope)
+            args = [arg for arg in (*numbers, *_factors(word)) if arg != ONE]
             shorter = times(*[arg for arg in args if arg.head != "identity"])
             return shorter if scope.shapes.of(shorter) == scope.shapes.of(term) else times(*args)
         case Minus(inner) | Over(inner, _) if inner == ZERO:
             return ZERO
         case Call("transpose", (inner,)) | Power(inner, Minus()) if inner.head == "identity":
             return inner
+        case Minus(Minus(inner)):
+            return inner
+        case Member(Plus() | Minus() as vector, index):
+            return plain(vector.map(lambda arg: Member(arg, index)), scope)
+        case Member(Over(vector, number), index):
+            return plain(Member(vector, index), scope) / number
+        case Call("det", (Call("identity", _),)):
+            return ONE
         case Call("transpose", (inner,)) if scope.shapes.of(inner) == SCALAR:
             return inner
         case Call("transpose", (Call("transpose", (inner,)),)):
@@ -89,12 +99,47 @@ def plain(term: Term, scope: Scope) -> Term:
     return term
 
 
+def _factors(term: Term) -> tuple[Term, ...]:
+    return times(*term.args).args if isinstance(term, Times) else (term,)
+
+
+def numbers_and_word(term: Term, scope: Scope) -> tuple[list[Term], Term]:
+    """The factors of a product that are numbers, and the product of the others, in their order."""
+    numbers = [factor for factor in _factors(term) if scope.shapes.of(factor) == SCALAR]
+    return numbers, times(*[factor for factor in _factors(term) if factor not in numbers])
+
+
+def scale_of(array: Term, scope: Scope) -> tuple[Term, Term]:
+    """The number that multiplies every term of an array, and the array without it."""
+    if isinstance(array, Minus):
+        number, rest = scale_of(array.operand, scope)
+        return number, Minus(rest)
+    if isinstance(array, Plus):
+        numbers, rests = zip(*[scale_of(arg, scope) for arg in array.args], strict=True)
+        return (numbers[0], plus(*rests)) if len(set(numbers)) == 1 else (ONE, array)
+    numbers, word = numbers_and_word(array, scope)
+    number, rest = scale_of(word, scope) if isinstance(word, Plus) else (ONE, word)
+    if isinstance(word, Times) and isinstance(word.args[-1], Plus):
+        number, last = scale_of(word.args[-1], scope)
+        rest = times(*word.args[:-1], last)
+    return plain(times(*numbers, number), scope), rest
+
+
 def inverse(matrix: Term, scope: Scope) -> Term:
     """The inverse, by the author's name for it if there is one."""
-    term = plain(matrix**-1, scope)
-    if isinstance(matrix, Plus):
-        return name_of(term, scope) or term
-    return tidy(term, scope)
+    if name := name_of(matrix**-1, scope):
+        return name
+    number, rest = scale_of(matrix, scope)
+    term = plain(rest**-1, scope)
+    term = name_of(term, scope) or term
+    return term if number == ONE else plain(tidy(1 / number, scope) * term, scope)
+
+
+def centre(covariance: Term, b: Term, scope: Scope) -> Term:
+    """A⁻¹ b, with any number in front."""
+    (one, matrix), (other, vector) = scale_of(covariance, scope), scale_of(b, scope)
+    mean = plain(Times(simplified(one * other, scope), matrix, vector), scope)
+    return name_of(mean, scope) or (mean if Plus in matrix.kinds else tidy(mean, scope))
 
 
 def form(matrix: Term, vector: Term) -> Term:
@@ -136,11 +181,3 @@ def rearranging(before: Term, after: Term) -> Message:
 
 def _is_update(term: Term) -> bool:
     return isinstance(term, Plus) and any(node.head == "transpose" for node in term.walk())
-
-
-def centre(covariance: Term, b: Term, scope: Scope) -> Term:
-    """A⁻¹ b, with any number in front."""
-    parts = b.args if isinstance(b, Times) else (b,)
-    numbers = [part for part in parts if scope.shapes.of(part) == SCALAR]
-    mean = plain(Times(*numbers, covariance, *[p for p in parts if p not in numbers]), scope)
-    return name_of(mean, scope) or (mean if Plus in covariance.kinds else tidy(mean, scope))
