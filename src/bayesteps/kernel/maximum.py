@@ -163,10 +163,11 @@ def same_by_cases(left: Term, right: Term, scope: Scope, splits: int = MOST_SPLI
             del cases[1]
         elif shown(scope, low >= high):
             cases = [(second, low >= high)]
-        return all(
-            same_by_cases(*_replaced(pair, call, value).args, supposing(scope, case), splits - 1)
-            for value, case in cases
-        )
+        for value, case in cases:
+            one, other = _replaced(pair, call, value).args
+            if not same_by_cases(one, other, supposing(scope, case), splits - 1):
+                return False
+        return True
     if left in INFINITE or right in INFINITE:
         return False
     return identical(left, right, scope) or shown(scope, (left <= right) & (left >= right))

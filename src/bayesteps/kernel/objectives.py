@@ -62,7 +62,7 @@ def ground(scope: Scope, optimum: Optimum) -> Scope:
         if (unknowns := [takes for takes in optimum.over if takes in node.given])
         if all(_is_anywhere(takes, node, scope) for takes in unknowns)
     ]
-    return supposing(_range(scope, optimum.with_args(*optimum.args[:2], ONE)), *masses)
+    return supposing(_range(scope, Optimum(optimum.head, *optimum.args[:2], ONE)), *masses)
 
 
 def _is_anywhere(unknown: Takes, density: Density, scope: Scope) -> bool:

@@ -67,7 +67,7 @@ def peak(optimum: Optimum, scope: Scope) -> list[Step]:
         with suppress(Refusal):
             fact = maximum.reflection(equal(optimum, half), scope)
             reason = Message("a value of the other sign does worse than its negative")
-            return [Step(fact, "reflection", reason), *peak(half, scope)]
+            return [Step(fact, "reflection", reason), *peak(as_optimum(half), scope)]
     if identical(optimum.body, substitute(optimum.body, {x: Minus(x)}), candidates(optimum, scope)):
         reason = "there is no single best point, since {0} does as well as {1}; assume {2}"
         raise Undecided(Message(reason, Minus(x), x, x > ZERO))
