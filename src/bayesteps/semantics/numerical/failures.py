@@ -313,7 +313,7 @@ def _of_edge(objective: Objective, target: Place) -> Failure | None:
             limits.append(objective.score(close))
     if not all(score > limit + abs(limit) / 1000 for limit in limits):
         return None
-    remark = Message("the first is a candidate, and the claimed point is none")
+    remark = Message("the first is a candidate, but the claimed point is not")
     if limits:
         remark = Message("the first does better than the points beside the claimed one")
     return Failure(objective.at(place), objective.value(place), objective.value(target), (remark,))
