@@ -127,7 +127,8 @@ class _Writer:
                 parts.append(Markup('<a href="#{}">{}</a>').format(label, printable(str(span))))
             else:
                 parts.append(printable(str(span)))
-        return Markup(_PUNCTUATED.sub(r'<span class="whole">\g<0></span>', Markup().join(parts)))
+        source = str(Markup().join(parts))  # on a `Markup`, `sub` would escape what it puts in
+        return Markup(_PUNCTUATED.sub(r'<span class="whole">\g<0></span>', source))
 
     def plain(self, content: Spans) -> str:
         return printable("".join(map(str, content)))
