@@ -126,7 +126,10 @@ def slope_on(
     if gap == ZERO:
         reason = "the best point may not be unique: the objective is constant for {0}"
         raise Undecided(Message(reason, (span.lower < x) & (x < span.upper)))
-    factored = forms(inside).tidy(weight * gap if rising else Minus(weight * gap))
+    tidy = forms(inside)
+    sign = gap if rising else _negative(gap, tidy)
+    factor = Monomial.of(sign) if isinstance(sign, Plus) else tidy.monomial(sign)
+    factored = written(tidy.multiplied(tidy.monomial(weight), factor))
     if gap in (ONE, Minus(ONE)):
         end = span.upper if gap == ONE else span.lower
         return Slope(terms, factored, Stretch(*span, end, weight, gap))
@@ -160,8 +163,13 @@ def _signed(rate: Term, x: Term, scope: Scope) -> tuple[Term, Term]:
     if sum(x == node for node in gap.walk()) > 1 or isinstance(gap, Plus) and gap.args[2:]:
         parts = collected(gap, x, scope, names(scope))
         if parts.keys() == {ONE, x}:  # a - b x
-            gap = plus(tidy.tidy(parts[ONE]), written(tidy.monomial(parts[x] * x)))
+            fall = _negative(parts[x], tidy)
+            gap = plus(written_sum(tidy.summands(parts[ONE])), Minus(product(fall, x)))
     return tidy.tidy(product(*weights)), gap
+
+
+def _negative(term: Term, tidy: Forms) -> Term:
+    return written_sum([part.scaled(-1) for part in tidy.summands(term)])
 
 
 def _zeros(gap: Term, x: Term, scope: Scope) -> list[Term] | None:
