@@ -24,6 +24,7 @@ from bayesteps.terms import (
     Call,
     Counted,
     Covariance,
+    Definition,
     Derivative,
     Distributed,
     Expectation,
@@ -79,6 +80,7 @@ class Shapes:
         self.table: dict[_Name, Shape] = {}
         self.memo: dict[Hashable, Any] = {}
         self.problem = tuple(problem)
+        self.written_out = any(Matrix in term.kinds for term in self.problem)
         if not any(map(_has_arrays, self.problem)):
             return
         nodes = list(dict.fromkeys(node for term in self.problem for node in term.walk()))
@@ -90,7 +92,7 @@ class Shapes:
             pass
 
     def __bool__(self) -> bool:
-        return any(shape != SCALAR for shape in self.table.values())
+        return self.written_out or any(shape != SCALAR for shape in self.table.values())
 
     def has_arrays(self, term: Term) -> bool:
         """Whether a vector or a matrix occurs in it."""
@@ -223,6 +225,8 @@ class Shapes:
                 parts = [part.operand if isinstance(part, Minus) else part for part in alike]
                 found = [shape for shape in map(self.of, parts) if shape != SCALAR]
                 yield from ((part, found[0]) for part in parts if found)
+            case Definition(Variable() as label, body) if self.of(body) != SCALAR:
+                yield label, self.of(body)
             case Distributed(density, law) if density.targets:
                 values = [item.args[-1] for item in density.targets if item.args]
                 yield from self._of_law(point_of(values), law, unknown) if values else ()

@@ -41,7 +41,7 @@ def with_provisos(attempt: Callable[..., Proof], scope: Scope, free: Set[Term]) 
 
 def _is_fair(condition: Term, free: Set[Term]) -> bool:
     """Whether an author could have assumed it: an inequality between the data and parameters."""
-    inequality = core(condition).head in ("<", "≤", ">", "≥", "≠")
+    inequality = core(condition).head in ("<", "≤", ">", "≥", "≠", "≻")
     return inequality and bool(condition.symbols) and condition.symbols <= free
 
 

@@ -3,6 +3,7 @@
 from bayesteps.algebra import nonnegative
 from bayesteps.assumptions import Scope, free_of, own_values
 from bayesteps.assumptions.laws import defined_by
+from bayesteps.assumptions.shapes import SCALAR
 from bayesteps.kernel.fact import Fact, Refusal, primitive, require, sides
 from bayesteps.kernel.laws import as_density, require_defined
 from bayesteps.kernel.supports import OPPOSITE, indicator
@@ -125,6 +126,7 @@ def by_moments(spread: Term) -> Term:
 def raw_moments(statement: Term, scope: Scope) -> None:
     """Var x = E[x²] - E[x]², and Cov(x, y) = E[x y] - E[x] E[y]."""
     left, right = sides(statement)
+    require(scope.shapes.of(left) == SCALAR, "{0} is a matrix", left)
     require(right == by_moments(left), "{0} is {1}", left, by_moments(left))
     require_defined(as_density(left.args[0]), scope)
 

@@ -22,6 +22,7 @@ from bayesteps.terms import (
     Matrix,
     Member,
     Message,
+    Plus,
     Relation,
     Space,
     Term,
@@ -129,6 +130,15 @@ def _at(body: Term, points: dict[Term, Term]) -> Term:
     return substitute(body, {x: Times(ZERO, x) if at == ZERO else at for x, at in points.items()})
 
 
+def _is_outer(body: Term, x: Term, scope: Scope) -> bool:
+    """Whether it is (x - c)(x - c)ᵀ."""
+    match body:
+        case Times(args=(one, other)) if other == transpose(one):
+            first, *shift = one.args if isinstance(one, Plus) else (one,)
+            return first == x and free_of(Group(*shift), x, scope)
+    return False
+
+
 def average(body: Term, named: LawDensity, scope: Scope, curvature: Term = ZERO) -> Term:
     """The mean of a term that is linear, or linear but for xᵀ C x."""
     family, parameters = sized(named, scope.shapes)
@@ -139,7 +149,7 @@ def average(body: Term, named: LawDensity, scope: Scope, curvature: Term = ZERO)
     for condition in family.has_moment(1, *parameters):
         require(shown(scope, condition), "{0} was not shown", condition)
     result = _at(body, {named.value: means[named.value]})
-    if body == Times(named.value, transpose(named.value)):
+    if _is_outer(body, named.value, scope):
         return spread(named, scope) + result
     return result if curvature == ZERO else result + trace(Times(curvature, spread(named, scope)))
 
@@ -160,7 +170,7 @@ def array_total(
     x, inner = _over(total, named, scope)
     product = named if body == ONE else times(body, named)
     require(agree(total.args[1], product, inner), "{0} is not {1}", total.args[1], product)
-    if not free_of(body, x, scope) and body != Times(x, transpose(x)):
+    if not free_of(body, x, scope) and not _is_outer(body, x, scope):
         require(free_of(curvature, x, scope), "{0} depends on {1}", curvature, x)
         rest = body if curvature == ZERO else body - Times(transpose(x), curvature, x)
         (a, b), general = _stand_ins(without(scope, x), total + body, (x, x))

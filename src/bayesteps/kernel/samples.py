@@ -3,6 +3,7 @@
 from bayesteps.algebra import identical, positive
 from bayesteps.assumptions import Scope, free_of
 from bayesteps.assumptions.laws import defined_by, laws_of, random_values
+from bayesteps.assumptions.shapes import SCALAR
 from bayesteps.kernel.fact import Refusal, primitive, require, sides
 from bayesteps.kernel.laws import as_density, in_order, sole_target
 from bayesteps.kernel.supports import MINUS_INFINITY, agree, scalar_family, shown
@@ -15,6 +16,7 @@ from bayesteps.terms import (
     Expectation,
     Extreme,
     Integral,
+    Law,
     LawDensity,
     Member,
     Message,
@@ -54,6 +56,7 @@ def sampling_density(term: Term, like: Density, value: Term, scope: Scope) -> tu
     family = scalar_family(law)
     if isinstance(statistic, Sum) and family.summed:
         return LawDensity(value, family.summed(n, *law.args)), family.discrete
+    require(scope.shapes.of(statistic.body) == SCALAR, "{0} is not a number", statistic.body)
     if isinstance(statistic, Extreme) and family.cdf and not family.discrete:
         below = family.cdf(value, *law.args)
         beaten = below if statistic.head == "max" else 1 - below
@@ -70,6 +73,10 @@ def of_statistic(density: Density, scope: Scope, scale: Term) -> Term:
     constant = not random_values(scope.assumptions, scale) and positive(scale, scope)
     multiple = constant and identical(body, scale * statistic_in(body)[0], scope)
     require(multiple, "{0} is not a multiple of one statistic", body)
+    if scope.shapes.of(body) != SCALAR:  # a sum of normal vectors, as no other has a known law
+        mean, covariance = sampling_density(body, density, target.value, scope)[0].args[1].args
+        require(scope.shapes.of(scale) == SCALAR, "{0} is not a number", scale)
+        return LawDensity(target.value, Law("Normal", scale * mean, scale**2 * covariance))
     value = target.value if scale == ONE else target.value / scale
     formula, discrete = sampling_density(body, density, value, scope)
     require(scale == ONE or not discrete, "{0} is not a whole number", target)
@@ -91,6 +98,7 @@ def over_statistic(mean: Term, scope: Scope) -> Term:
     statistic, sample = statistic_in(body)
     t = fresh(Variable("t"), mean.weight.symbols | body.symbols | scope.assumptions.parameters)
     body = substitute(body, {statistic: t})
+    require(scope.shapes.of(statistic) == SCALAR, "{0} is not a number", statistic)
     only = mean.over == (sample,) and free_of(body, sample.value, scope)
     require(only, "{0} depends on more than {1}", mean, statistic)
     formula, discrete = sampling_density(statistic, mean.weight, t, scope)

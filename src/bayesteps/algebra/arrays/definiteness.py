@@ -46,6 +46,8 @@ def definiteness(term: Term, context: Context) -> Sign:
     found = _as_written(term, context)
     if not found <= POSITIVE:
         found &= _multiplied_out(context.words(term), context)
+    if found == NONNEGATIVE and _is_known_regular(context.words(term), context):
+        return POSITIVE
     return found if found <= NONNEGATIVE else ANY
 
 
@@ -150,13 +152,19 @@ def _definite(term: Term) -> Term:
     return Relation("≻", term, ZERO)
 
 
-def is_regular(term: Term, context: Context) -> bool:
-    """Whether the matrix is square and has an inverse."""
-    words = context.words(term)
+def _is_known_regular(words: Words, context: Context) -> bool:
     for known in context.known.regular:
         c = _ratio(words, known, context)
         if c and context.shows(c, NONZERO) and combined(scaled(known, c), context) == words:
             return True
+    return False
+
+
+def is_regular(term: Term, context: Context) -> bool:
+    """Whether the matrix is square and has an inverse."""
+    words = context.words(term)
+    if _is_known_regular(words, context):
+        return True
     if len(words) == 1:
         ((word, c),) = words.items()
         if len(word) == 1 and c == UNIT:

@@ -28,6 +28,7 @@ from bayesteps.terms import (
     Over,
     Plus,
     Power,
+    Sum,
     Term,
     Times,
     Variance,
@@ -300,6 +301,8 @@ def number_of(term: Term, context: Context) -> Form | None:
 def _entry(vector: Term, index: Term, context: Context) -> Form:
     def entry(term: Term) -> Form:
         ones = term.head == "diag" and term.args[0].head == "identity"
+        if isinstance(term, Sum) and term.index not in index.symbols:
+            return context.normal(with_body(term, Member(term.body, index)))
         return UNIT if ones else context.atom(Member(term, index))
 
     entries = [c * entry(_word_term(word)) for word, c in context.words(vector).items()]

@@ -10,6 +10,7 @@ from bayesteps.closed_form.matrices.kernels import (
     exponents,
     is_proportion,
     powers_of_entries,
+    separated,
     traces,
 )
 from bayesteps.closed_form.matrices.writing import (
@@ -51,6 +52,8 @@ from bayesteps.terms import (
 
 def factored(term: Term, optimum: Optimum, scope: Scope) -> tuple[Term, Term, Term]:
     """The constant factors of a likelihood, the others, and the logarithm of those."""
+    for x in optimum.bound:
+        term = separated(term, x, scope)
     constant, parts = term, []
     for x in optimum.bound:
         constant, part = without_constants(constant, x, scope)

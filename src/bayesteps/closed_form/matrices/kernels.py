@@ -35,6 +35,7 @@ from bayesteps.terms import (
     Member,
     Message,
     Minus,
+    Over,
     Plus,
     Power,
     Product,
@@ -122,6 +123,9 @@ def exponents(term: Term) -> tuple[Term, Term]:
         case Times():
             parts = [exponents(arg) for arg in term.args]
             return plus(*[e for e, _ in parts if e != ZERO]), product(*[f for _, f in parts])
+        case Over(above, below) if exponents(below)[0] == ZERO:
+            exponent, rest = exponents(above)
+            return exponent, rest / below
         case Product(args=(*limits, body)):
             exponent, rest = exponents(body)
             if exponent != ZERO:
