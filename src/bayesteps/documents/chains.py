@@ -41,7 +41,7 @@ _TOKEN = re.compile(
 )
 _ROWS = r"align|aligned|split|equation|gather|gathered|eqnarray|multline|multlined"
 _LAYOUT = re.compile(
-    rf"""\u200b|(?<![\d\\])(?<!\d\s)%[^\n]*|\A\{{(?:\d|[rclC]+)\}}|\\(?:nonumber|notag|displaystyle)\b
+    rf"""\u200b|\(\\\#eq:[^()]*\)|(?<=\d\d)\\l?dots(?=\s*\.?\s*\Z)|(?<![\d\\])(?<!\d\s)%[^\n]*|\A\{{(?:\d|[rclC]+)\}}|\\(?:nonumber|notag|displaystyle)\b
     |\\(?:begin|end)\{{(?:{_ROWS})\*?\}}(?:\[[tbc]\])?|\\(?:begin|end)\{{alignat\*?\}}(?:\{{\d\}})?
     |\{{\}}(?=\s*[&=])""",
     re.VERBOSE,

@@ -11,7 +11,7 @@ from bayesteps.reading import parse
 from bayesteps.reading.tokens import Token, tokenize
 from bayesteps.terms import Term
 
-MOST_STATEMENTS = 24
+MOST_STATEMENTS = 16
 Key = tuple[str, ...]
 _SCRIPTS = ("_", "^", "'")
 

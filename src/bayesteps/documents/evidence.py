@@ -34,6 +34,8 @@ class Evidence:
     note: str = ""  # why it is open or unread, or how far it was tried
     conventions: tuple[Term, ...] = ()  # what was assumed from the look of the symbols
 
+    reading: str = ""
+
     @property
     def holds(self) -> bool:
         return self.kind in ("proved", "held")
@@ -68,7 +70,9 @@ def weigh(text: str, given: list[str], head: str = "") -> Evidence:
 
 def weighed(claim: Term, assumptions: tuple[Term, ...]) -> Evidence:
     """A step is tried as it stands, and then with what its symbols are taken for."""
-    shapes, signs = _shapes(claim, assumptions), _signs(claim)
+    if constants := [x for x in claim.symbols if x.name.lower().startswith("const")]:
+        return _up_to_constant(claim, assumptions, constants)
+    shapes, signs = _shapes(claim, assumptions), _signs(claim) + _values(claim)
     bare = not shapes or any(node.head in _ARRAYS for node in claim.walk() if type(node) is Call)
     found = _tried(claim, assumptions) if bare else None
     if found is None or found.kind != "proved" and (shapes or signs and _may_be_sign(found, signs)):
@@ -76,6 +80,30 @@ def weighed(claim: Term, assumptions: tuple[Term, ...]) -> Evidence:
             conventions = shapes or signs
             found = replace(_tried(claim, assumptions + conventions), conventions=conventions)
     return found or Evidence("open", claim, assumptions, note="its matrices have no stated shapes")
+
+
+def _up_to_constant(
+    claim: Term, assumptions: tuple[Term, ...], constants: list[Variable]
+) -> Evidence:
+    """Sides with a "+ const" have the same derivative, in one of their first symbols."""
+    left, right = sides(terms.substitute(claim, dict.fromkeys(constants, terms.ZERO)))
+    shared = [node for node in right.walk() if node in left.symbols & right.symbols]
+    for x in [*dict.fromkeys(shared)][:3] if claim.head == "=" else ():
+        slopes = terms.equal(*[terms.Derivative(x, x, side) for side in (left, right)])
+        if (found := weighed(slopes, assumptions)).holds:
+            return replace(found, reading=f"the constant is free of {x}")
+    return Evidence(
+        "open", claim, assumptions, note="the sides were not shown to differ by a constant"
+    )
+
+
+def _values(claim: Term) -> tuple[Term, ...]:
+    """That a variable which is shown at several values has no others."""
+    shown: dict[Term, dict[Term, None]] = {}
+    for node in claim.walk():
+        if isinstance(node, terms.Takes) and isinstance(node.value, Number | terms.State):
+            shown.setdefault(node.variable, {})[node.value] = None
+    return tuple(Relation("∈", x, terms.Listed(*at)) for x, at in shown.items() if len(at) > 1)
 
 
 def _may_be_sign(found: Evidence, signs: tuple[Term, ...]) -> bool:

@@ -5,10 +5,11 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from bayesteps import terms
+from bayesteps.assumptions import Scope
 from bayesteps.decision.verdicts import needs
 from bayesteps.documents import rounding
-from bayesteps.documents.context import Context
-from bayesteps.documents.evidence import Evidence, other_reading, passes, sides
+from bayesteps.documents.context import Context, Said, families
+from bayesteps.documents.evidence import Evidence, outside_densities, passes, sides
 from bayesteps.documents.findings import Status
 from bayesteps.documents.mending import Mend, mend, mentioned
 from bayesteps.documents.steps import Attempt, Step, Verdict
@@ -17,11 +18,14 @@ from bayesteps.semantics import Counterexample
 from bayesteps.terms import Density, Term
 
 _INDEPENDENCE = r"independen|\bi\.?i\.?d\b|markov|na[iï]ve|d-separat|独立|獨立|マルコフ"
-_DISJOINTNESS = r"disjoint|partition|mutually exclusive|exhaustive|排反|互斥"
+_SPECIAL = (
+    r"disjoint|partition(?! function)|mutually exclusive|exhaustive|排反|互斥"
+    r"|uniform prior|flat prior|prior is (?:uniform|flat|constant)|equally (?:likely|probable)|一様"
+)
 _CONSTANTS = re.compile(r"(?i:c|const\w*|z)(?:_.*|'*)$")
 
 
-def sentence(prose: str, words: str = f"{_INDEPENDENCE}|{_DISJOINTNESS}") -> str:
+def sentence(prose: str, words: str = _INDEPENDENCE) -> str:
     """The last sentence that has one of the words, as a clause to end a message with."""
     found = [
         s for s in re.split(r"(?<=[.!?])\s+|(?<=。)|\n\s*\n", prose) if re.search(words, s, re.I)
@@ -30,7 +34,7 @@ def sentence(prose: str, words: str = f"{_INDEPENDENCE}|{_DISJOINTNESS}") -> str
         return ""
     from pylatexenc.latex2text import LatexNodes2Text
 
-    plain = re.sub(r"\[([^\]]*)\]\([^)]*\)", r"\1", found[-1].replace("\u200b", ""))
+    plain = re.sub(r"\[([^\]]*)\]\([^)]*\)|</?[a-z]+>|\*\*", r"\1", found[-1].replace("\u200b", ""))
     plain = " ".join(LatexNodes2Text().latex_to_text(plain).split())
     return f'. The text says: "{plain if len(plain) < 160 else "…" + plain[-159:]}"'
 
@@ -61,12 +65,22 @@ def independences(failed: Evidence) -> tuple[Term, ...]:
     assert failed.claim is not None
     if Density not in failed.claim.kinds or not isinstance(failed.claim, terms.Statement):
         return ()
+    ours, theirs = (_beside_densities(side) for side in sides(failed.claim))
+    if ours != theirs or not all(Density in side.kinds for side in sides(failed.claim)):
+        return ()
     found: tuple[Term, ...] = ()
     with suppress(BayestepsError):
         found = needs(failed.claim, failed.assumptions)
     result = [node for node in sides(failed.claim)[1].walk() if isinstance(node, Density)]
     cut = [node for need in found for node in need.walk() if isinstance(node, terms.Independent)]
     return () if any(_empties(need, density) for need in cut for density in result) else found
+
+
+def _beside_densities(side: Term) -> set[Term]:
+    """What a side has that no independence could bring in or take away."""
+    nodes = outside_densities(terms.unfolded(side, terms.Named))
+    kinds = (terms.Apply, terms.LawDensity, terms.Entropy, terms.Divergence)
+    return {node for node in nodes if isinstance(node, kinds) or rounding.last_place(node)}
 
 
 def _empties(need: terms.Independent, density: Density) -> bool:
@@ -92,37 +106,44 @@ def is_kernel(step: Step, failed: Evidence) -> bool:
     return bool(passes(terms.Proportional(left, right, terms.Group()), failed.assumptions))
 
 
-def judged(step: Step, attempt: Attempt, context: Context, identity: bool) -> Verdict:
-    """`identity` says whether the step is meant to hold at all values, and is not being solved."""
+def judged(step: Step, attempt: Attempt, context: Context) -> Verdict:
+    """A step is wrong only if nothing that the page may mean by it could make it right."""
     failed, claim = attempt.evidence, attempt.evidence.claim
     assert claim is not None
-    if other := other_reading(failed):
-        return Verdict(Status.tested, other.note)
-    if is_kernel(step, failed):
-        return Verdict(Status.loose, "the sides are proportional and not equal: write ∝")
-    if not identity:
-        return Verdict(Status.unchecked, "an equation to be solved, and not an identity")
-    quoted = sentence(step.prose, _DISJOINTNESS) if Density in claim.kinds else ""
-    if quoted:
-        return Verdict(Status.conditional, f"it does not hold for all events{quoted}")
     left, right = sides(claim)
     about = [a for a in failed.assumptions if Density in a.kinds and a.head != ">"]
     odd = (mentioned(left) ^ mentioned(right)).difference(*map(mentioned, about))
-    odd = frozenset(name for name in odd if not _is_summed_out(name, claim))
     unused = context.passed_over(step.text, attempt.used)
-    opaque = terms.Apply in terms.unfolded(claim, terms.Named).kinds
-    quoted = sentence(step.prose) if Density in claim.kinds and not about else ""
-    closed = not (odd or unused or opaque or quoted) and step.sign.kind in "=∝~"
-    closed = closed and (
-        not step.lone or bool(step.head) or Density in claim.kinds or not left.symbols
+    abstract = Density in claim.kinds and not Scope.of(failed.assumptions).assumptions.laws
+    abstract = abstract and not (
+        left.symbols | right.symbols <= set() and Density not in right.kinds
     )
+    opaque = terms.Apply in terms.unfolded(claim, terms.Named).kinds
+    closed = not (odd or unused or opaque) and step.sign.kind in "=∝~"
+    if abstract and not odd and (quoted := sentence(step.prose, _SPECIAL)):
+        return Verdict(Status.conditional, f"it holds only in a special case{quoted}")
+    if step.after_slip:
+        return Verdict(Status.unchecked, "it starts from a line that is in doubt")
     found = mend(failed) if len(odd) < 3 and not any(map(_CONSTANTS.match, odd)) else None
-    if found and not closed and not _is_telling(found, bool(unused or opaque), bool(odd)):
+    if found and not closed and not _is_telling(found, unused):
         found = None
-    if (closed or found) and (example := failed.counterexample()):
-        return Verdict(Status.wrong, _complaint(found, example), failed, found and found.claim)
-    if quoted:
-        return Verdict(Status.conditional, f"it does not hold for every distribution{quoted}")
+    if found and found.kind == "symbol" and (stray := odd - mentioned(found.claim)):
+        words = f"{', '.join(sorted(stray))} comes from nowhere: {found.old} may be {found.new}"
+        return Verdict(Status.suspect, words, None, found.claim)
+    quoted = sentence(step.prose, _INDEPENDENCE) if abstract else ""
+    if quoted and (found.kind == "condition" if found else closed):
+        return Verdict(Status.conditional, f"it needs an independence{quoted}")
+    # A lone equation may be a condition on its symbols, and any may hold of one distribution.
+    sure = (
+        closed
+        and not abstract
+        and (not step.lone or step.head or Density in claim.kinds or not claim.symbols)
+    )
+    if (found or closed) and (example := failed.counterexample()):
+        if found or sure:
+            return Verdict(Status.wrong, _complaint(found, example), failed, found and found.claim)
+        if not step.lone:
+            return Verdict(Status.suspect, _complaint(None, example), failed)
     if unused:
         return Verdict(
             Status.unchecked, f"it may rest on {unused[-1].place}, which could not be used"
@@ -131,16 +152,18 @@ def judged(step: Step, attempt: Attempt, context: Context, identity: bool) -> Ve
     return Verdict(Status.unchecked, f"it needs something{lack} that no formula here states")
 
 
-def _is_summed_out(name: str, claim: Term) -> bool:
-    """Whether the symbol is only ever the value of a variable, of which nothing need be said."""
-    return False
-
-
-def _is_telling(found: Mend, unknowns: bool, odd: bool) -> bool:
+def _is_telling(found: Mend, unused: list[Said]) -> bool:
     """Whether the edit marks a slip, even where the page says more than was understood."""
     if found.kind in ("sign", "bracket"):
         return True
-    return not unknowns
+    changed = set(found.old.walk()) ^ set(found.new.walk())
+    letters = families(str(node.head) for node in changed if isinstance(node, terms.Variable))
+    # What is added or dropped may be known to be 0 or 1, and one symbol to equal another.
+    if any(
+        isinstance(node, terms.Apply | terms.Binder) for node in changed - {found.old, found.new}
+    ):
+        return False
+    return not any(letters & families(said.subjects) for said in unused)
 
 
 def _complaint(found: Mend | None, example: Counterexample) -> str:

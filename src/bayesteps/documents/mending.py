@@ -40,7 +40,9 @@ def mend(failed: Evidence) -> Mend | None:
     assert claim is not None
     known = frozenset().union(*[mentioned(a) for a in failed.assumptions if _is_about_law(a)])
     seen, tried = {claim}, 0
-    for kind, path, old, new in islice(_edits(claim), MOST_EDITS):
+    definitions = [d for d in failed.assumptions if isinstance(d, terms.Definition)]
+    defined = [terms.Named(d.label, d.body) for d in definitions if isinstance(d.label, Variable)]
+    for kind, path, old, new in islice(_edits(claim, defined), MOST_EDITS):
         try:
             edited = terms.flattened(terms.replace_at(claim, path, new))
         except BayestepsError:
@@ -71,27 +73,42 @@ def mentioned(term: Term) -> frozenset[str]:
     return frozenset(str(node.head) for node in (*term.symbols, *events))
 
 
-def _edits(claim: Term) -> Iterator[tuple[str, terms.Path, Term, Term]]:
+def _edits(claim: Term, defined: list[Term]) -> Iterator[tuple[str, terms.Path, Term, Term]]:
     """The likeliest slips first, and the right side before the left."""
     left, right = sides(claim)
     everywhere = list(terms.places(claim))
     starts = [next(path for path, node in everywhere if node is side) for side in (right, left)]
-    spots = [(p, node) for start in starts for p, node in everywhere if p[: len(start)] == start]
+    spots = [spot for start in starts for spot in _spots(terms.subterm(claim, start), start)]
     pool = list(dict.fromkeys(node for _, node in reversed(spots)))
+    pool += [label for label in defined if label not in pool]
     for kind, edit in _KINDS:
         for path, node in spots:
             parent = terms.subterm(claim, path[:-1])
-            if not isinstance(parent, terms.Takes) and not isinstance(node, terms.Group):
+            if not isinstance(node, terms.Group) and not isinstance(parent, terms.Distributed):
                 yield from ((kind, path, node, new) for new in edit(node, parent, pool))
+
+
+def _spots(term: Term, path: terms.Path) -> Iterator[tuple[terms.Path, Term]]:
+    """The places at which any quantity could stand, and the arguments of densities."""
+    yield path, term
+    if isinstance(
+        term, terms.Takes | terms.Indexed | terms.Named | terms.Entropy | terms.Information
+    ):
+        return
+    fixed = isinstance(term, terms.Binder | terms.Apply)
+    for position, arg in list(enumerate(term.args))[
+        fixed : 1 if isinstance(term, terms.Divergence) else None
+    ]:
+        yield from _spots(arg, (*path, position))
 
 
 def _is_whole_term(node: Term, parent: Term) -> bool:
     """Whether it is a side, a summand, a body, an exponent, or above or below a line."""
-    if isinstance(parent, terms.Ranged):
+    if isinstance(parent, terms.Ranged | terms.Optimum | terms.Derivative):
         return node is parent.body
     holders = (Plus, Over, terms.Relation, terms.Proportional, terms.Binder, Call, terms.Law)
     whole = isinstance(parent, holders) or isinstance(parent, Power) and node is parent.exponent
-    return whole and not isinstance(node, terms.Takes | terms.Random | terms.Law)
+    return whole and not isinstance(node, terms.Takes | terms.Law | terms.Statement)
 
 
 def _signs(node: Term, parent: Term, _pool: list[Term]) -> Iterator[Term]:
@@ -101,23 +118,40 @@ def _signs(node: Term, parent: Term, _pool: list[Term]) -> Iterator[Term]:
         yield Minus(node)
 
 
-def _symbols(node: Term, parent: Term, pool: list[Term]) -> Iterator[Term]:
+def _symbols(node: Term, _parent: Term, pool: list[Term]) -> Iterator[Term]:
     if isinstance(node, Variable | terms.Member | terms.Takes | terms.Event | terms.Named):
         alike = (Variable, terms.Named) if isinstance(node, Variable | terms.Named) else type(node)
-        yield from (other for other in pool if isinstance(other, alike))
-    if isinstance(node, terms.Takes) and isinstance(node.value, terms.Member):
-        for shift in (1, -1):
-            index = terms.tidy_index(node.value.first + shift)
-            yield node.map(lambda member, index=index: member.with_args(member.args[0], index))
+        yield from (
+            other
+            for other in pool
+            if isinstance(other, alike)
+            and (type(node) is not terms.Takes or other not in _parent.args)
+        )
+    member = node.value if isinstance(node, terms.Takes) else node
+    if isinstance(member, terms.Indexed):
+        indexed = [x for other in pool for x in other.walk() if isinstance(x, terms.Indexed)]
+        indices = dict.fromkeys(index for other in indexed for index in other.args[1:])
+        for end, index in enumerate(member.args[1:], 1):
+            for new in (terms.tidy_index(index + 1), terms.tidy_index(index - 1), *indices):
+                yield _reindexed(node, end, new)
+    if isinstance(node, terms.Total):
+        yield from (
+            node.with_args(other, node.body) for other in pool if type(other) is terms.Takes
+        )
     if isinstance(node, terms.Event):
         yield terms.Not(node)
     if isinstance(node, Number) and node.value.denominator == 1:
         yield from (terms.as_term(node.value + shift) for shift in (1, -1))
-    if isinstance(parent, terms.Member) and node is not parent.base:
-        yield from (terms.tidy_index(node + shift) for shift in (1, -1))
-        yield from (other for other in pool if isinstance(other, Variable))
     if isinstance(node, terms.Not):
         yield node.operand
+
+
+def _reindexed(node: Term, end: int, index: Term) -> Term:
+    if isinstance(node, terms.Takes):
+        return node.map(lambda member: _reindexed(member, end, index))
+    if not isinstance(node, terms.Indexed) or end >= len(node.args):
+        return node
+    return node.with_args(*node.args[:end], index, *node.args[end + 1 :])
 
 
 def _brackets(node: Term, _parent: Term, _pool: list[Term]) -> Iterator[Term]:
@@ -129,7 +163,7 @@ def _brackets(node: Term, _parent: Term, _pool: list[Term]) -> Iterator[Term]:
         yield plus(*node.args)
     if isinstance(node, Plus) and len(node.args) == 2:
         yield times(*node.args)
-    if isinstance(node, Over | terms.Divergence):
+    if isinstance(node, Over) or isinstance(node, terms.Divergence) and type(node.body) is Density:
         yield node.with_args(*reversed(node.args))
 
 
@@ -149,12 +183,14 @@ def _factors(node: Term, parent: Term, pool: list[Term]) -> Iterator[Term]:
     if isinstance(node, Times | Plus):
         join = times if isinstance(node, Times) else plus
         yield from (join(*node.args[:at], *node.args[at + 1 :]) for at in range(len(node.args)))
+    if isinstance(node, Times) and isinstance(node.args[0], Minus):
+        yield Minus(times(*node.args[1:]))
     if isinstance(node, Power | Over) or node.head == "log" and node.args:
         yield node.args[0]
     if isinstance(node, Density):
         yield from (other for other in pool if isinstance(other, Density))
         yield Call("log", node)
-    if isinstance(node, Variable | Plus) and isinstance(parent, Times | Over):
+    if isinstance(node, Variable | Plus) and isinstance(parent, Times | Over | terms.Law):
         yield node**2
     if _is_whole_term(node, parent):
         for factor in (Number(2), *[other for other in pool if isinstance(other, _QUANTITIES)]):

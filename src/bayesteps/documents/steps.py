@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 from bayesteps import terms
 from bayesteps.documents.chains import Sign
-from bayesteps.documents.context import Context, Said, key, names, parsed, tokens
+from bayesteps.documents.context import Context, Said, key, parsed, tokens
 from bayesteps.documents.evidence import Evidence, weigh
 from bayesteps.documents.findings import Status
 from bayesteps.terms import Term
 
+MOST_OPEN = 4  # attempts that neither hold nor fail: they are the slow ones
 _ABOUT_LAWS = re.compile(r"[pPqf](?:_\S*)?\(|Pr|E|Var|Cov|~|⊥|KL")
+_SEMICOLON = re.compile(r"(?<!\\);(?=[^()]*=[^()]*\))")  # p(x; Z = k) may be p(x, Z = k)
 _SHAPE = re.compile(r"[aw]*[sw]'*(?:[_^](?:\{[^{}]*\}|[^{}]))*'*(?P<call>\(.*\))?")
 
 
@@ -41,6 +43,8 @@ class Step:
     prose: str
     place: str
     doubted: bool = False  # whether the step before was not shown
+    after_slip: bool = False  # whether it was wrong or suspect
+    last: str = ""  # the side that ends the chain
 
     def stated(self, left: str = "", right: str = "", sign: str = "", ranges: bool = True) -> str:
         kind = self.sign.kind
@@ -69,7 +73,12 @@ def kind_of(side: str) -> str:
             return "moment"
         case terms.LawDensity() | terms.Average():
             return "function"
-        case terms.Power(_, terms.Number()) if key(side)[0] in ("hat", "sigma"):
+        case terms.Power(terms.Variable(), terms.Number()) if key(side)[0] in (
+            "hat",
+            "sigma",
+            "s",
+            "S",
+        ):
             return "symbol"
     spelt = key(side)
     letters = {"symbol": "s", "word": "w", "accent": "a", "[": "(", "]": ")", "number": "n"}
@@ -114,45 +123,54 @@ def attempts(step: Step, context: Context) -> list[Attempt]:
         if (plan := (text, *[said.statement for said in given])) not in seen:
             seen.add(plan)
             made.append(Attempt(weigh(text, [*plan[1:]], head), used + given, detour))
-            if made[-1].evidence.holds:
+            if (
+                made[-1].evidence.holds
+                or [a.evidence.kind for a in made].count("open") == MOST_OPEN
+            ):
                 break
     return made
 
 
 def _plans(step: Step, context: Context) -> Iterator[tuple[str, list[Said], list[Said], bool]]:
-    def tries(text: str, used: list[Said], detour: bool = False):
-        if tokens(text):
-            text, aliases = context.rewritten(text, ("alias",))
-            abstract = is_abstract(text)
-            yield text, used + aliases, context.bearing(text, model=False), detour
-            if abstract:
-                whole = context.bearing(text, model=True)
-                yield text, used + aliases, whole, detour
-                yield text, used + aliases, [said for said in whole if not said.inline], detour
+    """Statements that would show the step, each with what was put in and what is assumed."""
+    asked = [said for said in context.bearing(step.text, model=False) if said.kind == "asked"]
+    yield step.text, [], asked, False
+    versions = [
+        (*context.rewritten(text, ("alias",)), *rest)
+        for text, *rest in _versions(step, context)
+        if tokens(text)
+    ]
+    for text, aliases, used, detour in versions:
+        yield text, used + aliases, context.bearing(text, model=False), detour
+    for text, aliases, used, detour in versions:
+        if is_abstract(text):
+            model = context.bearing(text, model=True)
+            yield text, used + aliases, model, detour
+            yield text, used + aliases, [said for said in model if not said.inline], detour
+    for text, aliases, used, detour in versions:
+        yield text, used + aliases, asked, detour
 
+
+def _versions(step: Step, context: Context) -> Iterator[tuple[str, list[Said], bool]]:
     def between(left: str, right: str) -> str:
         return step.stated(left, right, ranges=step.text == step.stated())
 
-    asked = [said for said in context.bearing(step.text, model=False) if said.kind == "asked"]
-    yield step.text, [], asked, False
-    yield from tries(step.text, [])
+    yield step.text, [], False
     if step.sign.kind in "~⊥∈":
         return
+    if _SEMICOLON.search(step.text) and is_abstract(step.text):
+        yield _SEMICOLON.sub(",", step.text), [], False
     forms = context.forms(step.left) if step.head else []
     for said in forms[:1] + forms[1:][-1:]:
-        yield between(said.right, step.right), [said], [], False
-        yield from tries(between(said.right, step.right), [said])
+        yield between(said.right, step.right), [said], False
     left, right, used = step.left, step.right, []
     for _ in range(2):
-        (left, first), (right, second) = (_put_in(side, context) for side in (left, right))
+        (left, first), (right, second) = (
+            context.rewritten(s, ("equation",)) for s in (left, right)
+        )
         if first or second:
             used = used + first + second
-            yield from tries(between(left, right), used)
-    if step.doubted or step.earlier and names(step.right) - names(step.left):
+            yield between(left, right), used, False
+    if step.doubted and step.sign.kind in "=∝":
         for side in dict.fromkeys([*step.earlier[-1:], *step.earlier[:1]]):
-            yield between(side, step.right), [], [], True
-            yield from tries(between(side, step.right), [], True)
-
-
-def _put_in(side: str, context: Context) -> tuple[str, list[Said]]:
-    return context.rewritten(side, ("equation",))
+            yield between(side, step.right), [], True

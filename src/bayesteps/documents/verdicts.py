@@ -9,7 +9,7 @@ from bayesteps import terms
 from bayesteps.decision import answer
 from bayesteps.documents import failures, rounding, suspicion
 from bayesteps.documents.chains import Chain, chains
-from bayesteps.documents.context import Context, Said, families, key, listed, names, parsed
+from bayesteps.documents.context import Context, Said, families, key, listed, names, parsed, tokens
 from bayesteps.documents.evidence import sides
 from bayesteps.documents.findings import Finding, Status
 from bayesteps.documents.markup import Mark
@@ -41,10 +41,9 @@ class _Reading:
         self.page, self.proofs, self.context = page, proofs, Context()
         formulas = [item for item in page.items if isinstance(item, Formula)]
         self.chains = {formula.at: chains(formula.text) for formula in formulas}
-        sides = [s.text for found in self.chains.values() for chain in found for s in chain.sides]
-        self.letters = set().union(*map(suspicion.introduced, sides))
         self.lines: list[str] = []  # the sides of the last chain
-        self.doubted = self.ignoring = False
+        self.before = Status.proved  # the status of its last step
+        self.ignoring = False
         self.equation: Step | None = None  # the last one that was being solved
         self.computed: set[Term] = set()  # decimals that were rounded
 
@@ -143,13 +142,17 @@ class _Reading:
             return
         goes_on = not chain.sides[0].text
         lines = (self.lines or [""]) if goes_on else [chain.sides[0].text]
-        self.doubted &= goes_on
+        self.before = self.before if goes_on else Status.proved
         steps = list(self._steps(chain, formula, lines))
         self.lines = [*lines, *[step.right for step in steps]]
         verdicts: list[Verdict] = []
         for step in steps:
-            verdicts.append(self._guarded(replace(step, doubted=self.doubted), chain.follows))
-            self.doubted = verdicts[-1].status not in _SHOWN
+            slipped = self.before in (Status.wrong, Status.suspect)
+            step = replace(
+                step, doubted=self.before not in _SHOWN, after_slip=slipped, last=self.lines[-1]
+            )
+            verdicts.append(self._guarded(step, chain.follows))
+            self.before = verdicts[-1].status
         self._remember(steps, verdicts)
         for at, (step, verdict) in enumerate(zip(steps, verdicts, strict=True)):
             start = chain.sides[at].start if chain.sides[at].text else step.sign.at
@@ -169,7 +172,6 @@ class _Reading:
             if verdict.status in (Status.unchecked, Status.assumed, Status.conditional):
                 term = parsed(step.text)
                 marks = [*suspicion.marks(term)] if term is not None else []
-                marks += suspicion.strays(step.text, self.letters) if is_abstract(step.text) else ()
                 verdict = Verdict(Status.suspect, marks[0]) if marks else verdict
         except BayestepsError as error:
             return Verdict(Status.unchecked, f"not decided: {error}")
@@ -199,12 +201,28 @@ class _Reading:
         if last.evidence.holds:
             return _shown(last)
         failed = [a for a in made if a.evidence.kind == "failed" and not a.detour]
+        if (
+            step.head in ("density", "moment")
+            and kind == "="
+            and _is_number(step.last)
+            and (_is_number(step.right) or kind_of(step.right) == step.head)
+            and not step.lone
+            and not is_abstract(
+                step.earlier[0] if step.earlier and kind_of(step.earlier[0]) != step.head else ""
+            )
+            and not self._is_settled(step, made)
+        ):
+            return self._assumed(replace(step, right=step.last), "a stated number")
         if first and (what := self._stipulation(step, made, bool(forms))):
             return self._assumed(step, what)
         if first and kind == "=" and (solved := self._solution(step, arrow)):
             return solved
+        if kind == "=" and _is_stationary(step, made):
+            self.equation = step
+            self.context.add(Said("unread", step.text, step.text, "", step.place))
+            return Verdict(Status.assumed, "a condition on its symbols, and not an identity")
         if not failed:
-            best = min(made, key=lambda attempt: attempt.evidence.kind == "unread").evidence
+            best = min([a.evidence for a in made if not a.detour], key=lambda e: e.kind == "unread")
             start = "not read" if best.kind == "unread" else "not decided"
             return Verdict(Status.unchecked, f"{start}: {best.note}")
         return self._failure(step, failed, arrow)
@@ -216,7 +234,14 @@ class _Reading:
         if step.sign.kind == "≈":
             return Verdict(Status.unchecked, "out of scope: an approximation")
         attempt = max(failed, key=lambda attempt: self._fullness(step, attempt))
-        direct = [a for a in failed if all(said.kind != "equation" for said in a.used)][-1:]
+        for tried in dict.fromkeys([failed[0].evidence, attempt.evidence]):
+            if other := other_reading(tried):
+                return Verdict(Status.tested, other.note)
+        if failures.is_kernel(step, attempt.evidence):
+            return Verdict(Status.loose, "the sides are proportional and not equal: write ∝")
+        direct = [
+            a for a in failed if all(s.kind in ("definition", "asked", "alias") for s in a.used)
+        ][-1:]
         if needed := next(filter(None, (failures.independences(a.evidence) for a in direct)), ()):
             if step.lone and _is_factorisation(step):
                 return self._assumed(step, "a factorisation")
@@ -225,10 +250,10 @@ class _Reading:
             said = " and ".join(map(str, needed)) + failures.sentence(step.prose)
             return Verdict(Status.conditional, f"it holds if {said}")
         solving = not step.earlier and not step.head and self._is_solving(step, arrow)
-        solving = solving or step.right == "0" and not step.lone and bool(names(step.left))
         if solving:
             self.equation = step
-        return failures.judged(step, attempt, self.context, not solving)
+            return Verdict(Status.unchecked, "an equation to be solved, and not an identity")
+        return failures.judged(step, attempt, self.context)
 
     def _fullness(self, step: Step, attempt: Attempt) -> tuple[int, int]:
         """How much of what the page says an attempt takes in."""
@@ -272,11 +297,23 @@ class _Reading:
             )
             if restated and (kind == "~" or not names(step.right) and step.lone):
                 return "a new model"
+            defined = any(not said.inline for said in self.context.forms(step.left))
+            if kind == "~" and "|" not in key(step.left) and not defined:
+                return (
+                    ""
+                    if any(a.evidence.kind == "failed" for a in made) and self._has_parents(step)
+                    else "a law"
+                )
             if not has_form and not self._is_settled(step, made):
                 return "a law" if names(step.right) else "a stated number"
         elif step.head == "symbol" and kind == "=" and not names(step.right) and step.lone:
             return "a new value"
         return ""
+
+    def _has_parents(self, step: Step) -> bool:
+        """Whether the variable has a law given others, so that its own law follows."""
+        laws = [s for s in self.context.said if s.kind == "model" and "~" in key(s.statement)]
+        return any("|" in key(s.left) and _targets(s.left) == _targets(step.left) for s in laws)
 
     def _is_settled(self, step: Step, made: list[Attempt]) -> bool:
         """Whether the model so far already says what the left side is."""
@@ -323,7 +360,7 @@ class _Reading:
         equation = kind in "=≔" and not _occurs(left, right)
         form = right if equation and step.head == "symbol" else ""
         self.context.add(Said(role, statement, left, form, step.place, inline))
-        if equation and step.head != "symbol" and len(key(left)) > 3:
+        if equation and (step.head != "symbol" or role == "unread") and len(key(left)) > 2:
             self.context.add(Said("equation", statement, left, right, step.place, inline))
         return role != "unread"
 
@@ -359,9 +396,30 @@ def _shown(attempt: Attempt) -> Verdict:
     message = "; ".join(list(dict.fromkeys(reasons))[:4]) or "the two sides are the same"
     given = [*dict.fromkeys(said.place for said in attempt.used), *map(str, found.conventions)]
     message += ", from an earlier line of the chain" * attempt.detour
+    message += f"; {found.reading}" if found.reading else ""
     message += f" (given {', '.join(given)})" if given else ""
-    general = found.proof and not any(c.head == "∈" for c in found.conventions)
+    general = found.proof and not any(terms.Space in c.kinds for c in found.conventions)
     return Verdict(Status.proved if general else Status.tested, message, found)
+
+
+def _is_number(side: str) -> bool:
+    return bool(tokens(side)) and not names(side)
+
+
+def _is_stationary(step: Step, made: list[Attempt]) -> bool:
+    """Whether it sets a derivative to zero, or a formula to a number that it does not always have."""
+    pair = sorted((step.left, step.right), key=_is_number)
+    term = parsed(pair[0])
+    if key(pair[1]) == ("0",) and any(
+        "∂" in key(side) or "∇" in key(side) or key(side)[:2] == ("\\frac", "d")
+        for side in (pair[0], *step.earlier[:1])
+    ):
+        return True
+    free = term is not None and term.symbols and terms.Density not in term.kinds
+    unused = made[-1].evidence.kind == "failed" and not made[-1].used
+    return bool(
+        step.lone and not step.head and free and unused and key(pair[1]) in [("0",), ("1",)]
+    )
 
 
 def _can_be_assumed(statement: str) -> bool:
@@ -457,5 +515,9 @@ def _contradicts(made: list[Attempt]) -> bool:
         stated = [a for a in found.assumptions if isinstance(a, terms.Independent)]
         if found.kind == "failed" and found.claim is not None and len(stated) > 1:
             edit = failures.mend(found)
-            return bool(edit and edit.kind == "symbol")
+            return bool(
+                edit
+                and edit.kind in ("symbol", "condition")
+                and len(edit.old.args[1].args if edit.kind == "condition" else ()) == 0
+            )
     return False
