@@ -35,11 +35,16 @@ def needs(claim: Term, scope: Scope, mends: Callable[[Statements], bool]) -> Sta
             answers[statements] = mends(statements)
         return answers.get(statements, False)
 
-    for guess in _guesses(claim, scope):
-        guess = tuple(s for s in dict.fromkeys(guess) if not certificate(s, scope))
-        if guess and enough(guess):
-            return _weakest(guess, enough, scope)
-    return ()
+    def new(guess: list[Independent]) -> Statements:
+        return tuple(s for s in dict.fromkeys(guess) if not certificate(s, scope))
+
+    guesses = [guess for guess in map(new, _guesses(claim, scope)) if guess]
+    # The last guess implies the others, so if it fails they will, unless a number rules it out.
+    numbers = any(isinstance(fact, Relation) for fact in scope.assumptions.constraints)
+    if not guesses or not (enough(guesses[0]) or numbers or enough(guesses[-1])):
+        return ()
+    found = next(filter(enough, guesses), ())
+    return found and _weakest(found, enough, scope)
 
 
 def _statement(left: Statements, right: Statements, given: Statements = ()) -> Independent:
