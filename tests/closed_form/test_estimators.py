@@ -114,12 +114,15 @@ def test_the_default_view_shows_the_log_likelihood_and_both_derivatives():
     assert "-(n/2) log σ² - S / (2 σ²) - n (x̄ - μ)² / (2 σ²)" in shown
     assert "∂ℓ/∂μ = n (x̄ - μ) / σ²" in shown
     assert "(S - n σ²) / (2 σ⁴)" in shown
+    assert "&lt;math" not in result.html()
     assert "∂" not in str(Chapter("Estimates").show(result, compact=True))
 
 
 def test_a_saved_estimate_is_checked_again_when_it_is_loaded():
     curved = [r"x \mid t \sim \mathcal{N}(t, t^2)", "x > 0"]
-    for result in (solve(BOTH, [*NORMAL, "S > 0"]), solve(r"\arg\max_t p(x \mid t)", curved)):
+    bounded = [density("t / x_i^2", r"x_i \ge t"), "t > 0"]
+    for problem in ((BOTH, NORMAL), (r"\arg\max_t p(x \mid t)", curved), (MLE, bounded)):
+        result = solve(*problem)
         assert str(Derivation.from_json(result.derivation.to_json())) == str(result.derivation)
 
 

@@ -114,7 +114,9 @@ def holds(statement: Term, context: Context) -> bool:
             case ForEach() | Every():
                 for node in statement.walk() if Extreme in statement.kinds else ():
                     if isinstance(node, Extreme) and node.symbols <= statement.symbols:
-                        context.normal(node)  # which teaches that it bounds each of its terms
+                        # Meeting it teaches that it bounds each term. Its sign is settled now,
+                        # since it cannot be while a search is busy with those terms.
+                        context.sign(context.normal(node), depth=1)
                 return context.under(statement).holds(statement.body)
             case Implies(premise, conclusion) | Where(conclusion, premise):
                 return context.given(premise).holds(conclusion)

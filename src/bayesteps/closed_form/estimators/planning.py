@@ -8,6 +8,7 @@ from bayesteps.closed_form.answers import neat
 from bayesteps.closed_form.estimators.factoring import spread_logarithm
 from bayesteps.closed_form.estimators.likelihoods import to_formula, worked_out
 from bayesteps.closed_form.estimators.peaks import peak
+from bayesteps.closed_form.estimators.scores import citing
 from bayesteps.closed_form.evaluation import closed
 from bayesteps.closed_form.forms import forms
 from bayesteps.closed_form.lines import linked
@@ -57,7 +58,8 @@ def _lines(term: Term, scope: Scope) -> list[Step]:
     if not term.head.startswith("arg"):
         return _value(term, scope)
     steps = reduced(term, scope)
-    return steps + peak(as_optimum(steps[-1].after) if steps else term, scope)
+    *steps, last = steps + peak(as_optimum(steps[-1].after) if steps else term, scope)
+    return [*steps, citing(last, scope)]
 
 
 def reduced(optimum: Optimum, scope: Scope) -> list[Step]:

@@ -1,6 +1,7 @@
 """The derivatives that a reader sees beside a maximum."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from bayesteps.assumptions import Scope
 from bayesteps.closed_form.estimators.slopes import (
@@ -8,12 +9,13 @@ from bayesteps.closed_form.estimators.slopes import (
     differentiated,
 )
 from bayesteps.closed_form.monomials import size
-from bayesteps.kernel import Refusal
+from bayesteps.kernel import Refusal, quantifiers, structure
 from bayesteps.kernel.algebra import algebra
 from bayesteps.kernel.supports import INFINITE, supposing
 from bayesteps.proof import Proof, Step, Undecided, chained
 from bayesteps.terms import (
     ONE,
+    And,
     Density,
     Derivative,
     Group,
@@ -25,6 +27,7 @@ from bayesteps.terms import (
     Power,
     Term,
     Variable,
+    Where,
     equal,
     fresh,
     substitute,
@@ -90,3 +93,16 @@ def partial_derivative(lemma: Proof, f: Term, setting: Term) -> Proof:
     x, value = setting.args
     start = Derivative(y, y, substitute(f, {x: value}))
     return chained([_line(start, lemma.end, reason, inside)], inside)
+
+
+def citing(step: Step, scope: Scope) -> Step:
+    """The step, resting on its lemmas, each stated with the range in which it holds."""
+    lemmas = []
+    for lemma in step.lemmas:
+        if supposed := [fact for fact in lemma.fact.scope.facts if fact not in scope.facts]:
+            statement = Where(lemma.fact.statement, And(*supposed) if supposed[1:] else supposed[0])
+            lemma = replace(lemma, fact=quantifiers.generalization(statement, scope, lemma.fact))
+        lemmas.append(lemma)
+    facts = [step.fact, *[lemma.fact for lemma in lemmas]]
+    fact = structure.conjunction(step.fact.statement, scope, *facts)
+    return replace(step, fact=fact, lemmas=tuple(lemmas))
