@@ -10,7 +10,7 @@ from bayesteps.decision import answer
 from bayesteps.documents import failures, rounding, suspicion
 from bayesteps.documents.chains import Chain, chains
 from bayesteps.documents.context import Context, Said, families, key, listed, names, parsed, tokens
-from bayesteps.documents.evidence import sides
+from bayesteps.documents.evidence import other_reading, sides
 from bayesteps.documents.findings import Finding, Status
 from bayesteps.documents.markup import Mark
 from bayesteps.documents.pages import Formula, Page
