@@ -19,7 +19,6 @@ from bayesteps.algebra.sign import (
     NONNEGATIVE,
     NONPOSITIVE,
     NONZERO,
-    OPPOSITE,
     RELATIONS,
     Sign,
     negated,
@@ -30,6 +29,7 @@ from bayesteps.algebra.support import known
 from bayesteps.errors import LimitError
 from bayesteps.terms import (
     HALF,
+    OPPOSITE,
     ZERO,
     And,
     Call,

@@ -20,12 +20,13 @@ from bayesteps.algebra.forms import (
 from bayesteps.algebra.normal import logarithm
 from bayesteps.algebra.polynomials import primitive
 from bayesteps.algebra.rational import expanded, magnitude, reduced, written
-from bayesteps.algebra.sign import NONNEGATIVE, NONPOSITIVE, OPPOSITE, POSITIVE
+from bayesteps.algebra.sign import NONNEGATIVE, NONPOSITIVE, POSITIVE
 from bayesteps.errors import LimitError
 from bayesteps.terms import (
     HALF,
     INFINITY,
     ONE,
+    OPPOSITE,
     ZERO,
     And,
     Apply,

@@ -20,11 +20,12 @@ from bayesteps.algebra.forms import (
     merged,
 )
 from bayesteps.algebra.rational import expanded, together, written
-from bayesteps.algebra.sign import NONNEGATIVE, NONZERO, OPPOSITE, POSITIVE
+from bayesteps.algebra.sign import NONNEGATIVE, NONZERO, POSITIVE
 from bayesteps.algebra.sums import count, regrouped
 from bayesteps.terms import (
     EULER,
     HALF,
+    OPPOSITE,
     ZERO,
     Call,
     Group,

@@ -12,7 +12,6 @@ from bayesteps.algebra.sign import (
     NEGATIVE,
     NIL,
     NONNEGATIVE,
-    OPPOSITE,
     POSITIVE,
     RELATIONS,
     Sign,
@@ -25,6 +24,7 @@ from bayesteps.algebra.sign import (
 from bayesteps.terms import (
     INFINITY,
     ONE,
+    OPPOSITE,
     ZERO,
     Abbreviation,
     And,

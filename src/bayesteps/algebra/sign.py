@@ -20,7 +20,6 @@ RELATIONS = {
     ">": POSITIVE,
     "≥": NONNEGATIVE,
 }
-OPPOSITE = {"=": "≠", "≠": "=", "<": "≥", "≥": "<", ">": "≤", "≤": ">"}
 
 
 def sign_of_number(value: int | Fraction) -> Sign:

@@ -32,7 +32,7 @@ from bayesteps.kernel import Refusal, averages, integrals, laws, samples, struct
 from bayesteps.kernel.densities import definition
 from bayesteps.kernel.laws import at_any
 from bayesteps.kernel.supports import opened, restricted
-from bayesteps.proof import Proof, Step, Undecided, chained
+from bayesteps.proof import Proof, Step, Undecided, chained, end_of
 from bayesteps.terms import (
     ONE,
     Abbreviation,
@@ -46,7 +46,9 @@ from bayesteps.terms import (
     Message,
     Named,
     Not,
+    Number,
     Or,
+    Power,
     Relation,
     Statement,
     Sum,
@@ -83,7 +85,7 @@ def _closed(scope: Scope, term: Term) -> tuple[Step, ...]:
             steps = [_unfolding(term, scope)]
         case Total() | Integral() | Sum() if isinstance(term, Total | Integral) or is_series(term):
             steps = side_by_side(term, scope, closed)
-            total = steps[-1].after if steps else term
+            total = end_of(term, steps)
             try:
                 return *steps, *integrated(total, scope)
             except Undecided:
@@ -127,6 +129,9 @@ def _unfolding(term: Abbreviation, scope: Scope) -> Step:
 def _expectation(mean: Expectation, scope: Scope) -> tuple[Step, ...]:
     """Directly if the density is at hand, and else one variable at a time."""
     depth = {item: len(ancestors(scope.assumptions, item.variable)) for item in mean.over}
+    if len(mean.over) == 1 and (parents := _hidden_parents(mean.weight, scope)):
+        with suppress(Refusal, Undecided):
+            return _iterated(mean, parents[-1], scope)
     if any(isinstance(item.variable, Block) for item in mean.over):
         fact = samples.sampling_mean(equal(mean, samples.over_statistic(mean, scope)), scope)
         reason = Message(
@@ -137,9 +142,6 @@ def _expectation(mean: Expectation, scope: Scope) -> tuple[Step, ...]:
         return _iterated(mean, min(mean.over, key=depth.__getitem__), scope)
     if not mean.over:
         return _continued([_unfolding(mean, scope)], scope)
-    if parents := _hidden_parents(mean.weight, scope):
-        with suppress(Refusal, Undecided):
-            return _iterated(mean, parents[-1], scope)
     steps = [_unfolding(mean, scope)]
     inner = at_any(scope, *mean.over)
     if marginals.is_direct(mean.weight, inner) and (named := marginals.by_name(mean.weight, inner)):
@@ -301,7 +303,8 @@ def _is_outside(event: Term) -> bool:
     """Whether the event is what an interval leaves out."""
     match event:
         case Relation(head, left, _):
-            return head == "≠" or left.head == "abs" and head in ">≥"
+            folded = left.head == "abs" or isinstance(left, Power) and left.exponent == Number(2)
+            return head == "≠" or folded and head in ">≥"
     return isinstance(event, Or) or isinstance(event, Not) and isinstance(event.operand, And)
 
 

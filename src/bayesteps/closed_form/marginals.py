@@ -12,7 +12,7 @@ from bayesteps.kernel.densities import marginal
 from bayesteps.kernel.joint import Factor, precedes
 from bayesteps.kernel.laws import at_any, in_order, product_of
 from bayesteps.kernel.supports import formula, guarded, restricted
-from bayesteps.proof import Step, Undecided
+from bayesteps.proof import Step, Undecided, end_of
 from bayesteps.terms import (
     ONE,
     ZERO,
@@ -218,7 +218,7 @@ def summed_out(term: Term, scope: Scope) -> list[Step]:
         return []
     inner = summed_out(term.body, at_any(scope, term.takes))
     steps = at(term, (1,), inner, scope)
-    total = steps[-1].after if steps else term
+    total = end_of(term, steps)
     if isinstance(term.takes.value, Block):
         return steps + _memberwise(total, scope)
     return [*steps, *integrated(total, scope)]

@@ -20,8 +20,9 @@ from bayesteps.closed_form.provisos import with_provisos
 from bayesteps.kernel import Fact, Refusal, laws, structure, supports
 from bayesteps.kernel.algebra import sign
 from bayesteps.kernel.laws import at_any
-from bayesteps.proof import Proof, Step, Undecided, backwards, chained
+from bayesteps.proof import Proof, Step, Undecided, backwards, chained, end_of
 from bayesteps.terms import (
+    CONVERSE,
     Average,
     Density,
     Distributed,
@@ -189,7 +190,7 @@ def prove_by_formulas(claim: Term, scope: Scope) -> Proof | None:
             return _distributed(claim, scope)
         case Proportional():
             return _proportional(claim, scope)
-        case Relation(head) if head in structure.CONVERSE and not _is_event(claim):
+        case Relation(head) if head in CONVERSE and not _is_event(claim):
             return _compared(claim, scope)
     return None
 
@@ -280,8 +281,8 @@ def _in_proportion(claim: Proportional, scope: Scope) -> Proof:
     else:
         above = list(closed(left, scope))
     below = closed(claim.right, scope)
-    found = above[-1].after if above else left
-    wanted = below[-1].after if below else claim.right
+    found = end_of(left, above)
+    wanted = end_of(claim.right, below)
     if found != wanted or not any(step.relation == "∝" for step in above):
         factor = _ratio(found, wanted, varying, scope)
         try:
@@ -329,8 +330,8 @@ def _compared(claim: Relation, scope: Scope) -> Proof:
             return _extended(left, _algebra(left.end, claim, claim.right, scope), scope)
     above, below = list(closed(claim.left, scope)), list(closed(claim.right, scope))
     _shorten(above, below, claim)
-    found = above[-1].after if above else claim.left
-    wanted = below[-1].after if below else claim.right
+    found = end_of(claim.left, above)
+    wanted = end_of(claim.right, below)
     if claim.head == "=":
         middle = _algebra(found, claim, wanted, scope)
     else:

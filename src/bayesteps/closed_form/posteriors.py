@@ -26,7 +26,7 @@ from bayesteps.families import Bernoulli
 from bayesteps.kernel import Fact, Refusal, integrals, laws, sequences, supports
 from bayesteps.kernel.densities import definition
 from bayesteps.kernel.supports import INFINITE, Interval, excluded, guarded, interval, restricted
-from bayesteps.proof import Proof, Step, Undecided, chained
+from bayesteps.proof import Proof, Step, Undecided, chained, end_of
 from bayesteps.terms import (
     ONE,
     ZERO,
@@ -155,7 +155,7 @@ def collecting(term: Term, takes: Takes, scope: Scope) -> list[Step]:
     x, steps = takes.value, []
     if scope.shapes.has_arrays(term):
         steps = of_arrays.collecting(term, takes, scope)
-        if isinstance(term := steps[-1].after if steps else term, LawDensity):
+        if isinstance(term := end_of(term, steps), LawDensity):
             return steps
     constant, rest = without_constants(term, x, scope)
     if constant != ONE and rest != ONE:

@@ -7,6 +7,7 @@ from bayesteps.assumptions import Scope
 from bayesteps.assumptions.laws import law_facts
 from bayesteps.assumptions.scope import NOTHING
 from bayesteps.kernel.quantifiers import supposing
+from bayesteps.proof import end_of
 from bayesteps.prover.joints import without_sums
 from bayesteps.rules.factors import united
 from bayesteps.terms import (
@@ -70,7 +71,7 @@ def _plainly(condition: Term, scope: Scope) -> list[Term]:
             return [Implies(guard, part) for part in parts] if weights else parts
         case Relation("≠" | ">", left, right) if right == ZERO:
             steps = without_sums(left, scope) if left.kinds & {Total, Named} else []
-            above, below = fraction_parts(steps[-1].after if steps else left)
+            above, below = fraction_parts(end_of(left, steps))
             if all(isinstance(factor, Density) for factor in above + below):
                 return [factor > ZERO for factor in above + below]
     return [condition]

@@ -1,14 +1,15 @@
 """Anything follows from a contradiction, so one that is found is refused as bad input."""
 
+from itertools import permutations
+
 from bayesteps.algebra import holds
 from bayesteps.assumptions import Scope, defined
+from bayesteps.assumptions.definedness import is_likelihood
 from bayesteps.closed_form import check_model
 from bayesteps.errors import ModelError
 from bayesteps.independence import factorisations
 from bayesteps.prover import events
-from bayesteps.terms import Density, Relation, Term
-
-_NEGATION = {"=": "≠", "≠": "=", "<": "≥", "≥": "<", ">": "≤", "≤": ">"}
+from bayesteps.terms import OPPOSITE, Density, Every, Relation, Term
 
 
 def check_consistent(scope: Scope) -> None:
@@ -20,6 +21,7 @@ def check_consistent(scope: Scope) -> None:
         if _fails(fact, Scope(assumptions, _others(fact, scope.facts))):
             related = [other for other in assumptions.statements if other.symbols & fact.symbols]
             raise ModelError(f"these cannot all hold: {'; '.join(map(str, related or [fact]))}")
+    _check_constraints(scope)
     for condition in defined(*assumptions.claims):
         if Density in condition.kinds and not assumptions.constraints:
             continue
@@ -27,11 +29,26 @@ def check_consistent(scope: Scope) -> None:
             raise ModelError(f"the claim is nowhere defined: it needs {condition}, which is false")
 
 
+def _check_constraints(scope: Scope) -> None:
+    """What is assumed of densities: one that algebra rules out, or two numbers for one density."""
+    bodies = [c.body if isinstance(c, Every) else c for c in scope.assumptions.constraints]
+    stated = [body for body in bodies if isinstance(body, Relation)]
+    anywhere = Scope(scope.assumptions)
+    for one in stated:
+        if not is_likelihood(one.right) and _fails(one, anywhere):
+            raise ModelError(f"no distribution satisfies {one}")
+    valued = [one for one in stated if Density not in one.right.kinds and one in scope.facts]
+    for one, other in permutations(valued, 2):
+        alike = one.head == "=" and one.left == other.left
+        if alike and _fails(other.with_args(one.right, other.right), anywhere):
+            raise ModelError(f"these cannot all hold: {one}; {other}")
+
+
 def _others(fact: Term, facts: tuple[Term, ...]) -> list[Term]:
     return [other for other in facts if other != fact]
 
 
 def _fails(fact: Term, scope: Scope) -> bool:
-    if not (isinstance(fact, Relation) and fact.head in _NEGATION):
+    if not (isinstance(fact, Relation) and fact.head in OPPOSITE):
         return False
-    return holds(Relation(_NEGATION[fact.head], fact.left, fact.right), scope)
+    return holds(Relation(OPPOSITE[fact.head], fact.left, fact.right), scope)

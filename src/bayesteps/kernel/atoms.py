@@ -14,8 +14,8 @@ from bayesteps.algebra import holds
 from bayesteps.assumptions import Scope, remembered
 from bayesteps.assumptions.laws import laws_of
 from bayesteps.kernel.fact import require
-from bayesteps.kernel.structure import CONVERSE
 from bayesteps.terms import (
+    CONVERSE,
     And,
     Density,
     Event,

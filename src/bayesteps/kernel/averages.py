@@ -6,8 +6,9 @@ from bayesteps.assumptions.laws import defined_by
 from bayesteps.assumptions.shapes import SCALAR
 from bayesteps.kernel.fact import Fact, Refusal, primitive, require, sides
 from bayesteps.kernel.laws import as_density, require_defined
-from bayesteps.kernel.supports import OPPOSITE, indicator
+from bayesteps.kernel.supports import indicator
 from bayesteps.terms import (
+    OPPOSITE,
     And,
     Average,
     Binder,

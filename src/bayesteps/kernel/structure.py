@@ -1,11 +1,13 @@
 """The rules that put facts together, whatever they are about."""
 
-from bayesteps.assumptions import Scope
+from bayesteps.assumptions import Scope, free_of
 from bayesteps.kernel.fact import Fact, Refusal, primitive, require, sides
 from bayesteps.terms import (
+    CONVERSE,
     Abbreviation,
     Call,
     Counted,
+    Density,
     Expectation,
     Group,
     Integral,
@@ -27,8 +29,6 @@ from bayesteps.terms import (
     flattened,
     unfolded,
 )
-
-CONVERSE = {"=": "=", "≠": "≠", "<": ">", ">": "<", "≤": "≥", "≥": "≤"}
 
 
 @primitive
@@ -102,6 +102,17 @@ def chain(statement: Term, scope: Scope, *links: Fact) -> None:
         and statement.head in _WEAKER.get(shown.head, "")
     )
     require(statement == shown or weaker, "the steps show {0}, not {1}", shown, statement)
+    if isinstance(statement, Proportional):
+        require_varying(statement, scope)
+
+
+def require_varying(statement: Proportional, scope: Scope) -> None:
+    """∝ compares all values, so it cannot rest on what was assumed of one."""
+    for fact in scope.assumptions.constraints + scope.assumptions.facts:
+        if isinstance(fact, Relation) and fact.head == "=" and fact in scope.facts:
+            pins = Density in fact.kinds or not set(fact.args).isdisjoint(statement.varying)
+            free = not pins or all(free_of(fact, value, scope) for value in statement.varying)
+            require(free, "{0} is about one value, and ∝ is about all", fact)
 
 
 def open_positions(term: Term) -> range:

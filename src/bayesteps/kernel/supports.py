@@ -11,11 +11,12 @@ from bayesteps.families import FAMILIES, Family
 from bayesteps.families.formulas import exp, log
 from bayesteps.kernel.boundaries import continuous, interior
 from bayesteps.kernel.fact import Fact, Refusal, primitive, require, sides
-from bayesteps.kernel.structure import CONVERSE
 from bayesteps.terms import (
+    CONVERSE,
     EULER,
     INFINITY,
     ONE,
+    OPPOSITE,
     ZERO,
     And,
     Call,
@@ -50,7 +51,6 @@ from bayesteps.terms import (
 MINUS_INFINITY = Minus(INFINITY)
 INFINITE = (INFINITY, MINUS_INFINITY)
 INTEGERS = Space("integers")
-OPPOSITE = {"<": "≥", "≤": ">", ">": "≤", "≥": "<", "=": "≠", "≠": "="}
 
 
 def indicator(conditions: Iterable[Term]) -> Term:

@@ -20,7 +20,7 @@ from bayesteps.networks.elimination import Elimination
 from bayesteps.networks.network import Network, impossible
 from bayesteps.networks.order import plan
 from bayesteps.outcome import Outcome
-from bayesteps.proof import Proof, Step, Undecided, backwards, chained
+from bayesteps.proof import Proof, Step, Undecided, backwards, chained, end_of
 from bayesteps.prover.events.sums import written_out
 from bayesteps.rules.cases import negated, number
 from bayesteps.rules.events import computed, worked_out
@@ -139,9 +139,9 @@ def _evaluation(term: Term, network: Network, scope: Scope) -> Proof:
         return Step(proof.fact, "elimination", Message("variable elimination"), lemmas=(proof,))
 
     steps = written_out(term, scope)
-    if numbers := everywhere(steps[-1].after if steps else term, Density, value, scope):
+    if numbers := everywhere(end_of(term, steps), Density, value, scope):
         steps.append(numbers)
-    end = steps[-1].after if steps else term
+    end = end_of(term, steps)
     if State in end.kinds and Density not in end.kinds:
         raise ModelError(f"{term} needs states that are numbers")
     if Density in end.kinds:

@@ -6,6 +6,7 @@ from bayesteps.proof.record import (
     Undecided,
     backwards,
     chained,
+    end_of,
     folded,
     scope_at,
     within,

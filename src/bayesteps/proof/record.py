@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from bayesteps.assumptions import Scope
 from bayesteps.assumptions.definedness import candidates, is_likelihood
 from bayesteps.kernel import Fact, monotone, structure
 from bayesteps.terms import (
+    CONVERSE,
     Message,
     Optimum,
     Path,
@@ -69,7 +70,7 @@ class Proof:
 
     @property
     def end(self) -> Term:
-        return self.steps[-1].after if self.steps else self.start
+        return end_of(self.start, self.steps)
 
 
 def chained(steps: Iterable[Step], scope: Scope, claim: Term | None = None) -> Proof:
@@ -96,7 +97,7 @@ def backwards(steps: Iterable[Step]) -> tuple[Step, ...]:
 def _turned(step: Step) -> Step:
     statement = step.fact.statement
     args = (statement.args[1], statement.args[0], *statement.args[2:])
-    turned = statement.build(structure.CONVERSE.get(statement.head), args, statement.style)
+    turned = statement.build(CONVERSE.get(statement.head), args, statement.style)
     fact = structure.converse(turned, step.fact.scope, step.fact)
     return replace(step, fact=fact, substeps=backwards(step.substeps))
 
@@ -112,6 +113,11 @@ def scope_at(whole: Term, path: Path, scope: Scope) -> Scope:
             scope = scope.inside(whole, position)
         whole = whole.args[position]
     return scope
+
+
+def end_of(start: Term, steps: Sequence[Step]) -> Term:
+    """The line that the steps lead to, which is the start if there are none."""
+    return steps[-1].after if steps else start
 
 
 def within(whole: Term, path: Path, step: Step, scope: Scope) -> Step:

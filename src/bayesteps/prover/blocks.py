@@ -10,7 +10,7 @@ from bayesteps.assumptions.indices import Index, bounds_of
 from bayesteps.independence import pieces
 from bayesteps.independence.blocks import among, run_of
 from bayesteps.kernel import sequences, structure
-from bayesteps.proof import Proof, Step, Undecided, backwards, chained, folded
+from bayesteps.proof import Proof, Step, Undecided, backwards, chained, end_of, folded
 from bayesteps.rules import unfold
 from bayesteps.rules.rule import Move, Place, first_accepted, places
 from bayesteps.rules.shape import summed
@@ -149,7 +149,7 @@ def has_blocks(term: Term) -> bool:
 def by_pieces(claim: Term, scope: Scope, planner: Planner) -> tuple[Step, ...]:
     """The steps of a relation, which the planner finds for its pieces. Regrouping takes no line."""
     down, up = (_without_empty(side, scope) for side in claim.args[:2])
-    left, right = down[-1].after if down else claim.args[0], up[-1].after if up else claim.args[1]
+    left, right = end_of(claim.args[0], down), end_of(claim.args[1], up)
     if left == right and (down or up) and claim.head == "=":
         return (*down, *backwards(up))
     claim = claim.with_args(left, right, *claim.args[2:])

@@ -3,7 +3,7 @@
 from bayesteps import rules
 from bayesteps.assumptions import Scope
 from bayesteps.kernel import Fact, Refusal, structure
-from bayesteps.proof import Step, Undecided, backwards, chained
+from bayesteps.proof import Step, Undecided, backwards, chained, end_of
 from bayesteps.prover.joints import bridge, by_algebra, without_sums
 from bayesteps.prover.search import condensed, descend, spliced, upwards
 from bayesteps.rules.conditionals import chains
@@ -60,18 +60,14 @@ def _through_joints(
 ) -> list[Step] | None:
     if direct := (down or up) and by_algebra(left, right, scope):
         return direct
-    down = down + without_sums(_end(left, down), scope)
-    up = up + without_sums(_end(right, up), scope)
-    one, other = _end(left, down), _end(right, up)
+    down = down + without_sums(end_of(left, down), scope)
+    up = up + without_sums(end_of(right, up), scope)
+    one, other = end_of(left, down), end_of(right, up)
     if (down or up) and (near := descend(one, other, RULES, scope)).met:
         return spliced(left, right, down + near.left, up + near.right, scope)
     if middle := bridge(one, other, scope, scope):
         return [*condensed(down, scope), *middle, *upwards(up, scope)]
     return None
-
-
-def _end(start: Term, steps: list[Step]) -> Term:
-    return steps[-1].after if steps else start
 
 
 def from_first_principles(steps: tuple[Step, ...], scope: Scope) -> tuple[Step, ...]:

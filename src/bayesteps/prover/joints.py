@@ -12,7 +12,7 @@ from typing import Any
 from bayesteps.algebra import identical
 from bayesteps.assumptions import Scope, free_of, remembered
 from bayesteps.kernel import Refusal, algebra, densities
-from bayesteps.proof import Step, backwards, folded
+from bayesteps.proof import Step, backwards, end_of, folded
 from bayesteps.prover.search import condensed
 from bayesteps.rules import (
     Rule,
@@ -167,7 +167,7 @@ def bridge(left: Term, right: Term, scope: Scope, root: Scope) -> list[Step] | N
     if not assumes_independence(scope):
         return None
     down, up = _in_primes(left, scope, root), _in_primes(right, scope, root)
-    one, other = down[-1].after if down else left, up[-1].after if up else right
+    one, other = end_of(left, down), end_of(right, up)
     if not identical(one, other, scope):
         return None
     middle = Step(algebra.algebra(equal(one, other), scope), cancel.name, Message("algebra"))

@@ -6,7 +6,7 @@ from bayesteps import rules
 from bayesteps.assumptions import Scope, free_of
 from bayesteps.assumptions.definedness import is_likelihood
 from bayesteps.kernel import Refusal
-from bayesteps.proof import Step, Undecided, backwards, scope_at, within
+from bayesteps.proof import Step, Undecided, backwards, end_of, scope_at, within
 from bayesteps.prover.equality import prove_equal
 from bayesteps.prover.joints import Exponents, without_sums
 from bayesteps.prover.search import condensed, descend
@@ -46,10 +46,10 @@ def _constants(left: Term, right: Term, varying: tuple[Term, ...], scope: Scope)
             evidence = left.of(data, without(left.given, data))
             if constant(evidence):
                 yield Over(ONE, evidence)
-    ends = [steps[-1].after if (steps := without_sums(t, scope)) else t for t in (left, right)]
+    ends = [end_of(t, without_sums(t, scope)) for t in (left, right)]
     if constant(ratio := Exponents(Over(*ends), scope).term()):
         tidy = descend(ratio, ONE, (rules.definition,), scope).left
-        yield tidy[-1].after if tidy else ratio
+        yield end_of(ratio, tidy)
 
 
 def _scaled(factor: Term, term: Term) -> Term:
@@ -86,7 +86,7 @@ def prove_proportional(claim: Proportional, scope: Scope) -> tuple[Step, ...]:
     reason = Message("the ratio of {0} to {1} was not shown to be constant", left, right)
     before = _levelled(left, claim.varying, scope)
     after = _levelled(right, claim.varying, scope)
-    one, other = before[-1].after if before else left, after[-1].after if after else right
+    one, other = end_of(left, before), end_of(right, after)
     for steps, line, factor in _up_to_constant(one, other, claim.varying, scope):
         statement = Proportional(line, other, group, style=claim.style)
         try:
@@ -131,7 +131,7 @@ def prove_same_optimum(left: Optimum, right: Optimum, scope: Scope) -> tuple[Ste
     if not _simpler_first(left.body, right.body):
         return backwards(prove_same_optimum(right, left, scope))
     down, up = [_plain(side, scope) for side in (left, right)]
-    one, other = down[-1].after if down else left, up[-1].after if up else right
+    one, other = end_of(left, down), end_of(right, up)
     assert isinstance(one, Optimum) and isinstance(other, Optimum)
     reason = Message("{0} was not shown to increase with {1}", left.body, right.body)
     if (one.head, one.args[:2]) != (other.head, other.args[:2]):

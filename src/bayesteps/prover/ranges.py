@@ -6,7 +6,7 @@ from bayesteps.assumptions import Scope
 from bayesteps.assumptions.indices import Index, Span, bounds_of
 from bayesteps.independence.blocks import joined
 from bayesteps.kernel import Fact, sequences
-from bayesteps.proof import Step, backwards
+from bayesteps.proof import Step, backwards, end_of
 from bayesteps.prover.blocks import Planner, by_pieces
 from bayesteps.prover.search import condensed
 from bayesteps.rules import unfold
@@ -58,7 +58,7 @@ def met(
     claim: Term, down: list[Step], up: list[Step], scope: Scope, planner: Planner
 ) -> tuple[Step, ...]:
     """The steps from each side, joined by the planner unless they meet."""
-    left, right = down[-1].after if down else claim.args[0], up[-1].after if up else claim.args[1]
+    left, right = end_of(claim.args[0], down), end_of(claim.args[1], up)
     if not (down or up) or claim.head != "=" or shape(left) != shape(right):
         between = by_pieces(claim.with_args(left, right, *claim.args[2:]), scope, planner)
         return (*down, *between, *backwards(up))

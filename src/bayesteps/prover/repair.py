@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from bayesteps.assumptions import Scope
 from bayesteps.independence import certificate, pieces
 from bayesteps.kernel.densities import needed_independence
+from bayesteps.proof import end_of
 from bayesteps.prover.joints import Exponents, without_sums
 from bayesteps.rules.factors import densities_in, united, without
 from bayesteps.terms import (
@@ -101,7 +102,7 @@ def _from_exponents(claim: Term, scope: Scope) -> list[Independent]:
         )
     elif isinstance(first := sides[0], Optimum) and isinstance(sides[1], Binder):
         sides, varying = [side.args[-1] for side in sides], first.bound
-    ends = [steps[-1].after if (steps := without_sums(side, scope)) else side for side in sides]
+    ends = [end_of(side, without_sums(side, scope)) for side in sides]
     vector, found = Exponents(Over(*ends), scope), list[Independent]()
     for _ in range(len(vector.powers)):
         left = [(f, power) for f, power in vector.left() if isinstance(f, Density)]

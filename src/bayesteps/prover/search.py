@@ -9,7 +9,7 @@ from itertools import count, groupby
 
 from bayesteps.assumptions import Scope
 from bayesteps.kernel import Refusal
-from bayesteps.proof import Step, backwards
+from bayesteps.proof import Step, backwards, end_of
 from bayesteps.rules import Rule, cancel
 from bayesteps.rules.dependence import together
 from bayesteps.rules.rule import Move, places, rearranged, restated
@@ -127,7 +127,7 @@ def spliced(left: Term, right: Term, down: list[Step], up: list[Step], scope: Sc
     """The steps from the left, then those from the right backwards, where they met."""
     down, up = condensed(down, scope), upwards(up, scope)
     if up:
-        up[0] = restated(up[0], down[-1].after if down else left, up[0].after, scope)
+        up[0] = restated(up[0], end_of(left, down), up[0].after, scope)
     elif down:
         down[-1] = restated(down[-1], down[-1].before, right, scope)
     else:

@@ -6,6 +6,7 @@ from itertools import combinations
 
 from bayesteps.kernel.events import decimal_places
 from bayesteps.terms import (
+    OPPOSITE,
     ZERO,
     And,
     Density,
@@ -23,7 +24,6 @@ from bayesteps.terms import (
 
 Items = tuple[Term, ...]
 
-_DENIED = {"=": "≠", "≠": "=", "<": "≥", "≥": "<", ">": "≤", "≤": ">"}
 _LONGEST_DECIMAL = 8
 
 
@@ -34,8 +34,8 @@ def negated(event: Term, style: str = "") -> Term:
             return operand
         case Takes(variable, value):
             return Relation("≠", variable, value)
-        case Relation(head, left, right) if head in _DENIED:
-            return Relation(_DENIED[head], left, right)
+        case Relation(head, left, right) if head in OPPOSITE:
+            return Relation(OPPOSITE[head], left, right)
     return Not(event, style=style)
 
 

@@ -53,9 +53,11 @@ from bayesteps.terms.statements import (
     Kind,
     Listed,
     Matrix,
+    Opaque,
     Proportional,
     Space,
     Tabulated,
+    Verbatim,
     Where,
 )
 from bayesteps.terms.substitution import (
@@ -68,11 +70,13 @@ from bayesteps.terms.substitution import (
     subterm,
 )
 from bayesteps.terms.term import (
+    CONVERSE,
     EULER,
     FUNCTIONS,
     HALF,
     INFINITY,
     ONE,
+    OPPOSITE,
     PI,
     ZERO,
     And,

@@ -27,7 +27,8 @@ from bayesteps.terms.probability import (
     require_distinct,
     variable_of,
 )
-from bayesteps.terms.sequences import Block, Indexed, Member, base_of
+from bayesteps.terms.proportion import swept
+from bayesteps.terms.sequences import Indexed, Member, base_of
 from bayesteps.terms.statements import (
     Definition,
     Distributed,
@@ -55,6 +56,8 @@ from bayesteps.terms.term import (
 
 
 def _names(names: str) -> list[str]:
+    if not isinstance(names, str):
+        raise TermError(f'give the names in one string, as in "x y z", not {names!r}')
     return names.replace(",", " ").replace("\\", "").split()
 
 
@@ -84,18 +87,11 @@ def free_values(term: Term) -> list[Term]:
     inner = term.args[1:] if isinstance(term, Apply) else term.args
     found = [value for arg in inner for value in free_values(arg)]
     if isinstance(term, Counted):
-        found = [_swept(value, term) for value in found]
+        found = [swept(value, term) for value in found]
     bound = term.bound if isinstance(term, Binder) else ()
     outer = [term.args[at] for at in term.outer] if isinstance(term, Binder) else []
     kept = [value for value in found if value not in bound or value in outer]
     return list(dict.fromkeys(kept))
-
-
-def _swept(value: Term, series: Counted) -> Term:
-    if not isinstance(value, Indexed) or series.index not in value.symbols:
-        return value
-    first = substitute(value.first, {series.index: series.first})
-    return Block(value.base, first, substitute(value.last, {series.index: series.last}))
 
 
 def _is_random(value: Term) -> bool:

@@ -72,12 +72,12 @@ def _free_values(term: Term) -> list[Term]:
     parts = term.args[3 if isinstance(term, Counted) else isinstance(term, Apply) :]
     found = [value for part in parts for value in _free_values(part)]
     if isinstance(term, Counted):
-        found = [_swept(value, term) for value in found]
+        found = [swept(value, term) for value in found]
     bound = term.bound if isinstance(term, Binder) else ()
     return [value for value in dict.fromkeys(found) if value not in bound]
 
 
-def _swept(value: Term, binder: Counted) -> Term:
+def swept(value: Term, binder: Counted) -> Term:
     """The block that a member runs through under a sum or a product."""
     if not isinstance(value, Indexed) or binder.index not in value.symbols:
         return value

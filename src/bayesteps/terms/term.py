@@ -379,6 +379,10 @@ class Relation(Headed, Statement):
     left, right = argument(0), argument(1)
 
 
+OPPOSITE = {"=": "≠", "≠": "=", "<": "≥", "≥": "<", ">": "≤", "≤": ">"}  # the negation
+CONVERSE = {"=": "=", "≠": "≠", "<": ">", ">": "<", "≤": "≥", "≥": "≤"}  # with the sides swapped
+
+
 class And(Statement):
     """Styles: "" (∩ for events, commas for statements), "chain" (a ≤ b ≤ c)."""
 

@@ -16,7 +16,7 @@ from bayesteps.closed_form.monomials import product
 from bayesteps.kernel import Fact, Refusal, objectives
 from bayesteps.kernel.objectives import admission, ground, likelihood, moves
 from bayesteps.kernel.supports import formula, guarded, opened, restricted, supposing, unsettled
-from bayesteps.proof import Step, Undecided
+from bayesteps.proof import Step, Undecided, end_of
 from bayesteps.terms import (
     EULER,
     ONE,
@@ -42,7 +42,7 @@ def worked_out(term: Term, optimum: Optimum, scope: Scope) -> list[Step]:
     if isinstance(term, Density) and _is_posterior(term, optimum, scope):
         return posteriors.proportion(term, scope, closed)
     steps = list(takewhile(lambda step: step.rule != "recognize", closed(term, scope)))
-    if Density in (end := steps[-1].after if steps else term).kinds:
+    if Density in (end := end_of(term, steps)).kinds:
         raise Undecided(Message("the model does not determine {0}", end))
     return steps
 
@@ -58,7 +58,7 @@ def to_formula(optimum: Optimum, scope: Scope) -> list[Step]:
     logs = [n for n in optimum.body.walk() if n.head == "log" and Density in n.kinds]
     style = logs[0].style if logs else ""
     lines = worked_out(start, optimum, inner)
-    raw = lines[-1].after if lines else start
+    raw = end_of(start, lines)
     body, conditions = guarded(opened(raw, inner))
     limits = as_bounds(unsettled(conditions, inner), optimum, inner)
     found = factored(body, optimum, supposing(inner, *limits), style)
@@ -79,7 +79,7 @@ def to_formula(optimum: Optimum, scope: Scope) -> list[Step]:
             premise = linked(inner, *facts[:count])
             fact = objectives.rescaled(equal(optimum, after), scope, premise, ONE, witness)
             reached.append(replace(line, fact=fact, reason=_reason(line, optimum), substeps=()))
-    collects = kernel != (reached[-1].after if reached else optimum)
+    collects = kernel != (end_of(optimum, reached))
     if collects:
         whole = found.kernel if found.constant == ONE else Times(found.constant, found.kernel)
         premise = linked(inner, *facts, formula(equal(raw, restricted(whole, limits)), inner))

@@ -17,7 +17,7 @@ from bayesteps.closed_form.provisos import with_provisos
 from bayesteps.kernel import Refusal, maximum, structure
 from bayesteps.kernel.objectives import as_optimum, at_point, ground
 from bayesteps.kernel.supports import formula, supposing
-from bayesteps.proof import Proof, Step, Undecided, backwards, chained, scope_at, within
+from bayesteps.proof import Proof, Step, Undecided, backwards, chained, end_of, scope_at, within
 from bayesteps.terms import (
     Apply,
     Average,
@@ -112,8 +112,8 @@ def prove(claim: Term, scope: Scope) -> Proof | None:
     if not sides or not all(_is_estimate(side, scope) for side in sides):
         return None
     above, below = (_lines(side, scope) if side in sides else [] for side in claim.args)
-    found = above[-1].after if above else claim.left
-    wanted = below[-1].after if below else claim.right
+    found = end_of(claim.left, above)
+    wanted = end_of(claim.right, below)
     if found != wanted:
         try:
             fact = maximum.piecewise(equal(found, wanted), scope)

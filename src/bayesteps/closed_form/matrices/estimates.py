@@ -29,7 +29,7 @@ from bayesteps.kernel import vertices
 from bayesteps.kernel.maximum import candidates
 from bayesteps.kernel.monotone import domain, monotone
 from bayesteps.kernel.supports import formula, unsettled
-from bayesteps.proof import Step
+from bayesteps.proof import Step, end_of
 from bayesteps.terms import (
     HALF,
     ONE,
@@ -115,7 +115,7 @@ def _of_vector(optimum: Optimum, x: Term, scope: Scope) -> list[Step]:
         reason = Message("keep the terms in {0}, up to a negative factor", x)
     steps = _moved(optimum, "argmin", square, Minus(image) if rising else image, scope, reason)
     point = centre(inverse(a, scope), b, scope)
-    fact = vertices.vertex(equal(steps[-1].after if steps else optimum, point), scope, a, b)
+    fact = vertices.vertex(equal(end_of(optimum, steps), point), scope, a, b)
     reason = Message(
         "complete the square in {0}; it is least at its centre, since {1}", x, definite(a)
     )
@@ -136,9 +136,7 @@ def _of_matrix(optimum: Optimum, x: Term, scope: Scope) -> list[Step]:
     twice = tidy(2 * k, scope)
     point = plain(twice * inverse(c, scope) if matrix == x else (1 / twice) * c, scope)
     point = name_of(point, scope) or point
-    fact = vertices.scatter(
-        equal(steps[-1].after if steps else optimum, point), scope, k, c, matrix
-    )
+    fact = vertices.scatter(equal(end_of(optimum, steps), point), scope, k, c, matrix)
     reason = Message("it is concave in {0}, and its derivative is zero there", matrix)
     return [*steps, Step(fact, "scatter", reason)]
 

@@ -1,5 +1,7 @@
 """An integral over a vector or a matrix, by the normalizer or the mean of a family."""
 
+from typing import cast
+
 from bayesteps.algebra import quadratic
 from bayesteps.assumptions import Scope, free_of
 from bayesteps.assumptions.shapes import SCALAR
@@ -13,7 +15,7 @@ from bayesteps.families.formulas import exp
 from bayesteps.kernel import multivariate
 from bayesteps.kernel.laws import at_any
 from bayesteps.kernel.supports import guarded, opened, restricted, unsettled
-from bayesteps.proof import Step, Undecided
+from bayesteps.proof import Step, Undecided, end_of
 from bayesteps.terms import (
     HALF,
     ONE,
@@ -32,15 +34,15 @@ from bayesteps.terms import (
 def integrated(total: Total, scope: Scope) -> tuple[Step, ...]:
     x, inner = total.takes.value, at_any(scope, total.takes)
     lines = gaussians.conditioning(total.body, x, inner)
-    while found := gaussians.pair(body := lines[-1].after if lines else total.body, x, inner):
+    while found := gaussians.pair(body := end_of(total.body, lines), x, inner):
         lines.append(gaussians.turned(body, found, inner))
     steps = at(total, (1,), lines, scope)
-    return *steps, _by_family(steps[-1].after if steps else total, scope)
+    return *steps, _by_family(cast(Total, steps[-1].after) if steps else total, scope)
 
 
-def _by_family(total: Term, scope: Scope) -> Step:
-    takes, body = total.args
-    x, inner = takes.args[1], at_any(scope, takes)
+def _by_family(total: Total, scope: Scope) -> Step:
+    takes, body = total.takes, total.body
+    x, inner = takes.value, at_any(scope, takes)
     factors = list(body.args) if isinstance(body, Times) else [body]
     named = next((f for f in factors if isinstance(f, LawDensity) and f.value == x), None)
     if named is not None:

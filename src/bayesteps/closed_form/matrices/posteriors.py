@@ -10,7 +10,7 @@ from bayesteps.families.formulas import exp
 from bayesteps.kernel import Fact, laws, multivariate
 from bayesteps.kernel.monotone import proportional
 from bayesteps.kernel.supports import unsettled
-from bayesteps.proof import Proof, Step
+from bayesteps.proof import Proof, Step, end_of
 from bayesteps.terms import (
     HALF,
     ONE,
@@ -36,7 +36,7 @@ def collecting(term: Term, takes: Takes, scope: Scope) -> list[Step]:
     """
     x = takes.value
     steps = gaussians.conditioning(term, x, scope)
-    term = steps[-1].after if steps else term
+    term = end_of(term, steps)
     constant, rest = without_constants(term, x, scope)
     if isinstance(rest, LawDensity) and rest.value == x:
         reason = Message("drop factors free of {0}", x)

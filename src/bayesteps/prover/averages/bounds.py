@@ -9,16 +9,9 @@ from bayesteps import rules
 from bayesteps.algebra import nonnegative, simplified
 from bayesteps.assumptions import Scope
 from bayesteps.kernel import Refusal, algebra, inequalities, structure
-from bayesteps.proof import Proof, Step, Undecided, backwards, chained
+from bayesteps.proof import Proof, Step, Undecided, backwards, chained, end_of
 from bayesteps.prover.averages.expansion import expanded
-from bayesteps.prover.averages.means import (
-    as_mean,
-    definitions,
-    depends,
-    end_of,
-    has_logs,
-    line_to,
-)
+from bayesteps.prover.averages.means import as_mean, definitions, depends, has_logs, line_to
 from bayesteps.prover.averages.merging import merged
 from bayesteps.prover.joints import Exponents
 from bayesteps.prover.search import descend

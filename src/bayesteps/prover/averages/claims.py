@@ -3,10 +3,10 @@
 from bayesteps.assumptions import Scope
 from bayesteps.assumptions.definedness import candidates
 from bayesteps.kernel import Refusal, monotone
-from bayesteps.proof import Proof, Step, Undecided, backwards, chained
+from bayesteps.proof import Proof, Step, Undecided, backwards, chained, end_of
 from bayesteps.prover.averages.bounds import prove_bound
 from bayesteps.prover.averages.expansion import expanded, prove_by_moments, summands
-from bayesteps.prover.averages.means import MOST_LINES, as_mean, brief, depends, end_of, has_logs
+from bayesteps.prover.averages.means import MOST_LINES, as_mean, brief, depends, has_logs
 from bayesteps.prover.averages.merging import prove_pointwise
 from bayesteps.prover.equality import RULES, prove_equal
 from bayesteps.prover.search import descend, spliced

@@ -10,8 +10,8 @@ from bayesteps.independence import certificate
 from bayesteps.kernel import Fact, Refusal, structure
 from bayesteps.kernel.densities import in_joints, marginal_mean, needed_independence
 from bayesteps.kernel.events import consequence
-from bayesteps.proof import Step, Undecided, backwards, chained, within
-from bayesteps.prover.averages.means import definitions, depends, end_of, has_logs, line_to
+from bayesteps.proof import Step, Undecided, backwards, chained, end_of, within
+from bayesteps.prover.averages.means import definitions, depends, has_logs, line_to
 from bayesteps.prover.equality import plainly_equal, prove_equal
 from bayesteps.prover.joints import as_product, by_algebra
 from bayesteps.prover.search import spliced

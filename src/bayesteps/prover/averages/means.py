@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bayesteps.assumptions import Scope, free_of
 from bayesteps.kernel.averages import by_moments, raw_moments
-from bayesteps.proof import Step, chained, folded, within
+from bayesteps.proof import Step, chained, end_of, folded, within
 from bayesteps.prover.equality import plainly_equal
 from bayesteps.rules.conditionals import chains
 from bayesteps.rules.dependence import together_reason
@@ -112,10 +112,6 @@ def depends(term: Term, over: tuple[Takes, ...], scope: Scope) -> bool:
 
 def has_logs(term: Term) -> bool:
     return any(isinstance(node, Call) and node.head == "log" for node in unfolded(term).walk())
-
-
-def end_of(start: Term, steps: list[Step]) -> Term:
-    return steps[-1].after if steps else start
 
 
 def brief(steps: list[Step], scope: Scope, most: int = MOST_LINES) -> list[Step]:

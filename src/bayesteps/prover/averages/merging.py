@@ -4,15 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple, cast
 
 from bayesteps.assumptions import Scope
-from bayesteps.proof import Step, Undecided, backwards, within
-from bayesteps.prover.averages.means import (
-    as_mean,
-    definitions,
-    depends,
-    end_of,
-    line_to,
-    mean_under,
-)
+from bayesteps.proof import Step, Undecided, backwards, end_of, within
+from bayesteps.prover.averages.means import as_mean, definitions, depends, line_to, mean_under
 from bayesteps.prover.equality import prove_equal
 from bayesteps.rules.factors import Factors, united
 from bayesteps.terms import (

@@ -13,8 +13,8 @@ from bayesteps.kernel.densities import in_joints
 from bayesteps.kernel.events import consequence, independent_events, rounding
 from bayesteps.kernel.finite import finite_argmax, independent_values
 from bayesteps.kernel.rows import rational
-from bayesteps.proof import Proof, Step, Undecided, backwards, chained
-from bayesteps.prover.events.problem import Problem, end_of
+from bayesteps.proof import Proof, Step, Undecided, backwards, chained, end_of
+from bayesteps.prover.events.problem import Problem
 from bayesteps.prover.events.sums import all_values, written_out
 from bayesteps.rules.cases import densities_in
 from bayesteps.rules.events import computed, worked_out

@@ -11,7 +11,7 @@ from bayesteps.assumptions import Scope
 from bayesteps.kernel import Fact, Refusal, structure
 from bayesteps.kernel.events import consequence, independence_in
 from bayesteps.kernel.rows import rational
-from bayesteps.proof import Step, Undecided, backwards, chained
+from bayesteps.proof import Step, Undecided, backwards, chained, end_of
 from bayesteps.prover.events import linear
 from bayesteps.prover.events.bounds import cited
 from bayesteps.prover.events.expansion import MOST_LINES, Expansion
@@ -27,10 +27,6 @@ _SMALL = ("same_event", "complement", "difference")
 
 Steps = list[Step]
 Basis = tuple[Density, ...]
-
-
-def end_of(start: Term, steps: Steps) -> Term:
-    return steps[-1].after if steps else start
 
 
 def _condensed(steps: Steps, scope: Scope) -> Steps:
