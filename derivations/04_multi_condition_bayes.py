@@ -84,6 +84,11 @@ chapter.text(
 two_conditions = (
     derive(p(A | B, C)).apply(definition).substitute(ratio).as_rule(t("equation (3)", "式 (3)"))
 )
+system = r"p(v, x, y) = p(v) p(x \mid v) p(y \mid x)"
+chapter.figure(
+    figures.graph(system, ["v", "y"]),
+    t("The input reaches the measurement only through the state.", "输入只通过状态影响测量。"),
+)
 estimate = r"\hat{x} := \arg\max_x p(x \mid v, y)"
 chapter.show(
     derive(r"\hat{x}", assume=[estimate, independent(y, v, given=x)])
@@ -100,11 +105,6 @@ chapter.text(
         r"最后一步常被解释成“测量与输入无关”。它真正需要的是 $y \perp v \mid x$："
         r"一旦知道状态，输入就不再提供关于测量的信息。仅有无条件的独立性是不够的。",
     )
-)
-system = r"p(v, x, y) = p(v) p(x \mid v) p(y \mid x)"
-chapter.figure(
-    figures.graph(system, ["v", "y"]),
-    t("The input reaches the measurement only through the state.", "输入只通过状态影响测量。"),
 )
 chapter.show(
     prove(

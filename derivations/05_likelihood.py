@@ -38,7 +38,16 @@ chapter.text(
         "它虽然带有竖线，却不是参数的密度：曲线下的面积不一定是 1。",
     )
 )
-chapter.show(prove(r"\int \mathcal{L}(\theta \mid x) \, d\theta = 1", assume=likelihood))
+area = r"\int_0^1 \binom{n}{k} \theta^k (1 - \theta)^{n - k} \, d\theta = \frac{1}{n + 1}"
+chapter.text(
+    t(
+        "For $k$ successes in $n$ trials, it is less.",
+        "例如 $n$ 次试验中成功 $k$ 次时，面积小于 1。",
+    )
+)
+chapter.show(
+    prove(area, assume=[r"k \in \mathbb{N}", r"n \in \mathbb{N}", "0 < k < n"]), compact=True
+)
 
 chapter.section(t("Finding the maximum", "求最大值"))
 chapter.text(

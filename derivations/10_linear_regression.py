@@ -1,6 +1,6 @@
 from bayesteps import Chapter, prove, solve
 
-chapter = Chapter("Linear regression")
+chapter = Chapter("Linear regression", vectors="bold")
 shapes = [r"w \in \mathbb{R}^{d}", r"X \in \mathbb{R}^{m \times d}"]
 noise = r"y \mid w \sim \mathcal{N}(X w, \sigma^2 I_m)"
 prior = r"w \sim \mathcal{N}(0, \tau^2 I_d)"
@@ -18,7 +18,7 @@ model = [*shapes, prior, noise, r"V := (\sigma^{-2} X^\top X + \tau^{-2} I_d)^{-
 chapter.show(solve(r"p(w \mid y)", model), tag=2)
 chapter.text("Its peak is the ridge estimate, which exists even if the inputs are collinear.")
 ridge = r"\arg\max_w p(w \mid y) = (X^\top X + \frac{\sigma^2}{\tau^2} I_d)^{-1} X^\top y"
-chapter.show(prove(ridge, model[:-1]), tag=3, compact=True)
+chapter.show(prove(ridge, model), tag=3, compact=True)
 
 chapter.section("Prediction")
 chapter.text("At a new input $u$, doubt about the weights adds to the variance of the noise.")

@@ -1,6 +1,6 @@
 from bayesteps import Chapter, prove, solve
 
-chapter = Chapter("The Kalman filter")
+chapter = Chapter("The Kalman filter", vectors="bold")
 chapter.text(
     """If motion and measurement are linear, with normal noise, every belief of the Bayes filter is
     normal. The filter then has only a mean and a covariance to carry."""

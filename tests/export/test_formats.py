@@ -1,15 +1,13 @@
 """One chapter in every format, checked by the programs that will read it."""
 
 import io
-import os
 import re
-import shutil
-import subprocess
 import zipfile
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
 import pytest
+from readers import browsed, compiled, needs, needs_cjk_fonts
 
 from bayesteps import Chapter, derive, p, prove, variables
 from bayesteps.errors import ExportError, ReadError
@@ -19,10 +17,6 @@ from bayesteps.terms import Reference, Variable
 x, y = variables("x y")
 AWKWARD = r"<script>&%_\x#{~^}*"
 BAYES = r"p(x \mid y) = \frac{p(y \mid x) \, p(x)}{\sum_{x} p(y \mid x) \, p(x)}"
-
-
-def needs(program):
-    return pytest.mark.skipif(not shutil.which(program), reason=f"{program} is not installed")
 
 
 @pytest.fixture(scope="module")
@@ -58,16 +52,6 @@ class Page(HTMLParser):
 
     def handle_data(self, data):
         self.words += data
-
-
-def compiled(source, folder, engine="pdflatex"):
-    """The log, once it is known to hold no fault."""
-    (folder / "chapter.tex").write_text(source, "utf-8")
-    command = [engine, "-interaction=nonstopmode", "-halt-on-error", "chapter.tex"]
-    done = subprocess.run(command, cwd=folder, capture_output=True, check=False)
-    log = (folder / "chapter.log").read_text("utf-8", errors="replace")
-    assert done.returncode == 0, log[-1500:]
-    return re.findall(r"Overfull \\hbox.*|Missing character.*|.*multiply defined", log)
 
 
 def test_text_aligns_at_the_relation_with_reasons_beside(joint):
@@ -115,13 +99,7 @@ document.title = `unfolded ${step.offsetHeight > shut}, spill ${spill}, requests
 
 @needs("chromium")
 def test_a_step_unfolds_in_a_browser_as_narrow_as_a_phone(chapter, tmp_path):
-    (page := tmp_path / "page.html").write_text(chapter.html() + PROBE, "utf-8")
-    flags = ["headless", "disable-gpu", "no-first-run", "disable-background-networking", "dump-dom"]
-    flags += ["disable-quic", "disable-component-update", "disable-sync"]
-    flags += [f"user-data-dir={tmp_path / 'profile'}"]
-    flags += ["no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-    command = ["chromium", *(f"--{flag}" for flag in flags), page.as_uri()]
-    shown = subprocess.run(command, capture_output=True, check=True, timeout=120).stdout.decode()
+    shown = browsed(chapter.html() + PROBE, tmp_path)
     assert re.findall("<title>(.*)</title>", shown) == ["unfolded true, spill 0, requests 0"]
 
 
@@ -138,10 +116,8 @@ def test_a_fragment_needs_only_the_ams_packages(chapter, tmp_path):
 
 
 @needs("xelatex")
-@needs("fc-list")
+@needs_cjk_fonts
 def test_chinese_text_compiles_with_xelatex(joint, tmp_path):
-    if b"Noto Serif CJK" not in subprocess.run(["fc-list"], capture_output=True).stdout:
-        pytest.skip("the Noto Serif CJK fonts are not installed")
     chapter = Chapter("贝叶斯公式").text("联合概率可以分解。" * 12).show(joint)
     assert compiled(chapter.latex(document=True), tmp_path, "xelatex") == []
 

@@ -87,10 +87,11 @@ def rendered(
     """
     files: dict[str, bytes] = {}
     contents: list[dict[str, tuple[str, str]]] = []
-    main = style.get("language", "en")
     for script, chapter in book.items():
         others = () if "language" in style else chapter.translations
-        stems = {main: script.stem} | {other: f"{script.stem}.{other}" for other in others}
+        stems = {style.get("language", chapter.language): script.stem} | {
+            other: f"{script.stem}.{other}" for other in others
+        }
         contents.append(
             {key: (f"{stem}.html", said(chapter.title, key)) for key, stem in stems.items()}
         )
@@ -107,7 +108,7 @@ def rendered(
                         if files.setdefault(name, picture) != picture:
                             raise ExportError(f"another chapter's figure is {name}; change a title")
     if "html" in forms and _INDEX not in files:  # index.py is the author's own index
-        files[_INDEX] = html.index(contents, main).encode()
+        files[_INDEX] = html.index(contents, next(iter(contents[0]))).encode()
     return files
 
 

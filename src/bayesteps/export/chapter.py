@@ -40,16 +40,23 @@ class Chapter(Exportable):
     r"""What a script gives to `bayesteps build`, under the name `chapter`.
 
     In headings, prose and cells, `$…$` is a formula, `\$` is a dollar sign, and all else is text.
-    `symbols` are terms whose declared kinds those formulas keep.
+    `symbols` are terms whose declared kinds those formulas keep, and `style` gives its own
+    choices of layout and notation, which those given for a format override.
     """
 
-    def __init__(self, title: str, symbols: Iterable[Term] = ()) -> None:
+    def __init__(self, title: str, symbols: Iterable[Term] = (), **style: str) -> None:
+        Options.of(**style)
+        self._style = style
         self.title = title if isinstance(title, Translated) else str(title)
         self._symbols, self._cited = tuple(symbols), list[Reference]()
         self._blocks: list[Block] = []
         self._premises: list[Block] = []
         self._solutions: list[Steps] = []
         self._tagged: dict[str, Term] = {}
+
+    @property
+    def language(self) -> str:
+        return self._style.get("language", "en")
 
     @property
     def translations(self) -> tuple[str, ...]:
@@ -69,6 +76,9 @@ class Chapter(Exportable):
             if span.tag not in self._tagged:
                 raise ExportError(f"{self.title!r} refers to {span!s}, but shows no such equation")
         return Document(self.blocks(), self.title)
+
+    def prepared(self, **options: str) -> tuple[Document, Options]:
+        return super().prepared(**self._style | options)
 
     def section(self, title: str, *parts: object) -> Self:
         self._blocks.append(Heading(self._written(title, parts)))
@@ -104,11 +114,11 @@ class Chapter(Exportable):
         blocks = [
             replace(b, marks=(*marks.items(),)) if isinstance(b, Steps) else b for b in blocks
         ]
-        # What the result before this one assumed is not said again.
+        # What was last assumed is not said again.
         premises = list(takewhile(lambda block: isinstance(block, Prose), blocks))
         if premises == self._premises and not any(getattr(b, "verdict", "") for b in premises):
             blocks = blocks[len(premises) :]
-        self._premises = premises
+        self._premises = premises or self._premises
         if compact:
             blocks = [
                 Equation(block.proof.fact.statement, block.tag)

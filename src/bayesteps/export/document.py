@@ -111,7 +111,7 @@ class Document:
                 for span in ([item] if isinstance(item, Term) else spans(item, options.language))
             )
 
-        blocks = [_worded(block, put, options) for block in self.blocks]
+        blocks = [_worded(block, put, options) for block in _run_on(self.blocks, options.language)]
         if restated := [pair for pair in CONVENTIONS if options.convention(pair[0]) == pair[1]]:
             used = {node.head for node in _nodes(blocks) if isinstance(node, Law)}
             notes = [CONVENTIONS[pair][1] for pair in restated if pair[0] in used]
@@ -119,6 +119,18 @@ class Document:
         if options.vectors == "bold":
             options = replace(options, bold=frozenset(_arrays(blocks)))
         return Document(tuple(blocks), said(self.title, options.language), self.title), options
+
+
+def _run_on(blocks: tuple[Block, ...], language: str) -> list[Block]:
+    """The engine's sentences that follow one another make one paragraph."""
+    joined: list[Block] = []
+    for block in blocks:
+        pair = [b for b in (*joined[-1:], block) if isinstance(b, Prose) and not b.continues]
+        if sum(isinstance(b.content[0], Sentence) for b in pair if b.content) == 2:
+            joined[-1] = Prose((*pair[0].content, " " * (language == "en"), *pair[1].content))
+        else:
+            joined.append(block)
+    return joined
 
 
 def _worded(block: Block, put: Callable[[Content], Spans], options: Options) -> Block:

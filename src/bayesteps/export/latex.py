@@ -27,6 +27,7 @@ _PREAMBLE = r"""\documentclass[11pt]{article}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{0.6em}
 \setlength{\emergencystretch}{5em}
+\renewcommand{\floatpagefraction}{0.9}
 """
 _LATIN = r"""\usepackage[T1]{fontenc}
 \usepackage{lmodern}"""
@@ -80,7 +81,8 @@ _SYMBOLS = str.maketrans(
 def render(document: Document, options: Options, whole: bool = False) -> str:
     writer = _Writer(document, Page(_DOCUMENT_WIDTH if whole else _FRAGMENT_WIDTH, options))
     body, before = "", None
-    for block in with_asides(document.blocks, options):
+    blocks = list(with_asides(document.blocks, options))
+    for block, after in zip(blocks, [*blocks[1:], None], strict=False):
         # A display belongs to the sentence before it, and to any that goes on after it.
         joined = isinstance(block, Display) and isinstance(before, Prose | Display)
         joined |= (
@@ -88,7 +90,10 @@ def render(document: Document, options: Options, whole: bool = False) -> str:
             and isinstance(block, Prose)
             and (block.continues or str(block.content[0])[:1].islower())
         )
-        body += ("\n" if joined else "\n\n") + writer.block(block)
+        source = writer.block(block)
+        if isinstance(after, Prose) and after.continues:  # its conditions stay on its page
+            source = f"{{\\postdisplaypenalty=10000\n{source}\n}}%"
+        body += ("\n" if joined else "\n\n") + source
         before = block
     body, title = body.lstrip(), _words(document.title)
     if not whole:
@@ -129,7 +134,7 @@ class _Writer:
             share = min(block.picture.size[0] / 6.4, 1)  # of a line of 6.4 inches
             image = rf"\includegraphics[width={share:.2f}\linewidth]{{{block.name}.pdf}}"
             caption = rf"\parbox{{.9\linewidth}}{{\centering\small {self.inline(block.caption)}}}"
-            return f"\\begin{{figure}}[!htbp]\\centering\n{image}\n\n{caption}\n\\end{{figure}}"
+            return f"\\begin{{figure}}[!ht]\\centering\n{image}\n\n{caption}\n\\end{{figure}}"
         return self.table(block) if isinstance(block, Table) else self.display(block)
 
     def inline(self, content: Spans) -> str:
@@ -191,5 +196,5 @@ class _Writer:
             for start in range(0, len(rows) or 1, size)
         ]
         caption = self.inline(table.caption) + "\\par\\nopagebreak\n" if table.caption else ""
-        opening = "\\begin{center}\\renewcommand{\\arraystretch}{1.3}\n"
-        return opening + caption + "\\quad\n".join(parts) + "\n\\end{center}"
+        opening = "\\nopagebreak{\\centering\\renewcommand{\\arraystretch}{1.3}\n"
+        return opening + caption + "\\quad\n".join(parts) + "\\par}\\medskip"

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import logging
 import threading
 import warnings
 from collections.abc import Callable
@@ -47,6 +48,7 @@ class Picture:
             from matplotlib import figure, font_manager, style
         except ImportError:
             raise ExportError("figures need matplotlib: pip install 'bayesteps[figures]'") from None
+        logging.getLogger("fontTools").setLevel(logging.ERROR)  # it frets at the fonts' dates
         installed = font_manager.get_font_names()
         fonts = [*_STYLE["font.family"], *(font for font in _CJK if font in installed)]
         settings = ["default", _STYLE, {"font.family": fonts}]

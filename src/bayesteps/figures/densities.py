@@ -1,6 +1,5 @@
 """Figures of densities, from the laws that a model states."""
 
-from collections import ChainMap
 from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 from typing import Any
@@ -25,6 +24,7 @@ from bayesteps.terms import (
     Term,
     as_term,
     base_of,
+    conjuncts,
     equal,
     substitute,
     times,
@@ -50,13 +50,16 @@ class _Stated:
         """The product of their densities, or else only of the indicators of their supports."""
         factors = []
         for law in laws:
-            inside = [Call("indicator", c) for c in law.support if c.head != "∈"]
+            limits = [c for limit in (*law.support, *law.constraints) for c in conjuncts(limit)]
+            inside = [Call("indicator", c) for c in limits if c.head != "∈"]
             factor = times(1, *inside, law.formula if formula else 1)
             spans = [
-                [{at: Number(k)} for k in range(self.count(first), self.count(last) + 1)]
+                [(at, Number(k)) for k in range(self.count(first), self.count(last) + 1)]
                 for at, first, last in law.ranges
             ]
-            factors += [substitute(factor, dict(ChainMap(*indices))) for indices in product(*spans)]
+            factors += [
+                substitute(factor, dict[Term, Term](indices)) for indices in product(*spans)
+            ]
         return evaluated(times(1, *factors), self.density, self.statements, self.data)
 
     def count(self, limit: Term) -> int:

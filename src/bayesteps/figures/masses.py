@@ -36,6 +36,7 @@ def joint_table(table: Table) -> Picture:
         grid.set_yticks(range(len(down)), [label(state_term(state)) for state in down])
         grid.set_xticks(range(len(across)), [label(state_term(state)) for state in across])
         grid.set(ylabel=label(variable_of(symbols[0])), xlabel=label(variable_of(symbols[1])))
+        grid.yaxis.label.set_rotation(0)
         grid.invert_yaxis()
         margins = (side, side.barh, masses), (top, top.bar, zip(*masses, strict=True))
         for (axes, bars, lines), symbol in zip(margins, symbols, strict=True):
@@ -62,7 +63,7 @@ def venn(query: Term | str, assume: Assume = ()) -> Picture:
     if not min(areas[:2]):
         raise ExportError(f"an event in {density} is impossible, so it has no area")
     radii = [sqrt(area / pi) for area in areas[:2]]
-    centres = 0, _distance(*radii, areas[2])
+    centres = 0, _distance(radii[0], radii[1], areas[2])
 
     def draw(figure: Any) -> None:
         from matplotlib.patches import Circle

@@ -58,8 +58,16 @@ def together(steps: list[Step], scope: Scope) -> Step:
     return folded(steps, scope, steps[0].rule, together_reason(steps))
 
 
+def _is_trivial(reason: object) -> bool:
+    """Whether it only regroups variables, which goes without saying beside another reason."""
+    if isinstance(reason, Message) and reason.template == "{0}; {1}":
+        return all(map(_is_trivial, reason.parts))
+    return isinstance(reason, Message) and reason.template == "since {0} holds trivially"
+
+
 def together_reason(steps: Sequence[Step]) -> Message:
     reasons = tuple(dict.fromkeys(step.reason for step in steps))
+    reasons = tuple(reason for reason in reasons if not _is_trivial(reason)) or reasons
     if len(reasons) > _MOST_REASONS and steps[0].rule == independence.name:
         reasons = (Message("the independences of the model"),)
     reason = reasons[0]

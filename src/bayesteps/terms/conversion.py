@@ -85,6 +85,8 @@ def from_sympy(value: Any) -> Term:
         return Matrix(*value.tolist())
     if not isinstance(value, sympy.Basic):
         hint = "; read a formula with parse()" if isinstance(value, str) else ""
+        if isinstance(value, bool):
+            hint = "; == compares two terms, so write an equation as equal(a, b)"
         raise TermError(f"{value!r} is not a term or a number{hint}")
     return _from_expression(value)
 
@@ -258,8 +260,9 @@ def _called(name: str, *args: Any) -> Any:
             return sympy.multigamma(args[1], first)
         case "Phi":
             return (1 + sympy.erf(first / sympy.sqrt(2))) / 2
-        case "indicator":
-            return sympy.Piecewise((1, first), (0, True))
+        case "indicator":  # Piecewise fails on a comparison of numbers that is left unevaluated
+            condition = first.func(*first.args) if first.is_Relational else first
+            return sympy.Piecewise((1, condition), (0, True))
     if name not in _FUNCTIONS:
         raise TermError(f"SymPy needs the shape of {first} to take its {name}")
     return _FUNCTIONS[name](*args)

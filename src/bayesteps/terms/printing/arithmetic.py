@@ -51,7 +51,7 @@ class Marked(Headed):
     """A part of a line in a box or under a brace, for printing only. The head is (sign, label)."""
 
 
-_MARK = re.compile(r"\\(?:boxed|underbrace|overbrace)\{|⟦")
+_MARK = re.compile(r"\\(?:,\\boxed|underbrace|overbrace)\{|⟦")
 _PREFIXES = ("log", "sin", "cos", "tan", "arctan", "tanh", "det")
 # Letters that a reader takes for a function when a bracket follows.
 _FUNCTION_LETTERS = (*"pqPQfghFGEH", "Gamma", "Phi", "phi", "psi")
@@ -261,6 +261,8 @@ class ArithmeticPrinter:
 
 def _looks_applied(left: Term, bracketed: Term) -> bool:
     """Whether a product would be taken for a function at a point, as f (1 - θ) would."""
+    if isinstance(left, Power) and left.base in (Variable("P"), Variable("Q")):
+        return False  # P⁻¹ (x - m) is no probability
     while isinstance(left, Power | Indexed | Named) and left.style != "root":
         left = left.args[0]
     if isinstance(bracketed, Power | Call) and bracketed.head != "log":

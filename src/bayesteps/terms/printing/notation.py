@@ -21,6 +21,7 @@ _SIGNS = {
     "∝": (r"\propto", "∝"),
     "⟹": (r"\implies", "⟹"),
     "⊥": (r"\perp", "⊥"),
+    "dependent": (r"\not\perp", "⊥\u0338"),
     "~": (r"\sim", "~"),
     ":=": (":=", ":="),
     "bar": (r" \mid ", " | "),
@@ -71,9 +72,9 @@ _SIGNS = {
     "matrix": (r"\begin{pmatrix} %s \end{pmatrix}", "[%s]"),
     "next row": (r" \\ ", "; "),
     "next column": (" & ", ", "),
-    "box": (r"\boxed{%s}%s", "⟦%s⟧%s"),
-    "underbrace": (r"\underbrace{%s}_{%s}", "[%s]_%s"),
-    "overbrace": (r"\overbrace{%s}^{%s}", "[%s]_%s"),
+    "box": (r"\,\boxed{%s}%s\,", "⟦%s⟧%s"),
+    "underbrace": (r"\underbrace{%s}_{\,%s\,}", "[%s]_%s"),
+    "overbrace": (r"\overbrace{%s}^{\,%s\,}", "[%s]_%s"),
     "identity": ("I", "I"),
     "upright": (r"\mathrm{%s}", "%s"),
     "accent bold": (r"\boldsymbol{%s}", "%s"),
@@ -205,7 +206,7 @@ class Notation:
         if piece == "|":
             return self["bar"]
         # Two small letters are two indices, as in a_ij. Anything longer is a label, such as MAP.
-        plain = re.fullmatch(r"[0-9]*[a-z]{0,2}[0-9]*|[-+,*()]", piece)
+        plain = re.fullmatch(r"[0-9]*[a-z]{0,2}[0-9]*|[-+,*()=]", piece)
         return piece if plain else self.operator(piece)
 
 

@@ -29,6 +29,7 @@ from bayesteps.terms.names import is_value_name, spelling, stem
 from bayesteps.terms.printing.arithmetic import ArithmeticPrinter, Level, Printed
 from bayesteps.terms.probability import Density, Event, LawDensity, Takes
 from bayesteps.terms.sequences import Block, Indexed, Member, base_of
+from bayesteps.terms.statements import Independent
 from bayesteps.terms.substitution import substitute
 from bayesteps.terms.term import (
     INFINITY,
@@ -119,6 +120,10 @@ class ProbabilityPrinter(ArithmeticPrinter):
 
     def _not(self, term: Not) -> Printed:
         notation, operand = self.notation, self.event(term.operand)
+        if isinstance(term.operand, Independent):
+            return operand._replace(
+                source=operand.source.replace(notation["⊥"], notation["dependent"])
+            )
         closed = operand.source if operand.level == Level.ATOM else notation.fenced(operand.source)
         if term.style == "c":
             return Printed(closed + notation.raised("c"), Level.POWER)
@@ -186,6 +191,8 @@ class ProbabilityPrinter(ArithmeticPrinter):
 
     def _apply(self, term: Term) -> Printed:
         function, arguments, given = term.args
+        if term.style == "indices" and isinstance(function, Variable) and not given.args:
+            return self._variable(function, ",".join(map(self.script, arguments.args)))
         inside = self.items(arguments.args)
         if given.args:
             inside += "; " if term.style == "semicolon" else self.notation["bar"]
@@ -373,9 +380,10 @@ def _listing(total: Total) -> tuple[str, str, str] | None:
     limits = re.fullmatch(r"sum:([01]):([A-Za-z])", total.style)
     value = total.takes.value
     parts = spelling(value.name) if isinstance(value, Variable) else None
-    if not (limits and parts and re.fullmatch("[a-z]", parts.subscript)):
+    index = (parts.subscript or value.head) if parts else ""
+    if not (limits and re.fullmatch("[a-z]", index)):
         return None
     taken = {symbol.name for symbol in total.symbols}
-    if taken & {parts.subscript, limits[2]} or value not in total.body.symbols:
+    if taken & {index, limits[2]} or value not in total.body.symbols:
         return None
-    return parts.subscript, limits[1], limits[2]
+    return index, limits[1], limits[2]

@@ -69,6 +69,9 @@ class Printer(ProbabilityPrinter):
         left = self.conditioned(self.items(targets), self.items(density.given))
         return Printed(f"{left} {self.notation['~']} {self.show(term.law).source}", Level.RELATION)
 
+    def _opaque(self, term: Term) -> Printed:
+        return Printed(term.head.latex if self.notation.is_latex else term.head.text, Level.LIST)
+
     def _tabulated(self, term: Term) -> Printed:
         words = self.notation.word(" as tabulated")
         return Printed(self.show(term.args[0]).source + words, Level.RELATION)
