@@ -189,10 +189,11 @@ def counts(assumptions: Assumptions) -> list[Term]:
     for fact in found:  # the symbol would be taken for a constant where what it counts varies
         label, body = fact.args[-1].args
         for node in (node for claim in assumptions.claims for node in claim.walk()):
-            varies = isinstance(node, Binder) and not isinstance(node, Counted)
-            if varies and base_of(label) in node.args[-1].symbols:
-                if isinstance(node, Average) or body.symbols & {*map(base_of, node.bound)}:
-                    raise ModelError(f"{node} varies {base_of(label)}; write it for {label} instead")
+            if not isinstance(node, Binder) or isinstance(node, Counted):
+                continue
+            varies = isinstance(node, Average) or body.symbols & {*map(base_of, node.bound)}
+            if varies and base_of(label) in node.body.symbols:
+                raise ModelError(f"{node} varies {base_of(label)}; write it for {label} instead")
     return found
 
 
@@ -233,7 +234,7 @@ def _of_multiple(matrix: Term, known: list[Term], assumptions: Assumptions) -> l
         case Power(base, exponent) if exponent == -ONE:
             return _of_multiple(base, known, assumptions)
         case Times(args=(number, other)) if shapes_of(assumptions).of(number) == SCALAR:
-            both = [number > ZERO, Relation("≻", other, ZERO)]
+            both: list[Term] = [number > ZERO, Relation("≻", other, ZERO)]
             return both if any(fact in known for fact in both) else []
     return []
 

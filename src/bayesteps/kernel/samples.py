@@ -56,7 +56,7 @@ def sampling_density(term: Term, like: Density, value: Term, scope: Scope) -> tu
     family = scalar_family(law)
     if isinstance(statistic, Sum) and family.summed:
         return LawDensity(value, family.summed(n, *law.args)), family.discrete
-    require(scope.shapes.of(statistic.body) == SCALAR, "{0} is not a number", statistic.body)
+    require(scope.shapes.of(statistic) == SCALAR, "{0} is not a number", statistic)
     if isinstance(statistic, Extreme) and family.cdf and not family.discrete:
         below = family.cdf(value, *law.args)
         beaten = below if statistic.head == "max" else 1 - below

@@ -303,7 +303,8 @@ def _entry(vector: Term, index: Term, context: Context) -> Form:
         ones = term.head == "diag" and term.args[0].head == "identity"
         if isinstance(term, Sum) and term.index not in index.symbols:
             return context.normal(with_body(term, Member(term.body, index)))
-        return UNIT if ones else context.atom(Member(term, index))
+        context.meet(member := Member(term, index))
+        return UNIT if ones else context.atom(member)
 
     entries = [c * entry(_word_term(word)) for word, c in context.words(vector).items()]
     return expanded(total(entries), context)

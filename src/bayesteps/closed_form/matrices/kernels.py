@@ -84,7 +84,7 @@ def kernel(scope: Scope, term: Term, takes: Takes) -> Kernel:
 
 
 def separated(term: Term, x: Term, scope: Scope) -> Term:
-    """With a number x taken out of the inverse and the determinant of each matrix that it scales."""
+    """With a number x taken out of the inverse and the determinant of a matrix that it scales."""
     if free_of(term, x, scope) or scope.shapes.of(x) != SCALAR:
         return term
     match term:

@@ -87,11 +87,9 @@ class Arrays:
                     self.values.setdefault(label.base, self._run(each, each.body.args[1], {})[:, 0])
         needed = conjuncts(found.condition) if isinstance(found, Where) else ()
         for fact in (fact for fact in scope.facts + needed if fact.head != "≠"):
-            if fact.symbols <= self.values.keys() and fact.kinds.isdisjoint(
-                (Density, Implies, Every)
-            ):
-                if not self.at(fact, {}).all():
-                    raise ModelError(f"the model needs {fact}, which the data break")
+            plainly = fact.kinds.isdisjoint((Density, Implies, Every))
+            if plainly and fact.symbols <= self.values.keys() and not self.at(fact, {}).all():
+                raise ModelError(f"the model needs {fact}, which the data break")
 
     def _read(self, symbol: Variable, value: Any) -> None:
         """A dimension, and the length of a sequence, are counted."""

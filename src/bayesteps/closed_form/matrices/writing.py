@@ -49,9 +49,9 @@ def names(scope: Scope) -> tuple[Named, ...]:
 def name_of(term: Term, scope: Scope) -> Named | None:
     shape = scope.shapes.of(term)
     for name in names(scope) if term.args else ():
-        if name.symbols == term.symbols and scope.shapes.of(name) == shape:
-            if identical(name, term, scope):
-                return name
+        alike = name.symbols == term.symbols and scope.shapes.of(name) == shape
+        if alike and identical(name, term, scope):
+            return name
     return None
 
 
