@@ -8,6 +8,7 @@ from bayesteps.assumptions import Scope
 from bayesteps.families.formulas import log
 from bayesteps.kernel.boundaries import continuous
 from bayesteps.kernel.fact import Fact, primitive, require, sides
+from bayesteps.kernel.monotone import require_pointwise
 from bayesteps.kernel.objectives import (
     admission,
     as_optimum,
@@ -16,7 +17,6 @@ from bayesteps.kernel.objectives import (
     moves,
     needs,
     require_all,
-    require_pointwise,
 )
 from bayesteps.kernel.supports import (
     INFINITE,

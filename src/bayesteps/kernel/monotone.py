@@ -4,6 +4,7 @@ from bayesteps.algebra import holds, identical, nonnegative, positive
 from bayesteps.assumptions import Scope, free_of
 from bayesteps.assumptions.definedness import candidates, is_likelihood
 from bayesteps.kernel.fact import Fact, Refusal, primitive, require, sides
+from bayesteps.kernel.structure import require_varying
 from bayesteps.terms import (
     EULER,
     Call,
@@ -25,6 +26,7 @@ def proportional(statement: Term, scope: Scope, factor: Term) -> None:
     """left = factor · right, for a positive factor that is free of the varying values."""
     if not (isinstance(statement, Proportional) and statement.varying):
         raise Refusal(Message("{0} does not say what varies", statement))
+    require_varying(statement, scope)
     for value in statement.varying:
         require(free_of(factor, value, scope), "{0} depends on {1}", factor, value)
     require(positive(factor, scope), "{0} was not shown to be positive", factor)
@@ -35,6 +37,15 @@ def proportional(statement: Term, scope: Scope, factor: Term) -> None:
 def domain(optimum: Optimum, scope: Scope) -> Scope:
     """The scope of the objective."""
     return scope.under(optimum).given(*optimum.constraints)
+
+
+def require_pointwise(fact: Fact, optimum: Optimum) -> None:
+    """Densities may be said to agree but for the ends of their support, where a maximum may lie."""
+    loose = fact.primitive == "support" and fact.evidence[0] in optimum.bound
+    require(not loose, "{0} may fail at an end", fact.statement)
+    for premise in fact.evidence:
+        if isinstance(premise, Fact):
+            require_pointwise(premise, optimum)
 
 
 @primitive
@@ -49,6 +60,7 @@ def monotone(statement: Term, scope: Scope, premise: Fact) -> None:
     require(one.args[:2] == other.args[:2], "{0} and {1} differ in their range", one, other)
     f, g, inner = one.body, other.body, domain(one, scope)
     both = inner.given(*candidates(f), *candidates(g))
+    require_pointwise(premise, one)
     start, image = sides(premise.under(both))
     layers = _layers(image, g, one, both)
     require(start == f, "{0} is not about {1}", premise.statement, f)

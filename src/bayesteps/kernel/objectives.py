@@ -10,7 +10,7 @@ from bayesteps.assumptions.definedness import defined, is_likelihood
 from bayesteps.assumptions.laws import ancestors, laws_of
 from bayesteps.families.formulas import exp, log
 from bayesteps.kernel.fact import Fact, Refusal, primitive, require, sides
-from bayesteps.kernel.monotone import domain
+from bayesteps.kernel.monotone import domain, require_pointwise
 from bayesteps.kernel.supports import guarded, opened, restricted, shown, supposing
 from bayesteps.terms import (
     EULER,
@@ -160,15 +160,6 @@ def _pair(statement: Term) -> tuple[Optimum, Optimum]:
     one, other = map(as_optimum, sides(statement))
     require(one.over == other.over, "{0} and {1} differ in their unknowns", one, other)
     return one, other
-
-
-def require_pointwise(fact: Fact, optimum: Optimum) -> None:
-    """Densities may be said to agree but for the ends of their support, where a maximum may lie."""
-    loose = fact.primitive == "support" and fact.evidence[0] in optimum.bound
-    require(not loose, "{0} may fail at an end", fact.statement)
-    for premise in fact.evidence:
-        if isinstance(premise, Fact):
-            require_pointwise(premise, optimum)
 
 
 @primitive
