@@ -103,4 +103,4 @@ def _judged(pages: list[Page], proofs: bool, jobs: int) -> Iterator[tuple[int, l
         tasks = {pool.submit(findings, pages[at], proofs): at for at in longest_first}
         yield from ((tasks[task], task.result()) for task in as_completed(tasks))
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+        pool.shutdown(cancel_futures=True)

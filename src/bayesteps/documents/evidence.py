@@ -5,16 +5,16 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 
-from bayesteps import semantics, terms
+from bayesteps import terms
 from bayesteps.assumptions import Scope, core
 from bayesteps.decision import find_proof
 from bayesteps.decision.consistency import check_consistent
 from bayesteps.decision.planning import spelled_out
-from bayesteps.decision.verdicts import REFUTERS
+from bayesteps.decision.verdicts import refute
 from bayesteps.errors import BayestepsError, ReadError
 from bayesteps.proof import Proof, Undecided
 from bayesteps.reading import read_problem
-from bayesteps.semantics import Counterexample, numerical
+from bayesteps.semantics import Counterexample, numerical, tables
 from bayesteps.terms import Call, Law, Number, Power, Relation, Term, Variable
 from bayesteps.terms.names import spelling
 
@@ -43,7 +43,7 @@ class Evidence:
     def counterexample(self) -> Counterexample | None:
         assert self.claim is not None
         scope = Scope.of(self.assumptions, self.claim)
-        return next(filter(None, (refute(self.claim, scope) for refute in REFUTERS)), None)
+        return refute(self.claim, scope)
 
 
 def cause(error: BayestepsError) -> str:
@@ -135,7 +135,7 @@ def _tried(claim: Term, assumptions: tuple[Term, ...]) -> Evidence:
 
 
 def _trials(claim: Term, scope: Scope, budget: int) -> Iterator[bool]:
-    return chain(semantics.trials(claim, scope, budget), numerical.trials(claim, scope, budget))
+    return chain(tables.trials(claim, scope, budget), numerical.trials(claim, scope, budget))
 
 
 def passes(claim: Term, assumptions: tuple[Term, ...], most: int = 10) -> bool | None:

@@ -115,9 +115,7 @@ def judged(step: Step, attempt: Attempt, context: Context) -> Verdict:
     odd = (mentioned(left) ^ mentioned(right)).difference(*map(mentioned, about))
     unused = context.passed_over(step.text, attempt.used)
     abstract = Density in claim.kinds and not Scope.of(failed.assumptions).assumptions.laws
-    abstract = abstract and not (
-        left.symbols | right.symbols <= set() and Density not in right.kinds
-    )
+    abstract = abstract and Density in left.kinds and Density in right.kinds
     opaque = terms.Apply in terms.unfolded(claim, terms.Named).kinds
     closed = not (odd or unused or opaque) and step.sign.kind in "=∝~"
     if abstract and not odd and (quoted := sentence(step.prose, _SPECIAL)):
@@ -139,6 +137,7 @@ def judged(step: Step, attempt: Attempt, context: Context) -> Verdict:
         and not abstract
         and (not step.lone or step.head or Density in claim.kinds or not claim.symbols)
     )
+    sure = sure or closed and step.head == "density" and step.lone and terms.Over in right.kinds
     if (found or closed) and (example := failed.counterexample()):
         if found or sure:
             return Verdict(Status.wrong, _complaint(found, example), failed, found and found.claim)

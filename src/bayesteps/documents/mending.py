@@ -23,7 +23,7 @@ from bayesteps.terms import (
     times,
 )
 
-MOST_EDITS, MOST_TRIED = 1_500, 160
+MOST_EDITS, MOST_TRIED = 1_500, 220
 _QUANTITIES = (Variable, terms.Member, Number, Density, Power, Call, terms.LawDensity)
 
 
@@ -57,7 +57,7 @@ def mend(failed: Evidence) -> Mend | None:
         ).holds:
             return Mend(kind, old, new, edited)
         # Trials that give no answer are the dear ones.
-        if (tried := tried + (1 if passed is False else 10)) >= MOST_TRIED:
+        if (tried := tried + (1 if passed is False else 2)) >= MOST_TRIED:
             break
     return None
 
@@ -171,7 +171,6 @@ def _conditions(node: Term, _parent: Term, pool: list[Term]) -> Iterator[Term]:
     if isinstance(node, Density):
         if node.given:
             yield node.of(node.given[:1], node.targets + node.given[1:])
-            yield node.of(node.arguments)
         yield from (node.of(node.targets, [g for g in node.given if g != x]) for x in node.given)
         others = dict.fromkeys(x for d in pool if isinstance(d, Density) for x in d.arguments)
         yield from (
@@ -190,8 +189,16 @@ def _factors(node: Term, parent: Term, pool: list[Term]) -> Iterator[Term]:
     if isinstance(node, Density):
         yield from (other for other in pool if isinstance(other, Density))
         yield Call("log", node)
+        yield from (
+            node.of(node.targets[:at] + node.targets[at + 1 :], node.given)
+            for at in range(len(node.targets))
+            if node.targets[1:]
+        )
     if isinstance(node, Variable | Plus) and isinstance(parent, Times | Over | terms.Law):
         yield node**2
+    if isinstance(parent, terms.Relation | Over):
+        free = [x for x in pool if type(x) is terms.Takes and x.value in node.symbols]
+        yield from (terms.Total(x, node, style="sum") for x in free)
     if _is_whole_term(node, parent):
         for factor in (Number(2), *[other for other in pool if isinstance(other, _QUANTITIES)]):
             if factor not in (ONE, terms.ZERO):

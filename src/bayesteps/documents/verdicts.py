@@ -284,11 +284,8 @@ class _Reading:
         if kind == "~" or step.head in ("density", "moment") and kind in "=∝":
             if kind != "~" and is_abstract(step.right):
                 subjects = families(_targets(step.left))
-                if (
-                    step.head == "density"
-                    and not has_form
-                    and subjects - families(names(step.right))
-                ):
+                new = subjects - families(names(step.right)) or not _has_letter(step)
+                if step.head == "density" and not has_form and new:
                     return "the form of a density"
                 whole = step.lone and _is_factorisation(step) and not _contradicts(made)
                 return "a factorisation" if whole and _keeps_targets(step) else ""
@@ -400,6 +397,17 @@ def _shown(attempt: Attempt) -> Verdict:
     message += f" (given {', '.join(given)})" if given else ""
     general = found.proof and not any(terms.Space in c.kinds for c in found.conventions)
     return Verdict(Status.proved if general else Status.tested, message, found)
+
+
+def _has_letter(step: Step) -> bool:
+    """Whether the distribution on the left, such as q or p_t, is also on the right."""
+    spelt = key(step.left)
+    letter = spelt[: spelt.index("(") + 1] if "(" in spelt else spelt
+    return letter[0] in "pP" and len(letter) == 2 or _occurs_key(letter, key(step.right))
+
+
+def _occurs_key(wanted: tuple[str, ...], found: tuple[str, ...]) -> bool:
+    return any(found[at : at + len(wanted)] == wanted for at in range(len(found)))
 
 
 def _is_number(side: str) -> bool:

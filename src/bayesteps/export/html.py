@@ -74,7 +74,7 @@ def report(summary: str, notices: Sequence[str], findings: Sequence[Any]) -> str
 
     page = _templates().get_template("report.html")
     values = {"summary": summary, "notices": notices, "findings": findings}
-    return page.render(title="Checked steps", evidence=evidence, formula=formula, **values)
+    return page.render(title="Checked steps", language="en", evidence=evidence, formula=formula, **values)
 
 
 def _inert(formula: Element) -> Element:

@@ -1,0 +1,129 @@
+"""The status of each step. Beside each right page stands its twin with a slip."""
+
+import pytest
+
+from bayesteps import check
+from bayesteps.documents import verdicts
+
+
+@pytest.fixture
+def judged(tmp_path):
+    def findings(*blocks):
+        """A block that starts with a space is prose, and any other is a display."""
+        parts = [block[1:] if block[0] == " " else f"$$\n{block}\n$$" for block in blocks]
+        (tmp_path / "page.md").write_text("\n\n".join(parts), "utf-8")
+        return check(tmp_path / "page.md").findings
+
+    return findings
+
+
+@pytest.fixture
+def statuses(judged):
+    return lambda *blocks: " ".join(finding.status for finding in judged(*blocks))
+
+
+def test_one_slip_in_a_chain_gives_one_report_with_its_correction(judged, statuses):
+    chain = r"(u + v)^2 - v^2 &= u^2 %s 2 u v \\ &= u (u + 2 v)"
+    assert statuses(chain % "+") == "proved proved"
+    slip, after = judged(chain % "-")
+    assert (slip.status, after.status) == ("wrong", "proved")
+    assert slip.correction is not None and slip.correction.endswith("u^2 + 2 u v")
+    assert "the left side is" in slip.message
+
+
+def test_a_chain_goes_on_in_the_next_display(statuses):
+    start = r"p(w \mid d) = \frac{p(w, d)}{p(d)}"
+    assert statuses(start, " So", r"\propto p(d \mid w) p(w)") == "proved proved"
+    assert statuses(start, " So", r"\propto p(w \mid d) p(w)") == "proved wrong"
+
+
+def test_the_first_form_is_a_definition_and_later_ones_are_claims(statuses):
+    assert statuses("g(u) = (u + 1)^2", "g(u) = u^2 + 2u + 1") == "assumed proved"
+    assert statuses("g(u) = (u + 1)^2", "g(u) = u^2 - 2u + 1") == "assumed wrong"
+
+
+def test_a_symbol_may_be_defined_just_after_its_use(statuses):
+    step, where = (
+        r"\sum_{i=1}^n (u_i + c) = n (m %s c)",
+        r" where $m = \frac{1}{n} \sum_{i=1}^n u_i$.",
+    )
+    assert statuses(step % "+", where) == "proved"
+    assert statuses(step % "-", where) == "wrong"
+
+
+def test_a_dropped_condition_is_an_assumption_alone_and_conditional_in_a_chain(judged, statuses):
+    assert statuses(r"p(u \mid v, w) = p(u \mid v)") == "assumed"
+    chain = r"p(u, v, w) = p(u \mid v, w) p(v, w) = p(u \mid v) p(v, w)"
+    found = judged(" The links are independent.", chain, chain)
+    assert [finding.status for finding in found] == ["proved", "conditional", "proved", "proved"]
+    assert "u ⊥ w | v" in found[1].message and "The links are independent." in found[1].message
+
+
+def test_a_repair_that_empties_the_result_is_refused(statuses):
+    odds = r"\frac{P(G \mid E)}{P(K)} = \frac{P(G)}{P(K)} \frac{P(E \mid G)}{P(E \mid K)}"
+    assert statuses(odds) == "wrong"
+
+
+def test_prose_softens_a_verdict_and_never_proves(statuses):
+    assert statuses(" They are disjoint.", r"P(U \cup V) = P(U) + P(V)") == "conditional"
+
+
+def test_an_assumption_ends_with_its_section(statuses):
+    chain = r"p(u, v) = p(u \mid v) p(v) = p(u) p(v)"
+    page = " # One", r" <!-- bayesteps: assume u \perp v -->", chain, " # Two", chain
+    assert statuses(*page) == "proved proved proved conditional"
+
+
+def test_a_comment_silences_one_display(statuses):
+    assert statuses(" <!-- bayesteps: ignore -->", "1 + 1 = 3", "1 + 1 = 3") == "unchecked wrong"
+
+
+def test_an_equation_being_solved_is_compared_by_its_solution(statuses):
+    start = r"\frac{k}{\theta} - \frac{m}{1 - \theta} = 0"
+    assert statuses(start, r"k (1 - \theta) = m \theta") == "assumed proved"
+    assert "proved" not in statuses(start, r"k (1 + \theta) = m \theta")
+
+
+@pytest.mark.parametrize(
+    ("decimal", "status"), [("0.667", "tested"), ("0.668", "loose"), ("0.76", "wrong")]
+)
+def test_a_computed_decimal_stands_for_what_rounds_to_it(statuses, decimal, status):
+    assert statuses(rf"\frac{{2}}{{3}} = {decimal}") == status
+
+
+def test_a_table_states_probabilities(statuses):
+    table = " | $U$ | $P(U)$ |\n|---|---|\n| 0 | 0.25 |\n| 1 | 0.75 |"
+    assert statuses(table, r"P(U = 1) - P(U = 0) = 0.5") == "proved"
+    assert statuses(table, r"P(U = 1) + P(U = 0) = 0.5") == "wrong"
+
+
+def test_a_claim_about_a_stated_model_is_not_a_definition(statuses):
+    model = r"r \sim \mathrm{Gamma}(a, b)", r"k \mid r \sim \mathrm{Poisson}(r)"
+    posterior = r"r \mid k \sim \mathrm{Gamma}(a + k, b + %d)"
+    assert statuses(*model, posterior % 1) == "assumed assumed proved"
+    assert statuses(*model, posterior % 2) == "assumed assumed wrong"
+
+
+def test_another_convention_is_no_slip(judged):
+    (finding,) = judged(r"\mathcal{N}(u; 0, s) = \frac{1}{s \sqrt{2 \pi}} e^{-u^2 / (2 s^2)}")
+    assert finding.status == "tested" and "standard deviation" in finding.message
+
+
+def test_a_kernel_is_loose(statuses):
+    assert statuses(r"p(w \mid d) = p(d \mid w) p(w)") == "loose"
+
+
+def test_an_unused_index_is_suspect(statuses):
+    assert statuses(r"p(s) = \prod_{j=1}^m p(u_m)") == "suspect"
+
+
+def test_an_unexplained_symbol_is_no_slip(statuses):
+    assert statuses(r"2 \sum_{i=1}^n u_i = 2 n m = 2 m n") == "unchecked proved"
+
+
+def test_an_internal_error_costs_one_step(statuses, monkeypatch):
+    attempts = verdicts.attempts
+    monkeypatch.setattr(
+        verdicts, "attempts", lambda s, c: 1 / 0 if "7" in s.text else attempts(s, c)
+    )
+    assert statuses("3 + 4 = 7", "1 + 1 = 2") == "unchecked proved"
