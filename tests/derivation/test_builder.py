@@ -1,7 +1,17 @@
+import copy
+import pickle
+
 import pytest
 
-from bayesteps import StepError, derive, events, independent, p, total, variables
-from bayesteps.rules import bayes, cancel, definition, product_rule, total_probability
+from bayesteps import StepError, TermError, derive, events, independent, p, total, variables
+from bayesteps.rules import (
+    bayes,
+    bayes_with_normalizer,
+    cancel,
+    definition,
+    product_rule,
+    total_probability,
+)
 
 A, B, C = variables("A B C")
 x, y, z, v = variables("x y z v")
@@ -89,3 +99,36 @@ def test_proportion_does_not_pass_for_equality():
 def test_a_later_line_may_name_the_variable_by_its_capital():
     marginal = derive(r"\sum_{j=1}^n P(x_i, y_j)").eq("P(X = x_i)")
     assert str(marginal.result) == "P(X = x_i)"
+
+
+def test_a_derivation_can_be_pickled_and_copied():
+    theorem = derive(p(x | y)).apply(bayes)
+    for twin in (pickle.loads(pickle.dumps(theorem)), copy.deepcopy(theorem)):
+        assert twin.eq(p(x, y) / p(y)).statement == theorem.eq(p(x, y) / p(y)).statement
+
+
+def test_what_varies_may_be_a_string():
+    assert derive(p(x | y)).propto(p(x, y), varying="x").statement.varying == (x,)
+    with pytest.raises(StepError, match="does not follow"):
+        derive(p(x | y)).propto(p(x, y), varying="y")
+
+
+def test_misuse_is_named():
+    theorem = derive(p(x | y)).apply(bayes)
+    with pytest.raises(StepError, match="another derivation"):
+        _ = theorem / p(y)
+    with pytest.raises(TermError, match="takes a definition"):
+        theorem.let(r"x \perp y")
+
+
+def test_a_range_that_only_a_middle_line_implies_is_a_condition():
+    start = derive(r"\sum_{i=1}^n a_i - \sum_{i=3}^n 1")
+    split = start.eq(r"a_1 + a_2 + \sum_{i=3}^n a_i - \sum_{i=3}^n 1")
+    assert split.conditions == ()
+    assert "n ≥ 2" in map(str, split.eq(r"\sum_{i=1}^n a_i - (n - 2)").conditions)
+
+
+def test_a_lemma_does_not_give_a_name_two_meanings():
+    lemma = derive(p(x | y)).apply(bayes_with_normalizer).as_rule("Bayes' theorem")
+    twice = derive(p(z | v) * p(x | y)).apply(lemma).apply(lemma, at=p(x | y))
+    assert str(twice.result) == "η p(v | z) p(z) η' p(y | x) p(x)"

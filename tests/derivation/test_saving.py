@@ -1,5 +1,6 @@
 import json
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -65,3 +66,24 @@ def test_no_edit_of_a_term_gives_a_false_line(saved):
             assumed = [*loaded.assumptions, *loaded.conditions]
             assert prove(step.fact.statement, assumed).verdict == "proved"
     assert refused > 100
+
+
+def test_a_substep_cannot_rest_on_hypotheses_of_its_own():
+    false = derive(p(x | y), assume=[independent(x, y)]).eq(p(x)).steps[0]
+    true = derive(p(x | y)).apply(bayes)
+    edited = replace(true, steps=(replace(true.steps[0], substeps=(false,)),))
+    with pytest.raises(FormatError, match="no longer follows"):
+        Derivation.from_json(edited.to_json())
+
+
+@pytest.mark.parametrize("kind, position", [("Definition", 1), ("Named", 0)])
+def test_a_name_cannot_be_given_another_meaning(kind, position):
+    text = derive(2 * p(x)).let("c := 2 p(x)").eq("c").to_json()
+    assert str(Derivation.from_json(text).result) == "c"
+    content = json.loads(text)
+    two = content["terms"].index(["Number", "2", "", []])
+    for row in content["terms"]:
+        if row[0] == kind:
+            row[3][position] = two
+    with pytest.raises(FormatError, match="another definition|looks like a formula"):
+        Derivation.from_json(json.dumps(content))

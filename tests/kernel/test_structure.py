@@ -3,8 +3,8 @@ import dataclasses
 import pytest
 from problems import bare, problem
 
-from bayesteps import parse
-from bayesteps.kernel import Fact, Refusal, algebra, densities, quantifiers, structure
+from bayesteps import parse, prove
+from bayesteps.kernel import Fact, Refusal, algebra, densities, monotone, quantifiers, structure
 from bayesteps.kernel.fact import primitive
 from bayesteps.terms import equal
 
@@ -79,3 +79,11 @@ def test_an_instance_stays_within_the_range():
     assert quantifiers.instance(claim, scope, premise, inside).statement == claim
     with pytest.raises(Refusal):
         quantifiers.instance(claim.subs(inside, outside), scope, premise, outside)
+
+
+def test_a_proportion_cannot_rest_on_what_was_assumed_of_one_value():
+    claim, scope, factor = problem(r"p(x) \propto_x 1", "p(x) = 0.3", evidence=["0.3"])
+    with pytest.raises(Refusal, match="about one value"):
+        monotone.proportional(claim, scope, factor)
+    assert prove(r"p(x) \propto 1", ["p(x) = 0.3"]).verdict == "refuted"
+    assert prove(r"p(x|y) \propto p(x,y)", ["p(y) = 0.3"]).verdict == "proved"

@@ -1,6 +1,6 @@
 import pytest
 
-from bayesteps import RuleError, StepError, argmax, derive, p, total, variables
+from bayesteps import RuleError, StepError, TermError, argmax, derive, p, total, variables
 from bayesteps import rules as r
 
 x, y, z, w = variables("x y z w")
@@ -82,3 +82,35 @@ def test_a_true_step_is_refused_under_the_wrong_name(rule):
 def test_a_rule_records_its_latex_and_reason():
     rewrite = r.product_rule(p(x, y))
     assert (rewrite.latex(), rewrite.reason) == (r"p(x, y) = p(x \mid y) \, p(y)", "product rule")
+
+
+def test_a_sum_cannot_run_over_one_value():
+    with pytest.raises(TermError, match="all values"):
+        r.total_probability(p(x), over=y(1))
+    with pytest.raises(TermError, match="all values"):
+        argmax(p(x), x(1))
+
+
+def test_a_second_normalizer_has_a_name_of_its_own():
+    twice = derive(p(x | y)).apply(r.bayes_with_normalizer).apply(r.bayes_with_normalizer)
+    assert str(twice.result) == "η η' p(x | y) p(y) p(x)"
+
+
+@pytest.mark.parametrize(
+    "rule, options, message",
+    [
+        (r.bayes, {"over": y}, "has no option over; it takes on"),
+        (r.marginalization, {}, "as in over=y"),
+        (r.independence, {"drop": y}, "x ⊥ y was not shown"),
+        (r.bayes_with_normalizer, {"name": 1}, "not a symbol"),
+    ],
+)
+def test_a_rule_says_why_it_does_not_apply(rule, options, message):
+    with pytest.raises(RuleError, match=message):
+        rule(p(x | y), **options)
+
+
+def test_importing_all_rules_hides_no_builder():
+    names = {}
+    exec("from bayesteps import *\nfrom bayesteps.rules import *", names)
+    assert names["bayes"] is r.bayes and len(names["events"]("A B")) == 2

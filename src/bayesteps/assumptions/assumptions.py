@@ -64,6 +64,9 @@ class Assumptions:
         self.constraints = tuple(_closed(s) for s in parts if Density in s.kinds)
         self.facts = tuple(s for s in parts if Density not in s.kinds)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Assumptions, (self.statements, self.implied, self.claims)
+
     @cached_property
     def variables(self) -> frozenset[Term]:
         """The random variables of the problem. A sequence counts as one."""

@@ -5,7 +5,6 @@ from itertools import permutations
 from bayesteps.algebra import holds
 from bayesteps.assumptions import Scope, defined
 from bayesteps.assumptions.definedness import is_likelihood
-from bayesteps.closed_form import check_model
 from bayesteps.errors import ModelError
 from bayesteps.independence import factorisations
 from bayesteps.prover import events
@@ -14,7 +13,10 @@ from bayesteps.terms import OPPOSITE, Density, Every, Relation, Term
 
 def check_consistent(scope: Scope) -> None:
     assumptions = scope.assumptions
-    check_model(scope)
+    if assumptions.laws:
+        from bayesteps.closed_form import check_model
+
+        check_model(scope)
     factorisations(assumptions)
     events.check_consistent(scope)
     for fact in assumptions.facts:

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from bayesteps.assumptions import Scope, defined
+from bayesteps.algebra import holds
+from bayesteps.assumptions import Scope, core, defined
 from bayesteps.decision.conditions import set_aside, shown_conditions
 from bayesteps.decision.consistency import check_consistent
 from bayesteps.derivation.justification import failure, justified
@@ -82,10 +83,11 @@ class Derivation(Exportable):
         """Where it holds: its ends are defined, and so are the lines that a step relied on."""
         ends = (self.start, self.result)
         scope = self.scope
-        evident = Scope.of(self.assumptions, *ends).assumptions.implied
-        indices = [fact for fact in scope.assumptions.implied if fact not in evident]
-        ranges = [fact for fact in indices if isinstance(fact, Relation) and fact.head != "∈"]
-        return shown_conditions((*defined(*ends, *self.relied_on), *ranges), scope)
+        evident = Scope.of(self.assumptions, *ends)
+        implied = [fact for fact in scope.assumptions.implied if isinstance(fact, Relation)]
+        # A member that only a line between the ends names must exist too.
+        ranges = [fact for fact in implied if fact.head != "∈" and not holds(fact, evident)]
+        return (*shown_conditions(defined(*ends, *self.relied_on), scope), *ranges)
 
     def blocks(self) -> tuple[Block, ...]:
         if not self.steps:
@@ -133,8 +135,8 @@ class Derivation(Exportable):
         """The next line, after ∝: in `varying`, or else in what the first line is a density of."""
 
         def relation(before: Term, after: Term) -> Term:
-            if varying is not None:
-                return Proportional(before, after, Group(*listed(varying)), style="subscript")
+            if named := [self._read(v) if isinstance(v, str) else v for v in _each(varying)]:
+                return Proportional(before, after, Group(*listed(named)), style="subscript")
             earlier = [s.fact.statement for s in self.steps if s.relation == "∝"]
             readings = earlier or proportional_readings(Proportional(self.start, after, ()))
             if not readings:
@@ -147,6 +149,8 @@ class Derivation(Exportable):
         """Name a term or an event for the lines that follow, as in `let("T := B ∩ C")`."""
         definition = label if body is None else Definition(*map(self._read, (label, body)))
         problem = read_problem([], [*self.assumptions, definition], self.lines)
+        if not isinstance(core(added := problem.assumptions[-1]), Definition):
+            raise TermError(f"let takes a definition, with :=. Put {added} in `assume`")
         return replace(self, assumptions=tuple(problem.assumptions))
 
     def tag(self, label: int | str) -> Derivation:
@@ -162,10 +166,10 @@ class Derivation(Exportable):
 
     def __truediv__(self, other: Derivation) -> Derivation:
         """From a = b and c = d, a/c = b/d."""
-        return self._combined(other, Over, Message("{0} divided by {1}", self._cited, other._cited))
+        return self._combined(other, Over, lambda a, b: Message("{0} divided by {1}", a, b))
 
     def __mul__(self, other: Derivation) -> Derivation:
-        return self._combined(other, Times, Message("{0} times {1}", self._cited, other._cited))
+        return self._combined(other, Times, lambda a, b: Message("{0} times {1}", a, b))
 
     def as_rule(self, name: str) -> Rule:
         """A rule that does to any variables what this derivation does to its own."""
@@ -214,7 +218,7 @@ class Derivation(Exportable):
     def _related(
         self, relation: Callable[[Term, Term], Term], line: object, by: Reasons, because: str | None
     ) -> Derivation:
-        ready, named = self._using(by if isinstance(by, list | tuple) else [by])
+        ready, named = self._using(_each(by))
         after = ready._read(line)
         if isinstance(after, Statement):
             raise TermError(f"give the next line alone, without a relation: {after}")
@@ -252,7 +256,11 @@ class Derivation(Exportable):
             self, relied_on=relied_on, mentioned=(*self.mentioned, *other.lines, *other.mentioned)
         )
 
-    def _combined(self, other: Derivation, join: type[Term], reason: Message) -> Derivation:
+    def _combined(
+        self, other: Derivation, join: type[Term], reason: Callable[..., Message]
+    ) -> Derivation:
+        if not isinstance(other, Derivation):
+            raise StepError(f"an equation combines with another derivation, and {other} is not one")
         for part in (self, other):
             part._require_equation()
         assumptions = tuple(dict.fromkeys(self.assumptions + other.assumptions))
@@ -267,7 +275,7 @@ class Derivation(Exportable):
                 structure.notation(equal(end, flattened(end)), scope),
             ]
             fact = structure.chain(equal(start, flattened(end)), scope, *links)
-            return Step(fact, "substitution", reason)
+            return Step(fact, "substitution", reason(self._cited, other._cited))
 
         return ready._extended(find)
 
@@ -278,6 +286,11 @@ class Derivation(Exportable):
     def _require_equation(self) -> None:
         if self.statement.head != "=":
             raise StepError(f"{self.statement} is not an equation")
+
+
+def _each(option: Any) -> list[Any]:
+    """An option that may be none, one or several."""
+    return [] if option is None else list(option) if isinstance(option, list | tuple) else [option]
 
 
 Reasons = Rule | Derivation | list[Rule | Derivation] | tuple[Rule | Derivation, ...]

@@ -14,10 +14,12 @@ from bayesteps.terms import (
     Binder,
     Event,
     Message,
+    Named,
     Takes,
     Term,
     Variable,
     equal,
+    fresh,
     own_value,
     subject,
 )
@@ -41,6 +43,7 @@ class Lemma(Rule):
         if _matches(lines[0], place.term, renaming) and len(set(renaming.values())) == len(
             renaming
         ):
+            renaming |= _new_names(lines, place.whole, renaming)
             renamed = (place.term, *[_renamed(line, renaming) for line in lines[1:]])
             yield Move(place, renamed[-1], partial(self._derived, renamed, place.scope))
 
@@ -52,6 +55,13 @@ class Lemma(Rule):
         except Undecided as undecided:
             raise Refusal(undecided.reason) from None
         return folded(steps, scope, self.name, self.reason)
+
+
+def _new_names(lines: tuple[Term, ...], whole: Term, renaming: Renaming) -> Renaming:
+    """A name that the lemma brings in must not have another meaning in the line already."""
+    taken = whole.symbols.union(*[n.label.symbols for n in whole.walk() if isinstance(n, Named)])
+    labels = [node.label for line in lines for node in line.walk() if isinstance(node, Named)]
+    return {x: fresh(x, taken) for x in labels if isinstance(x, Variable) and x not in renaming}
 
 
 def _matches(pattern: Term, term: Term, renaming: Renaming) -> bool:

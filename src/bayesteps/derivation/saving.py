@@ -1,12 +1,15 @@
 """The file format of a derivation."""
 
 import json
+from collections.abc import Iterable, Iterator
 
 from bayesteps.decision.consistency import check_consistent
 from bayesteps.derivation.builder import Derivation
 from bayesteps.errors import BayestepsError, FormatError
 from bayesteps.kernel import Fact, Refusal, structure
+from bayesteps.proof import Proof, Step
 from bayesteps.proof.storage import Reader, Writer
+from bayesteps.terms import Definition, Named
 
 FORMAT, VERSION = "bayesteps derivation", 1
 
@@ -79,6 +82,8 @@ def _replayed(content: dict) -> Derivation:
     for step in proof.steps:
         if step.fact not in premises:
             step.fact.under(scope)
+    _check_details(proof)
+    _check_names(derivation)
     links = [step.fact.statement for step in proof.steps if not step.concludes]
     if links and structure.joined(*links).args[0] != proof.start:
         raise FormatError("the saved derivation does not start at its first line")
@@ -87,3 +92,29 @@ def _replayed(content: dict) -> Derivation:
             f"the saved steps show {proof.fact.statement}, not {content['statement']}"
         )
     return derivation
+
+
+def _check_details(proof: Proof) -> None:
+    """Substeps and lemmas are shown too, so they may suppose only what the proof itself does."""
+    used = _premises(proof.fact).union(*[_premises(step.fact) for step in proof.steps])
+    scopes = {fact.scope for fact in used}
+    for fact in _shown(proof.steps):
+        if fact not in used and not any(scope.covers(fact.scope) for scope in scopes):
+            fact.under(proof.fact.scope)
+
+
+def _shown(steps: Iterable[Step]) -> Iterator[Fact]:
+    for step in steps:
+        yield step.fact
+        yield from _shown(step.substeps)
+        for lemma in step.lemmas:
+            yield from (lemma.fact, *_shown(lemma.steps))
+
+
+def _check_names(derivation: Derivation) -> None:
+    """A name carries its meaning, which must be the one that its definition displays."""
+    stated = {s.args[0]: s.args[1] for s in derivation.assumptions if isinstance(s, Definition)}
+    for name in (node for line in derivation.lines for node in line.walk()):
+        plain = isinstance(name, Named) and not name.label.args
+        if plain and stated.get(name.args[0], name.args[1]) != name.args[1]:
+            raise FormatError(f"the saved steps use another definition of {name}")

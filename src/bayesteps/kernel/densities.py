@@ -2,7 +2,7 @@
 
 from bayesteps.algebra import identical
 from bayesteps.algebra.support import has_mass
-from bayesteps.assumptions import Scope, core, free_of
+from bayesteps.assumptions import Scope, core, free_of, own_values
 from bayesteps.independence import certificate
 from bayesteps.independence.blocks import among
 from bayesteps.kernel.fact import Refusal, primitive, require, sides
@@ -19,6 +19,7 @@ from bayesteps.terms import (
     Over,
     Proportional,
     Statement,
+    Takes,
     Term,
     Times,
     Total,
@@ -115,7 +116,13 @@ def independence(statement: Term, scope: Scope) -> None:
         )
     require(fits, "{0} is not what an independence says", statement)
     needed = needed_independence(whole, first)
-    require(certificate(needed, scope), "{0} was not shown", needed)
+    if not certificate(needed, scope):
+        raise Refusal(Message("{0} was not shown", needed.map(lambda side: side.map(_variable))))
+
+
+def _variable(item: Term) -> Term:
+    """x for the argument x of a density, as an independence is written."""
+    return item.variable if item in own_values(item) and isinstance(item, Takes) else item
 
 
 def needed_independence(whole: Density, part: Density) -> Independent:

@@ -26,6 +26,7 @@ _ARITIES = {
     None: "Plus Times Call Group And Or Law Space Listed Matrix",
 }
 _NODES = {name: arity for arity, names in _ARITIES.items() for name in names.split()}
+_LABELS = (terms.Variable, terms.Random, terms.Event, terms.Indexed, terms.Apply)
 Json = dict[str, Any]
 
 
@@ -143,8 +144,8 @@ def _node(kind: str, head: str | None, style: str, args: tuple[Term, ...]) -> Te
     arity = FUNCTIONS[str(head)] if node is Call else _NODES[kind]
     if arity not in (None, len(args)) or not isinstance(style, str):
         raise ValueError(f"a {kind} is malformed")
-    if node is Named and Density in args[0].kinds:
-        raise ValueError("a name looks like a density")
+    if node is Named and (Density in args[0].kinds or not isinstance(args[0], _LABELS)):
+        raise ValueError("a name looks like a formula")
     if node is Number and not re.fullmatch(r"-?\d+(/[1-9]\d*)?", str(head)):
         raise ValueError(f"{head} is not a number")
     return node.build(Fraction(str(head)) if node is Number else head and str(head), args, style)

@@ -28,6 +28,7 @@ from bayesteps.terms import (
     as_term,
     base_of,
     equal,
+    fresh,
 )
 
 
@@ -183,10 +184,20 @@ class BayesWithNormalizer(BayesForm):
 
     name, reason = "bayes_with_normalizer", Message("Bayes' theorem")
 
+    def forward(
+        self, place: Place, on: object = None, name: object = None, **_: Any
+    ) -> Iterator[Move]:
+        if name is None:  # one line must not have two meanings for η
+            labels = [node.label for node in place.whole.walk() if isinstance(node, Named)]
+            name = fresh(Variable("eta"), place.whole.symbols.union(*[x.symbols for x in labels]))
+        return super().forward(place, on, name=name)
+
     def finish(
         self, posterior: Density, quotient: Over, scope: Scope, name: object = None, **_: Any
     ) -> Step:
-        label = Variable("eta") if name is None else as_term(name)
+        label = as_term(name)
+        if not isinstance(base_of(label), Variable):
+            raise RuleError(f"{label} is not a symbol, so it cannot be a name")
         if label in quotient.symbols:
             raise RuleError(f"{label} is in use in {posterior}; choose another with name=")
         eta = Named(label, Over(ONE, quotient.denominator))

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 from bayesteps.assumptions import Scope, free_of
-from bayesteps.errors import RuleError
 from bayesteps.kernel import densities
 from bayesteps.proof import Step, backwards, folded, scope_at, within
 from bayesteps.rules.conditionals import chain_rule, chains, product_rule
@@ -32,8 +31,6 @@ from bayesteps.terms import (
 
 def new_values(density: Density, over: object) -> tuple[Takes, ...]:
     """The variables that an option names, as arguments that the density does not have yet."""
-    if over is None:
-        raise RuleError("say which variable to sum over, as in apply(marginalization, over=y)")
     found = [x if isinstance(x, Takes) else Takes(variable_of(x), x) for x in listed(over)]
     if any(item.variable in map(subject, density.arguments) for item in found):
         return ()
@@ -89,6 +86,7 @@ class Marginalization(Rule):
     """
 
     name, reason = "marginalization", Message("marginalization")
+    hint = "; to bring in a sum, name its variable, as in over=y"
     unconditional = True
 
     def forward(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from inspect import signature
 from typing import Any
 
 from bayesteps.assumptions import Scope
@@ -83,6 +84,7 @@ class Rule:
     name: str
     reason: Message
     unconditional = False  # whether the kernel accepts its moves even where densities are zero
+    hint = ""  # what to add to the error where it was given no option
 
     def forward(self, place: Place, **options: Any) -> Iterator[Move]:
         yield from ()
@@ -103,6 +105,7 @@ class Rule:
         **options: Any,
     ) -> Step:
         """Apply the rule at the first place where it fits: forward if it can, else backward."""
+        self._check(options)
         wanted = None if at is None else shape(at)
         found = [p for p in places(term, scope) if at is None or shape(p.term) == wanted]
         if not found:
@@ -115,7 +118,21 @@ class Rule:
                         return move.step()
                     except Refusal as refusal:
                         cause = cause or f": {refusal.reason}"
+        cause = cause or ("" if options or reverse else self.hint)
         raise RuleError(f"{self} does not apply to {term if at is None else at}{cause}")
+
+    def _check(self, options: Iterable[str]) -> None:
+        """A misspelt option would otherwise be passed over in silence."""
+        for option in options:
+            if option not in (known := self.options):
+                offered = f"it takes {', '.join(known)}" if known else "it takes none"
+                raise RuleError(f"{self} has no option {option}; {offered}")
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        """The keywords of `forward`."""
+        found = signature(self.forward).parameters.values()
+        return tuple(option.name for option in found if option.default is not option.empty)
 
     def __call__(self, term: object, **options: Any) -> Rewrite:
         term = as_term(term)

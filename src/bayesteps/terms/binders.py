@@ -6,8 +6,9 @@ x_t or x_{1:t} rebinds those members of the sequence x, and leaves its other mem
 
 from typing import Any, ClassVar, Self, cast
 
+from bayesteps.errors import TermError
 from bayesteps.terms.probability import Takes
-from bayesteps.terms.sequences import tidy_index
+from bayesteps.terms.sequences import base_of, tidy_index
 from bayesteps.terms.term import Headed, Term, Variable, argument, cached_property
 
 
@@ -43,9 +44,19 @@ class Total(Binder):
     __match_args__ = ("takes", "body")
     takes = cast(Takes, argument(0))
 
+    @classmethod
+    def build(cls, head: Any, args: tuple[Term, ...], style: str = "") -> Self:
+        _require_symbol(args[0], "a sum")
+        return super().build(head, args, style)
+
     @property
     def over(self) -> tuple[Takes, ...]:
         return (self.takes,)
+
+
+def _require_symbol(takes: Term, binder: str) -> None:
+    if isinstance(takes, Takes) and not isinstance(base_of(base_of(takes.value)), Variable):
+        raise TermError(f"{binder} runs over all values of a variable, not over {takes}")
 
 
 class Ranged(Binder):
@@ -91,6 +102,12 @@ class Optimum(Headed, Binder):
     The heads "argmax" and "argmin" give the set of best points, which equals a value when that is
     its only member. The heads "max" and "min" give the best value.
     """
+
+    @classmethod
+    def build(cls, head: Any, args: tuple[Term, ...], style: str = "") -> Self:
+        for takes in args[0].args:
+            _require_symbol(takes, head)
+        return super().build(head, args, style)
 
     @property
     def over(self) -> tuple[Takes, ...]:

@@ -92,11 +92,14 @@ def subjects(fact: Instance, unrolling: Unrolling) -> dict[Key, Key]:
     """The keys that a fact is about at every outcome, each with its variable.
 
     x > 0 may speak of one value or of the variable, so it must hold in both senses. x = 115 and
-    x ≠ x' speak of values only.
+    x ≠ x' speak of values only, unless the claim has the variable without that value, as in E[X].
     """
     found = {key: key for key in fact.keys if is_random(key)}
     values = {key: unrolling.owners[key] for key in fact.keys if key in unrolling.owners}
-    if len(set(values.values())) == len(values) and not found and not pinned(fact, unrolling):
+    claimed = unrolling.claim.keys if unrolling.claim else {}
+    averaged = any(owner in claimed and key not in claimed for key, owner in values.items())
+    observed = pinned(fact, unrolling) and not averaged
+    if len(set(values.values())) == len(values) and not found and not observed:
         return values
     return found
 

@@ -181,11 +181,6 @@ class FiniteEvaluator(Evaluator):
         names = (name_of(node) for node in term.walk() if isinstance(node, terms.Random))
         return not self.world.continuous.isdisjoint(names)
 
-    def surely(self, event: Term, point: Point) -> bool:
-        """Whether a statement about random variables holds at every outcome that can happen."""
-        outcomes = (outcome for rows in self.world.tables.values() for outcome in rows)
-        return all(self.holds(event, {**point, **self.world.values(o)}) for o in outcomes)
-
     def apply(self, term: terms.Apply, point: Point) -> Value:
         (name,) = self.keys(term.function, point)
         arguments = tuple(self.value(a, point) for group in term.args[1:] for a in group.args)
@@ -271,6 +266,8 @@ class FiniteEvaluator(Evaluator):
             except Undefined:
                 continue
             if densities and value == 0:
+                if direction < 0:  # authors differ on whether a minimum counts such a point
+                    raise Unsure
                 continue
             gain = 1 if record is None else direction * sign(value - record)
             if gain > 0:
