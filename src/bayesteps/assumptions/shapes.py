@@ -201,6 +201,8 @@ class Shapes:
         sizes = []
         for lines, side in ((grid, 0), (zip(*grid, strict=True), 1)):
             found = [[self.of(cell)[side] for cell in line if cell != ZERO] for line in lines]
+            if any(size != ONE for line in found for size in line):  # zeros may be any size
+                found = [line or [Variable("?0")] for line in found]
             each = [_common(term, [Shape(size, ONE) for size in line]).rows for line in found]
             sizes.append(tidy_index(plus(*each)))
         return Shape(*sizes)

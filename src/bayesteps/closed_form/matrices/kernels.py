@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bayesteps.algebra import factors, identical, quadratic, simplified, traced
+from bayesteps.algebra import collected, factors, identical, quadratic, simplified, traced
 from bayesteps.assumptions import Scope, core, free_of, remembered
 from bayesteps.assumptions.laws import range_of
 from bayesteps.assumptions.shapes import SCALAR
@@ -14,14 +14,16 @@ from bayesteps.closed_form.matrices.writing import (
     inverse,
     name_of,
     names,
+    numbers_and_word,
     plain,
+    scale_of,
     tidy,
 )
 from bayesteps.closed_form.monomials import product
 from bayesteps.families import Dirichlet, InvWishart, MultivariateNormal, Wishart
 from bayesteps.families.formulas import exp
-from bayesteps.families.multivariate import det, trace, transpose
-from bayesteps.kernel.supports import guarded, indicator, opened, unsettled
+from bayesteps.families.multivariate import definite, det, trace, transpose
+from bayesteps.kernel.supports import guarded, indicator, opened, shown, unsettled
 from bayesteps.proof import Undecided
 from bayesteps.terms import (
     EULER,
@@ -95,7 +97,11 @@ def separated(term: Term, x: Term, scope: Scope) -> Term:
                     if isinstance(term, Power):
                         return Times(scale**term.exponent, unit**term.exponent)
                     return plain(scale ** scope.shapes.of(matrix).rows * det(unit), scope)
-    return term.map(lambda arg: separated(arg, x, scope))
+    term = term.map(lambda arg: separated(arg, x, scope))
+    word = numbers_and_word(plain(term, scope), scope)[1] if isinstance(term, Times) else ONE
+    if scope.shapes.of(term) == SCALAR and not free_of(word, x, scope):
+        return plus(*[c * power for power, c in collected(term, x, scope, names(scope)).items()])
+    return term
 
 
 def constant_of(term: Term, x: Term, scope: Scope) -> Term:
@@ -168,8 +174,23 @@ def traces(exponent: Term, x: Term, scope: Scope) -> tuple[Term, Term, Term]:
         found = [_traced(-2 * part, matrix, scope) for part in parts]
         if coefficients := [c for c, _ in found if c != ZERO]:
             rests = [-(HALF * rest) for _, rest in found if rest != ZERO]
-            return plus(*coefficients), matrix, plus(*rests)
+            return _in_squares(plus(*coefficients), scope), matrix, plus(*rests)
     raise _unknown(exponent, x)
+
+
+def _in_squares(matrix: Term, scope: Scope) -> Term:
+    """With the square completed in a vector, where that shows the matrix to be definite."""
+    nodes = [] if shown(scope, definite(matrix)) else dict.fromkeys(matrix.walk())
+    for v in (node for node in nodes if isinstance(node, Variable) and node in matrix.symbols):
+        is_vector = scope.shapes.of(v) == (scope.shapes.of(matrix).rows, ONE)
+        if is_vector and (found := quadratic(-(HALF * trace(matrix)), v, scope, names(scope))):
+            weight = scale_of(found[0], scope)[0]
+            gap = tidy(found[1] / weight, scope) - v
+            square = weight * gap * transpose(gap)
+            whole = simplified(matrix - square, scope, names(scope)) + square
+            if shown(scope, definite(whole)):
+                return whole
+    return matrix
 
 
 def _traced(term: Term, matrix: Term, scope: Scope) -> tuple[Term, Term]:
@@ -203,17 +224,17 @@ def _of_matrix(term: Term, x: Term, scope: Scope):
         law = Wishart(simplified(2 * power + edge, scope), inverse(coefficient, scope))
     else:
         law = InvWishart(simplified(-2 * power - edge, scope), coefficient)
-    collected = det(x) ** power * exp(-(HALF * trace(Times(coefficient, matrix))))
+    gathered = det(x) ** power * exp(-(HALF * trace(Times(coefficient, matrix))))
     reason = Message("a quadratic form is a trace, so the exponents add")
-    return scale, collected, reason, law
+    return scale, gathered, reason, law
 
 
 def _of_proportions(term: Term, x: Term, scope: Scope):
     j, power = powers_of_entries(term, x, scope)
     less_one = isinstance(power, Plus) and power.args[-1] == -ONE
     alpha = as_vector(plus(*power.args[:-1]) if less_one else power + 1, j)
-    collected = Product(j, ONE, scope.shapes.of(x).rows, Member(x, j) ** power)
-    return ONE, collected, Message("collect the powers of each {0}", Member(x, j)), Dirichlet(alpha)
+    gathered = Product(j, ONE, scope.shapes.of(x).rows, Member(x, j) ** power)
+    return ONE, gathered, Message("collect the powers of each {0}", Member(x, j)), Dirichlet(alpha)
 
 
 def powers_of_entries(term: Term, x: Term, scope: Scope) -> tuple[Variable, Term]:
