@@ -84,3 +84,9 @@ def test_nothing_is_proved_from_a_contradiction(claim, assume):
 def test_a_counterexample_shows_a_variable_that_is_only_counted():
     found = prove(r"p(a) = \sum_c p(a|b) p(b)", [r"b \perp u \mid y"]).counterexample
     assert "c" in map(str, found.tables[0].variables)
+
+
+def test_a_sum_whose_every_term_is_undefined_refutes_nothing():
+    claim = r"p(b) = \sum_w \frac{p(y|b,w) p(b|w)}{p(y|w)} p(w)"
+    assert prove(claim, [r"y \perp w, b"]).verdict != "refuted"
+    assert prove(claim).verdict == "refuted"

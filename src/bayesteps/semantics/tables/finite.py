@@ -22,6 +22,7 @@ from bayesteps.semantics.arithmetic import (
     Unsure,
     Value,
     is_exact,
+    is_zero,
     rational,
     same,
     sign,
@@ -211,7 +212,7 @@ class FiniteEvaluator(Evaluator):
             yield {**point, **dict(zip(keys, states, strict=True))}
 
     def _total(self, term: terms.Total) -> Function:
-        body = self.function(term.body, summed=True)
+        body, strict = self.function(term.body, summed=True), self.function(term.body)
         if is_weighted(term.takes, term.body):
             covered = ("whole", "part", "unstated")
         else:
@@ -222,6 +223,11 @@ class FiniteEvaluator(Evaluator):
             if any(site.extent not in covered for _, site in slots):
                 raise Unsure
             result = sum(map(body, self.points(slots, point)), ZERO)
+            # A sum in which every term is 0/0 has no value that a reader would grant.
+            if is_zero(result) and not any(
+                _has_value(strict, at) for at in self.points(slots, point)
+            ):
+                raise Undefined
             return result * prod(site.width for _, site in slots) if self.world.widened else result
 
         return total
@@ -408,3 +414,11 @@ def best_of(term: Term) -> terms.Optimum | None:
     while isinstance(term, terms.Named):
         term = term.body
     return term if isinstance(term, terms.Optimum) and term.head.startswith("arg") else None
+
+
+def _has_value(function: Function, point: Point) -> bool:
+    try:
+        function(point)
+    except Undefined:
+        return False
+    return True
