@@ -1,6 +1,6 @@
 """What a page has said so far, and the part of it that bears on one step."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from re import sub
@@ -29,9 +29,10 @@ def tokens(text: str) -> tuple[Token, ...]:
 def parsed(text: str) -> Term | None:
     """A formula read by itself."""
     try:
-        return parse(text)
+        term = parse(text)
     except BayestepsError:
         return None
+    return None if terms.Opaque in term.kinds else term
 
 
 def key(text: str) -> Key:
@@ -217,8 +218,8 @@ def _span(text: str, first: Token, last: Token) -> tuple[int, int] | None:
     return None
 
 
-def listed(text: str) -> Iterator[str]:
-    """The block that a list such as {x_1, …, x_n} stands for."""
+def listed(text: str) -> str:
+    """The block that a list such as {x_1, …, x_n} stands for, if it is one."""
     inner = sub(r"^(?:\\left|\\lbrace|\\\{|[(\[\s])+|(?:\\right|\\rbrace|\\\}|[)\]\s])+$", "", text)
-    if "…" in key(inner) and key(inner).count(",") >= 2 and parsed(f"p({inner})") is not None:
-        yield inner
+    dotted = "…" in key(inner) and key(inner).count(",") >= 2
+    return inner if dotted and parsed(f"p({inner})") is not None else ""

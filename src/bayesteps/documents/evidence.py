@@ -55,6 +55,8 @@ def weigh(text: str, given: list[str], head: str = "") -> Evidence:
     try:
         problem = read_problem([text, head] if head else [text], given)
         claim, assumptions = spelled_out(problem.claims[0]), problem.assumptions
+        if isinstance(claim, terms.Opaque):
+            return Evidence("open", note=str(claim.cause))
         if not isinstance(claim, terms.Statement):
             return Evidence("unread", note="this is not a statement")
         if head and isinstance(claim, terms.Proportional) and not claim.varying:

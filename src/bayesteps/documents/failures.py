@@ -8,7 +8,7 @@ from bayesteps import terms
 from bayesteps.assumptions import Scope
 from bayesteps.decision.verdicts import needs
 from bayesteps.documents import rounding
-from bayesteps.documents.context import Context, Said, families
+from bayesteps.documents.context import Context, Said, families, key, tokens
 from bayesteps.documents.evidence import Evidence, outside_densities, passes, sides
 from bayesteps.documents.findings import Status
 from bayesteps.documents.mending import Mend, mend, mentioned
@@ -17,6 +17,7 @@ from bayesteps.errors import BayestepsError
 from bayesteps.semantics import Counterexample
 from bayesteps.terms import Density, Term
 
+SHORT, LONG = 10, 40  # tokens
 _INDEPENDENCE = r"independen|\bi\.?i\.?d\b|markov|na[iï]ve|d-separat|独立|獨立|マルコフ"
 _SPECIAL = (
     r"disjoint|partition(?! function)|mutually exclusive|exhaustive|排反|互斥"
@@ -120,9 +121,20 @@ def judged(step: Step, attempt: Attempt, context: Context) -> Verdict:
     closed = not (odd or unused or opaque) and step.sign.kind in "=∝~"
     if abstract and not odd and (quoted := sentence(step.prose, _SPECIAL)):
         return Verdict(Status.conditional, f"it holds only in a special case{quoted}")
-    if step.after_slip:
-        return Verdict(Status.unchecked, "it starts from a line that is in doubt")
-    found = mend(failed) if len(odd) < 3 and not any(map(_CONSTANTS.match, odd)) else None
+    if doubt := _doubt(step):
+        return Verdict(Status.unchecked, doubt)
+    # A short formula that differs from an earlier one for the same thing is a new example.
+    restated = any(said.right and key(said.left) == key(step.left) for said in attempt.used)
+    restated = restated and not step.earlier and step.head != "moment" and not about
+    plain = step.sign.kind not in "=∝~" or restated and len(tokens(step.right)) < LONG
+    closed = closed and not restated
+    hopeless = (
+        len(odd) > 2
+        or any(map(_CONSTANTS.match, odd - {"c", "z"}))
+        or plain
+        and len(tokens(step.right)) < SHORT
+    )
+    found = None if hopeless else mend(failed, ("sign", "bracket") if plain else None)
     if found and not closed and not _is_telling(found, unused):
         found = None
     if found and found.kind == "symbol" and (stray := odd - mentioned(found.claim)):
@@ -149,6 +161,17 @@ def judged(step: Step, attempt: Attempt, context: Context) -> Verdict:
         )
     lack = f" of {', '.join(sorted(odd))}" if odd else ""
     return Verdict(Status.unchecked, f"it needs something{lack} that no formula here states")
+
+
+def _doubt(step: Step) -> str:
+    """Why a step that fails may not have been meant to hold as it stands."""
+    if step.before in (Status.wrong, Status.suspect):
+        return "it starts from a line that is in doubt"
+    if step.implied and not step.earlier:
+        return "it follows from a premise that could not be used"
+    if step.text != step.stated():
+        return "not read: the condition after it"
+    return ""
 
 
 def _is_telling(found: Mend, unused: list[Said]) -> bool:

@@ -1,6 +1,6 @@
 """The one small edit that makes a wrong step right, if there is one."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -34,7 +34,7 @@ class Mend(NamedTuple):
     claim: Term
 
 
-def mend(failed: Evidence) -> Mend | None:
+def mend(failed: Evidence, kinds: Collection[str] | None = None) -> Mend | None:
     """An edit after which the step passes its trials, and still says something."""
     claim = failed.claim
     assert claim is not None
@@ -42,7 +42,7 @@ def mend(failed: Evidence) -> Mend | None:
     seen, tried = {claim}, 0
     definitions = [d for d in failed.assumptions if isinstance(d, terms.Definition)]
     defined = [terms.Named(d.label, d.body) for d in definitions if isinstance(d.label, Variable)]
-    for kind, path, old, new in islice(_edits(claim, defined), MOST_EDITS):
+    for kind, path, old, new in islice(_edits(claim, defined, kinds), MOST_EDITS):
         try:
             edited = terms.flattened(terms.replace_at(claim, path, new))
         except BayestepsError:
@@ -73,7 +73,9 @@ def mentioned(term: Term) -> frozenset[str]:
     return frozenset(str(node.head) for node in (*term.symbols, *events))
 
 
-def _edits(claim: Term, defined: list[Term]) -> Iterator[tuple[str, terms.Path, Term, Term]]:
+def _edits(
+    claim: Term, defined: list[Term], kinds: Collection[str] | None
+) -> Iterator[tuple[str, terms.Path, Term, Term]]:
     """The likeliest slips first, and the right side before the left."""
     left, right = sides(claim)
     everywhere = list(terms.places(claim))
@@ -82,7 +84,7 @@ def _edits(claim: Term, defined: list[Term]) -> Iterator[tuple[str, terms.Path, 
     pool = list(dict.fromkeys(node for _, node in reversed(spots)))
     pool += [label for label in defined if label not in pool]
     for kind, edit in _KINDS:
-        for path, node in spots:
+        for path, node in spots if kinds is None or kind in kinds else ():
             parent = terms.subterm(claim, path[:-1])
             if not isinstance(node, terms.Group) and not isinstance(parent, terms.Distributed):
                 yield from ((kind, path, node, new) for new in edit(node, parent, pool))
@@ -202,7 +204,8 @@ def _factors(node: Term, parent: Term, pool: list[Term]) -> Iterator[Term]:
     if _is_whole_term(node, parent):
         for factor in (Number(2), *[other for other in pool if isinstance(other, _QUANTITIES)]):
             if factor not in (ONE, terms.ZERO):
-                yield from (times(node, factor), Over(node, factor))
+                yield times(node, factor)
+                yield from [Over(node, factor)] * (factor not in node.args)
 
 
 _KINDS = (

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -39,12 +39,16 @@ class Step:
     right: str
     ranges: tuple[str, ...]
     earlier: tuple[str, ...]  # the sides before `left`
-    lone: bool
-    prose: str
     place: str
-    doubted: bool = False  # whether the step before was not shown
-    after_slip: bool = False  # whether it was wrong or suspect
-    last: str = ""  # the side that ends the chain
+    lone: bool
+    last: str  # the side that ends the chain
+    prose: str  # around its display
+    lead: str  # the words just before its display
+    implied: bool  # whether an arrow leads to it
+    before: Status = Status.proved  # of the step above
+
+    def to_end(self) -> "Step":
+        return replace(self, right=self.last)
 
     def stated(self, left: str = "", right: str = "", sign: str = "", ranges: bool = True) -> str:
         kind = self.sign.kind
@@ -171,6 +175,6 @@ def _versions(step: Step, context: Context) -> Iterator[tuple[str, list[Said], b
         if first or second:
             used = used + first + second
             yield between(left, right), used, False
-    if step.doubted and step.sign.kind in "=∝":
+    if step.before not in (Status.proved, Status.tested) and step.sign.kind in "=∝":
         for side in dict.fromkeys([*step.earlier[-1:], *step.earlier[:1]]):
             yield between(side, step.right), [], True

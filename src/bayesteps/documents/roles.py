@@ -1,0 +1,210 @@
+"""Whether a relation states something new, as a definition or a model does, or claims something."""
+
+import re
+from contextlib import suppress
+
+from bayesteps import terms
+from bayesteps.decision import answer
+from bayesteps.documents.context import Context, Said, families, key, names, parsed, tokens
+from bayesteps.documents.evidence import sides
+from bayesteps.documents.mending import mend
+from bayesteps.documents.steps import Attempt, Step, is_abstract, kind_of
+from bayesteps.errors import BayestepsError
+from bayesteps.terms import Density, Term
+
+_STIPULATED = re.compile(
+    r"\b(?:if|iff|assume|suppose|let|define|defined (?:as|by)|such that|subject to|satisf\w+"
+    r"|requires?|provided|constraint|condition)(?: that)?[\s:]*\Z",
+    re.IGNORECASE,
+)
+
+
+def definition(step: Step, context: Context) -> str:
+    """What the step is, if that can be told without trying it."""
+    kind = step.sign.kind
+    if kind == "≔":
+        return "a definition"
+    if step.earlier or isinstance(parsed(step.left), terms.LawDensity | terms.Average):
+        return ""
+    if (
+        step.head == "symbol"
+        and step.lone
+        and (kind == "∈" or kind in "<≤>≥≠" and is_number(step.right))
+    ):
+        return "a range"
+    if step.head in ("symbol", "function") and kind in "=∝" and not _has_form(step, context):
+        return "a definition"
+    return ""
+
+
+def stipulation(step: Step, context: Context, made: list[Attempt]) -> str:
+    """What a step that was not shown is, if it adds to the model."""
+    kind, quantity = step.sign.kind, step.head in ("density", "moment")
+    if quantity and _lists_numbers(step):
+        return "" if _is_settled(step, context, made) else "a stated number"
+    if step.earlier:
+        return ""
+    if kind == "⊥":
+        return "an independence"
+    if (
+        step.lone
+        and _STIPULATED.search(step.lead)
+        and not (quantity and _is_settled(step, context, made))
+    ):
+        return "a hypothesis"
+    if step.head == "symbol" and kind == "=" and step.lone and is_number(step.right):
+        return "a new value"
+    if kind == "~":
+        return "" if _is_derived_law(step, context) else "a law"
+    if not quantity or kind not in "=∝":
+        return ""
+    has_form = _has_form(step, context)
+    if is_abstract(step.right):
+        new = families(_targets(step.left)) - families(names(step.right)) or not _has_letter(step)
+        if step.head == "density" and new and not has_form:
+            return "the form of a density"
+        return (
+            "a factorisation" if step.lone and factorises(step) and not _contradicts(made) else ""
+        )
+    named = isinstance(parsed(step.right), terms.LawDensity) or is_number(step.right)
+    if (
+        has_form
+        and step.lone
+        and named
+        and any(s.kind == "model" and key(s.left) == key(step.left) for s in context.said)
+    ):
+        return "a new model"
+    if has_form or _is_settled(step, context, made):
+        return ""
+    return "a stated number" if is_number(step.right) else "a law"
+
+
+def is_condition(step: Step, made: list[Attempt]) -> bool:
+    """Whether it sets a derivative to zero, or a formula to a 0 or 1 that it does not always have."""
+    formula, number = sorted((step.left, step.right), key=is_number)
+    spelt = [key(side) for side in (formula, *step.earlier[:1])]
+    if key(number) == ("0",) and any({"∂", "∇"} & {*s} or s[:2] == ("\\frac", "d") for s in spelt):
+        return True
+    term, last = parsed(formula), made[-1].evidence
+    free = term is not None and term.symbols and Density not in term.kinds and not step.head
+    return bool(step.lone and free and last.kind == "failed" and key(number) in [("0",), ("1",)])
+
+
+def is_number(side: str) -> bool:
+    return bool(tokens(side)) and not names(side)
+
+
+def factorises(step: Step) -> bool:
+    """Whether a density is equated with a product that has one factor for each of its targets."""
+    left, right = parsed(step.left), parsed(step.right)
+    if step.sign.kind != "=" or not isinstance(left, Density) or right is None:
+        return False
+    if (factors := _densities(right)) is None:
+        return False
+    if not (left.kinds | right.kinds).isdisjoint((terms.Product, terms.Block)):
+        return True
+    ours, theirs = (
+        sorted(str(terms.subject(x)).lower() for d in side for x in terms.flattened(d).args[0].args)
+        for side in ([left], factors)
+    )
+    return ours == theirs
+
+
+def _densities(product: Term) -> list[Term] | None:
+    if isinstance(product, terms.Product):
+        return _densities(product.body)
+    if not isinstance(product, terms.Times):
+        return [product] if isinstance(product, Density) else None
+    parts = [_densities(factor) for factor in product.args]
+    return None if None in parts else [factor for part in parts for factor in part or ()]
+
+
+def _contradicts(made: list[Attempt]) -> bool:
+    """Whether a factorisation is one letter away from what the stated independences give."""
+    for found in (attempt.evidence for attempt in made if attempt.evidence.kind == "failed"):
+        if sum(isinstance(a, terms.Independent) for a in found.assumptions) > 1:
+            edit = mend(found, ("symbol",))
+            return edit is not None and len(_densities(sides(edit.claim)[1]) or ()) > 2
+    return False
+
+
+def _has_form(step: Step, context: Context) -> bool:
+    return any(not (said.expired or said.inline) for said in context.forms(step.left))
+
+
+def _lists_numbers(step: Step) -> bool:
+    """Whether it is part of a chain such as P(A) = P(B) = 0.5."""
+    others = [side for side in (*step.earlier, step.right) if side != step.last]
+    alike = all(kind_of(side) == step.head for side in others)
+    return step.sign.kind == "=" and not step.lone and is_number(step.last) and alike
+
+
+def _has_letter(step: Step) -> bool:
+    """Whether the distribution on the left is the page's p, or is also on the right."""
+    letter = "".join(key(step.left)).partition("(")[0]
+    return letter in ("p", "P") or f"{letter}(" in "".join(key(step.right))
+
+
+def _laws(context: Context) -> list[Said]:
+    stated = [s for s in context.said if s.kind in ("model", "asked")]
+    return [said for said in stated if "~" in key(said.statement) or _is_formula(said)]
+
+
+def _is_formula(said: Said) -> bool:
+    """Whether it gives a density by a formula in its variable."""
+    left, _, right = said.statement.replace("∝", "=").partition(") = ")
+    formula = right and not is_abstract(right) and _targets(left) & names(right)
+    return bool(formula and kind_of(left + ")") == "density")
+
+
+def _given(statement: str) -> frozenset[str]:
+    return names(re.split(r"\\sim|\)\s*[=∝]", statement)[0]) - _targets(statement)
+
+
+def _is_derived_law(step: Step, context: Context) -> bool:
+    """Whether the variable is defined, or has its law already, under other conditions."""
+    if any(not (said.inline or said.expired) for said in context.forms(step.left)):
+        return True
+    laws = _laws(context)
+    lawful = frozenset().union(*[_targets(said.statement) for said in laws])
+    own = [said for said in laws if _targets(said.statement) == _targets(step.left)]
+    given = _given(step.left) & lawful
+    same = any(_given(said.statement) & lawful == given for said in own)
+    return bool(own) and not same and _subscript(step.left) == _subscript(own[-1].left)
+
+
+def _is_settled(step: Step, context: Context, made: list[Attempt]) -> bool:
+    """Whether the model so far already says what the left side is."""
+    laws = _laws(context)
+    lawful = families(frozenset().union(*[_targets(said.statement) for said in laws]))
+    subjects = families(_targets(step.left))
+    if step.head == "moment" and subjects & lawful:
+        return True
+    if subjects and subjects <= lawful and not any(_is_other_case(step.left, s.left) for s in laws):
+        return True
+    failed = [a.evidence for a in made if a.evidence.kind == "failed" and a.evidence.assumptions]
+    for found in failed[-1:]:
+        assert found.claim is not None
+        with suppress(BayestepsError):
+            proof = answer(sides(found.claim)[0], found.assumptions).proof
+            return proof is not None and Density not in proof.end.kinds
+    return False
+
+
+def _is_other_case(left: str, other: str) -> bool:
+    """Whether they are x | z = 0 and x | z = 1, or the laws of x_1 and x_2."""
+    if families(_targets(left)) != families(_targets(other)):
+        return False
+    cased = "=" in key(other.partition("\\sim")[0])
+    return cased or _subscript(left).isdigit() and _subscript(other) not in ("i", _subscript(left))
+
+
+def _subscript(text: str) -> str:
+    return "".join(key(text)).partition("_")[2][:1]
+
+
+def _targets(density: str) -> frozenset[str]:
+    """The symbols left of the bar, without their indices and the values that they are given."""
+    start = re.split(r"\||\\mid|\\vert|;|\\sim|\)\s*[=∝]", density)[0]
+    start = re.sub(r"=[^,)]*|_\{[^{}]*\}|_\\?\w|\^\{\(\w\)\}", "", start)
+    return names(start.partition("(")[2] or start.partition("[")[2] or start)
