@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from bayesteps.api.names import *  # noqa: F403
+    from bayesteps.documents import Finding, Report, Status, check
+
+_OF_DOCUMENTS = ("Finding", "Report", "Status", "check")
 
 
 def __getattr__(name: str) -> Any:
@@ -14,9 +17,11 @@ def __getattr__(name: str) -> Any:
         return __dir__()
     if name.startswith("_") or find_spec(f"{__name__}.{name}") or name not in __dir__():
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    globals()[name] = value = getattr(import_module("bayesteps.api.names"), name)
+    index = "documents" if name in _OF_DOCUMENTS else "api.names"
+    globals()[name] = value = getattr(import_module(f"bayesteps.{index}"), name)
     return value
 
 
 def __dir__() -> list[str]:
-    return [name for name in dir(import_module("bayesteps.api.names")) if name[0] != "_"]
+    names = dir(import_module("bayesteps.api.names"))
+    return [*[name for name in names if name[0] != "_"], *_OF_DOCUMENTS]

@@ -19,7 +19,7 @@ CASES = [json.loads(line) for line in LINES]
 
 def proof_of(claim, assumptions):
     scope = Scope.of(assumptions, claim)
-    return closed_form.prove_by_formulas(*(supposing(claim, scope) or (claim, scope)))
+    return closed_form.prove(*(supposing(claim, scope) or (claim, scope)))
 
 
 def slipped(claim):

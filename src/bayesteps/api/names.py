@@ -1,8 +1,7 @@
-"""Everything that `from bayesteps import …` offers."""
+"""Everything that `from bayesteps import …` offers, but for the checking of documents."""
 
 from bayesteps.api import Model, Result, derive, prove, solve
 from bayesteps.derivation import Derivation
-from bayesteps.documents import Finding, Report, Status, check
 from bayesteps.errors import (
     BayestepsError,
     DocumentError,

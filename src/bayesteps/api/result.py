@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import sympy
 
-from bayesteps.closed_form.data import evaluated, frozen, on_its_range
-from bayesteps.closed_form.estimators.climbing import climbed
-from bayesteps.closed_form.matrices.values import Arrays, in_sympy
 from bayesteps.decision import explained
 from bayesteps.derivation import Derivation
 from bayesteps.errors import TermError
@@ -19,6 +16,9 @@ from bayesteps.kernel import Refusal
 from bayesteps.outcome import Outcome, Verdict
 from bayesteps.semantics.counterexample import Counterexample
 from bayesteps.terms import Term
+
+if TYPE_CHECKING:
+    from bayesteps.closed_form.matrices.values import Arrays
 
 
 class Result(Exportable):
@@ -69,6 +69,9 @@ class Result(Exportable):
     @cached_property
     def value(self) -> sympy.Basic | None:
         """The last line, as a plain SymPy expression if it holds no density. None unless proved."""
+        from bayesteps.closed_form.data import on_its_range
+        from bayesteps.closed_form.matrices.values import in_sympy
+
         if not (proof := self._found.proof):
             return None
         try:
@@ -78,22 +81,30 @@ class Result(Exportable):
 
     def at(self, **data: Any) -> sympy.Basic:
         """The value at numbers for its symbols, with a list or an array for each sequence."""
+        from bayesteps.closed_form.data import evaluated
+
         if arrays := self._arrays(data):
             return arrays.value(self._answer)
         return evaluated(self._answer, self.claim, self._found.assumptions, data)
 
     def numerically(self, **data: Any) -> float | tuple[float, ...]:
         """For an undecided argmax, the point that a local search finds. It is not proved best."""
+        from bayesteps.closed_form.estimators.climbing import climbed
+
         point = climbed(self.claim, self._found.assumptions, data)
         return point if point[1:] else point[0]
 
     def distribution(self, **data: Any) -> Any:
         """A named answer as a `scipy.stats` distribution, with data as `at` takes them."""
+        from bayesteps.closed_form.data import frozen
+
         if arrays := self._arrays(data):
             return arrays.frozen(self._answer)
         return frozen(self._answer, self.claim, self._found.assumptions, data)
 
     def _arrays(self, data: dict[str, Any]) -> Arrays | None:
+        from bayesteps.closed_form.matrices.values import Arrays
+
         scope = self._found.proof.fact.scope if self._found.proof else None
         return Arrays(data, scope, self.claim) if scope and scope.shapes else None
 

@@ -1,8 +1,10 @@
 """The commands and their exit codes. The engine is imported only once a command runs."""
 
+import gc
 import io
 import json
 import os
+import shutil
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -17,18 +19,19 @@ if TYPE_CHECKING:
 
 _WRONG, _BAD_INPUT, _INTERRUPTED = 1, 2, 130
 _EXIT_CODES = {"proved": 0, "refuted": _WRONG, "undecided": 3}
-_COLOURS = {
-    "proved": "bold green",
-    "refuted": "bold red",
-    "undecided": "bold yellow",
-    "heading": "bold",
-    "reason": "cyan",
-    "rule": "dim",
+_STYLES: dict[str, dict[str, Any]] = {
+    "proved": {"fg": "green", "bold": True},
+    "refuted": {"fg": "red", "bold": True},
+    "undecided": {"fg": "yellow", "bold": True},
+    "heading": {"bold": True},
+    "reason": {"fg": "cyan"},
+    "rule": {"dim": True},
 }
 
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
+        gc.set_threshold(50_000)  # terms are many and small, and collecting often costs a sixth
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper) and stream.encoding.lower() != "utf-8":
                 stream.reconfigure(encoding="utf-8")
@@ -140,16 +143,15 @@ def _report(
 
 
 def _show(result: "Exportable", style: dict[str, str]) -> None:
-    from rich.console import Console
-    from rich.text import Text
-
     from bayesteps.export import text
 
-    console = Console()
-    width = console.width if console.is_terminal else 100
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else 100
     runs = text.runs(*result.prepared(**style), width)
-    coloured = Text.assemble(*[(words, _COLOURS.get(role, "")) for words, role in runs])
-    console.print(coloured, soft_wrap=True)
+    styles = {} if os.environ.get("NO_COLOR") else _STYLES
+    parts = [
+        click.style(words, **styles[role]) if role in styles else words for words, role in runs
+    ]
+    click.echo("".join(parts), color=True if os.environ.get("FORCE_COLOR") else None)
 
 
 @main.command()

@@ -1,4 +1,4 @@
 """Posteriors, evidence, moments and estimators of models whose laws are stated."""
 
 from bayesteps.closed_form.consistency import check_model, hypotheses
-from bayesteps.closed_form.planning import correction, prove, prove_by_formulas, solve
+from bayesteps.closed_form.planning import correction, prove, solve

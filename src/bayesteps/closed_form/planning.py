@@ -176,12 +176,6 @@ def correction(claim: Term, scope: Scope) -> Term | None:
 
 
 def prove(claim: Term, scope: Scope) -> Proof | None:
-    """A claim that gives a formula. One between densities may need none, so it is left to last."""
-    abstract = all(Density in side.kinds for side in claim.args[:2]) and Integral not in claim.kinds
-    return None if abstract else prove_by_formulas(claim, scope)
-
-
-def prove_by_formulas(claim: Term, scope: Scope) -> Proof | None:
     """Work out both sides, and compare them by algebra."""
     if not _concerns_a_model(claim, scope):
         return None

@@ -10,7 +10,7 @@ from bayesteps.kernel import quantifiers
 from bayesteps.kernel.supports import excluded, shown, supposing
 from bayesteps.proof import Proof, Undecided
 from bayesteps.semantics.numerical import witness
-from bayesteps.terms import And, Density, Message, Term, Where
+from bayesteps.terms import Density, Message, Term, Where, all_of
 
 MOST_CONDITIONS = 6  # times that a query is tried again under further conditions
 
@@ -32,9 +32,7 @@ def with_provisos(attempt: Callable[..., Proof], scope: Scope, free: Set[Term]) 
         plain = [fact for fact in (*scope.facts, *conditions) if Density not in fact.kinds]
         if not witness(Scope.of(plain)):  # or the answer might be true of nothing
             raise Provided(proof.start, conditions)
-        statement = Where(
-            proof.fact.statement, And(*conditions) if conditions[1:] else conditions[0]
-        )
+        statement = Where(proof.fact.statement, all_of(conditions))
         return replace(proof, fact=quantifiers.generalization(statement, scope, proof.fact))
     raise Undecided(Message("there is a closed form only under many conditions"))
 

@@ -1,7 +1,6 @@
 """A best point by numerical search, where there is no closed form. It proves nothing."""
 
 from bayesteps.assumptions import Scope
-from bayesteps.semantics import numerical
 from bayesteps.terms import Message, Named, Optimum, Term, base_of
 
 
@@ -11,6 +10,8 @@ def with_estimate(reason: Message, query: Term, scope: Scope) -> Message:
     fixed = {base_of(fact.args[0]) for fact in scope.facts if fact.head == "="}
     if optimum is None or not optimum.symbols <= fixed:
         return reason
+    from bayesteps.semantics import numerical
+
     if (point := numerical.maximise(optimum, scope)) is None:
         return reason
     return Message("{0}; a numerical search, which is local and no proof, finds {1}", reason, point)

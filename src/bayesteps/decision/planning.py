@@ -1,16 +1,23 @@
-"""Which planner takes which claim."""
+"""Which planner takes which claim. Closed forms are imported when a claim first needs them."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from bayesteps import closed_form, prover
+from bayesteps import prover
 from bayesteps.assumptions import Scope
-from bayesteps.closed_form import estimators
 from bayesteps.kernel import Refusal, quantifiers, structure
 from bayesteps.proof import Proof, Step, Undecided
 from bayesteps.prover import averages, events, independences, queries, sequences
-from bayesteps.terms import And, Message, Proportional, Term, proportional_readings
+from bayesteps.terms import (
+    And,
+    Density,
+    Integral,
+    Message,
+    Proportional,
+    Term,
+    proportional_readings,
+)
 
 Planner = Callable[[Term, Scope], Proof | None]
 
@@ -19,22 +26,34 @@ def _on_whole_arguments(claim: Term, scope: Scope) -> Proof | None:
     return averages.prove(claim, scope) or prover.prove(claim, scope)
 
 
+def _if_it_gives_a_formula(claim: Term, scope: Scope) -> Proof | None:
+    """A claim between densities may need no formulas, so it is left to last."""
+    abstract = all(Density in side.kinds for side in claim.args[:2]) and Integral not in claim.kinds
+    return None if abstract else _by_formulas(claim, scope)
+
+
+def _by_formulas(claim: Term, scope: Scope) -> Proof | None:
+    from bayesteps import closed_form
+
+    return closed_form.prove(claim, scope)
+
+
+def _as_an_estimate(claim: Term, scope: Scope) -> Proof | None:
+    from bayesteps.closed_form import estimators
+
+    return estimators.prove(claim, scope)
+
+
 # Each returns None at once for a problem that is not of its kind.
 PROVERS: tuple[Planner, ...] = (
-    closed_form.prove,
+    _if_it_gives_a_formula,
     events.prove,
     independences.prove,
     partial(sequences.prove, planner=_on_whole_arguments),
     averages.prove,
     prover.prove,
-    estimators.prove,
-    closed_form.prove_by_formulas,
-)
-SOLVERS: tuple[Planner, ...] = (
-    closed_form.solve,
-    estimators.solve,
-    events.solve,
-    queries.solve,
+    _as_an_estimate,
+    _by_formulas,
 )
 
 
@@ -59,7 +78,11 @@ def _settles(statement: Term, claim: Term) -> bool:
 
 
 def find_answer(query: Term, scope: Scope) -> Proof:
-    return _first(SOLVERS, query, scope, Message("the assumptions do not determine {0}", query))
+    from bayesteps import closed_form
+    from bayesteps.closed_form import estimators
+
+    solvers = (closed_form.solve, estimators.solve, events.solve, queries.solve)
+    return _first(solvers, query, scope, Message("the assumptions do not determine {0}", query))
 
 
 def _first(planners: tuple[Planner, ...], problem: Term, scope: Scope, last: Message) -> Proof:

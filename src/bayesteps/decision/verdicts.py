@@ -1,12 +1,10 @@
 """From a problem to its outcome: a proof, else a counterexample, else the reason."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
-from bayesteps import semantics
 from bayesteps.assumptions import Scope, defined
 from bayesteps.assumptions.extents import claimed_ranges
-from bayesteps.closed_form import correction, estimators, hypotheses
+from bayesteps.assumptions.scope import out_of_scope
 from bayesteps.decision.approximation import with_estimate
 from bayesteps.decision.conditions import shown_conditions
 from bayesteps.decision.consistency import check_consistent
@@ -15,39 +13,51 @@ from bayesteps.errors import ModelError, TermError
 from bayesteps.outcome import Outcome
 from bayesteps.proof import Undecided
 from bayesteps.prover import sequences
-from bayesteps.semantics import numerical
 from bayesteps.semantics.counterexample import Counterexample
 from bayesteps.terms import Optimum, Relation, Statement, Term
-
-REFUTERS: tuple[Callable[[Term, Scope], Counterexample | None], ...] = (
-    semantics.refute,
-    numerical.refute,
-)
 
 
 def decide(claim: Term, statements: tuple[Term, ...]) -> Outcome:
     """The verdict on a claim. `explained` adds what would mend a refuted one."""
     if not isinstance(claim, Statement):
         raise TermError(f"{claim} is not a claim: it has no relation. To find its value, use solve")
+    if reason := out_of_scope(claim, *statements):
+        return Outcome(claim, statements, reason=reason)
     claim = spelled_out(claim)
     scope = Scope.of(statements, claim)
     check_consistent(scope)
-    conditions = shown_conditions(defined(claim), scope) + hypotheses(scope)
+    conditions = shown_conditions(defined(claim), scope) + _hypotheses(scope)
     conditions += claimed_ranges(scope.assumptions)
     outcome = Outcome(claim, statements, conditions=conditions)
     try:
         return replace(outcome, proof=find_proof(claim, scope))
     except Undecided as undecided:
-        found = next(filter(None, (refute(claim, scope) for refute in REFUTERS)), None)
+        found = refute(claim, scope)
         return replace(outcome, counterexample=found, reason=None if found else undecided.reason)
 
 
+def refute(claim: Term, scope: Scope) -> Counterexample | None:
+    from bayesteps.semantics import numerical, tables
+
+    return tables.refute(claim, scope) or numerical.refute(claim, scope)
+
+
+def _hypotheses(scope: Scope) -> tuple[Term, ...]:
+    if not scope.assumptions.laws:
+        return ()
+    from bayesteps.closed_form import hypotheses
+
+    return hypotheses(scope)
+
+
 def answer(query: Term, statements: tuple[Term, ...]) -> Outcome:
+    if reason := out_of_scope(query, *statements):
+        return Outcome(query, statements, reason=reason)
     if isinstance(query, Statement):
         raise TermError(f"{query} is a claim, not a query. To check it, use prove")
     scope = Scope.of(statements, query)
     check_consistent(scope)
-    conditions = shown_conditions(defined(query), scope) + hypotheses(scope)
+    conditions = shown_conditions(defined(query), scope) + _hypotheses(scope)
     try:
         proof = find_answer(query, scope)
     except Undecided as undecided:
@@ -60,12 +70,16 @@ def explained(outcome: Outcome) -> Outcome:
     """A refuted outcome, with the independences that would make the claim true."""
     if not outcome.counterexample or outcome.tabulated:
         return outcome
+    from bayesteps.closed_form import correction, estimators
+
     corrected = estimators.correction if Optimum in outcome.claim.kinds else correction
     right = corrected(outcome.claim, Scope.of(outcome.assumptions, outcome.claim))
     return replace(outcome, needs=needs(outcome.claim, outcome.assumptions), correction=right)
 
 
 def needs(claim: Term, statements: tuple[Term, ...]) -> tuple[Term, ...]:
+    from bayesteps.semantics import tables
+
     def mends(more: tuple[Term, ...]) -> bool:
         try:
             scope = Scope.of(statements + more, claim)
@@ -75,7 +89,7 @@ def needs(claim: Term, statements: tuple[Term, ...]) -> tuple[Term, ...]:
             return False
         # A repair that contradicts a stated number mends nothing.
         numbers = any(isinstance(c, Relation) for c in scope.assumptions.constraints)
-        return not numbers or semantics.witness(scope)
+        return not numbers or tables.witness(scope)
 
     scope = Scope.of(statements, claim)
     return () if scope.assumptions.laws else sequences.needs(claim, scope, mends)

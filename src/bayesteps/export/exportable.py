@@ -1,6 +1,6 @@
-"""Every format, for anything that can give its blocks."""
+"""Every format, for anything that can give its blocks. Each is imported on first use."""
 
-from bayesteps.export import latex, markdown, mathml, text, word
+from bayesteps.export import text
 from bayesteps.export.document import Block, Document, Figure
 from bayesteps.export.options import Options
 
@@ -27,23 +27,31 @@ class Exportable:
 
     def latex(self, document: bool = False, **options: str) -> str:
         """A fragment with labels, or a whole document."""
+        from bayesteps.export import latex
+
         return latex.render(*self.prepared(**options), whole=document)
 
     def mathml(self, **options: str) -> str:
         """One `math` element."""
+        from bayesteps.export import mathml
+
         return mathml.render(*self.prepared(**options))
 
     def html(self, document: bool = True, **options: str) -> str:
         """A self-contained page, or a fragment that carries its own style."""
-        from bayesteps.export import html  # jinja2 is slow to import
+        from bayesteps.export import html
 
         return html.render(*self.prepared(**options), whole=document)
 
     def markdown(self, **options: str) -> str:
+        from bayesteps.export import markdown
+
         return markdown.render(*self.prepared(**options))
 
     def docx(self, **options: str) -> bytes:
         """A Word file with editable equations. It needs pandoc."""
+        from bayesteps.export import markdown, word
+
         return word.from_markdown(markdown.render(*self.prepared(**options), embedded=True))
 
     def __str__(self) -> str:

@@ -8,7 +8,6 @@ from string import Formatter
 
 from bayesteps.export.languages import Translated, catalogue
 from bayesteps.terms import (
-    And,
     Every,
     ForEach,
     Implies,
@@ -19,6 +18,7 @@ from bayesteps.terms import (
     Relation,
     Term,
     Where,
+    all_of,
     conjuncts,
     equal,
 )
@@ -115,9 +115,7 @@ def provisos(conditions: Sequence[Term]) -> Part:
             outright.append(condition)
         elif inner.conclusion not in conditions:
             guarded.setdefault(inner.premise, []).append(inner.conclusion)
-    shared = [
-        Implies(key, And(*parts) if parts[1:] else parts[0]) for key, parts in guarded.items()
-    ]
+    shared = [Implies(key, all_of(parts)) for key, parts in guarded.items()]
     if outright and shared:
         return Message("{0}, and that {1}", series(outright), series(shared))
     return series(outright or shared)

@@ -6,7 +6,6 @@ from typing import Any
 
 from bayesteps.errors import TermError
 from bayesteps.terms import (
-    And,
     Density,
     Law,
     Relation,
@@ -14,6 +13,7 @@ from bayesteps.terms import (
     Takes,
     Term,
     Where,
+    all_of,
     as_term,
     conjuncts,
     equal,
@@ -74,7 +74,7 @@ class Family:
         support = whole + support if self.discrete and whole[0] not in support else support or whole
         conditions = [*support, *self.constraints(*parameters)]
         formula = equal(density, self.density(value, *parameters))
-        return Where(formula, And(*conditions) if len(conditions) > 1 else conditions[0])
+        return Where(formula, all_of(conditions))
 
     def arguments(self, *positional: object, **named: object) -> tuple[Term, ...]:
         """The parameters in the declared order and convention."""

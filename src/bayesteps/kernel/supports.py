@@ -18,7 +18,6 @@ from bayesteps.terms import (
     ONE,
     OPPOSITE,
     ZERO,
-    And,
     Call,
     Density,
     Extreme,
@@ -40,6 +39,7 @@ from bayesteps.terms import (
     Space,
     Term,
     Times,
+    all_of,
     as_term,
     conjuncts,
     equal,
@@ -55,7 +55,7 @@ INTEGERS = Space("integers")
 
 def indicator(conditions: Iterable[Term]) -> Term:
     parts = list(conditions)
-    return Call("indicator", And(*parts) if len(parts) > 1 else parts[0]) if parts else ONE
+    return Call("indicator", all_of(parts)) if parts else ONE
 
 
 def restricted(formula: Term, conditions: Iterable[Term]) -> Term:
@@ -106,9 +106,9 @@ def guarded(term: Term) -> tuple[Term, tuple[Term, ...]]:
             parts = [guarded(factor) for factor in term.args]
             if conditions := tuple(c for _, found in parts for c in found):
                 return times(*[rest for rest, _ in parts if rest != ONE]), conditions
-        case Over(numerator, denominator):
-            rest, conditions = guarded(numerator)
-            return (term.with_args(rest, denominator) if conditions else term), conditions
+        case Over() | Minus():
+            rest, conditions = guarded(term.args[0])
+            return (term.with_args(rest, *term.args[1:]) if conditions else term), conditions
         case Product(index, first, last, body):
             rest, conditions = guarded(body)
             if conditions:

@@ -13,12 +13,14 @@ from bayesteps.networks.order import Plan, plan
 from bayesteps.proof import Proof, Step
 from bayesteps.rules.cases import number
 from bayesteps.rules.events import computed, with_rounding
+from bayesteps.rules.marginals import pushed_inward
 from bayesteps.terms import (
     Density,
     Group,
     Independent,
     Message,
     Over,
+    Takes,
     Term,
     Total,
     equal,
@@ -186,21 +188,20 @@ class Elimination:
 
     def _flat(self, joint: Density) -> Term:
         factors = self._factors(joint)
-        hidden = [
-            item for factor in factors for item in factor.targets if item not in joint.targets
-        ]
-        return totals(tuple(hidden), times(*factors))  # pyright: ignore[reportArgumentType]
+        targets = [item for factor in factors for item in factor.targets if isinstance(item, Takes)]
+        return totals(tuple(t for t in targets if t not in joint.targets), times(*factors))
 
     def _nested(self, joint: Density) -> Term:
-        factors: list[Term] = [*self._factors(joint)]
-        items = {subject(item): item for factor in factors for item in factor.args[0].args}
-        for axis in plan(self.tables, (), self.tables.axes(joint.targets)).axes:
-            item = items[self.tables.variables[axis]]
-            inside = [factor for factor in factors if item.args[1] in factor.symbols]
-            factors = [f for f in factors if f not in inside] + [
-                Total(item, times(*inside), style="sum")
-            ]
-        return times(*factors)
+        factors = self._factors(joint)
+        items = {
+            subject(item): item
+            for factor in factors
+            for item in factor.targets
+            if isinstance(item, Takes)
+        }
+        axes = plan(self.tables, (), self.tables.axes(joint.targets)).axes
+        order = [items[self.tables.variables[axis]] for axis in axes]
+        return pushed_inward(factors, order, self.scope)
 
     def _count(self, term: Term) -> int:
         if isinstance(term, Total):

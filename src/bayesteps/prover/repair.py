@@ -7,7 +7,7 @@ from bayesteps.independence import certificate, pieces
 from bayesteps.kernel.densities import needed_independence
 from bayesteps.proof import end_of
 from bayesteps.prover.joints import Exponents, without_sums
-from bayesteps.rules.factors import densities_in, united, without
+from bayesteps.rules.factors import united, without
 from bayesteps.terms import (
     Binder,
     Density,
@@ -19,6 +19,7 @@ from bayesteps.terms import (
     Relation,
     Takes,
     Term,
+    densities_in,
     subject,
     unfolded,
 )
@@ -53,7 +54,7 @@ def _statement(left: Statements, right: Statements, given: Statements = ()) -> I
 
 
 def _densities(claim: Term) -> list[Density]:
-    return [d for d in dict.fromkeys(densities_in(unfolded(claim))) if d.head == "p"]
+    return [d for d in densities_in(unfolded(claim)) if d.head == "p"]
 
 
 def _guesses(claim: Term, scope: Scope) -> Iterator[list[Independent]]:

@@ -2,10 +2,11 @@
 
 from fractions import Fraction
 
-from bayesteps.errors import LimitError, TermError
+from bayesteps.errors import LimitError
+from bayesteps.reading.opaque import Unmodelled
 from bayesteps.reading.reader import Reader, reads
 from bayesteps.reading.symbols import quantity, symbols, with_dots
-from bayesteps.reading.syntax import Node, is_set, items_of, parts, root, unwrapped
+from bayesteps.reading.syntax import Node, is_set, items_of, label, parts, root, unwrapped
 from bayesteps.terms import (
     EULER,
     FUNCTIONS,
@@ -32,6 +33,7 @@ from bayesteps.terms import (
     Term,
     Times,
     Variable,
+    all_of,
     as_term,
     plus,
     times,
@@ -40,6 +42,7 @@ from bayesteps.terms import (
 MAX_EXPONENT = 100_000
 _DEFINED = {
     "logit": lambda x: Call("log", x / (1 - x)),
+    "sigmoid": lambda x: 1 / (1 + Power(EULER, -x, style="exp")),
     "exp": lambda x: Power(EULER, x, style="exp"),
     "sqrt": lambda x: Power(x, HALF, style="root"),
     "ln": lambda x: Call("log", x, style="ln"),
@@ -101,6 +104,8 @@ def brackets(reader: Reader, node: Node) -> Term:
         iverson = node.kind == "[" and isinstance(found, Statement)
         return Call("indicator", found) if iverson else found
     if node.text.strip(",") or node.kind not in "([":
+        if node.kind == "\\{":
+            raise reader.beyond("sets are modelled only as the range of a symbol", node)
         raise reader.error("these brackets should follow a probability or a function", node)
     return Group(*map(reader.term, node.args))
 
@@ -130,9 +135,11 @@ def _factors(reader: Reader, node: Node) -> list[Node]:
         return [found for factor in node.args for found in _factors(reader, factor)]
     if node.kind == "call" and reader.glossary.role(node) == "product":
         name = node.args[0]
+        if name.is_symbol("f", "g", "h") and name.text in reader.glossary.functions:
+            raise reader.beyond(f"{name.text} stands both with its argument and without", node)
         if name.kind == "symbol" and name.text != "pi" and name.text not in reader.glossary.plain:
             if name.text == "delta":
-                raise reader.error("a delta function cannot be read", node)
+                raise reader.beyond("a delta function cannot be read", node)
             reader.note("{0} is read as a factor, and not as a function", Variable(name.text))
         return list(node.args)
     if node.kind in ("^", "!") and node.args[0].kind in ("call", "^", "!"):
@@ -151,6 +158,9 @@ def multiplication(reader: Reader, node: Node) -> Term:
         return list(term.args) if factor.kind == "∏" and isinstance(term, Times) else [term]
 
     nodes = tuple(_factors(reader, node))
+    words = [one for one in map(unwrapped, nodes) if one.kind == "word"]
+    if not node.text and 0 < len(words) < len(nodes):
+        raise reader.beyond(f'"{words[0].text}" may be a remark, and not a factor', words[0])
     factors = with_dots(reader, nodes, read, series)
     style = node.text if len(nodes) == len(node.args) else ""
     return Times(*factors, style=style) if len(factors) > 1 else factors[0]
@@ -161,7 +171,7 @@ def factorial(reader: Reader, node: Node) -> Term:
     if len(_factors(reader, node)) > 1:
         return multiplication(reader, node)
     if node.args[0].kind == "!":
-        raise reader.error("a double factorial cannot be read", node)
+        raise reader.beyond("a double factorial cannot be read", node)
     return Call("factorial", reader.term(node.args[0]))
 
 
@@ -174,7 +184,7 @@ def power(reader: Reader, node: Node) -> Term:
         return multiplication(reader, node)
     mean = below.kind == "call" and glossary.role(below) == "E" and below.args[1].kind == "("
     if mean and below.args[1].args[0].kind == "+":
-        raise reader.error("is the power inside the expectation? Use square brackets", above)
+        raise reader.beyond("a power may be inside or outside E; use square brackets", above)
     if _is_transpose(reader, below, above):
         if not glossary.arrays:
             reader.note("no shape is declared, so {0} is a number", reader.term(below))
@@ -202,6 +212,8 @@ def _is_transpose(reader: Reader, below: Node, above: Node) -> bool:
         return False
     # Without arrays, or on a number where T is a length, it is a power.
     arrays = reader.glossary.arrays
+    if any(node.kind == "symbol" and node.text.endswith(("bold", "vec")) for node in below.walk()):
+        return True
     length = any(limits[1].mentions("T") for limits in reader.glossary.ranges.values())
     return bool(arrays) and (not length or any(map(below.mentions, arrays)))
 
@@ -213,7 +225,7 @@ def reach(reader: Reader, node: Node) -> Term:
     term = reader.term(inner)
     if node.text == "/" and isinstance(term, Times):
         if inner.kind == "call" and reader.text[inner.args[1].at - 1].isspace():
-            raise reader.error("is this above or below the line? Use \\frac", inner.args[1])
+            raise reader.beyond("a bracket after / may be above or below the line", inner.args[1])
         reader.note("all of {0} is read as the denominator", term)
     elif node.text in "∑∏":
         reader.note("{0} is read as ending there", term)
@@ -227,9 +239,11 @@ def function(reader: Reader, node: Node) -> Term:
     name, inside = node.text, node.args[0]
     if name in ("max", "min"):
         return _extreme(reader, node)
+    if name not in _DEFINED and name not in FUNCTIONS:
+        raise reader.beyond(f"{name} is not a known function", node)
     argument = reader.term(inside)
     if isinstance(argument, Group):
-        raise reader.error(f"{name} takes one argument", inside)
+        raise reader.beyond(f"{name} takes one argument", inside)
     term = _DEFINED[name](argument) if name in _DEFINED else Call(name, argument)
     if len(node.args) == 1:
         return term
@@ -237,7 +251,10 @@ def function(reader: Reader, node: Node) -> Term:
     if name == "sqrt":
         return Power(argument, Over(ONE, other, style="slash"))
     if name != "log":
-        raise reader.error(f"{name} takes no subscript", node.args[1])
+        raise reader.beyond(f"{name} takes no subscript", node.args[1])
+    calls = [one for one in reader.glossary.nodes if one.kind == "call"]
+    if other != EULER and any(reader.glossary.role(call) in ("H", "I", "KL") for call in calls):
+        raise reader.beyond("information is modelled only with natural logarithms", node)
     return term if other == EULER else Over(term, Call("log", other))
 
 
@@ -248,13 +265,16 @@ def _extreme(reader: Reader, node: Node) -> Term:
 
     terms = with_dots(reader, node.args[0].args, lambda item: [reader.term(item)], series)
     if node.args[0].text.strip(",") or len(node.args[0].args) < 2:
-        raise reader.error(f"{node.text} takes a list, or a variable below it", node)
+        raise reader.beyond(f"{node.text} takes a list, or a variable below it", node)
     return Call(node.text, *terms) if len(terms) > 1 else terms[0]
 
 
 @reads("binomial")
 def binomial(reader: Reader, node: Node) -> Term:
-    return Call("binomial", *map(reader.term, node.args))
+    term = Call("binomial", *map(reader.term, node.args))
+    if node.text:
+        reader.note("a column in brackets is read as {0}", term)
+    return term
 
 
 @reads("|", "‖")
@@ -268,7 +288,7 @@ def cases(reader: Reader, node: Node) -> Term:
     terms: list[Term] = []
     earlier: list[Term] = []
     for value, condition in zip(node.args[::2], node.args[1::2], strict=True):
-        holds = [] if is_otherwise(condition) else [Call("indicator", reader.statement(condition))]
+        holds = [] if is_otherwise(condition) else [_indicator(reader, condition)]
         if (term := reader.term(value)) != ZERO:
             terms.append(times(term, *earlier, *holds))
         earlier.append(1 - times(*holds))
@@ -276,12 +296,8 @@ def cases(reader: Reader, node: Node) -> Term:
 
 
 def is_otherwise(node: Node) -> bool:
-    return node.kind == "word" and node.text.rstrip(".") in (
-        "otherwise",
-        "else",
-        "elsewhere",
-        "o.w",
-    )
+    words = ("otherwise", "else", "elsewhere", "o.w", "その他", "それ以外")
+    return (label(node) or "").lower().rstrip(".") in words
 
 
 @reads("matrix")
@@ -289,12 +305,12 @@ def matrix(reader: Reader, node: Node) -> Term:
     return Matrix(*[Group(*map(reader.term, row.args)) for row in node.args])
 
 
-@reads("gamma()", "digamma()", "Phi()", "beta()", "multigamma()", "besseli()")
+@reads("gamma()", "digamma()", "Phi()", "beta()", "multigamma()", "besseli()", "binomial()")
 def special(reader: Reader, node: Node) -> Term:
     (head, inside), name = node.args, reader.glossary.role(node)
     arguments = [*head.args[1:], *inside.args]
     if len(arguments) != FUNCTIONS[name] or inside.text.strip(","):
-        raise reader.error(f"this function takes {FUNCTIONS[name]} arguments", node)
+        raise reader.beyond(f"this function takes {FUNCTIONS[name]} arguments", node)
     return Call(name, *map(reader.term, arguments))
 
 
@@ -302,7 +318,7 @@ def special(reader: Reader, node: Node) -> Term:
 def bare_name(reader: Reader, node: Node) -> Term:
     if node.text == "B":
         return Variable("B")
-    raise reader.error("brackets should follow this", node)
+    raise reader.beyond("brackets should follow this", node)
 
 
 @reads("indicator()", "indicator_")
@@ -310,9 +326,15 @@ def indicator(reader: Reader, node: Node) -> Term:
     inside = unwrapped(node.args[1])
     if node.kind == "call" and node.args[0].kind == "_":  # 1_{[a, b]}(x)
         inside = Node("relation", "∈", (inside, node.args[0].args[1]), node.at)
-    elif len(items := items_of(inside)) > 1:
-        inside = Node("∩", "", items, node.at)
-    return Call("indicator", reader.statement(inside))
+    return _indicator(reader, inside)
+
+
+def _indicator(reader: Reader, condition: Node) -> Term:
+    parts = condition.args if condition.kind == "∩" else items_of(condition)
+    if any(part.kind != "relation" or any(map(is_set, part.args)) for part in parts):
+        raise reader.beyond("only a condition such as x > 0 is modelled here", condition)
+    found = [reader.statement(part) for part in parts]
+    return Call("indicator", all_of(found))
 
 
 @reads("function()")
@@ -320,12 +342,12 @@ def application(reader: Reader, node: Node) -> Term:
     head, inside = node.args
     runs = [arguments(reader, items) for _, items in parts(inside, "|;")]
     if len(runs) > 2 or inside.text.strip(",|;"):
-        raise reader.error("a function takes its arguments with at most one bar", inside)
+        raise reader.beyond("a function takes its arguments with at most one bar", inside)
     style = "semicolon" if ";" in inside.text else ""
     term = Apply(symbols(reader, head)[0], Group(*runs[0]), Group(*sum(runs[1:], [])), style=style)
     if root(head).text not in {key.rstrip("_") for key in reader.glossary.defined_functions}:
         if root(head).kind == "word":
-            raise reader.error(
+            raise reader.beyond(
                 f"{root(head).text} is not a known function; define it with :=", head
             )
         reader.note("{0} is read as an arbitrary function", term.function)
@@ -346,9 +368,9 @@ def as_block(index: Variable, first: Term, last: Term, body: Term) -> Term:
         return Block(body.base, first, last, style="dots")
     if isinstance(body, Takes):
         return body.with_args(*[as_block(index, first, last, arg) for arg in body.args])
-    raise TermError("dots in a list should stand between members of one sequence")
+    raise Unmodelled("dots in a list should stand between members of one sequence", "", 0)
 
 
 @reads("power()")
 def powered_function(reader: Reader, node: Node) -> Term:
-    raise reader.error("write the power after the brackets, or give the inverse a name", node)
+    raise reader.beyond("write the power after the brackets, or give the inverse a name", node)

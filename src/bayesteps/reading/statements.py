@@ -1,8 +1,10 @@
 """Relations, independences, model statements, definitions, and the ranges that trail them."""
 
+from bayesteps.families import FAMILIES
 from bayesteps.reading.arithmetic import constant, is_otherwise
 from bayesteps.reading.binders import bound_takes
 from bayesteps.reading.densities import density_of, event, items, stated_law
+from bayesteps.reading.glossary import family
 from bayesteps.reading.reader import Reader, reads
 from bayesteps.reading.symbols import random_variable, symbols
 from bayesteps.reading.syntax import (
@@ -45,6 +47,7 @@ from bayesteps.terms import (
     Term,
     Variable,
     Where,
+    all_of,
     base_of,
     conjuncts,
     fresh,
@@ -52,13 +55,11 @@ from bayesteps.terms import (
 )
 
 
-def _all(statements: list[Term], style: str = "") -> Term:
-    return And(*statements, style=style) if len(statements) > 1 else statements[0]
-
-
 @reads("relation")
 def relation(reader: Reader, node: Node) -> Term:
     first, last = node.args[0], node.args[-1]
+    if "→" in node.text or "←" in node.text:
+        raise reader.beyond("arrows are modelled only in a graph that is assumed", node)
     if node.text in ("∈", "∉"):
         inside = _membership(reader, reader.term(first), last)
         return inside if node.text == "∈" else Not(inside, style="neg")
@@ -72,6 +73,7 @@ def relation(reader: Reader, node: Node) -> Term:
             )
     law = last.kind == "call" and reader.glossary.role(last) == "law"
     bare = law and node.text == "=" and not last.args[1].text.strip(",")
+    bare = bare and len(last.args[1].args) <= len(FAMILIES[family(last.args[0]) or ""].parameters)
     if bare and isinstance(left := reader.term(first), Density):
         return Distributed(left, stated_law(reader, last))
     if reader.assumed and node.text == "=" and last.kind == "word" and first.kind != "call":
@@ -81,7 +83,7 @@ def relation(reader: Reader, node: Node) -> Term:
     for at, sign in enumerate(node.text):
         left, right, written = sides[at], sides[at + 1], node.args[at + 1]
         if sign in "∈∉⊂⊃":
-            raise reader.error(f"{sign} cannot be part of a chain", written)
+            raise reader.beyond(f"{sign} cannot be part of a chain", written)
         if sign == "∝":
             named = items_of(written.args[0]) if written.kind == "varying" else ()
             values = [value for item in named for value in symbols(reader, item)]
@@ -91,7 +93,7 @@ def relation(reader: Reader, node: Node) -> Term:
             _require_probability(reader, left, right, written)
             _require_probability(reader, right, left, node.args[at])
         links.append(Relation("=" if sign == "≡" else sign, left, right))
-    return _all(links, "chain")
+    return all_of(links, "chain")
 
 
 def _require_probability(reader: Reader, density: Term, number: Term, node: Node) -> None:
@@ -108,7 +110,7 @@ def _membership(reader: Reader, term: Term, domain: Node) -> Term:
         return _in_space(reader, term, domain)
     if domain.kind == "\\{" and any(item.kind == "…" for item in domain.args):
         if (limits := consecutive(domain)) is None:
-            raise reader.error("dots are read only in steps of one, as in 1, \\dots, n", domain)
+            raise reader.beyond("dots are read only in steps of one, as in 1, \\dots, n", domain)
         first, last = map(reader.term, limits)
         if (first, last) == (ZERO, INFINITY):
             return Relation("∈", term, Space("naturals"))
@@ -121,7 +123,7 @@ def _membership(reader: Reader, term: Term, domain: Node) -> Term:
         low, high = ("<" if end in "()" else "≤" for end in ends)
         first, last = map(reader.term, domain.args)
         return _between(first, low, term, high, last)
-    raise reader.error("a set is read as \\mathbb{R}^{n}, an interval or a list in braces", domain)
+    raise reader.beyond("a set is read as \\mathbb{R}^{n}, an interval or a list in braces", domain)
 
 
 def _between(first: Term, low: str, term: Term, high: str, last: Term) -> Term:
@@ -131,7 +133,7 @@ def _between(first: Term, low: str, term: Term, high: str, last: Term) -> Term:
             whole if first == Minus(INFINITY) else Relation({"<": ">"}.get(low, "≥"), term, first)
         )
     below = [] if first == Minus(INFINITY) else [Relation(low, first, term)]
-    return _all([*below, Relation(high, term, last)], "chain")
+    return all_of([*below, Relation(high, term, last)], "chain")
 
 
 def _in_space(reader: Reader, term: Term, domain: Node) -> Term:
@@ -147,7 +149,7 @@ def _in_space(reader: Reader, term: Term, domain: Node) -> Term:
         reader.note("{0} is read as positive", term)
         return And(Relation("∈", term, Space(name)), Relation(">", term, ZERO))
     if domain.kind != "^" or domain.args[0].kind != "name":
-        raise reader.error("write a shape as \\mathbb{R}^{m \\times n}", domain)
+        raise reader.beyond("write a shape as \\mathbb{R}^{m \\times n}", domain)
     sizes = script.args if script.text == "times" else (script,)
     return Relation("∈", term, Space(name, *map(reader.term, sizes)))
 
@@ -155,7 +157,7 @@ def _in_space(reader: Reader, term: Term, domain: Node) -> Term:
 def _inclusion(reader: Reader, node: Node) -> Term:
     """A ⊂ B and A ∩ B = ∅ say, for probabilities, that some event has none."""
     if not reader.assumed:
-        raise reader.error("a relation between events can be assumed, but not claimed", node)
+        raise reader.beyond("a relation between events can be assumed, but not claimed", node)
     left, right = (event(reader, side) for side in node.args)
     pairs = {"⊂": [(left, right)], "⊃": [(right, left)], "=": [(left, right), (right, left)]}
     found: list[Term] = []
@@ -166,7 +168,7 @@ def _inclusion(reader: Reader, node: Node) -> Term:
             found.append(Relation("=", Density("p", group, Group(), style="P"), ZERO))
     if not found:
         raise reader.error("this says nothing of any event", node)
-    return _all(found)
+    return all_of(found)
 
 
 @reads("⊥")
@@ -176,6 +178,11 @@ def independence(reader: Reader, node: Node) -> Term:
     if events := tuple(item for item in bare[2] if isinstance(base_of(item), Event)):
         reader.note("{0} is read as an event, so nothing is said given its complement", events)
     return Independent(node.text, *[Group(*side) for side in bare])
+
+
+@reads("denial")
+def denial(reader: Reader, node: Node) -> Term:
+    return Not(reader.read(node.args[0]), style="neg")
 
 
 @reads("~")
@@ -190,12 +197,12 @@ def distributed(reader: Reader, node: Node) -> Term:
     density = density_of(reader, listing)
     require_distinct(density.arguments)
     if not all(isinstance(item, Takes) and not item.style for item in density.targets):
-        raise reader.error("a variable should stand before \\sim", listing)
+        raise reader.beyond("a variable should stand before \\sim", listing)
     if joint:
         return Distributed(density, law)
     if len(density.targets) > 1:
         reader.note("{0} are read as independent, each with that law", density.targets)
-    return _all([_each(density, item, law) for item in density.targets])
+    return all_of([_each(density, item, law) for item in density.targets])
 
 
 def _each(density: Density, item: Term, law: Term) -> Term:
@@ -216,7 +223,7 @@ def definition(reader: Reader, node: Node) -> Term:
     if isinstance(label, Density):
         return Relation("=", label, reader.term(written))
     if not isinstance(label, Variable | Member | Apply):
-        raise reader.error("a symbol or a function should stand before :=", name)
+        raise reader.beyond("a symbol or a function should stand before :=", name)
     return Definition(label, reader.term(written))
 
 
@@ -247,8 +254,8 @@ def clauses(reader: Reader, node: Node) -> Term:
             found = reader.statement(clause)
             (conditions if _restricts(reader, found, statement) else others).append(found)
     if conditions:
-        statement = Where(statement, _all(conditions))
-    statement = _all([statement, *others])
+        statement = Where(statement, all_of(conditions))
+    statement = all_of([statement, *others])
     for clause in rest:
         if clause.kind == "∀":
             values = [value for item in clause.args for value in symbols(reader, item)]

@@ -1,6 +1,6 @@
 """Writing events and numbers as a book does: complements, overlaps, fractions and decimals."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import combinations
 
@@ -9,7 +9,6 @@ from bayesteps.terms import (
     OPPOSITE,
     ZERO,
     And,
-    Density,
     Minus,
     Named,
     Not,
@@ -62,10 +61,6 @@ def parts(events: Iterable[Term], style: str = "") -> Items:
     return tuple(dict.fromkeys(part for event in events for part in of(event)))
 
 
-def meet(events: Sequence[Term]) -> Term:
-    return And(*events) if len(events) > 1 else events[0]
-
-
 def overlaps(union: Term, style: str = "") -> Iterator[tuple[int, Items]]:
     """The terms of inclusion–exclusion: a sign, and the events that meet."""
     for size in range(1, len(union.args) + 1):
@@ -79,11 +74,6 @@ def signed_sum(terms: Iterable[tuple[int | Fraction, Term]]) -> Term:
         return term if weight > 0 else Minus(term)
 
     return plus(*[signed(weight, term) for weight, term in terms if weight and term != ZERO])
-
-
-def densities_in(*terms: Term) -> tuple[Density, ...]:
-    found = (node for t in terms if Density in t.kinds for node in t.walk())
-    return tuple(dict.fromkeys(node for node in found if isinstance(node, Density)))
 
 
 def number(value: Fraction, like: Iterable[Term]) -> Term:

@@ -11,7 +11,7 @@ from bayesteps.independence import certificate
 from bayesteps.kernel import densities
 from bayesteps.kernel.densities import needed_independence
 from bayesteps.proof import Step, backwards, folded, scope_at, within
-from bayesteps.rules.factors import Factor, Factors, chosen, densities_in, listed, united, without
+from bayesteps.rules.factors import Factor, Factors, chosen, listed, united, without
 from bayesteps.rules.rule import Move, Place, Rule, contraction, places, restated
 from bayesteps.rules.shape import shape
 from bayesteps.terms import (
@@ -22,6 +22,7 @@ from bayesteps.terms import (
     Times,
     Variable,
     base_of,
+    densities_in,
     equal,
     flattened,
     subject,
@@ -187,7 +188,7 @@ def _namesakes(density: Density, goal: Term | None) -> Iterable[Density]:
     targets, given = set(density.targets), set(density.given)
     return [
         density.of(density.targets, other.given)
-        for other in dict.fromkeys(densities_in(goal) if goal is not None else ())
+        for other in (densities_in(goal) if goal is not None else ())
         if (other.head, set(other.targets)) == (density.head, targets) and set(other.given) != given
     ]
 

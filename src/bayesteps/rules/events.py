@@ -15,8 +15,6 @@ from bayesteps.kernel.rows import rational
 from bayesteps.proof import Step, folded
 from bayesteps.rules.cases import (
     complement_style,
-    densities_in,
-    meet,
     negated,
     number,
     overlaps,
@@ -28,7 +26,21 @@ from bayesteps.rules.rewriting import everywhere
 from bayesteps.rules.rule import Move, Place, Rule, restated
 from bayesteps.rules.shape import shape
 from bayesteps.rules.stated import stated_values
-from bayesteps.terms import ONE, Density, Message, Minus, Not, Or, Over, Plus, Term, equal, plus
+from bayesteps.terms import (
+    ONE,
+    Density,
+    Message,
+    Minus,
+    Not,
+    Or,
+    Over,
+    Plus,
+    Term,
+    all_of,
+    densities_in,
+    equal,
+    plus,
+)
 
 LONGEST_UNION = 6
 
@@ -81,10 +93,10 @@ class Complement(_Additive):
     name, reason = "complement", Message("complement rule")
 
     def _opposites(self, density: Term, place: Place) -> list[Term]:
-        if not (isinstance(density, Density) and is_event(meet(density.targets), place.outer)):
+        if not (isinstance(density, Density) and is_event(all_of(density.targets), place.outer)):
             return []
         style = complement_style(place.whole)
-        whole = negated(meet(density.targets), style)
+        whole = negated(all_of(density.targets), style)
         events = [parts([whole], style), (whole,)]
         if len(density.targets) > 1:
             events.insert(0, (Or(*[negated(event, style) for event in density.targets]),))

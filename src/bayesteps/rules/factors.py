@@ -13,6 +13,7 @@ from bayesteps.terms import (
     Term,
     Times,
     as_term,
+    densities_in,
     fraction,
     fraction_parts,
     subject,
@@ -96,14 +97,6 @@ def in_order_of(goal: Term | None, items: tuple[Term, ...]) -> tuple[Term, ...]:
         if set(items) <= set(density.targets):
             return tuple(item for item in density.targets if item in items)
     return items
-
-
-def densities_in(term: Term) -> Iterator[Density]:
-    if isinstance(term, Density):
-        yield term
-    elif Density in term.kinds:
-        for arg in term.args:
-            yield from densities_in(arg)
 
 
 def listed(option: object) -> tuple[Term, ...]:

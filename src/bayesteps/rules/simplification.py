@@ -34,6 +34,7 @@ from bayesteps.terms import (
     Times,
     Total,
     Variance,
+    abbreviations_in,
     equal,
     flattened,
     fraction,
@@ -216,8 +217,8 @@ class Unfold(Rule):
     name, reason = "unfold", Message("by definition")
 
     def between(self, before: Term, after: Term, place: Place) -> Move:
-        changed = set(_abbreviations(before)) ^ set(_abbreviations(after))
-        found = [a for side in (before, after) for a in _abbreviations(side) if a in changed]
+        changed = set(abbreviations_in(before)) ^ set(abbreviations_in(after))
+        found = [a for side in (before, after) for a in abbreviations_in(side) if a in changed]
         reason = definition_of(found)
         statement = equal(before, after)
         return Move(
@@ -240,13 +241,6 @@ class Unfold(Rule):
 
     def shortening(self, place: Place) -> Iterator[Move]:
         return iter(()) if place.path else self.forward(place)
-
-
-def _abbreviations(term: Term) -> Iterator[Abbreviation]:
-    if isinstance(term, Abbreviation):
-        yield term
-    for arg in () if isinstance(term, Named) else term.args:
-        yield from _abbreviations(arg)
 
 
 cancel, logarithms, linearity, unfold = Cancel(), Logarithms(), Linearity(), Unfold()

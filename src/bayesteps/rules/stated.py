@@ -10,7 +10,6 @@ from bayesteps.kernel.algebra import algebra
 from bayesteps.kernel.atoms import MOST_VALUES
 from bayesteps.kernel.finite import stated_case
 from bayesteps.kernel.rows import rational
-from bayesteps.rules.cases import densities_in
 from bayesteps.terms import (
     ONE,
     ZERO,
@@ -29,6 +28,7 @@ from bayesteps.terms import (
     Times,
     Where,
     as_term,
+    densities_in,
     equal,
     substitute,
 )

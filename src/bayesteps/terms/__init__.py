@@ -11,6 +11,7 @@ from bayesteps.terms.abbreviations import (
     Information,
     Named,
     Variance,
+    abbreviations_in,
     unfolded,
 )
 from bayesteps.terms.binders import (
@@ -36,6 +37,7 @@ from bayesteps.terms.probability import (
     State,
     Takes,
     at_value,
+    densities_in,
     own_value,
     require_distinct,
     subject,
@@ -96,6 +98,7 @@ from bayesteps.terms.term import (
     Term,
     Times,
     Variable,
+    all_of,
     as_term,
     conjuncts,
     equal,

@@ -1,5 +1,6 @@
 """Terms that stand for longer ones. Each carries its meaning, so unfolding needs no context."""
 
+from collections.abc import Iterator
 from typing import cast
 
 from bayesteps.terms.binders import Binder, totals
@@ -16,7 +17,7 @@ class Abbreviation(Term):
 class Apply(Term):
     """`Apply(function, Group(arguments…), Group(given…))`: f(x), α_t(x_t), L(θ | x).
 
-    By itself it is an arbitrary function. Styles: "" (a bar), "semicolon".
+    By itself it is an arbitrary function. Styles: "" (a bar), "semicolon", "indices" for a_{i,j}.
     """
 
     function = argument(0)
@@ -113,3 +114,11 @@ def unfolded(term: Term, kind: type[Abbreviation] = Abbreviation) -> Term:
     if isinstance(term, kind):
         return unfolded(term.meaning, kind)
     return term.map(lambda arg: unfolded(arg, kind))
+
+
+def abbreviations_in(term: Term) -> Iterator[Abbreviation]:
+    """Those that a reader sees, which leaves out any inside a definition."""
+    if isinstance(term, Abbreviation):
+        yield term
+    for arg in () if isinstance(term, Named) else term.args:
+        yield from abbreviations_in(arg)

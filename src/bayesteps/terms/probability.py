@@ -121,3 +121,9 @@ def require_distinct(arguments: Iterable[Term]) -> None:
             if item in seen:
                 raise TermError(f"{item} appears twice in one density")
             seen.add(item)
+
+
+def densities_in(*terms: Term) -> tuple[Density, ...]:
+    """Each density once, in reading order."""
+    found = (node for term in terms if Density in term.kinds for node in term.walk())
+    return tuple(dict.fromkeys(node for node in found if isinstance(node, Density)))

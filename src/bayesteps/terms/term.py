@@ -10,7 +10,7 @@ Nothing is ever reordered or evaluated.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self, cast
@@ -434,6 +434,11 @@ def plus(*terms: object) -> Term:
 def times(*factors: object) -> Term:
     """A flat product of any number of factors."""
     return _join(Times, ONE, factors)
+
+
+def all_of(statements: Sequence[Term], style: str = "") -> Term:
+    """The conjunction of one or more statements or events."""
+    return And(*statements, style=style) if len(statements) > 1 else statements[0]
 
 
 def conjuncts(statement: Term) -> tuple[Term, ...]:

@@ -2,8 +2,8 @@ import pytest
 from flint import fmpq
 
 from bayesteps.reading import parse
-from bayesteps.semantics import FiniteEvaluator, Site, World
 from bayesteps.semantics.arithmetic import Undefined, Unsure
+from bayesteps.semantics.tables import FiniteEvaluator, Site, World
 
 BITS, THREE = (fmpq(0), fmpq(1)), (fmpq(0), fmpq(1), fmpq(2))
 # y = 2 never happens.

@@ -4,7 +4,7 @@ import pytest
 
 from bayesteps.assumptions import Scope
 from bayesteps.reading import read_problem
-from bayesteps.semantics import refute, witness
+from bayesteps.semantics.tables import refute, witness
 
 HMM = r"p(x_{0:T}, z_{1:T}) = p(x_0) \prod_{t=1}^{T} p(x_t \mid x_{t-1}) p(z_t \mid x_t)"
 MARKOV = r"x_t \perp x_{1:t-2} \mid x_{t-1}"

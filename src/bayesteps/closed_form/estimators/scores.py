@@ -15,7 +15,6 @@ from bayesteps.kernel.supports import INFINITE, supposing
 from bayesteps.proof import Proof, Step, Undecided, chained
 from bayesteps.terms import (
     ONE,
-    And,
     Density,
     Derivative,
     Group,
@@ -28,6 +27,7 @@ from bayesteps.terms import (
     Term,
     Variable,
     Where,
+    all_of,
     equal,
     fresh,
     substitute,
@@ -100,7 +100,7 @@ def citing(step: Step, scope: Scope) -> Step:
     lemmas = []
     for lemma in step.lemmas:
         if supposed := [fact for fact in lemma.fact.scope.facts if fact not in scope.facts]:
-            statement = Where(lemma.fact.statement, And(*supposed) if supposed[1:] else supposed[0])
+            statement = Where(lemma.fact.statement, all_of(supposed))
             lemma = replace(lemma, fact=quantifiers.generalization(statement, scope, lemma.fact))
         lemmas.append(lemma)
     facts = [step.fact, *[lemma.fact for lemma in lemmas]]

@@ -1,6 +1,5 @@
 """Sums, divergences and entropies, all seen as expectations."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from bayesteps.assumptions import Scope, free_of
@@ -14,7 +13,6 @@ from bayesteps.rules.rule import places
 from bayesteps.rules.shape import summed
 from bayesteps.rules.simplification import definition_of
 from bayesteps.terms import (
-    Average,
     Call,
     Covariance,
     Density,
@@ -29,6 +27,7 @@ from bayesteps.terms import (
     Term,
     Total,
     Variance,
+    abbreviations_in,
     equal,
     flattened,
     unfolded,
@@ -76,7 +75,7 @@ def in_means(term: Term) -> Term:
 
 def definitions(term: Term, scope: Scope, moments: bool = False) -> list[Step]:
     """The line that writes a term in expectations; with `moments`, Var x as E[x²] - E[x]²."""
-    reason = definition_of(n for n in _notions(term) if not isinstance(n, Expectation))
+    reason = definition_of(n for n in abbreviations_in(term) if not isinstance(n, Expectation))
     if not (moments and term.kinds & {Variance, Covariance}):
         return line_to(term, in_means(term), "unfold", reason, scope)
     steps = line_to(term, flattened(unfolded(term, Named)), "unfold", reason, scope)
@@ -92,13 +91,6 @@ def definitions(term: Term, scope: Scope, moments: bool = False) -> list[Step]:
         steps.append(within(spread.whole, spread.path, Step(fact, "moments", reason), scope))
     steps += definitions(end_of(term, steps), scope)
     return [Step(chained(steps, scope).fact, "moments", Message("in terms of moments"))]
-
-
-def _notions(term: Term) -> Iterator[Term]:
-    if isinstance(term, Named | Average):
-        yield term
-    for arg in () if isinstance(term, Named) else term.args:
-        yield from _notions(arg)
 
 
 def line_to(before: Term, after: Term, rule: str, reason: Message, scope: Scope) -> list[Step]:

@@ -16,7 +16,6 @@ from bayesteps.kernel.rows import rational
 from bayesteps.proof import Proof, Step, Undecided, backwards, chained, end_of
 from bayesteps.prover.events.problem import Problem
 from bayesteps.prover.events.sums import all_values, written_out
-from bayesteps.rules.cases import densities_in
 from bayesteps.rules.events import computed, worked_out
 from bayesteps.rules.stated import about_events, stated_values, states_numbers
 from bayesteps.terms import (
@@ -34,6 +33,7 @@ from bayesteps.terms import (
     Takes,
     Term,
     Total,
+    densities_in,
     equal,
     own_value,
     subject,

@@ -11,9 +11,8 @@ from bayesteps.kernel import Refusal
 from bayesteps.kernel.atoms import is_event
 from bayesteps.prover.events.bounds import Bounds
 from bayesteps.prover.events.knowledge import Knowledge, Premise
-from bayesteps.rules.cases import densities_in
 from bayesteps.rules.stated import relations, states_numbers
-from bayesteps.terms import ONE, ZERO, Density, Term
+from bayesteps.terms import ONE, ZERO, Density, Term, densities_in
 
 
 def check_consistent(scope: Scope) -> None:

@@ -13,11 +13,22 @@ from bayesteps.prover.events.bounds import Bounds, cited
 from bayesteps.prover.events.knowledge import Knowledge
 from bayesteps.prover.events.moves import Goal, Move, Moves
 from bayesteps.prover.events.routes import Routes
-from bayesteps.rules.cases import densities_in, meet, signed_sum
+from bayesteps.rules.cases import signed_sum
 from bayesteps.rules.events import worked_out
 from bayesteps.rules.rewriting import everywhere, merged, sites
 from bayesteps.rules.rule import restated
-from bayesteps.terms import ZERO, Density, Message, Or, Over, Term, equal, times
+from bayesteps.terms import (
+    ZERO,
+    Density,
+    Message,
+    Or,
+    Over,
+    Term,
+    all_of,
+    densities_in,
+    equal,
+    times,
+)
 
 MOST_LINES = 4  # of rules; what lies deeper is worked out in side results
 MOST_FACTORS = 24  # in a line
@@ -198,7 +209,7 @@ class Expansion:
             fact = self.knowledge.added(statement, scope)
             union = rule == "complement" and Or in density.kinds and Or not in statement.right.kinds
             return Step(fact, rule, Message("De Morgan's law") if union else REASONS[rule])
-        reason = Message("split into the cases {0}", tuple(map(meet, move.cases)))
+        reason = Message("split into the cases {0}", tuple(map(all_of, move.cases)))
         if rule == "splitting":
             return Step(self.knowledge.added(statement, scope), rule, reason)
         joints = [self.knowledge.density(goal.targets + case, goal.given) for case in move.cases]

@@ -16,7 +16,7 @@ from bayesteps.kernel.events import additivity, independence_in, independent_eve
 from bayesteps.kernel.independence import independent
 from bayesteps.kernel.rows import Row, rational
 from bayesteps.prover.events.simplex import Program
-from bayesteps.rules.cases import Items, complement_style, densities_in, meet, negated
+from bayesteps.rules.cases import Items, complement_style, negated
 from bayesteps.rules.stated import relations, stated_values
 from bayesteps.terms import (
     ONE,
@@ -36,7 +36,9 @@ from bayesteps.terms import (
     Takes,
     Term,
     Times,
+    all_of,
     base_of,
+    densities_in,
     equal,
     plus,
 )
@@ -144,7 +146,7 @@ class Knowledge:
                 )
                 options.remove(items[-1])
                 found &= self.mask((items[-1],))
-            cases.append(meet(sorted(items, key=literals.index)))
+            cases.append(all_of(sorted(items, key=literals.index)))
             wanted &= ~found
         return Or(*cases) if len(cases) > 1 else cases[0]
 
@@ -191,7 +193,7 @@ class Knowledge:
         plain = [premise for premise in self.premises if not premise.row.condition.targets]
         rule_out(plain)
         for cases in self._exhaustive(live):
-            whole = cases[0].of([Or(*[meet(case.targets) for case in cases])], cases[0].given)
+            whole = cases[0].of([Or(*[all_of(case.targets) for case in cases])], cases[0].given)
             if null := live & self.mask(whole.given) & ~self.mask(whole.targets):
                 stated = [self.values[case] for case in cases]
                 ones = Group(*[ONE] * len(cases))

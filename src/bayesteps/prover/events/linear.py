@@ -10,9 +10,9 @@ from bayesteps.kernel.rows import Row
 from bayesteps.proof import Step
 from bayesteps.prover.events.bounds import Bounds, cited
 from bayesteps.prover.events.knowledge import Knowledge
-from bayesteps.rules.cases import densities_in, parts, signed_sum
+from bayesteps.rules.cases import parts, signed_sum
 from bayesteps.rules.shape import shape
-from bayesteps.terms import ZERO, Density, Message, Relation, Term, equal
+from bayesteps.terms import ZERO, Density, Message, Relation, Term, densities_in, equal
 
 MOST_CELLS = 8  # a line with more disjoint cases explains nothing
 

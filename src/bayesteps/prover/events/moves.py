@@ -12,8 +12,8 @@ from bayesteps.kernel import Fact
 from bayesteps.kernel.atoms import is_variable, variables_in
 from bayesteps.kernel.rows import rational
 from bayesteps.prover.events.knowledge import Knowledge, disjoint_families
-from bayesteps.rules.cases import Items, meet, overlaps, parts
-from bayesteps.terms import Density, Event, Not, Or, Takes, Term, Times, base_of, times
+from bayesteps.rules.cases import Items, overlaps, parts
+from bayesteps.terms import Density, Event, Not, Or, Takes, Term, Times, all_of, base_of, times
 
 MOST_CASES = 64
 LONGEST_UNION = 4  # for inclusion–exclusion
@@ -213,7 +213,7 @@ class Moves:
         """The values of its variables at which an event such as X + Y = 7 occurs."""
         if all(isinstance(item, Takes) or not variables_in(item) for item in goal.targets):
             return []
-        variables = variables_in(meet(goal.targets))
+        variables = variables_in(all_of(goal.targets))
         ranges = [self._values_of.get(variable, []) for variable in variables]
         if prod(map(len, ranges)) > MOST_CASES**2:
             return []

@@ -17,10 +17,22 @@ from bayesteps.prover.events.bounds import cited
 from bayesteps.prover.events.expansion import MOST_LINES, Expansion
 from bayesteps.prover.events.knowledge import Knowledge
 from bayesteps.prover.events.moves import Goal
-from bayesteps.rules.cases import Items, densities_in, number
+from bayesteps.rules.cases import Items, number
 from bayesteps.rules.events import computed, numbers, worked_out
 from bayesteps.rules.rewriting import merged
-from bayesteps.terms import ONE, ZERO, Call, Density, Group, Message, Not, Or, Relation, Term
+from bayesteps.terms import (
+    ONE,
+    ZERO,
+    Call,
+    Density,
+    Group,
+    Message,
+    Not,
+    Or,
+    Relation,
+    Term,
+    densities_in,
+)
 
 MOST_EVENTS = 4  # for which a whole basis is written down
 _SMALL = ("same_event", "complement", "difference")

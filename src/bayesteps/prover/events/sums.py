@@ -9,7 +9,6 @@ from bayesteps.kernel.atoms import stated_range
 from bayesteps.kernel.finite import finite_sum
 from bayesteps.proof import Step, chained
 from bayesteps.prover.events.knowledge import Knowledge
-from bayesteps.rules.cases import densities_in
 from bayesteps.rules.rewriting import everywhere, merged, sites
 from bayesteps.rules.stated import integers, relations
 from bayesteps.terms import (
@@ -23,6 +22,7 @@ from bayesteps.terms import (
     Takes,
     Term,
     Total,
+    densities_in,
     equal,
     flattened,
     plus,

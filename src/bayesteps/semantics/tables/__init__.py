@@ -3,3 +3,7 @@
 Trusted are `world`, `finite`, `dependence`, `problem`, `valuation` and `confirmation`. The rest
 searches.
 """
+
+from bayesteps.semantics.tables.finite import FiniteEvaluator
+from bayesteps.semantics.tables.refuter import refute, trials, witness
+from bayesteps.semantics.tables.world import Site, World
