@@ -77,8 +77,7 @@ def test_a_sum_of_masses_runs_over_all_values():
     assert (type(listing), listing.style, listing.takes.variable) == (Total, "sum:1:m", X)
     assert isinstance(claim(r"\sum_{i=1}^m \log P(x_i)"), Sum)
     assert isinstance(claim(r"\sum_{i=1}^n p(x_i)", SAMPLE), Sum)
-    with pytest.raises(ReadError, match="all the values"):
-        claim(r"\sum_{i=2}^m P_X(x_i)")
+    assert "all the values" in claim(r"\sum_{i=2}^m P_X(x_i)").cause
 
 
 def test_a_sum_runs_over_the_variable_that_takes_its_symbol():

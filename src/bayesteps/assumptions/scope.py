@@ -12,6 +12,7 @@ from bayesteps.assumptions.extents import index_facts
 from bayesteps.assumptions.indices import at_most, free_of
 from bayesteps.assumptions.laws import law_facts, range_of
 from bayesteps.assumptions.shapes import Shapes, shapes_of
+from bayesteps.errors import TermError
 from bayesteps.terms import (
     ZERO,
     And,
@@ -23,7 +24,9 @@ from bayesteps.terms import (
     Group,
     Implies,
     Integral,
+    Message,
     Number,
+    Opaque,
     Over,
     Path,
     Relation,
@@ -49,10 +52,15 @@ class Scope:
         self.facts = tuple(dict.fromkeys(part for fact in facts for part in conjuncts(fact)))
         self.memo: dict[Hashable, Any] = {}
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Scope, (self.assumptions, self.facts)  # without what was remembered
+
     @classmethod
     def of(cls, statements: Iterable[Term], *claims: Term) -> Scope:
         """The scope of a problem: what was assumed, and that its claims are defined."""
         statements = tuple(statements)
+        if reason := out_of_scope(*claims, *statements):
+            raise TermError(str(reason))
         implied = implied_kinds(statements + claims) + index_facts(statements, claims)
         assumptions = Assumptions(statements, implied, claims)
         (shapes := shapes_of(assumptions)).check()
@@ -131,6 +139,13 @@ class Scope:
 
 
 NOTHING = Assumptions()
+
+
+def out_of_scope(*terms: Term) -> Message | None:
+    """Why nothing can be said of a problem, if it holds an opaque formula."""
+    nodes = (node for term in terms if Opaque in term.kinds for node in term.walk())
+    found = next((node for node in nodes if isinstance(node, Opaque)), None)
+    return None if found is None else Message("{0} is out of scope: {1}", found, found.cause)
 
 
 def _instances(facts: list[Term], takes: Takes) -> Iterator[Term]:

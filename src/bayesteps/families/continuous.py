@@ -222,7 +222,7 @@ Beta = Family(
     density=lambda x, a, b: x ** (a - 1) * (1 - x) ** (b - 1) / beta(a, b),
     support=lambda x, a, b: (*positive(x), x < ONE),
     constraints=positive,
-    aliases=("Be",),
+    aliases=("Be", "Bet"),
     moment=lambda k, a, b: rising(a, k) / rising(a + b, k),
     means=lambda x, a, b: {
         log(x): digamma(a) - digamma(a + b),

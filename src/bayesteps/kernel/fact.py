@@ -8,7 +8,7 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec
 
 from bayesteps.assumptions import Scope
-from bayesteps.terms import Message, Relation, Term
+from bayesteps.terms import Message, Opaque, Relation, Term
 
 
 class Refusal(Exception):
@@ -64,6 +64,7 @@ def primitive(
 
     @wraps(check)
     def infer(statement: Term, scope: Scope, /, *evidence: Any, **_: Any) -> Fact:
+        require(Opaque not in statement.kinds, "the meaning of {0} is not modelled", statement)
         checked: Callable[..., None] = check
         checked(statement, scope, *evidence)
         return Fact(statement, scope, check.__name__, evidence, _SEAL)

@@ -5,6 +5,7 @@ from bayesteps.reading.reader import Reader, reads
 from bayesteps.reading.symbols import random_variable
 from bayesteps.reading.syntax import NOTHING, Node, parts, root
 from bayesteps.terms import (
+    HALF,
     Covariance,
     Density,
     Divergence,
@@ -12,6 +13,7 @@ from bayesteps.terms import (
     Expectation,
     Group,
     Information,
+    Power,
     Random,
     Takes,
     Term,
@@ -20,6 +22,7 @@ from bayesteps.terms import (
     base_of,
     own_value,
     substitute,
+    times,
 )
 from bayesteps.terms.builders import free_values
 from bayesteps.terms.names import GREEK
@@ -42,10 +45,15 @@ def average(reader: Reader, node: Node) -> Term:
     if role == "Cov" and len(nodes) == 1:  # the covariance matrix of a vector
         kind, count = _AVERAGES["Var"]
     if len(nodes) != count or head.kind == "^":
-        raise reader.error(f"{role} takes {('one term', 'two terms')[count - 1]}", inside)
+        raise reader.beyond(f"{role} takes {('one term', 'two terms')[count - 1]}", inside)
     script = head.args[1] if head.kind == "_" else NOTHING
-    if script.kind == "list" and "~" in script.text:  # E_{x ~ p(x)}
-        script = script.args[-1]
+    if script.kind == "list" and "~" in script.text:
+        script = _drawn(reader, script)
+    if script.kind == "row" and role == "E" and not given:  # E_{q(z) q(w)}
+        for factor in reversed(script.args):
+            node = Node("call", "", (head._replace(args=(head.args[0], factor)), inside), node.at)
+            inside = inside._replace(args=(node,))
+        return average(reader, node)
     if script.is_symbol("q", "Q") or script.kind == "_" and script.args[0].is_symbol("q"):
         script = _only_density(reader, script)
     if script.kind == "call":
@@ -68,12 +76,47 @@ def average(reader: Reader, node: Node) -> Term:
     return kind(weight, *bodies, style="" if script is NOTHING else "subscript")
 
 
+@reads("SD()", "Corr()")
+def standardised(reader: Reader, node: Node) -> Term:
+    """The standard deviation and the correlation, by their definitions."""
+    head, inside = node.args
+    bodies, *_ = [run for _, run in parts(inside, "|")]
+    if head.args or len(bodies) != (1 if head.text == "SD" else 2):
+        raise reader.beyond("write SD(X) or Corr(X, Y)", node)
+
+    def moment(name: str, *terms: Node) -> Term:
+        rest = inside.args[len(bodies) :]
+        signs = "," * (len(terms) - 1) + inside.text[len(bodies) - 1 :]
+        brackets = inside._replace(text=signs, args=(*terms, *rest))
+        return average(reader, node._replace(args=(head._replace(text=name), brackets)))
+
+    spreads = [Power(moment("Var", body), HALF, style="root") for body in bodies]
+    return spreads[0] if head.text == "SD" else moment("Cov", *bodies) / times(*spreads)
+
+
+def _drawn(reader: Reader, script: Node) -> Node:
+    """The density of x ~ p(x), x ~ p, or the product for several such."""
+    if script.text in ("~,~", "~,~,~") and all(law.kind == "call" for law in script.args[1::2]):
+        return Node("row", "", script.args[1::2], script.at)
+    if script.text.lstrip(",") != "~":
+        raise reader.beyond("write the subscript as x \\sim p(x)", script)
+    *values, law = script.args
+    if law.kind == "call":
+        return law
+    if not law.is_symbol("p", "P", "q", "Q"):
+        raise reader.beyond("write the subscript as x \\sim p(x)", script)
+    uses = [use for use in reader.glossary.weights if root(use.args[0]).text == law.text]
+    if law.text in "qQ" and uses:
+        return law
+    return Node("call", "", (law, Node("(", script.text[:-1], (*values,), law.at)), law.at)
+
+
 def _only_density(reader: Reader, letter: Node) -> Node:
     """The q(z | x) that a bare q stands for, if the problem has one."""
     name = root(letter).text
     uses = [node for node in reader.glossary.weights if root(node.args[0]).text == name]
     if len({reader.term(node) for node in uses}) > 1:
-        raise reader.error(f"which density is this? Write it out, as in {name}(z)", letter)
+        raise reader.beyond(f"which density is this? Write it out, as in {name}(z)", letter)
     return uses[0] if uses else letter
 
 
@@ -103,7 +146,9 @@ def _averaged(
         named = density_of(reader, script if script.kind == "list" else _alone(script))
         values = [item.value for item in named.targets if isinstance(item, Takes)]
         if len(values) < len(named.targets):
-            raise reader.error("the subscript of an average names variables or a density", script)
+            raise reader.beyond("the subscript of an average names variables or a density", script)
+        if script.kind != "list" and body.symbols.isdisjoint(map(base_of, values)):
+            raise reader.beyond("the subscript of an average names none of its symbols", script)
         reader.note("the average is read as over {0}", tuple(values))
         return letter, values, given + list(named.given)
     fixed = [item.value for item in given if isinstance(item, Takes)] + list(reader.bound)
@@ -123,7 +168,7 @@ def _alone(node: Node) -> Node:
 def _density(reader: Reader, node: Node) -> Density:
     found = reader.term(node) if node.kind == "call" else None
     if not isinstance(found, Density) or not all(isinstance(t, Takes) for t in found.targets):
-        raise reader.error("a density with its variables should stand here, as in q(z)", node)
+        raise reader.beyond("a density with its variables should stand here, as in q(z)", node)
     return found
 
 
@@ -131,7 +176,7 @@ def _density(reader: Reader, node: Node) -> Density:
 def divergence(reader: Reader, node: Node) -> Term:
     inside = node.args[1]
     if inside.text not in ("‖", ",", "|"):
-        raise reader.error("write a divergence as KL(q(z) \\| p(z))", inside)
+        raise reader.beyond("write a divergence as KL(q(z) \\| p(z))", inside)
     if all(side.is_symbol("p", "q", "P", "Q") for side in inside.args):
         return Divergence(*_unconditional(reader, inside))
     weight = _density(reader, inside.args[0])
@@ -143,7 +188,9 @@ def _unconditional(reader: Reader, letters: Node) -> list[Term]:
     """The densities of KL(q ‖ p), where the problem leaves no choice of their arguments."""
     found = list(dict.fromkeys(reader.term(node).args for node in reader.glossary.weights))
     if len(found) > 1:
-        raise reader.error("write the densities out, as in KL(q(z) \\| p(z \\mid x))", letters)
+        raise reader.beyond("write the densities out, as in KL(q(z) \\| p(z \\mid x))", letters)
+    if found and not all(isinstance(item, Takes) for item in found[0][0].args):
+        raise reader.beyond("write the densities out, as in KL(q(z) \\| p(z \\mid x))", letters)
     groups = found[0] if found else (Group(own_value(Random("x"))), Group())
     return [Density(side.text.lower(), *groups) for side in letters.args]
 
@@ -151,7 +198,7 @@ def _unconditional(reader: Reader, letters: Node) -> list[Term]:
 def _variables(reader: Reader, nodes: list[Node]) -> list[Term]:
     found = items(reader, nodes)
     if not all(isinstance(item, Takes) and not item.style for item in found):
-        raise reader.error("random variables should stand here", nodes[0])
+        raise reader.beyond("random variables should stand here", nodes[0])
     return found
 
 
@@ -165,7 +212,7 @@ def _averaged_conditions(given: list[Term]) -> tuple[list[Term], list[Term]]:
 def entropy(reader: Reader, node: Node) -> Term:
     nodes, given = _split(reader, node.args[1])
     if node.args[0].kind == "_" or any(root(n).is_symbol("p", "q") for n in nodes):
-        raise reader.error("write an entropy as H(X), H(X \\mid Y) or H[q(z)]", node)
+        raise reader.beyond("write an entropy as H(X), H(X \\mid Y) or H[q(z)]", node)
     if nodes[0].kind == "call" and len(node.args[1].args) == 1:
         weight = _density(reader, nodes[0])
         return Entropy(weight, weight, style="density")
@@ -177,9 +224,9 @@ def entropy(reader: Reader, node: Node) -> Term:
 @reads("I()")
 def information(reader: Reader, node: Node) -> Term:
     inside = node.args[1]
-    runs = list(parts(inside, ";|"))
+    runs = list(parts(inside._replace(text=";") if inside.text == "," else inside, ";|"))
     if [before for before, _ in runs] not in (["", ";"], ["", ";", "|"]):
-        raise reader.error("write information as I(X; Y) or I(X; Y \\mid Z)", inside)
+        raise reader.beyond("write information as I(X; Y) or I(X; Y \\mid Z)", inside)
     left, right = _variables(reader, runs[0][1]), _variables(reader, runs[1][1])
     given = items(reader, runs[2][1]) if len(runs) > 2 else []
     bare, fixed = _averaged_conditions(given)

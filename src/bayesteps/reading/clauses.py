@@ -5,7 +5,7 @@ The nodes made here are `~` (density, law), `⊥` (left, right, given), `≔`, `
 """
 
 from bayesteps.errors import ReadError
-from bayesteps.reading.syntax import Node, items_of, joined
+from bayesteps.reading.syntax import Node, items_of, joined, unwrapped
 
 
 def statement_of(node: Node, text: str) -> Node:
@@ -14,9 +14,11 @@ def statement_of(node: Node, text: str) -> Node:
     if node.kind != "list":
         return node
     items, signs = list(node.args), node.text
+    if signs.endswith(";") and (remark := unwrapped(items[-1])).kind == "word":
+        return Node("opaque", f'the words "{remark.text}" may be a condition', (), node.at)
     for arrow in "⇔⇒":
         if signs.count(arrow) > 1:
-            raise ReadError(f"write one {arrow} in a statement", text, node.at)
+            return Node("opaque", f"a chain of {arrow} is not modelled", (), node.at)
         if (at := signs.find(arrow)) >= 0:
             sides = (
                 _listing(items[: at + 1], signs[:at]),
@@ -66,7 +68,7 @@ def _end_of_clause(items: list[Node], signs: str, start: int) -> int:
     for at in range(start, len(items)):
         if signs[at] in "~≔":
             return at + 2
-        independence |= signs[at] in "⊥Q"
+        independence |= signs[at] in "⊥QN"
         if signs[at] in ";:":
             return at + 1
         if independence and signs[at] == "," and (following := items[at + 1]).kind == "relation":
@@ -90,20 +92,21 @@ def _clause(items: list[Node], signs: str, text: str) -> list[Node]:
         return [Node("~", "", (_listing(items[:-1], signs[:-1]), last), at)]
     if signs == "≔":
         return [Node("≔", "", (first, last), at)]
-    if (marks := signs.replace(",", "")) in ("⊥", "⊥|", "Q", "Q|"):
+    if (marks := signs.replace(",", "")) in ("⊥", "⊥|", "Q", "Q|", "N", "N|"):
         middle = signs.index(marks[0]) + 1
         bar = signs.find("|") + 1 or len(items)
         runs = items[:middle], items[middle:bar], items[bar:]
         groups = [[inner for item in run for inner in _members(item)] for run in runs]
         sides = tuple(_listing(group, "," * (len(group) - 1)) for group in groups)
-        return [Node("⊥", "q" if "Q" in marks else "p", sides, at)]
+        found = Node("⊥", "q" if "Q" in marks else "p", sides, at)
+        return [Node("denial", "", (found,), at) if "N" in marks else found]
     if not marks and first.kind == "relation":
         values = Node("\\{", signs, (first.args[1], *items[1:]), at)
         return [Node("relation", "∈", (first.args[0], values), at)]
     if not marks and last.kind in ("relation", "kind") and all(item.kind != "…" for item in items):
         return [last._replace(args=(item, *last.args[1:])) for item in items[:-1]] + [last]
     if marks.count("⊥") > 1:
-        raise ReadError("state each independence by itself", text, last.at)
+        return [Node("opaque", "state each independence by itself", (), at)]
     raise ReadError("this is a list, and not a statement or a term", text, items[1].at)
 
 

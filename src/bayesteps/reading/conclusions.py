@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from bayesteps.families import FAMILIES
 from bayesteps.reading.glossary import Glossary, is_capital
 from bayesteps.reading.letters import sort_letters
+from bayesteps.reading.series import lists_values, settle_limits
 from bayesteps.reading.survey import Survey
-from bayesteps.reading.syntax import Node, parts, root, unwrapped
+from bayesteps.reading.syntax import Node, root
 from bayesteps.terms import (
     Apply,
     Definition,
@@ -27,7 +28,7 @@ from bayesteps.terms.names import stem
 
 
 def glossary_of(statements: list[Node], assumed: list[Node], terms: Iterable[Term]) -> Glossary:
-    glossary = Glossary()
+    glossary = Glossary(statements=statements)
     survey = Survey(glossary)
     for term in terms:
         _learn(glossary, term)
@@ -39,6 +40,11 @@ def glossary_of(statements: list[Node], assumed: list[Node], terms: Iterable[Ter
     for statement in assumed:
         survey.formula(statement)
     _settle_sequences(survey)
+    # X_1, …, X_n are variables, where A_1, …, A_n are events.
+    glossary.quantities |= {
+        x for x in glossary.sequences & {*"XYZ"} if f"{x}bar_" not in glossary.plain
+    }
+    settle_limits(glossary, survey.all_series)
     _settle_variables(survey, own)
     return glossary
 
@@ -104,10 +110,11 @@ def _settle_sequences(survey: Survey) -> None:
                 whole = stem(one.base) in glossary.sequences
                 glossary.separate.add(stem(one.base) if whole else stem(name))
     _settle_entries(survey)
-    masses = {use.args[0].text for node, use in survey.sums if _adds_mass(glossary, node, use)}
+    masses = {use.args[0].text for node, use in survey.sums if lists_values(glossary, node, use)}
     glossary.values |= survey.stated_values - survey.sliced - meeting
     glossary.values |= (masses | survey.summed_values) - glossary.sequences - meeting
     glossary.values -= glossary.arrays
+    glossary.quantities |= glossary.values
     for node, use in survey.sums:
         if use.args[0].text in glossary.values:
             glossary.listings[id(node)] = use
@@ -134,17 +141,6 @@ def _shifts_label(survey: Survey, base: str, script: Node) -> bool:
     """S_{n-1} beside S_n := … is the same definition, one step back."""
     labels = [label for label in survey.labels if label.kind == "_"]
     return any(root(one).text == base and script.mentions(one.args[1].text) for one in labels)
-
-
-def _adds_mass(glossary: Glossary, node: Node, value: Node) -> bool:
-    """Whether a factor of the node is a probability of the value."""
-    node = unwrapped(node)
-    if node.kind == "call" and glossary.role(node) == "density":
-        _, targets = next(parts(node.args[1], "|;"))
-        inside = [found for item in targets for found in item.walk() if found.kind == "_"]
-        return any(found.args[0].text == value.args[0].text for found in inside)
-    factors = {"row": node.args, "∑": node.args[2:], "/": node.args[:1], "-": node.args}
-    return any(_adds_mass(glossary, factor, value) for factor in factors.get(node.kind, ()))
 
 
 def _settle_variables(survey: Survey, own: set[str]) -> None:

@@ -1,15 +1,17 @@
 """A place in the tokens of one formula, and what lies ahead of it."""
 
+from itertools import islice
+
 from bayesteps.errors import LimitError, ReadError
 from bayesteps.reading.tokens import Token, tokenize
 
 MAX_DEPTH = 40
 
-CLOSERS = {"(": ")", "[": "]", "\\{": "\\}", "{": "}", "⟨": "⟩"}
-RELATIONS = frozenset("=≠<≤>≥≈∈∉≻∝≡⊂⊃")
-OPERATORS = frozenset([*"∑∏∫∬∭⋃⋂∇", "optimum", "function", "\\underset"])
+CLOSERS = {"(": ")", "[": "]", "\\{": "\\}", "{": "}", "⟨": "⟩", "⌊": "⌋", "⌈": "⌉", "⟦": "⟧"}
+RELATIONS = frozenset([*"=≠<≤>≥≈∈∉≻∝≡⊂⊃→←", "comparison"])
+OPERATORS = frozenset([*"∑∏∫∬∭⋃⋂∇", "optimum", "function", "limit", "\\underset"])
 STARTS = OPERATORS | {*CLOSERS, *"√∞∅…∂¬", "symbol", "number", "word", "name", "accent"}
-STARTS |= {"\\frac", "\\binom", "\\underbrace", "begin"}
+STARTS |= {"\\frac", "\\binom", "\\underbrace", "begin", "operation", "choices"}
 
 
 class Cursor:
@@ -17,6 +19,7 @@ class Cursor:
         self.text, self.tokens, self.position = text, tokenize(text), 0
         self.next = self.tokens[0]
         self.depth = 0
+        self.unmodelled = ""
 
     def take(self) -> Token:
         token = self.next
@@ -42,10 +45,27 @@ class Cursor:
     def error(self, cause: str, at: int | None = None) -> ReadError:
         return ReadError(cause, self.text, self.next.at if at is None else at)
 
+    def beyond(self, cause: str) -> None:
+        """Read on, but keep the formula opaque."""
+        self.unmodelled = self.unmodelled or cause
+
     def descend(self) -> None:
         self.depth += 1
         if self.depth > MAX_DEPTH:
             raise LimitError(f"a formula may be nested {MAX_DEPTH} deep")
+
+    def next_term_needs(self, indices: list[str]) -> bool:
+        """Whether the term after this sign has an index that only a sum before it can bind."""
+        depth = 0
+        for token in islice(self.tokens, self.position + 1, None):
+            depth += (token.kind in CLOSERS) - (token.kind in CLOSERS.values())
+            ends = token.kind in RELATIONS or token.kind in "+-,;"
+            if depth < 0 or not depth and ends or token.kind in ("∑", "∏", "optimum"):
+                break
+            if token.kind == "symbol" and token.text in indices:
+                first = next(at for at, one in enumerate(self.tokens) if one[:2] == token[:2])
+                return any(one.kind == "∑" for one in self.tokens[max(first - 5, 0) : first])
+        return False
 
     def opens_pair(self) -> bool:
         """Whether the bar here, which follows an operand, opens |x| and does not mean "given"."""
@@ -53,7 +73,7 @@ class Cursor:
         depth, kind = 0, self.next.kind
         for position in range(self.position, len(self.tokens)):
             found = self.tokens[position].kind
-            depth += (found in CLOSERS) - (found in (")", "]", "\\}", "}", "⟩"))
+            depth += (found in CLOSERS) - (found in CLOSERS.values())
             if depth < 0 or len(bars) > 5:
                 break
             if depth == 0 and found == kind:

@@ -2,14 +2,23 @@
 
 from collections.abc import Sequence
 
-from bayesteps.errors import TermError
 from bayesteps.families import FAMILIES
 from bayesteps.reading.arithmetic import arguments, as_block
 from bayesteps.reading.glossary import family, is_capital, unbarred
 from bayesteps.reading.reader import Reader, reads
 from bayesteps.reading.survey import split_law
 from bayesteps.reading.symbols import random_variable, symbols, whole, with_dots
-from bayesteps.reading.syntax import NOTHING, Node, is_set, items_of, label, parts, root, unwrapped
+from bayesteps.reading.syntax import (
+    NOTHING,
+    Node,
+    index_range,
+    is_set,
+    items_of,
+    label,
+    parts,
+    root,
+    unwrapped,
+)
 from bayesteps.terms import (
     And,
     Apply,
@@ -47,7 +56,7 @@ def density(reader: Reader, node: Node) -> Term:
     if script is not NOTHING and not variables:
         parameters = [unwrapped(item) for item in items_of(script)]
         if not all(root(item).kind == "symbol" for item in parameters):
-            raise reader.error("the subscript of a density names variables or parameters", script)
+            raise reader.beyond("the subscript of a density names variables or parameters", script)
         given = [item.with_style("subscript") for item in items(reader, parameters)]
         found = found.of(found.targets, (*found.given, *given))
     if variables and all(item.style == "equation" for item in found.arguments):
@@ -93,7 +102,7 @@ def density_of(
             found = [item.with_style("parameter") if _is_bare(item) else item for item in found]
         (given if before else targets).extend(found)
     if waiting:
-        raise reader.error("each variable in the subscript needs a value", inside)
+        raise reader.beyond("each variable in the subscript needs a value", inside)
     if letter in ("P", "Pr", "Q"):
         targets = [_point(reader, item) for item in targets]
     head = "q" if letter in ("q", "Q") else "p"
@@ -131,17 +140,25 @@ def _item(reader: Reader, node: Node, mass: bool) -> list[Term]:
     glossary, node = reader.glossary, unwrapped(node)
     if glossary.spelled(node) and not glossary.is_event(node):
         return [_takes(reader, value, node) for value in symbols(reader, node)]
+    if node.kind == "⋂" and (limits := index_range(*node.args[:2])) and limits[0].kind == "symbol":
+        index, (first, last) = Variable(limits[0].text), map(reader.term, limits[1:])
+        return [as_block(index, first, last, item) for item in items(reader, [node.args[2]], mass)]
     if node.kind == "row" and any(factor.kind == "…" for factor in node.args):
         return items(reader, list(node.args))
     if node.kind == "row" and any(factor.kind == "|" for factor in node.args):
         raise reader.error("a probability takes a list with at most one bar", node.args[1])
     if _is_intersection(reader, node):
+        if len({label(factor) or factor for factor in node.args}) < len(node.args):
+            raise reader.beyond("a run of outcomes, such as HH, is not modelled", node)
         return [event(reader, factor) for factor in node.args]
     if node.kind == "relation" and node.text == "=" and glossary.spelled(node.args[0]):
         symbol = symbols(reader, node.args[0])[0]
         derived = mass and base_of(symbol).head in glossary.defined - glossary.subjects
         value = _value(reader, node.args[1])
-        if not derived and not any(_is_compared(reader, other) for other in value.symbols):
+        # In P(X = Z) with Z := |X|, the name stands for a random variable and not for a value.
+        event_like = mass or is_capital(root(node.args[0]).text)
+        meant = reader.definitions.applied(value) if event_like else value
+        if not derived and not any(_is_compared(reader, other) for other in meant.symbols):
             return [Takes(random_variable(reader, symbol), value, style="equation")]
     return [event(reader, node)]
 
@@ -176,15 +193,17 @@ def _is_compared(reader: Reader, symbol: Variable) -> bool:
     return (capital or lawful) and symbol not in reader.bound
 
 
-@reads("∩", "∪", "¬", "∅", "event")
+@reads("∩", "∪", "¬", "∅", "⋃", "⋂", "event")
 def event(reader: Reader, node: Node) -> Term:
     glossary, node = reader.glossary, unwrapped(node.args[0] if node.kind == "event" else node)
     if node.kind in ("∩", "∪"):
         if any(item.kind == "…" for item in node.args):
-            raise reader.error("a union or intersection of n events cannot be read", node)
+            raise reader.beyond("a union of n events is not modelled", node)
         return (And if node.kind == "∩" else Or)(*[event(reader, item) for item in node.args])
     if node.kind == "¬":
         return Not(event(reader, node.args[0]), style=node.text)
+    if node.kind in ("⋃", "⋂"):
+        raise reader.beyond("a union of n events is not modelled", node)
     if node.kind == "∅":
         return Or()
     if node.is_symbol("Omega"):
@@ -198,8 +217,8 @@ def event(reader: Reader, node: Node) -> Term:
     if node.kind == "relation":
         return _relation_event(reader, node)
     if glossary.spelled(node):
-        raise reader.error("this is a variable, and an event should stand here", node)
-    raise reader.error("a probability takes variables, values such as X = 1, and events", node)
+        raise reader.beyond("this is a variable, and an event should stand here", node)
+    raise reader.beyond("a probability takes variables, values such as X = 1, and events", node)
 
 
 def _named_event(reader: Reader, node: Node) -> Term:
@@ -226,7 +245,7 @@ def _relation_event(reader: Reader, node: Node) -> Term:
         subject = reader.term(sides[1 if len(sides) == 3 else 0])
         chosen = ordered(reader.definitions.applied(subject)) or ordered(statement)
         if not chosen:
-            raise reader.error("this event mentions no random variable", node)
+            raise reader.beyond("this event mentions no random variable", node)
         reader.note("in {0}, {1} is read as random", statement, tuple(chosen))
     return substitute(statement, {symbol: random_variable(reader, symbol) for symbol in chosen})
 
@@ -247,7 +266,7 @@ def likelihood(reader: Reader, node: Node) -> Term:
     head, inside = node.args
     runs = [items(reader, run) for _, run in parts(inside, "|;")]
     if len(runs) != 2 or not all(isinstance(item, Takes) for run in runs for item in run):
-        raise reader.error("a likelihood takes parameters, a bar, and values of variables", inside)
+        raise reader.beyond("a likelihood takes parameters, a bar, and values of variables", inside)
     body = Density("p", Group(*runs[1]), Group(*runs[0]))
     require_distinct(body.arguments)
     shown = [Group(*[item.args[1] for item in run]) for run in runs]
@@ -268,13 +287,13 @@ def distribution_function(reader: Reader, node: Node) -> Term:
 
 def law(reader: Reader, head: Node, parameters: list[Node]) -> Law:
     if (name := family(head)) is None:
-        raise reader.error(f"this is not a known family. They are {', '.join(FAMILIES)}", head)
+        raise reader.beyond(f"the known families are {', '.join(FAMILIES)}", head)
     wanted = FAMILIES[name].parameters
     values = arguments(reader, parameters)
     if len(wanted) == 1 and len(values) == 1 and isinstance(values[0], Block):
         values = [values[0].base]
     if len(values) != len(wanted) or head.kind == "_":
-        raise TermError(f"{name} takes the parameters {', '.join(wanted)}")
+        raise reader.beyond(f"{name} takes the parameters {', '.join(wanted)}", head)
     return Law(name, *values)
 
 
@@ -289,7 +308,9 @@ def stated_law(reader: Reader, node: Node) -> Law:
 def law_density(reader: Reader, node: Node) -> Term:
     head, inside = node.args
     runs = [run for _, run in parts(inside, "|;")]
+    if len(runs) == 1 and len(runs[0]) > len(FAMILIES[family(head) or ""].parameters):
+        runs = [runs[0][:1], runs[0][1:]]  # N(x, m, v)
     if len(runs) != 2 or len(runs[0]) != 1:
-        raise reader.error("a density needs its value, as in \\mathcal{N}(x \\mid m, v)", node)
+        raise reader.beyond("a density needs its value, as in \\mathcal{N}(x \\mid m, v)", node)
     style = "semicolon" * (";" in inside.text)
     return LawDensity(reader.term(runs[0][0]), law(reader, head, runs[1]), style=style)

@@ -1,13 +1,14 @@
 """What each symbol of a problem is. `survey` fills the glossary in, and the readers consult it."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from bayesteps.reading.syntax import Node, label, root
 from bayesteps.reading.tokens import family_named
-from bayesteps.terms.names import spelling, stem
+from bayesteps.terms.names import VERSIONS, spelling, stem
 
-_FUNCTION_LETTERS = ("f", "g", "h", "F", "G", "ell", "Lcal")
+_FUNCTION_LETTERS = ("f", "g", "h", "F", "G", "ell", "Lcal", "sigma", "phi", "varphi")
 _SPECIAL = {("Gamma", 1): "gamma", ("psi", 1): "digamma", ("Phi", 1): "Phi", ("B", 2): "beta"}
 _SPECIAL |= {("Gamma_", 1): "multigamma", ("I_", 1): "besseli"}
 _AVERAGES = {"E": "E", "V": "Var", "H": "H", "Hcal": "H"}
@@ -67,6 +68,9 @@ class Glossary:
     ranges: dict[str, tuple[Node, Node]] = field(default_factory=dict)  # by index or sequence
     weights: list[Node] = field(default_factory=list)  # every density, for E_q and KL(q ‖ p)
     from_zero: set[str] = names()  # sequences with a member 0
+    unlimited: set[str] = names()  # indices whose limits are not written
+    marked: set[tuple[str, str]] = field(default_factory=set)  # θ^0 and x^i, which are no powers
+    statements: list[Node] = field(default_factory=list)
 
     def spelled(self, node: Node) -> Spelled | None:
         """The parts of a symbol, or None if the node is anything else."""
@@ -81,6 +85,10 @@ class Glossary:
             return Spelled(inner.name, script)
         if script.text == "2" and inner.name in self.squares:
             return Spelled(inner.name + "^2", None)
+        if self.marked and (inner.name, script.text) in self.marked:
+            if script.text in VERSIONS:
+                return Spelled(f"{inner.name}^{script.text}", None)
+            return Spelled(inner.name, script, True)
         if script.kind == "(" and inner.base != "e":
             index = script.args[0] if not script.text else script._replace(kind="list")
             if not index.args or ":" in index.text or stem(inner.name) in self.raised:
@@ -140,10 +148,16 @@ class Glossary:
         if key == "F_" and is_capital(head.args[1].text) and head.args[1].kind == "symbol":
             return "cdf"
         square = brackets.kind == "["
+        if key == "h" and square and self._holds_density(brackets):
+            return "H"
         if key.rstrip("_") in _AVERAGES and (square or key[0] != "V" and (free or barred)):
             return _AVERAGES[key.rstrip("_")]
-        if key == "I" and ";" in signs:
+        capitals = all(item.is_symbol(*"XYZ") for item in brackets.args)
+        if key == "I" and (";" in signs or signs == "," and capitals):
             return "I"
+        size = brackets.args[0]
+        if key == "C" and signs == "," and (size.kind == "number" or size.is_symbol("n", "N")):
+            return "binomial"
         if key in ("I", "1") and brackets.args[0].kind == "relation":
             return "indicator"
         if (free or signs) and (special := _SPECIAL.get((key, len(brackets.args)))):
@@ -153,6 +167,26 @@ class Glossary:
         if signs or free and (key in self.functions or first.text in _FUNCTION_LETTERS):
             return "function"
         return "product"
+
+    def _holds_density(self, brackets: Node) -> bool:
+        return brackets.args[0].kind == "call" and self.role(brackets.args[0]) == "density"
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        return [node for statement in self.statements for node in statement.walk()]
+
+    def is_table(self, name: str) -> bool:
+        """Whether a letter always has two indices, and is neither random nor under an average."""
+        nodes = self.nodes
+        calls = [node for node in nodes if node.kind == "call"]
+        about = [call.args[1] for call in calls if self.role(call) not in ("function", "product")]
+        about += [node for node in nodes if node.kind in "~⊥"]
+        entries = [
+            n.args[0] for n in nodes if n.kind == "_" and len(script_indices(n.args[1])) == 2
+        ]
+        others = {*map(id, entries), *[id(call.args[0]) for call in calls]}
+        alone = any(node.is_symbol(name) and id(node) not in others for node in nodes)
+        return not (alone or name in self.random or any(node.mentions(name) for node in about))
 
     def is_power(self, head: Node) -> bool:
         return head.kind == "^" and self.spelled(head) is None
@@ -175,6 +209,16 @@ class Glossary:
 def letter(node: Node) -> str:
     below = node.args[0] if node.kind == "^" else node
     return root(node).text + "_" * (below.kind == "_")
+
+
+def script_indices(script: Node) -> tuple[Node, ...]:
+    """The i and j of a_{ij} and a_{i,j}. Any other script is one index, as 2i is."""
+    if script.kind == "list" and not script.text.strip(","):
+        return script.args
+    if script.kind == "row" and len(script.args) == 2 and not script.text:
+        first = script.args[0]
+        return script.args if first.kind != "number" or first.text in "01" else (script,)
+    return (script,)
 
 
 def family(head: Node) -> str | None:

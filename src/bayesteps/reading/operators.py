@@ -2,8 +2,10 @@
 
 from bayesteps.reading.cursor import OPERATORS
 from bayesteps.reading.parser import CONSTRUCTS, Parser
-from bayesteps.reading.syntax import BRACKETS, NOTHING, Node, bound_names, joined, root
+from bayesteps.reading.syntax import BRACKETS, NOTHING, Node, bound_names, joined, root, unwrapped
 from bayesteps.reading.tokens import Token
+
+_INDICES = frozenset("ijkn")
 
 
 def syntax_of(text: str) -> Node:
@@ -15,7 +17,7 @@ def _limits(parser: Parser) -> tuple[Node, Node]:
     while found.get(sign := parser.next.kind) is NOTHING:
         parser.take()
         found[sign] = parser.signed(parser.argument)
-    return found["_"], found["^"]
+    return found["_"].args[0] if found["_"].kind == "∀" else found["_"], found["^"]
 
 
 def _fraction(parser: Parser, token: Token) -> Node:
@@ -29,7 +31,7 @@ def _fraction(parser: Parser, token: Token) -> Node:
         repeated = order > 1 and len(bottom) == 2 and symbol.kind == "^"
         symbols += [symbol.args[0]] * _order(parser, symbol) if repeated else [symbol]
     if len(symbols) != order:
-        raise parser.error("the orders above and below this derivative differ", token.at)
+        parser.beyond("the orders above and below a derivative differ")
     rest = [*top[0].args[1:], *top[1:]] if top[0].kind == "call" else top[1:]
     body = joined("row", "", rest) if rest else parser.signed(parser.product)
     return _derivative(symbols, body, "" if sign.kind == "∂" else "d")
@@ -60,14 +62,15 @@ def _order(parser: Parser, node: Node) -> int:
     if node.kind != "^":
         return 1
     if node.args[1].text not in ("1", "2", "3", "4"):
-        raise parser.error("a derivative must be of order 1 to 4", node.at)
+        parser.beyond("only derivatives of order 1 to 4 are modelled")
+        return 1
     return int(node.args[1].text)
 
 
 def _gradient(parser: Parser, token: Token) -> Node:
     below, above = _limits(parser)
     if below is NOTHING or above is not NOTHING:
-        raise parser.error("write a gradient with its variable, as in \\nabla_\\theta", token.at)
+        parser.beyond("write a gradient with its variable, as in \\nabla_\\theta")
     return _derivative([below], parser.product(), "")
 
 
@@ -84,7 +87,7 @@ def _function(parser: Parser, token: Token) -> Node:
         squared = parser.ahead(1 + (parser.ahead(1).kind == "{"))[:2] == ("number", "2")
         if parser.next.kind in "^!" and token.text in ("log", "ln"):
             if squared and parser.next.kind == "^":
-                raise parser.error("write (\\log x)^2 or \\log(x^2), whichever is meant")
+                parser.beyond("write (\\log x)^2 or \\log(x^2), whichever is meant")
             argument = Node("reach", token.text, (parser.scripted(argument),), token.at)
     else:
         factors = [parser.signed(parser.factor)]
@@ -93,24 +96,31 @@ def _function(parser: Parser, token: Token) -> Node:
         argument = joined("row", "", factors)
         if parser.next.kind == "/" and parser.ahead(1).kind != "function":
             if parser.next.spaced:
-                raise parser.error(f"is this division inside the {token.text}? Use brackets")
+                parser.beyond(f"a division may be inside or outside the {token.text}; use brackets")
             argument = parser.quotient(argument)
         if argument.kind == "row" or argument.text == "slash":
             argument = Node("reach", token.text, (argument,), token.at)
     node = Node("function", token.text, (argument, *([] if base is NOTHING else [base])), token.at)
     if power.kind not in ("nothing", "number"):
-        raise parser.error(f"a power of {token.text} must be a positive number", power.at)
+        parser.beyond(f"a power of {token.text} must be a positive number")
     return node if power is NOTHING else Node("^", "", (node, power), token.at)
 
 
-def _series(parser: Parser, token: Token) -> Node:
+def _series(parser: Parser, token: Token, under: Node = NOTHING) -> Node:
     """A sum or product reaches to the next + or −, or to one that it has no part in."""
-    below, above = _limits(parser)
+    below, above = _limits(parser) if under is NOTHING else (under, NOTHING)
     if parser.next.kind == "…" and parser.ahead(1).kind == token.kind:  # Σ_{x_1} ⋯ Σ_{x_n}
         dots, _ = parser.atom(), parser.take()
         below = Node("list", ",,", (below, dots, _limits(parser)[0]), below.at)
     body = parser.signed(lambda: parser.product(in_operator=True))
     names = bound_names(below)
+    if token.kind == "∑" and (above is not NOTHING or _INDICES.issuperset(names)):
+        terms = [body]
+        while parser.next.kind in "+-" and parser.next_term_needs(names):
+            terms.append(parser.signed(parser.product))
+        if terms[1:]:
+            node = Node("∑", "", (below, above, joined("+", "", terms)), token.at)
+            return Node("reach", "∑", (node,), token.at)
     factors = list(body.args) if body.kind == "row" else [body]
     end = len(factors)
     while end > 1 and _stands_outside(factors[end - 1], token.kind, names):
@@ -149,7 +159,7 @@ def _integral(parser: Parser, token: Token) -> Node:
     if not symbols and above is NOTHING and root(below).kind == "symbol":
         symbols = [below]
     if len(symbols) < count:
-        raise parser.error("this integral needs a differential, such as dx", token.at)
+        parser.beyond("an integral needs a differential, such as dx")
     for symbol in symbols:
         body = Node("∫", "", (below, above, body, symbol), token.at)
     return body
@@ -160,8 +170,14 @@ def _differentials(parser: Parser, most: int) -> list[Node]:
     while len(symbols) < most and parser.at_differential():
         parser.take()
         symbols.append(parser.scripted(parser.argument()))
+        if root(symbols[-1]).is_symbol("P", "F", "mu", "Q") and parser.next.kind == "(":
+            parser.atom()
+            parser.beyond("an integral against a measure is not modelled")
+        if parser.next.kind == "," and parser.ahead(1).kind == "…":
+            parser.take()
         if parser.next.kind == "…":  # dx_1 dx_2 ⋯ dx_n
-            run = [*symbols, parser.atom(), *_differentials(parser, 1)]
+            dots, _ = parser.atom(), parser.accept(",")
+            run = [*symbols, dots, *_differentials(parser, 1)]
             return [Node("list", "," * (len(run) - 1), (*run,), run[0].at)]
     return symbols
 
@@ -174,7 +190,7 @@ def _optimum(parser: Parser, token: Token, below: Node = NOTHING) -> Node:
     if below is NOTHING and token.text in ("max", "min") and parser.next.kind in BRACKETS:
         return Node("function", token.text, (parser.atom(),), token.at)
     if below is NOTHING:
-        raise parser.error(f"write the variable below {token.text}, as in _{{x}}", token.at)
+        parser.beyond(f"write the variable below {token.text}, as in _{{x}}")
     body = parser.sum() if token.text.startswith("arg") else parser.signed(parser.product)
     return Node("optimum", token.text, (below, above, body), token.at)
 
@@ -185,9 +201,31 @@ def _underset(parser: Parser, token: Token) -> Node:
     while parser.accept("{"):
         braces += 1
     name = parser.take()
-    if name.kind != "optimum" or not all(parser.accept("}") for _ in range(braces)):
-        raise parser.error("\\underset is read only on max, min, argmax and argmin", token.at)
-    return _optimum(parser, name, below)
+    if name.kind not in ("optimum", "limit", "name", *"∑∏") or not all(
+        parser.accept("}") for _ in range(braces)
+    ):
+        raise parser.error("\\underset is read only on an operator or a relation", token.at)
+    if name.kind == "name":
+        return Node("_", "", (Node("name", name.text, (), name.at), below), token.at)
+    if name.kind == "limit":
+        return _limit(parser, name)
+    return (_optimum if name.kind == "optimum" else _series)(parser, name, below)
+
+
+def _limit(parser: Parser, token: Token) -> Node:
+    parser.beyond("limits are not modelled")
+    _limits(parser)
+    return parser.signed(parser.product)
+
+
+def _choices(parser: Parser, token: Token) -> Node:
+    """The binomial coefficient written {}_n C_k."""
+    if token.kind == "choices":
+        parser.take()
+    size = parser.argument()
+    if not (parser.take().text == "C" and parser.accept("_")):
+        raise parser.error("a term should stand before _", token.at)
+    return Node("binomial", "", (size, parser.argument()), token.at)
 
 
 def _underbrace(parser: Parser, token: Token) -> Node:
@@ -202,23 +240,28 @@ def _cases(parser: Parser, token: Token) -> Node:
     cells: list[Node] = []
     while not parser.accept("end"):
         cells.append(parser.sum())
-        parser.accept(",")
-        if not parser.accept("&"):
-            raise parser.error("& and a condition should follow this value")
-        cells.append(parser.item())
-        if parser.next.kind in ",.":
+        while parser.next.kind in ",;:&":
             parser.take()
+        conditions = [parser.item()]
+        while parser.next.kind in ",.;&":
+            if parser.take() and parser.next.kind not in ("\\\\", "end"):
+                conditions.append(parser.item())
+        if len(conditions) > 1:
+            parser.beyond("a case with a list of conditions is not modelled")
+        cells.append(unwrapped(conditions[0]))
         if not parser.accept("\\\\") and parser.next.kind != "end":
-            raise parser.error("each case takes one condition")
+            raise parser.error("these cases are never closed", token.at)
     if not cells:
         raise parser.error("there are no cases here", token.at)
     return Node("cases", "", (*cells,), token.at)
 
 
 def _matrix(parser: Parser, token: Token) -> Node:
-    if token.text == "cases":
+    if parser.tokens[parser.position - 1].text == "array":
+        parser.skip_group()
+    if token.text in ("cases", "dcases", "\\{"):
         return _cases(parser, token)
-    if token.text not in ("pmatrix", "bmatrix", "matrix", "vmatrix"):
+    if token.text not in ("pmatrix", "bmatrix", "matrix", "vmatrix", "array", "smallmatrix"):
         raise parser.error(f"the {token.text} environment cannot be read", token.at)
     rows: list[Node] = []
     while not parser.accept("end"):
@@ -232,7 +275,7 @@ def _matrix(parser: Parser, token: Token) -> Node:
             raise parser.error("this matrix is never closed", token.at)
     if not rows:
         raise parser.error("this matrix is empty", token.at)
-    node = Node("matrix", "", (*rows,), token.at)
+    node = Node("matrix", token.text, (*rows,), token.at)
     return Node("function", "det", (node,), token.at) if token.text == "vmatrix" else node
 
 
@@ -241,6 +284,9 @@ CONSTRUCTS.update(
         "\\frac": _fraction,
         "\\underset": _underset,
         "\\underbrace": _underbrace,
+        "limit": _limit,
+        "choices": _choices,
+        "_": _choices,
         "√": _root,
         "∇": _gradient,
         "function": _function,

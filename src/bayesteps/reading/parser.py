@@ -1,15 +1,19 @@
 """Tokens to syntax, by precedence. Where print is ambiguous, it refuses or says what it chose."""
 
 from collections.abc import Callable
+from itertools import accumulate
 
 from bayesteps.reading.cursor import CLOSERS, OPERATORS, RELATIONS, STARTS, Cursor
-from bayesteps.reading.syntax import BRACKETS, Node, bound_names, joined, label, root
+from bayesteps.reading.syntax import BRACKETS, Node, bound_names, joined, label, root, unwrapped
 from bayesteps.reading.tokens import Token
 
 # How to read on from a token such as ∑. `operators` fills this in.
 CONSTRUCTS: "dict[str, Callable[[Parser, Token], Node]]" = {}
 
 _SEPARATORS = {**{sign: sign for sign in ",;:|‖⊥~≔⇒⇔"}, "∣": "|", "\\over": "/", "\\choose": "C"}
+# Above a sign, these change what it says: equal in distribution, up to a constant, to be solved.
+_QUALIFIERS = ("d", "D", "calD", "calL", "c", "+", "+c", "+C", "!", "set", "a", "a.s.", "approx")
+_LABELS = ("old", "new", "MAP", "ML", "MLE", "obs", "rep", "true", "prior", "post")
 _PRODUCTS = {"*": "cdot", "·": "cdot", "×": "times"}
 
 
@@ -25,7 +29,7 @@ class Parser(Cursor):
             closing = self.next.kind in CLOSERS.values()
             cause = "closes nothing" if closing else "was not expected here"
             raise self.error(f"{self.next.text} {cause}")
-        return node
+        return Node("opaque", self.unmodelled, (), 0) if self.unmodelled else node
 
     def listing(self, kind: str, at: int) -> Node:
         items, signs = [self.item()], ""
@@ -37,13 +41,20 @@ class Parser(Cursor):
         return items[0] if kind == "list" and not signs else Node(kind, signs, (*items,), at)
 
     def separator(self) -> str | None:
-        if self.next.kind == "\\overset":
-            self.annotation()
         if self.next.kind == "∀":
             return ";"
+        if self.next.kind == "\\not" and self.ahead(1).kind == "⊥" and self.ahead(2).kind != "_":
+            self.take()
+            self.take()
+            return "N"
+        if self.next.kind == "\\\\" and self.closer == "}":  # under \substack
+            self.take()
+            return ","
         if self.next.kind not in _SEPARATORS or self.next.kind == self.closer:
             return None
         sign = _SEPARATORS[self.take().kind]
+        if sign == ":":
+            self.accept("\\\\")
         if sign in "~⊥" and self.next.kind in "_^":
             self.take()
             return "Q" if self.argument().is_symbol("q") else sign
@@ -51,14 +62,28 @@ class Parser(Cursor):
 
     def annotation(self) -> None:
         """Replace \\overset{note}{sign} by the sign."""
-        self.take()
-        note = self.skip_group()
-        if self.next.kind == "{" and self.ahead(2).kind == "}":
+        arrow = self.take()
+        note = self.skip_group().strip("{}")
+        if arrow.kind == "\\xrightarrow":
+            self.position -= 1
+            self.next = arrow._replace(kind="comparison", text="→")
+        elif self.next.kind == "{" and self.ahead(2).kind == "}":
             self.tokens[self.position + 2] = self.ahead(1)
             self.position += 2
             self.next = self.tokens[self.position]
-        if self.next.kind == "=" and note.strip("{}") in ("def", "Delta"):
+        if self.next.kind == "=" and note.rstrip(".") in ("def", "Delta", "△"):
             self.next = self.next._replace(kind="≔")
+        elif note in _QUALIFIERS:
+            self.beyond(f"a relation marked {note} is not modelled")
+
+    def at_annotation(self) -> bool:
+        if self.next.kind != "\\underset":
+            return self.next.kind in ("\\overset", "\\xrightarrow")
+        place = self.position, self.next
+        self.take()
+        self.skip_group()
+        sign, (self.position, self.next) = self.ahead(self.next.kind == "{").kind, place
+        return sign in RELATIONS or sign == "~"
 
     def item(self) -> Node:
         if self.next.kind == "∀":
@@ -90,14 +115,17 @@ class Parser(Cursor):
     def relation(self, operand: Callable[[], Node]) -> Node:
         sides, signs = [operand()], ""
         while True:
-            if self.next.kind == "\\overset":
+            if self.at_annotation():
                 self.annotation()
-            if self.next.kind == "\\not" and self.ahead(1).kind in "=∈":
+            if self.next.kind == "\\not" and self.ahead(1).kind != "⊥":
                 self.take()
-                self.next = self.next._replace(kind="≠" if self.next.kind == "=" else "∉")
+                negated = {"=": "≠", "∈": "∉"}.get(self.next.kind, "comparison")
+                self.next = self.next._replace(kind=negated)
             if self.next.kind not in RELATIONS:
                 return joined("relation", signs, sides)
-            signs += (sign := self.take()).kind
+            if (sign := self.take()).kind == "comparison":
+                self.beyond(f"this relation with {sign.text} is not modelled")
+            signs += sign.kind[0]
             if sign.kind == "∝" and self.accept("_"):
                 sides.append(Node("varying", "", (self.argument(), operand()), sign.at))
             else:
@@ -113,6 +141,9 @@ class Parser(Cursor):
         if self.next.kind not in "+-":
             return operand()
         sign = self.take()
+        if self.closer == ")" and self.next.kind in "|∣,)" and "P" in self.text.upper():
+            self.beyond("a sign as the name of an outcome is not modelled")
+            return Node("…", sign.text, (), sign.at)
         self.descend()
         node = self.signed(operand)
         self.depth -= 1
@@ -124,6 +155,9 @@ class Parser(Cursor):
         while True:
             if self.next.kind in _PRODUCTS:
                 style = _PRODUCTS[self.take().kind]
+                if self.next.kind == self.closer == "}":  # the row a_{i·}
+                    self.beyond("a dot in the place of an index is not modelled")
+                    continue
                 runs.append(self.signed(lambda: joined("row", "", self.row())))
             elif self.next.kind == "/" and not (in_operator and self.ahead(1).kind in "∑∏∫"):
                 self.descend()
@@ -138,7 +172,7 @@ class Parser(Cursor):
         below = [self.signed(self.factor)]
         while self.starts_factor() and self.next.kind not in OPERATORS:
             if self.next.spaced or above.kind == below[0].kind == "number":
-                raise self.error("is this factor above or below the line? Use brackets or \\frac")
+                self.beyond("a factor after / may be above or below the line; use \\frac")
             below.append(self.factor())
         divisor = joined("row", "", below)
         if len(below) > 1 or divisor.kind == "call":
@@ -152,11 +186,13 @@ class Parser(Cursor):
             if self.next.kind == factors[-1].kind == "number":
                 raise self.error("a sign is missing between two numbers")
             factors.append(self.factor())
-        return factors
+        return _with_binomials(factors) if len(factors) > 1 else factors
 
     def starts_factor(self) -> bool:
         kind = self.next.kind
         if kind in STARTS:
+            if kind == "\\underset" and self.at_annotation():
+                return False
             return not (self.integrating and self.at_differential())
         return kind in "|‖" and kind != self.closer and self.opens_pair()
 
@@ -169,14 +205,30 @@ class Parser(Cursor):
         node = self.scripted(self.atom())
         if node.kind == "¬" and node.args[0].kind == "word" and self.next.kind == "(":
             node = node.args[0]._replace(text=node.args[0].text + "\u0304")  # a function with a bar
-        if root(node).kind in ("symbol", "name", "word") and self.next.kind in BRACKETS:
+        if root(node).kind in ("symbol", "name", "word") and self.at_brackets():
             node = self.scripted(Node("call", "", (node, self.atom()), node.at))
+        elif node.text == "E" and self.next.kind == "symbol" and self.next.text in "XYZ":
+            inside = Node("[", "", (self.factor(),), node.at)  # E X²
+            node = Node("call", "", (node._replace(kind="name"), inside), node.at)
+            if self.starts_factor() and self.next.text != "E":
+                self.beyond("write brackets after E, to say how far it reaches")
         if self.next.kind == "|" != self.closer and self.ahead(1).kind == "_":
             self.take()
             self.take()
             node = Node("at", "", (node, self.argument()), node.at)
         self.depth = depth
         return node
+
+    def at_brackets(self) -> bool:
+        """Whether arguments may follow. Braces around them, as in p{(x)}, are only layout."""
+        if self.next.kind == "{" and self.ahead(1).kind in "([":
+            kinds = [token.kind for token in self.tokens[self.position + 1 :]]
+            depths = accumulate((kind in CLOSERS) - (kind in CLOSERS.values()) for kind in kinds)
+            return next((kinds[at + 1] for at, d in enumerate(depths) if not d), "") == "}"
+        return self.next.kind in BRACKETS and (self.next.kind, self.ahead(1).kind) != (
+            "\\{",
+            "begin",
+        )
 
     def scripted(self, node: Node) -> Node:
         """Scripts, primes and factorials. A prime or a star joins the name of its symbol."""
@@ -186,8 +238,12 @@ class Parser(Cursor):
             script = self.script() if sign.kind in "_^" else Node("mark", sign.kind, (), sign.at)
             if sign.kind in "!%":
                 node = Node(sign.kind, "", (node,), node.at)
-            elif script.kind == "mark" and script.text in "*'" and root(node).kind == "symbol":
-                node = _renamed(node, root(node).text + ("^*" if script.text == "*" else "'"))
+            elif sign.kind != "_" and root(node).kind == "symbol" and (mark := _version(script)):
+                node = _renamed(node, root(node).text + mark)
+            elif script.text == "*" and root(node).kind == "symbol":
+                node = _renamed(node, root(node).text + "^*")
+            elif sign.kind == "^" and script.is_symbol("Tbold"):
+                node = Node("^", "", (node, Node("mark", "⊤", (), script.at)), node.at)
             elif sign.kind == "_" and node.kind == "‖" and script.text == "2":
                 continue
             elif sign.kind == "_" and node.kind == "^":
@@ -204,8 +260,10 @@ class Parser(Cursor):
             for _ in range(3 if braced else 1):
                 self.take()
             return Node("mark", first.kind, (), first.at)
-        if first.kind == "+" and after.kind in ("}", "stop", ",", ";"):
+        if first.kind in "+-" and (after.kind == "}" or not braced and after.kind not in STARTS):
             return Node("mark", self.skip_group().strip("{}"), (), first.at)
+        if first.text in ("max", "min") and (not braced or after.kind == "}"):
+            return Node("word", self.skip_group().strip("{}"), (), first.at)
         if braced and first.kind in "<≤>≥∖":
             opening = self.take()
             return Node("side", self.take().kind, (self.enclosed(opening, "list"),), first.at)
@@ -246,6 +304,22 @@ class Parser(Cursor):
         match kind:
             case "number" if text == "1" and self.next.kind == "\\{":
                 return Node("name", "indicator", (), at)
+            case "\\{" if self.next.kind == "begin":
+                return CONSTRUCTS["begin"](self, self.take()._replace(text="\\{"))
+            case "(" | "[" | "\\{" if self.next.kind == CLOSERS[kind]:
+                self.beyond("empty brackets are not modelled")
+                return Node("…", self.take().text, (), at)
+            case "⌊" | "⌈" | "⟦":
+                self.beyond(f"{kind} {CLOSERS[kind]} is not modelled")
+                return self.enclosed(token, "list")
+            case "·" if self.next.kind in ",;|∣)]}":
+                self.beyond("a dot in the place of an argument is not modelled")
+                return Node("…", text, (), at)
+            case "operation":
+                self.beyond(f"{text} is not modelled")
+                return Node("…", text, (), at)
+            case "\\substack":
+                return self.argument()
             case "⟨":
                 inside, name = self.enclosed(token, "["), Node("name", "E", (), at)
                 head = Node("_", "", (name, self.argument()), at) if self.accept("_") else name
@@ -255,15 +329,20 @@ class Parser(Cursor):
             case "(" | "[" | "\\{":
                 return self.enclosed(token, kind)
             case "{":
-                if self.next.kind in ("optimum", "function") and self.ahead(1).kind == "}":
+                if (
+                    self.next.kind in ("optimum", "function", "limit", "∇")
+                    and self.ahead(1).kind == "}"
+                ):
                     name, _ = self.take(), self.take()
                     return CONSTRUCTS[name.kind](self, name)
                 return self.enclosed(token, "list")
             case "|" | "‖":
                 return Node(kind, "", (self.enclosed(token, "list"),), at)
             case "accent":
+                if self.ahead(self.next.kind == "{").kind == "∇":
+                    self.beyond("an estimate of a gradient is not modelled")
                 return _accented(self.argument(), text, at)
-            case "¬":
+            case "¬" | "~" if kind == "¬" or self.closer == ")":
                 return Node("¬", "neg", (self.factor(),), at)
             case "\\binom":
                 return Node("binomial", "", (self.argument(True), self.argument(True)), at)
@@ -290,6 +369,31 @@ def _with_reach(terms: list[Node]) -> list[Node]:
             latest = len(found) if term.kind == "optimum" else latest
             found.append(term)
     return found
+
+
+def _with_binomials(factors: list[Node]) -> list[Node]:
+    """A column of two in round brackets, before a power, is a binomial coefficient."""
+    for at, factor in enumerate(factors[:-1]):
+        column = factor.args[0] if factor.kind == "(" and not factor.text else factor
+        pair = column.kind == "matrix" and [len(row.args) for row in column.args] == [1, 1]
+        if pair and (factor.kind == "(" or column.text == "pmatrix") and _is_power(factors[at + 1]):
+            cells = tuple(row.args[0] for row in column.args)
+            factors[at] = Node("binomial", "column", cells, factor.at)
+    return factors
+
+
+def _is_power(node: Node) -> bool:
+    return node.kind == "^" and node.args[1].text not in ("T", "⊤") and root(node).kind != "matrix"
+
+
+def _version(script: Node) -> str:
+    """What a superscript adds to a name, as in θ', θ^* and θ^{old}."""
+    if script.kind == "mark":
+        return {"'": "'", "*": "^*"}.get(script.text, "")
+    if script.kind not in ("word", "row", "("):
+        return ""
+    word = label(unwrapped(script)) or ""
+    return "^" + word if word in _LABELS or script.kind == "word" and word.isalnum() else ""
 
 
 def _renamed(node: Node, name: str) -> Node:

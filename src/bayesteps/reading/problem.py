@@ -9,14 +9,18 @@ from bayesteps.reading.clauses import statement_of
 from bayesteps.reading.completion import completed
 from bayesteps.reading.conclusions import glossary_of
 from bayesteps.reading.definitions import Definitions
+from bayesteps.reading.graphs import factorisation, is_graph
+from bayesteps.reading.opaque import Unmodelled, opaque
 from bayesteps.reading.operators import syntax_of
 from bayesteps.reading.reader import Reader
+from bayesteps.reading.series import over_all_values
 from bayesteps.reading.syntax import Node
 from bayesteps.terms import (
     Definition,
     Density,
     Message,
     Named,
+    Opaque,
     Random,
     Statement,
     Takes,
@@ -49,9 +53,12 @@ def read_problem(
 ) -> Problem:
     """Claims (or queries) and assumptions, each a string or a term, as terms."""
     claims, assume = _listed(claims), _listed(assume)
+    syntax = {t: statement_of(syntax_of(t), t) for t in claims + assume if isinstance(t, str)}
+    if graphs := [t for t in assume if isinstance(t, str) and is_graph(syntax[t])]:
+        assume = [item for item in assume if item not in graphs[1:]]
+        syntax[graphs[0]] = factorisation([syntax[text] for text in graphs])
     known = [as_term(symbol) for symbol in _listed(symbols)]
     written = [item if isinstance(item, str) else as_term(item) for item in claims + assume]
-    syntax = {t: statement_of(syntax_of(t), t) for t in written if isinstance(t, str)}
     terms = [item for item in written if isinstance(item, Term)]
     stated = [syntax[item] for item in assume if isinstance(item, str)]
     glossary = glossary_of([*syntax.values()], stated, terms + known)
@@ -62,7 +69,10 @@ def read_problem(
         item, assumed = written[position], position >= len(claims)
         if isinstance(item, str):
             reader = Reader(item, glossary, definitions, readings, assumed)
-            return reader.statement(syntax[item]) if assumed else reader.read(syntax[item])
+            try:
+                return reader.statement(syntax[item]) if assumed else reader.read(syntax[item])
+            except Unmodelled as error:
+                return opaque(item, error.cause)
         if assumed and not isinstance(item, Statement):
             raise TermError(f"an assumption must be a statement, and {item} is not one")
         return item
@@ -80,9 +90,11 @@ def read_problem(
         else read(at, definitions)
         for at, item in enumerate(written)
     ]
+    if any(Opaque in term.kinds for term in resolved):
+        return Problem((*resolved[: len(claims)],), (*resolved[len(claims) :],))
     resolved = [_linked(term, known, glossary.arrays) for term in resolved] if known else resolved
     definitions = Definitions(resolved, kept, earlier)
-    resolved = [definitions.applied(term) for term in resolved]
+    resolved = over_all_values([definitions.applied(term) for term in resolved], readings)
     claimed, assumed = completed(resolved[: len(claims)], resolved[len(claims) :], known, readings)
     return Problem(tuple(claimed), tuple(assumed), tuple(dict.fromkeys(readings)))
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from bayesteps.errors import ReadError, TermError
 from bayesteps.reading.definitions import Definitions
 from bayesteps.reading.glossary import Glossary
+from bayesteps.reading.opaque import Unmodelled
 from bayesteps.reading.syntax import Node
 from bayesteps.terms import Message, Part, Statement, Term
 
@@ -39,7 +40,9 @@ class Reader(NamedTuple):
         elif kind == "_" and node.args[0].kind == "name":
             kind = node.args[0].text + "_"
         if kind not in _RULES:
-            raise self.error("this has no meaning here", node)
+            raise self.beyond(
+                node.text if kind == "opaque" else "its notation is not modelled", node
+            )
         try:
             return _RULES[kind](self, node)
         except TermError as error:
@@ -47,7 +50,7 @@ class Reader(NamedTuple):
 
     def term(self, node: Node) -> Term:
         if isinstance(found := self.read(node), Statement):
-            raise self.error("a statement or an event stands where a quantity should", node)
+            raise self.beyond("a statement or an event stands where a quantity should", node)
         return found
 
     def statement(self, node: Node) -> Term:
@@ -64,3 +67,7 @@ class Reader(NamedTuple):
 
     def error(self, cause: str, node: Node) -> ReadError:
         return ReadError(cause, self.text, node.at)
+
+    def beyond(self, cause: str, node: Node) -> Unmodelled:
+        """For what an author may rightly write, and the engine has no meaning for."""
+        return Unmodelled(cause, self.text, node.at)

@@ -49,6 +49,7 @@ class Survey:
         self.stated_values: set[str] = set()
         self.summed_values: set[str] = set()
         self.sums: list[tuple[Node, Node]] = []
+        self.all_series: list[Node] = []
         self.inside: list[Node] | None = None
 
     def visit(self, node: Node) -> None:
@@ -136,6 +137,10 @@ class Survey:
         """An argument of a density, an item of an independence, or an event."""
         node = unwrapped(node)
         self.square(node)
+        if node.kind == "^" and not (is_set(node) or self.glossary.spelled(node)):
+            found, mark = self.glossary.spelled(node.args[0]), node.args[1]
+            if found and (mark.kind == "symbol" or mark.text == "0"):
+                self.glossary.marked.add((found.name, mark.text))
         if self.glossary.spelled(node):
             self.symbol(node, quantity=False)
             bare.append(node) if bare is not None else None
@@ -223,7 +228,7 @@ class Survey:
                 self.glossary.quantities.update(root(item).text for item in brackets.args)
             if script is not NOTHING and script.text != brackets.args[0].text:
                 self.density(Node("list", ";", (NOTHING, script), 0))
-        elif role in ("E", "Var", "Cov", "H", "I", "KL"):
+        elif role in ("E", "Var", "Cov", "SD", "Corr", "H", "I", "KL"):
             self.average(role, script, brackets)
         elif role == "product":
             self.visit_all(node.args)
@@ -239,16 +244,21 @@ class Survey:
 
     def average(self, role: str, script: Node, brackets: Node) -> None:
         outer, (_, bodies), *conditions = self.inside, *parts(brackets, "|")
-        if script.kind in ("call", "list", "~"):
-            self.visit(script.args[-1] if "~" in script.text else script)
+        if script.kind == "list" and "~" not in script.text:
+            self.density(script)
+            self.glossary.quantities.update(root(item).text for item in script.args)
+        elif script.kind in ("call", "list", "row"):
+            self.visit_all(script.args if script.kind != "call" else [script])
+            self.treated += self._capitals(script) if script.kind != "call" else []
         elif script is not NOTHING and not root(script).is_symbol("p", "q", "P", "Q"):
             self.treated += self._capitals(script)
+            self.glossary.quantities.update(root(n).text for n in self._capitals(script))
         for body in bodies:
             self.inside = []
             self.visit(body)
             if role in ("H", "I") and body.kind != "call":
                 self.targets += self.inside
-            elif role != "KL" and script.kind not in ("call", "list"):
+            elif role != "KL" and script.kind not in ("call", "list", "row"):
                 self.averaged.append(self.inside)
                 self.treated += [n for n in self.inside if is_capital(root(n).text)]
         self.inside = []
@@ -262,6 +272,8 @@ class Survey:
 
     def series(self, node: Node) -> None:
         below, above, body = node.args
+        self.all_series.append(node)
+        self.visit(body) if node.kind not in "⋃⋂" else self.argument(body)
         counted = above is not NOTHING or node.kind == "optimum" and index_range(below) is not None
         for item in bound_items(below):
             uses = [n for n in body.walk() if n.kind in ("_", "^") and self._has_index(n, item)]
@@ -279,7 +291,6 @@ class Survey:
                     self.summed_values.add(found.base)
         self.limits.update(limit.text for limit in above.walk())
         self.visit_all([below, above])
-        self.visit(body) if node.kind not in "⋃⋂" else self.argument(body)
 
     def _has_index(self, node: Node, index: Node) -> bool:
         found = self.glossary.spelled(node) if index.kind == "symbol" else None
@@ -410,8 +421,8 @@ def split_law(law: Node) -> tuple[Node, Node]:
 
 
 def _only_index(index: Node, uses: list[Node], body: Node) -> bool:
-    """Whether the index serves only to number one lower-case symbol, as in Σ_i x_i P(x_i)."""
+    """Whether the index serves only to number one symbol, as in Σ_i x_i P(x_i)."""
     same = all(use.kind == "_" and use.args[1].kind == "symbol" for use in uses)
     bases = {use.args[0].text for use in uses}
     count = sum(node.is_symbol(index.text) for node in body.walk())
-    return same and len(bases) == 1 and not is_capital(*bases) and count == len(uses)
+    return same and len(bases) == 1 and count == len(uses)

@@ -1,8 +1,9 @@
 """Symbols, the members and blocks of sequences, and runs written with dots."""
 
+import re
 from collections.abc import Callable
 
-from bayesteps.reading.glossary import Spelled
+from bayesteps.reading.glossary import Spelled, script_indices
 from bayesteps.reading.reader import Reader, reads
 from bayesteps.reading.syntax import Node, label
 from bayesteps.terms import (
@@ -11,6 +12,7 @@ from bayesteps.terms import (
     ONE,
     PI,
     ZERO,
+    Apply,
     Block,
     Call,
     Group,
@@ -23,20 +25,27 @@ from bayesteps.terms import (
     Variable,
     affine,
     base_of,
+    equal,
     fresh,
     substitute,
     tidy_index,
 )
 from bayesteps.terms.names import stem
 
+_CONSTANT = re.compile(r"const(?:ants?)?\b.*|定数.*", re.IGNORECASE)
+_TWO_INDICES = "two indices are modelled only on a table of numbers, such as a_{ij}"
 _CONSTANTS = {"e": EULER, "pi": PI}
 
 
 @reads("symbol", "word", "_")
 def quantity(reader: Reader, node: Node) -> Term:
+    if node.kind == "word" and _CONSTANT.fullmatch(node.text):
+        raise reader.beyond("a constant that is not named is not modelled", node)
+    if node.kind == "_" and node.args[1].args and (entry := _entry(reader, node)) is not None:
+        return entry
     glossary, (term, *rest) = reader.glossary, symbols(reader, node)
     if rest:
-        raise reader.error("this can only be an argument of a density", node)
+        raise reader.beyond("this can only be an argument of a density", node)
     if not isinstance(term, Variable) or term in reader.bound:
         return term
     name = term.name
@@ -51,20 +60,46 @@ def quantity(reader: Reader, node: Node) -> Term:
     return term
 
 
+def _entry(reader: Reader, node: Node) -> Term | None:
+    """a_{ij} is a function of its indices, where a is nothing else. δ_{ij} is Kronecker's."""
+    base, indices = node.args[0], script_indices(node.args[1])
+    if len(indices) != 2 or base.kind != "symbol" or base.text not in reader.glossary.sequences:
+        return None
+    if not reader.glossary.is_table(base.text):
+        return None
+    values = [reader.term(index) for index in indices]
+    if base.text != "delta":
+        return Apply(Variable(base.text), Group(*values), Group(), style="indices")
+    entry, meaning = Variable(f"delta_{label(node.args[1])}"), Call("indicator", equal(*values))
+    reader.note("{0} is read as {1}", entry, meaning)
+    return meaning
+
+
 UNKNOWN = Variable("?")  # the size of a bare I, until `shapes` finds it
 
 
 def symbols(reader: Reader, node: Node) -> tuple[Term, ...]:
     """A variable, a member or a block; or the two blocks of x_{-i}."""
     if (found := reader.glossary.spelled(node)) is None:
-        raise reader.error("a symbol should stand here", node)
+        raise reader.beyond("a symbol should stand here", node)
     if found.script is None:
         return (Variable(found.base),)
     if stem(found.base) not in reader.glossary.sequences or Variable(found.name) in reader.bound:
         if label(found.script) is None:
-            raise reader.error("this subscript is neither an index nor a label", found.script)
+            raise reader.beyond("this subscript is neither an index nor a label", found.script)
+        if Variable(found.name) not in reader.bound:
+            _require_unnumbered(reader, node.args[0])
         return (Variable(found.name),)
+    _require_unnumbered(reader, node.args[0])
     return _indexed(reader, found, found.script)
+
+
+def _require_unnumbered(reader: Reader, base: Node) -> None:
+    """The x_i of x_i^{(j)} is one name, so its i must not be an index."""
+    found = reader.glossary.spelled(base) if base.args else None
+    numbered = found and found.script and found.script.kind != "number"
+    if found and numbered and stem(found.base) in reader.glossary.sequences:
+        raise reader.beyond(_TWO_INDICES, base)
 
 
 def _indexed(reader: Reader, found: Spelled, script: Node) -> tuple[Term, ...]:
@@ -78,8 +113,8 @@ def _indexed(reader: Reader, found: Spelled, script: Node) -> tuple[Term, ...]:
     letters = script.kind == "row" and all(arg.kind == "symbol" for arg in script.args)
     if script.kind == "word" or letters and len(script.args) > 2:
         return (Variable(found.name),)
-    if letters or script.kind == "list" or "_" in found.base:
-        raise reader.error("a sequence may have only one index", script)
+    if len(script_indices(script)) > 1 or script.kind in ("list", "relation"):
+        raise reader.beyond(_TWO_INDICES, script)
     return (Member(base, reader.term(script), style=style),)
 
 
@@ -91,7 +126,7 @@ def _sides(reader: Reader, base: Variable, script: Node) -> tuple[Term, ...]:
         before = Block(base, first, at - 1, style="before")
         return (before if script.text == "<" else Block(base, first, at),)
     if (limits := extent(reader, name, script.args[0].text)) is None:
-        raise reader.error(f"where does {base} end? Mention it whole, as in x_{{1:n}}", script)
+        raise reader.beyond(f"where does {base} end? Mention it whole, as in x_{{1:n}}", script)
     if script.text in (">", "≥"):
         return (Block(base, at + 1 if script.text == ">" else at, limits[1]),)
     return Block(base, first, at - 1, style="except"), Block(
@@ -142,7 +177,7 @@ def with_dots(
         found = read(node)
         if dots is not None:
             if not terms or not (pattern := _pattern(reader, terms[-1], found[0])):
-                raise reader.error("the terms beside these dots show no pattern", dots)
+                raise reader.beyond("the terms beside these dots show no pattern", dots)
             index, first, last, body = pattern
             step = -1 if _is_negative(last - first) else 1
             terms.pop()
@@ -150,12 +185,12 @@ def with_dots(
                 first = tidy_index(first - step)
                 terms.pop()
             if terms and _same(terms[-1], substitute(body, {index: first - 2 * step})):
-                raise reader.error("dots are read only in steps of one", dots)
+                raise reader.beyond("dots are read only in steps of one", dots)
             found[0] = run(index, *((first, last) if step > 0 else (last, first)), body)
             dots = None
         terms += found
     if dots is not None:
-        raise reader.error("a last term should follow these dots", dots)
+        raise reader.beyond("a last term should follow these dots", dots)
     return terms
 
 

@@ -12,6 +12,7 @@
 | `∑`, `∏`, `⋃`, `⋂`, optimum | which optimum | below, above, body |
 | `∫` | | below, above, body, symbol |
 | `∂` | "d" or "" | symbol, body |
+| opaque | why the formula is not modelled | |
 """
 
 from collections.abc import Iterator
@@ -98,11 +99,13 @@ def label(script: Node) -> str | None:
     if not script.args:
         return script.text.replace(" ", "") or None
     inner = [label(arg) for arg in script.args]
-    if None in inner or script.kind not in ("row", "list", "+", "-", "_"):
+    if None in inner or script.kind not in ("row", "list", "+", "-", "_", "relation"):
         return None
-    if script.kind == "list" and script.text.strip(",|"):
+    listed = script.kind in ("list", "relation")
+    nested = script.kind == "relation" and any(arg.args for arg in script.args)
+    if nested or listed and script.text.strip(",|="):
         return None
-    signs = {"list": script.text, "+": "+" * len(inner)}.get(script.kind, "")
+    signs = script.text if listed else "+" * len(inner) * (script.kind == "+")
     joined = "".join(f"{signs[k - 1 : k] if k else ''}{part}" for k, part in enumerate(inner))
     return ("-" if script.kind == "-" else "") + joined.replace("+-", "-")
 

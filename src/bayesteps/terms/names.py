@@ -20,7 +20,8 @@ GREEK = dict(
 ACCENTS = ("bold", "cal", "bar", "hat", "tilde", "vec", "dot", "check")
 
 _LETTER = "|".join([*sorted(GREEK, key=len, reverse=True), "[A-Za-z]"])
-_SCRIPT = r"[^\W_](?:[^\W_]|[,+|-])*"
+_SCRIPT = r"(?:[^\W_](?:[^\W_]|[,+|=-])*|[+-])"
+VERSIONS = ("*", "old", "new", "o", "0")  # θ^old is a value of θ
 _NAME = re.compile(
     rf"({_LETTER})((?:{'|'.join(ACCENTS)})*)(?:_({_SCRIPT}))?(?:\^(\*|\(?{_SCRIPT}\)?))?('*)"
 )
@@ -46,7 +47,8 @@ def spelling(name: str) -> Spelling | None:
 
 def stem(name: str) -> str:
     """The variable of which x' and θ^* are values."""
-    return name.rstrip("'").removesuffix("^*")
+    plain, raised, mark = (name := name.rstrip("'")).rpartition("^")
+    return plain if raised and mark in VERSIONS else name
 
 
 def is_value_name(value: str, variable: str) -> bool:

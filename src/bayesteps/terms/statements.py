@@ -1,7 +1,8 @@
 """What can be claimed or assumed, beyond a plain `Relation`, and the sets that `∈` takes."""
 
-from typing import cast
+from typing import NamedTuple, cast
 
+from bayesteps.errors import TermError
 from bayesteps.terms.binders import Binder, Counted
 from bayesteps.terms.probability import Density, Law, Takes
 from bayesteps.terms.term import Headed, Statement, Term, argument
@@ -125,3 +126,26 @@ class Listed(Term):
 
 class Matrix(Term):
     """A block matrix, as a `Group` for each row."""
+
+
+class Verbatim(NamedTuple):
+    latex: str
+    text: str
+    cause: str
+
+
+class Opaque(Headed, Statement):
+    """`Opaque(verbatim, symbols…)`: a whole formula whose meaning is not modelled, such as a limit.
+
+    No scope admits one, so it is never proved, refuted or used. Nothing says which of its symbols
+    are bound, so all count as free, and none can be replaced.
+    """
+
+    @property
+    def cause(self) -> str:
+        return self.head.cause
+
+    def with_args(self, *args: Term) -> Term:
+        if args != self.args:
+            raise TermError(f"cannot substitute into {self}")
+        return self

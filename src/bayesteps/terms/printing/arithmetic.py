@@ -14,6 +14,7 @@ from itertools import pairwise
 from typing import NamedTuple, Self
 
 from bayesteps.terms.abbreviations import Named
+from bayesteps.terms.binders import Sum
 from bayesteps.terms.names import spelling
 from bayesteps.terms.printing.notation import Notation
 from bayesteps.terms.sequences import Block, Indexed, Member
@@ -147,7 +148,8 @@ class ArithmeticPrinter:
             sign = "-" if position and isinstance(part, Minus) else "+"
             level = Level.QUOTIENT if position else Level.SIGNED
             last = self.at(part.args[0] if sign == "-" else part, level)
-            if position < len(term.args) - 1 and last.reach <= Level.SUM:
+            later = term.args[position + 1 :]
+            if later and (last.reach <= Level.SUM or _would_bind(part, later[0])):
                 last = Printed(self.notation.fenced(last.source))
             source += (sign if self.small else f" {sign} ") * bool(position) + last.source
         return Printed(source, Level.SUM, last.reach)
@@ -293,3 +295,10 @@ def _digits(value: Fraction, style: str) -> str | None:
     cut = len(digits) - places
     tail = digits[cut:].rstrip("0").ljust(int(decimal[1] or 0) if decimal else 0, "0")
     return digits[:cut] + "." * bool(tail) + tail
+
+
+def _would_bind(term: Term, following: Term) -> bool:
+    """Whether a reader would take the index in the next term for that of a sum in this one."""
+    if Sum not in term.kinds:
+        return False
+    return any(type(node) is Sum and node.index in following.symbols for node in term.walk())

@@ -60,7 +60,7 @@ class ProbabilityPrinter(ArithmeticPrinter):
         if isinstance(value, Indexed) and not isinstance(variable, Indexed):
             return isinstance(value, Member) and is_value_name(base.name, name)
         # Outside its sum, and with no X to belong to, x_i would be a variable of its own.
-        subscripted = stem(base.name) != stem(name) and base.name[0] == name[0]
+        subscripted = stem(base.name) != stem(name) and base.name[0] == name[0].lower() == name[0]
         return is_value_name(base.name, name) and (not subscripted or value in self.bound)
 
     def equation(self, takes: Takes) -> Printed:
