@@ -23,7 +23,7 @@ from bayesteps.terms import (
     times,
 )
 
-MOST_EDITS, MOST_TRIED = 1_500, 220
+MOST_EDITS, MOST_TRIED, MOST_MARGINALS = 1_500, 220, 4
 _QUANTITIES = (Variable, terms.Member, Number, Density, Power, Call, terms.LawDensity)
 
 
@@ -82,6 +82,9 @@ def _edits(
     starts = [next(path for path, node in everywhere if node is side) for side in (right, left)]
     spots = [spot for start in starts for spot in _spots(terms.subterm(claim, start), start)]
     pool = list(dict.fromkeys(node for _, node in reversed(spots)))
+    densities = [node for node in pool if isinstance(node, Density)]
+    marginals = dict.fromkeys(d.of([x]) for d in densities for x in d.arguments)
+    pool += [density for density in marginals if density not in pool][:MOST_MARGINALS]
     pool += [label for label in defined if label not in pool]
     for kind, edit in _KINDS:
         for path, node in spots if kinds is None or kind in kinds else ():

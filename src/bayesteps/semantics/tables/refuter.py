@@ -7,8 +7,9 @@ from itertools import islice
 
 from bayesteps import terms
 from bayesteps.assumptions import Scope, core
+from bayesteps.semantics.arithmetic import differ
 from bayesteps.semantics.counterexample import Counterexample
-from bayesteps.semantics.evaluator import Exhausted, Point
+from bayesteps.semantics.evaluator import Evaluator, Exhausted, Point
 from bayesteps.semantics.tables.confirmation import may_be_general, meets, refutes
 from bayesteps.semantics.tables.exhibit import exhibit
 from bayesteps.semantics.tables.finite import best_of
@@ -23,7 +24,7 @@ BUDGET = 120_000  # densities evaluated, and other work of about that size
 MOST_ATTEMPTS = 800
 MOST_UNROLLINGS = 12
 MOST_POINTS = 4
-MOST_TRIALS, MOST_IDLE = 32, 8  # worlds in all, and worlds in which the claim has no value
+MOST_IDLE = 8  # trials that give no answer
 UNTIED = 100  # attempts before a tie between best points may refute
 
 
@@ -53,12 +54,12 @@ def trials(claim: Term, scope: Scope, budget: int = BUDGET) -> Iterator[bool]:
         return
     idle = 0
     with suppress(Exhausted):
-        for search, _, world, point in _candidates(problem, MOST_TRIALS):
+        for search, _, world, point in _candidates(problem, MOST_IDLE // 2):
             evaluator, held = problem.evaluator, False
             for at in search.points(world, point, MOST_POINTS):
                 evaluator.world = world
                 with suppress(*NO_VALUE):
-                    if evaluator.holds(claim, at):
+                    if _passes(claim, evaluator, at):
                         held = held or meets(search.unrolling, world, at)
                     elif refutes(search.unrolling, world, at):
                         yield False
@@ -66,6 +67,13 @@ def trials(claim: Term, scope: Scope, budget: int = BUDGET) -> Iterator[bool]:
                 yield True
             elif (idle := idle + 1) == MOST_IDLE:
                 return
+
+
+def _passes(claim: Term, evaluator: Evaluator, point: Point) -> bool:
+    """Sides with logarithms in them are never known to be equal, only not to differ."""
+    if isinstance(claim, terms.Relation) and claim.head == "=" and terms.Optimum not in claim.kinds:
+        return not differ(*[evaluator.value(side, point) for side in claim.args])
+    return evaluator.holds(claim, point)
 
 
 def witness(scope: Scope, budget: int = BUDGET) -> bool:
@@ -78,7 +86,7 @@ def witness(scope: Scope, budget: int = BUDGET) -> bool:
 
 
 def _candidates(
-    problem: Problem, most: int = MOST_ATTEMPTS
+    problem: Problem, misses: int = MOST_ATTEMPTS
 ) -> Iterator[tuple[Search, Recipe, World, Point]]:
     """Worlds to try: a few at each length in turn, and then round again."""
     searches: list[Search] = []
@@ -94,11 +102,13 @@ def _candidates(
             for rank, search in enumerate(searches):
                 yield from [search] * (PLAIN if rank < 4 else 1)
 
-    for search in islice(turns(), most):
+    for search in islice(turns(), MOST_ATTEMPTS):
         recipe = recipe_for(search.draws, search.structure, search.rng)
         try:
             drawn = search.draw(recipe)
         except NO_VALUE:
+            if not (misses := misses - 1):
+                return
             continue
         yield search, recipe, *drawn
 
