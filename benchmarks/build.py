@@ -25,7 +25,11 @@ def cost(command, folder):
 
 with tempfile.TemporaryDirectory() as out:
     options = ["--out", out, "--language", "en", "--style", "figures=hidden"]
-    seconds, megabytes = cost([sys.executable, "-m", "bayesteps", "build", BOOK, *options], out)
+    # An installed package has its bytecode, which the first run writes.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ["PYTHONPYCACHEPREFIX"] = out
+    build = [sys.executable, "-m", "bayesteps", "build", BOOK, *options]
+    seconds, megabytes = [cost(build, out) for _ in range(2)][1]
     chapters = sorted(Path(out).glob("*.tex"))
     tex = sum(cost(["pdflatex", "-interaction=batchmode", path.name], out)[0] for path in chapters)
 

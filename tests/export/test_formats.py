@@ -198,6 +198,11 @@ def test_the_lines_of_a_proof_read_back():
     assert all(step["relation"] == "=" and step["rule"] and step["reason"] for step in steps)
 
 
+def test_a_counterexample_shows_by_itself_in_a_notebook():
+    found = prove("P(x, y) = P(x) P(y)").counterexample
+    assert "<table>" in found._repr_html_() and "P(x, y)" in str(found)
+
+
 def test_a_refutation_gives_its_table_and_its_repair():
     claim = r"p(y \mid x, v) = p(y \mid x)"
     data = prove(claim, assume=[r"y \perp v"]).to_dict()

@@ -72,6 +72,11 @@ def test_upright_letters_are_marked(source):
     assert [letter.get("mathvariant") for letter in converted(source).iter("mi")] == ["normal"]
 
 
+def test_a_bar_is_drawn_clear_of_its_letter_and_a_brace_stretches():
+    assert "border-top" in serialised(element(r"\bar{X}"))
+    assert 'stretchy="false"' not in serialised(element(r"\overbrace{a b}^{c}"))
+
+
 def test_an_overline_covers_its_whole_operand():
     operand, mark = next(converted(r"\overline{A \cup B}").iter("mover"))
     assert (mark.text, mark.get("stretchy")) == ("\u203e", "true")

@@ -10,11 +10,10 @@ import sympy
 from bayesteps.decision import explained
 from bayesteps.derivation import Derivation
 from bayesteps.errors import TermError
-from bayesteps.export import Exportable, outcome_blocks, to_dict
+from bayesteps.export import Exhibit, Exportable, outcome_blocks, to_dict
 from bayesteps.export.document import Block
 from bayesteps.kernel import Refusal
 from bayesteps.outcome import Outcome, Verdict
-from bayesteps.semantics.counterexample import Counterexample
 from bayesteps.terms import Term
 
 if TYPE_CHECKING:
@@ -44,8 +43,9 @@ class Result(Exportable):
         return self._found.conditions
 
     @property
-    def counterexample(self) -> Counterexample | None:
-        return self._found.counterexample
+    def counterexample(self) -> Exhibit | None:
+        found = self._found.counterexample
+        return Exhibit(**vars(found), claim=self.claim) if found else None
 
     @property
     def needs(self) -> tuple[Term, ...]:

@@ -7,4 +7,4 @@ from bayesteps.export.exportable import Exportable
 from bayesteps.export.languages import LANGUAGES, Translated
 from bayesteps.export.options import Options
 from bayesteps.export.picture import Picture
-from bayesteps.export.wording import outcome_blocks, proof_blocks
+from bayesteps.export.wording import Exhibit, outcome_blocks, proof_blocks

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from bayesteps.assumptions.shapes import SCALAR
+from bayesteps.errors import ModelError
 from bayesteps.export.conventions import CONVENTIONS
 from bayesteps.export.options import Options
 from bayesteps.export.phrasing import Sentence, Span, Spans, Wording, said, spans
@@ -167,10 +169,13 @@ def _arrays(blocks: list[Block]) -> Iterator[tuple[str, bool]]:
         if isinstance(node, Relation) and isinstance(node.right, Space) and node.right.args:
             name = base_of(node.left.args[0] if isinstance(node.left, Named) else node.left)
             yield str(name.head), isinstance(node.left, Indexed)
-    for block in blocks:
-        if isinstance(block, Steps):
-            shapes = block.proof.fact.scope.shapes
-            for node in _nodes([block]):
-                symbol = node.args[0] if isinstance(node, Named) else node
-                if isinstance(base_of(symbol), Variable) and shapes.of(node) != SCALAR:
+    names = [node for node in _nodes(blocks) if isinstance(node, Named)]
+    for block in (block for block in blocks if isinstance(block, Steps)):
+        for node in dict.fromkeys([*_nodes([block]), *names]):
+            symbol = node.args[0] if isinstance(node, Named) else node
+            with suppress(ModelError):  # a name from another model may not fit these shapes
+                if (
+                    isinstance(base_of(symbol), Variable)
+                    and block.proof.fact.scope.shapes.of(node) != SCALAR
+                ):
                     yield base_of(symbol).head, isinstance(symbol, Indexed)

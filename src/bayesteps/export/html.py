@@ -58,12 +58,15 @@ def index(chapters: Sequence[Mapping[str, tuple[str, str]]], language: str = "en
     return template.render(title=title, chapters=chapters, language=language, names=LANGUAGES)
 
 
-def report(summary: str, notices: Sequence[str], findings: Sequence[Any]) -> str:
+def report(
+    summary: str, notices: Sequence[str], findings: Sequence[Any], language: str = "en"
+) -> str:
     """The findings of `check`, each with its formula, and with its evidence folded away."""
     article = _templates().get_template("article.html")
 
     def evidence(blocks: tuple[Block, ...]) -> Markup:
-        writer = _Writer(Document(blocks), Page(_WIDTH, Options()))
+        document, options = Document(blocks).prepared(Options.of(language=language))
+        writer, blocks = _Writer(document, Page(_WIDTH, options)), document.blocks
         return Markup(article.render(title="", blocks=blocks, writer=writer, unstyled=True))
 
     def formula(source: str) -> Markup | None:
@@ -73,8 +76,8 @@ def report(summary: str, notices: Sequence[str], findings: Sequence[Any]) -> str
             return None
 
     page = _templates().get_template("report.html")
-    values = {"summary": summary, "notices": notices, "findings": findings}
-    return page.render(title="Checked steps", language="en", evidence=evidence, formula=formula, **values)
+    values = {"summary": summary, "notices": notices, "findings": findings, "language": language}
+    return page.render(title="Checked steps", evidence=evidence, formula=formula, **values)
 
 
 def _inert(formula: Element) -> Element:
@@ -110,9 +113,12 @@ class _Writer:
         """MathML in pieces, since a browser wraps only between them."""
         rows = []
         for row in broken(source, width):
-            pieces = [element(piece) for piece in broken(row, _PIECE, gently=True)]
+            parts = broken(row, _PIECE, gently=True)
+            if parts[1:] and formula_width(parts[0]) < 3:  # a name stays with its relation
+                parts[:2] = [" ".join(parts[:2])]
+            pieces = list(map(element, parts))
             for piece in pieces[0 if rows else 1 :]:
-                if piece[0].tag == "mo" and piece[0].text in ("+", "−"):
+                if piece[0].tag == "mo" and piece[0].text in ("+", "−", "∼"):
                     piece[0].set("form", "infix")
             style = str(display).lower()
             rows.append("<wbr>".join(serialised(piece, displaystyle=style) for piece in pieces))

@@ -86,9 +86,11 @@ def _repair(node: Element) -> None:
         node.attrib.update(lspace="0", rspace="0", stretchy="false")
     if node.tag == "mo" and text in ("(", ")", "[", "]") and "minsize" in node.attrib:
         node.attrib.update(lspace="0", rspace="0")
-    if node.tag == "mover" and (mark := node[1]).tag == "mo" and mark.text != "\u23de":  # not a brace
+    if (
+        node.tag == "mover" and (mark := node[1]).tag == "mo" and mark.text != "\u23de"
+    ):  # not a brace
         node.set("accent", "true")
-        marks = {"\u2015": "\u203e", "^": "\u02c6", "~": "\u02dc"}
+        marks = {"\u2015": "\u203e", "\u00af": "\u203e", "^": "\u02c6", "~": "\u02dc"}
         mark.text = marks.get(mark.text or "", mark.text)
         mark.set("stretchy", str(mark.text == "\u203e").lower())
         if mark.text == "\u203e":  # few fonts can stretch it, so CSS draws it where there is CSS

@@ -1,14 +1,17 @@
 """Outcomes and proofs, put into sentences, displays and tables."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 from bayesteps.export.document import Block, Equation, Prose, Steps, Table, sentence
+from bayesteps.export.exportable import Exportable
 from bayesteps.export.lines import is_derivative
 from bayesteps.export.phrasing import provisos, series
 from bayesteps.outcome import Outcome, Verdict
 from bayesteps.proof import Proof
 from bayesteps.semantics import counterexample
 from bayesteps.terms import (
+    ZERO,
     Definition,
     Density,
     Group,
@@ -72,6 +75,16 @@ def _outcome(outcome: Outcome) -> Iterator[Block]:
     if outcome.correction is not None:
         yield Prose((Message("What does hold is"),))
         yield Equation(outcome.correction)
+
+
+@dataclass(frozen=True)
+class Exhibit(counterexample.Counterexample, Exportable):
+    """A counterexample that can be shown by itself."""
+
+    claim: Term = ZERO
+
+    def blocks(self) -> tuple[Block, ...]:
+        return tuple(_counterexample(self, self.claim))
 
 
 def _counterexample(found: counterexample.Counterexample, claim: Term) -> Iterator[Block]:

@@ -162,13 +162,15 @@ def joint_density(
     if len(model.values) != 2 or density.given or any(law.discrete for law in model.laws):
         raise ExportError(f"{density} is not the joint density of two continuous variables")
     (first, second), (x, y) = density.targets, model.values
-    function = model.function(model.product(model.laws), model.product(model.laws, formula=False))
-    xs, ys = _grid(across, 72), _grid(up, 72)
-    dx, dy = xs[1] - xs[0], ys[1] - ys[0]
 
     def draw(figure: Any) -> None:
         import numpy
 
+        function = model.function(
+            model.product(model.laws), model.product(model.laws, formula=False)
+        )
+        xs, ys = _grid(across, 72), _grid(up, 72)
+        dx, dy = xs[1] - xs[0], ys[1] - ys[0]
         heights = function(*(plane := numpy.meshgrid(xs, ys)))
         of_x, of_y = heights.sum(0) * dy, heights.sum(1) * dx
         if abs((mass := of_x.sum() * dx) - 1) > 0.01:
