@@ -13,7 +13,8 @@ from pathlib import Path
 
 from bayesteps import prove
 
-CASES = Path(__file__).parent.parent / "tests" / "cases" / "notes.jsonl"
+TESTS = Path(__file__).parent.parent / "tests"
+CASES = TESTS / "cases" / "notes.jsonl"
 IMPORT = "import time; t = time.process_time(); import sympy; print(time.process_time() - t)"
 
 
@@ -21,7 +22,7 @@ def milliseconds(claim, assume=(), expect="proved"):
     start = time.process_time()
     verdict = prove(claim, assume).verdict
     elapsed = 1000 * (time.process_time() - start)
-    if verdict != expect:
+    if expect and verdict != expect:
         sys.exit(f"{claim} is {verdict}")
     return elapsed
 
@@ -53,6 +54,9 @@ def shuffled(count, chance):
 
 
 def main():
+    sys.path.insert(0, str(TESTS))
+    from fuzz.claims import random_claim
+
     runs = [subprocess.check_output([sys.executable, "-c", IMPORT]) for _ in range(5)]
     peer = 1000 * statistics.median(map(float, runs))
     print(f"{'import sympy':32}{peer:9.1f} ms")
@@ -64,6 +68,8 @@ def main():
     milliseconds(*bayes(["a", "b", "c"]))  # the first call pays for lazy imports
     cases = [json.loads(line) for line in CASES.read_text("utf-8").splitlines()]
     report("the notes' claims", [milliseconds(c["claim"], c["assume"], c["expect"]) for c in cases])
+    claims = [random_claim(seed, sizes=(5, 5)) for seed in range(400)]
+    report("random claims, 5 variables", [milliseconds(c.text, c.assume, None) for c in claims])
     chance = random.Random(0)
     for kind, sizes in [(chain_rule, ()), (bayes, ()), (markov_chain, (12, 20, 200))]:
         for count in sorted({3, 10, 30, *sizes}):

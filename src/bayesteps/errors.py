@@ -28,6 +28,10 @@ class LimitError(BayestepsError):
     """Input past a stated limit."""
 
 
+class BudgetError(LimitError):
+    """Work that passed its budget. A verdict reports it as undecided."""
+
+
 class RuleError(BayestepsError):
     """A rule that does not apply where it was asked to."""
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from bayesteps.errors import LimitError
+from bayesteps.errors import BudgetError, LimitError
 
 MAX_STEPS = 400_000  # each about the work of multiplying two monomials
 _left: ContextVar[list[int] | None] = ContextVar("steps left", default=None)
@@ -25,4 +25,4 @@ def spend(steps: int) -> None:
     if (left := _left.get()) is not None:
         left[0] -= steps
         if left[0] < 0:
-            raise LimitError(f"the algebra would take more than {MAX_STEPS} steps")
+            raise BudgetError(f"the algebra would take more than {MAX_STEPS} steps")

@@ -6,6 +6,7 @@ from functools import partial
 
 from bayesteps import prover
 from bayesteps.assumptions import Scope
+from bayesteps.errors import BudgetError
 from bayesteps.kernel import Refusal, quantifiers, structure
 from bayesteps.proof import Proof, Step, Undecided
 from bayesteps.prover import averages, events, independences, queries, sequences
@@ -93,6 +94,8 @@ def _first(planners: tuple[Planner, ...], problem: Term, scope: Scope, last: Mes
         except (Undecided, Refusal) as failure:
             reasons.append(failure.reason)
             continue
+        except BudgetError as spent:
+            raise Undecided(Message("a budget ran out: {0}", str(spent))) from None
         if proof is not None:
             proof.fact.under(scope)
             return proof

@@ -14,7 +14,7 @@ from bayesteps.outcome import Outcome
 from bayesteps.proof import Undecided
 from bayesteps.prover import sequences
 from bayesteps.semantics.counterexample import Counterexample
-from bayesteps.terms import Optimum, Relation, Statement, Term
+from bayesteps.terms import Density, Independent, Message, Optimum, Relation, Statement, Term
 
 
 def decide(claim: Term, statements: tuple[Term, ...]) -> Outcome:
@@ -32,8 +32,18 @@ def decide(claim: Term, statements: tuple[Term, ...]) -> Outcome:
     try:
         return replace(outcome, proof=find_proof(claim, scope))
     except Undecided as undecided:
-        found = refute(claim, scope)
-        return replace(outcome, counterexample=found, reason=None if found else undecided.reason)
+        if found := refute(claim, scope):
+            return replace(outcome, counterexample=found)
+        return replace(outcome, reason=_with_search(undecided.reason, claim, scope))
+
+
+def _with_search(reason: Message, claim: Term, scope: Scope) -> Message:
+    from bayesteps.semantics.tables.refuter import MOST_ATTEMPTS
+
+    if scope.assumptions.laws or claim.kinds.isdisjoint((Density, Independent)):
+        return reason
+    template = "{0}, and no counterexample was found within the budget of {1} tables"
+    return Message(template, reason, str(MOST_ATTEMPTS))
 
 
 def refute(claim: Term, scope: Scope) -> Counterexample | None:

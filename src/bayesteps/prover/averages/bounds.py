@@ -9,7 +9,7 @@ from bayesteps import rules
 from bayesteps.algebra import nonnegative, simplified
 from bayesteps.assumptions import Scope
 from bayesteps.kernel import Refusal, algebra, inequalities, structure
-from bayesteps.proof import Proof, Step, Undecided, backwards, chained, end_of
+from bayesteps.proof import Proof, Step, Undecided, backwards, chained, end_of, folded
 from bayesteps.prover.averages.expansion import expanded
 from bayesteps.prover.averages.means import as_mean, definitions, depends, has_logs, line_to
 from bayesteps.prover.averages.merging import merged
@@ -25,6 +25,7 @@ from bayesteps.terms import (
     Call,
     Density,
     Divergence,
+    Entropy,
     Expectation,
     Information,
     Message,
@@ -37,6 +38,7 @@ from bayesteps.terms import (
     Takes,
     Term,
     Times,
+    Total,
     Variable,
     Variance,
     equal,
@@ -58,7 +60,20 @@ def prove_bound(high: Term, low: Term, scope: Scope, equate: Equator) -> list[St
     """Steps from the larger side down to the smaller."""
 
     def link(left: Term, right: Term) -> list[Step]:
-        return [] if left == right else equate(left, right, scope)
+        steps = [] if left == right else equate(left, right, scope)
+        # Books take the identities among entropies and informations in one line.
+        kinds = {kind for kind in left.kinds | right.kinds if issubclass(kind, Average)}
+        if (
+            len(steps) > 1
+            and kinds
+            and kinds <= {Entropy, Information}
+            and Total not in (left + right).kinds
+        ):
+            uses = [step.reason for step in steps if step.rule == rules.independence.name]
+            reason = Message("chain rule for entropy")
+            reason = Message("{0}; {1}", reason, uses[0]) if uses else reason
+            return [folded(steps, scope, "entropy_chain_rule", reason)]
+        return steps
 
     ways = (way(high, low, scope) for way in (_by_jensen, _by_gap, _by_square))
     for steps in chain.from_iterable(ways):
