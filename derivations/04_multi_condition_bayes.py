@@ -84,11 +84,6 @@ chapter.text(
 two_conditions = (
     derive(p(A | B, C)).apply(definition).substitute(ratio).as_rule(t("equation (3)", "式 (3)"))
 )
-system = r"p(v, x, y) = p(v) p(x \mid v) p(y \mid x)"
-chapter.figure(
-    figures.graph(system, ["v", "y"]),
-    t("The input reaches the measurement only through the state.", "输入只通过状态影响测量。"),
-)
 estimate = r"\hat{x} := \arg\max_x p(x \mid v, y)"
 chapter.show(
     derive(r"\hat{x}", assume=[estimate, independent(y, v, given=x)])
@@ -96,6 +91,11 @@ chapter.show(
     .apply(two_conditions)
     .apply(drop_constant)
     .apply(independence)
+)
+system = r"p(v, x, y) = p(v) p(x \mid v) p(y \mid x)"
+chapter.figure(
+    figures.graph(system, ["v", "y"]),
+    t("The input reaches the measurement only through the state.", "输入只通过状态影响测量。"),
 )
 chapter.text(
     t(

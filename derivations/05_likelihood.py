@@ -41,7 +41,7 @@ chapter.text(
 area = r"\int_0^1 \binom{n}{k} \theta^k (1 - \theta)^{n - k} \, d\theta = \frac{1}{n + 1}"
 chapter.text(
     t(
-        "For $k$ successes in $n$ trials, it is less.",
+        "With $k$ successes in $n$ trials, for example, the area is less than 1.",
         "例如 $n$ 次试验中成功 $k$ 次时，面积小于 1。",
     )
 )

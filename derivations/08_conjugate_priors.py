@@ -26,7 +26,9 @@ def named(law):
 chapter.section("A normal mean")
 mean = r"\bar{x} := \frac{1}{n} \sum_{i=1}^{n} x_i"
 spread = r"v := (\frac{1}{\tau^2} + \frac{n}{\sigma^2})^{-1}"
-chapter.show(posterior(r"\mathcal{N}(\mu, \tau^2)", r"\mathcal{N}(\theta, \sigma^2)", mean, spread))
+centre = r"m := v (\frac{\mu}{\tau^2} + \frac{n \bar{x}}{\sigma^2})"
+normals = r"\mathcal{N}(\mu, \tau^2)", r"\mathcal{N}(\theta, \sigma^2)"
+chapter.show(posterior(*normals, mean, spread, centre))
 chapter.text("Precisions add, and each weighs its own estimate of the mean.")
 
 chapter.section("A table")
