@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property, wraps
+from threading import get_ident
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 from bayesteps.terms import (
@@ -37,7 +39,18 @@ from bayesteps.terms import (
 from bayesteps.terms.names import is_value_name
 
 
-class Assumptions:
+class Memory:
+    """What was worked out. Each thread has its own, as that includes solvers in mid-question."""
+
+    def __init__(self) -> None:
+        self._memos: defaultdict[int, dict[Hashable, Any]] = defaultdict(dict)
+
+    @property
+    def memo(self) -> dict[Hashable, Any]:
+        return self._memos[get_ident()]
+
+
+class Assumptions(Memory):
     """Statements sorted into laws, constraints on the distribution, and facts about symbols.
 
     `implied` holds what the notation of the problem says without a statement, such as that a
@@ -52,7 +65,7 @@ class Assumptions:
     ) -> None:
         self.statements, self.claims = tuple(statements), tuple(claims)
         self.implied = tuple(implied)
-        self.memo: dict[Hashable, Any] = {}
+        super().__init__()
         parts = [part for s in self.statements + self.implied for part in conjuncts(s)]
         self.definitions = tuple(s for s in parts if isinstance(core(s), Definition))
         self.kinds = tuple(s for s in parts if isinstance(s, Kind))
@@ -88,6 +101,11 @@ class Assumptions:
             set(other.statements + other.implied) <= set(self.statements + self.implied)
             and (not other.laws or set(other.laws) == set(self.laws))
         )
+
+    @cached_property
+    def forgotten(self) -> Assumptions:
+        """No assumptions. One for each problem, so that what it remembers ends with the problem."""
+        return Assumptions()
 
     def kind_of(self, variable: Term) -> str | None:
         """ "discrete", "continuous", or None where the problem does not say."""
@@ -194,7 +212,8 @@ def implied_kinds(terms: Iterable[Term]) -> tuple[Term, ...]:
 
 
 class _Remembers(Protocol):
-    memo: dict[Hashable, Any]
+    @property
+    def memo(self) -> dict[Hashable, Any]: ...
 
 
 Owner = TypeVar("Owner", bound=_Remembers)

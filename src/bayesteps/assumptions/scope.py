@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
-from bayesteps.assumptions.assumptions import Assumptions, implied_kinds
+from bayesteps.assumptions.assumptions import Assumptions, Memory, implied_kinds
 from bayesteps.assumptions.definedness import defined, provisos
 from bayesteps.assumptions.extents import index_facts
 from bayesteps.assumptions.indices import at_most, free_of
@@ -41,7 +41,7 @@ from bayesteps.terms import (
 )
 
 
-class Scope:
+class Scope(Memory):
     """The assumptions on the distribution, and the `facts` known of the free symbols here.
 
     Statements about densities at particular values, such as p(y) > 0, are facts too.
@@ -50,7 +50,7 @@ class Scope:
     def __init__(self, assumptions: Assumptions, facts: Iterable[Term] = ()) -> None:
         self.assumptions = assumptions
         self.facts = tuple(dict.fromkeys(part for fact in facts for part in conjuncts(fact)))
-        self.memo: dict[Hashable, Any] = {}
+        super().__init__()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Scope, (self.assumptions, self.facts)  # without what was remembered
@@ -113,7 +113,9 @@ class Scope:
         """Forget what was known of the symbols that the binder shadows, and learn their range."""
         bound, assumptions = binder.bound, self.assumptions
         if not assumptions.parameters.isdisjoint(map(base_of, bound)):
-            assumptions = Assumptions(claims=self.shapes.problem) if self.shapes else NOTHING
+            assumptions = (
+                Assumptions(claims=self.shapes.problem) if self.shapes else assumptions.forgotten
+            )
         kept = [f for f in self.facts if all(free_of(f, value, self) for value in bound)]
         for takes in binder.over:
             kept += [*range_of(assumptions, takes), *_instances(kept, takes)]
@@ -136,9 +138,6 @@ class Scope:
             if at_most(fact.first, first, self) and at_most(last, fact.last, self)
         ]
         return [Relation("∈", index, Space("integers")), first <= index, index <= last, *instances]
-
-
-NOTHING = Assumptions()
 
 
 def out_of_scope(*terms: Term) -> Message | None:

@@ -1,7 +1,7 @@
 """Which family a kernel belongs to, found from the families' own declarations."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 from itertools import permutations
 from typing import NamedTuple
 
@@ -31,22 +31,28 @@ class Fit(NamedTuple):
 class _Pattern(NamedTuple):
     parameters: tuple[Term, ...]
     span: Interval
-    scope: Scope
+    facts: tuple[Term, ...]
+
+    def scope(self) -> Scope:
+        """A new one each time: a scope remembers what it is asked, and a pattern is kept."""
+        return Scope(Assumptions(), self.facts)
 
 
-@cache
+@lru_cache(maxsize=256)
 def _pattern(family: Family) -> _Pattern:
     parameters = tuple(Variable(f"the {name}") for name in family.parameters)
     support = family.support(X, *parameters)
     scope = Scope(Assumptions(), family.constraints(*parameters))
     span, _ = interval(scope, X, support, family.discrete)
-    return _Pattern(parameters, span, scope.given(*support))
+    return _Pattern(parameters, span, scope.given(*support).facts)
 
 
-@cache
+@lru_cache(maxsize=256)
 def _kernel(family: Family) -> Kernel:
-    parameters, _, scope = _pattern(family)
-    return kernel(family.density(X, *parameters), forms(scope, X), family.discrete)
+    pattern = _pattern(family)
+    return kernel(
+        family.density(X, *pattern.parameters), forms(pattern.scope(), X), family.discrete
+    )
 
 
 def recognised(
@@ -119,7 +125,7 @@ def _pairings(
 
 def _solved(equations: list[Equation], family: Family, tidy: Forms) -> dict[Term, Term] | None:
     """One parameter at a time, each from an equation in which it is the only one left."""
-    parameters, _, scope = _pattern(family)
+    parameters, scope = _pattern(family).parameters, _pattern(family).scope()
     values: dict[Term, Term] = {}
     waiting = list(equations)
     while waiting:

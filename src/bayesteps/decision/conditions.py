@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 
 from bayesteps.algebra import holds
-from bayesteps.assumptions import Scope
+from bayesteps.assumptions import Assumptions, Scope
 from bayesteps.assumptions.laws import law_facts
-from bayesteps.assumptions.scope import NOTHING
 from bayesteps.kernel.quantifiers import supposing
 from bayesteps.proof import end_of
 from bayesteps.prover.joints import without_sums
@@ -65,7 +64,7 @@ def _plainly(condition: Term, scope: Scope) -> list[Term]:
             return [condition.with_args(*condition.args[:-1], part) for part in parts]
         case Implies(premise, conclusion):
             weights = united(*[_plainly(part, scope) for part in conjuncts(premise)])
-            known = Scope(NOTHING, weights)
+            known = Scope(Assumptions(), weights)
             parts = [part for part in _plainly(conclusion, scope) if not holds(part, known)]
             guard = weights[0] if len(weights) == 1 else And(*weights)
             return [Implies(guard, part) for part in parts] if weights else parts
