@@ -41,19 +41,19 @@ _TOKEN = re.compile(
 )
 _ROWS = r"align|aligned|split|equation|gather|gathered|eqnarray|multline|multlined"
 _LAYOUT = re.compile(
-    rf"""\u200b|\(\\\#eq:[^()]*\)|(?<=\d\d)\\l?dots(?=\s*\.?\s*\Z)|(?<![\d\\])(?<!\d\s)%[^\n]*|\A\{{(?:\d|[rclC]+)\}}|\\(?:nonumber|notag|displaystyle)\b
+    rf"""\u200b|（[^（）]*\\text[^（）]*）|\(\\\#eq:[^()]*\)|(?<=\d\d)\\l?dots(?=\s*\.?\s*\Z)|(?<![\d\\])(?<!\d\s)%[^\n]*|\A\{{(?:\d|[rclC]+)\}}|\\(?:nonumber|notag|displaystyle)\b
     |\\(?:begin|end)\{{(?:{_ROWS})\*?\}}(?:\[[tbc]\])?|\\(?:begin|end)\{{alignat\*?\}}(?:\{{\d\}})?
     |\{{\}}(?=\s*[&=])""",
     re.VERBOSE,
 )
 _ASIDE = re.compile(
-    r"\\(?:(?:label|tag|(?:short)?intertext|[hv]space|phantom)\*?|(boxed|lefteqn))\s*\{"
+    r"\\(?:(?:label|tag|(?:short)?intertext|[hv]space|[hv]?phantom)\*?|(boxed|lefteqn))\s*\{"
 )
 _TIGHT = re.compile(rf"&(?=\s*(?:{_RELATION.pattern}|\\overset|\\stackrel))|(?<=[=<>])\s*&")
 _SPACE = r"(?:\s|\\[,;:!> ]|~|&)"
 _TRIM = re.compile(rf"{_SPACE}*(.*?)(?:{_SPACE}|(?<!\\right)(?<!\.)[.。．]|[,;，])*\Z", re.DOTALL)
 _REMARK = re.compile(
-    rf"[(\[]?\s*(?:{_TEXT}(?![^{{}}]*\}}\s*[(\[_])|\\(?:eq)?ref\b|\\because)|\([\d.]+\)$"
+    rf"[(\[（]?\s*(?:{_TEXT}(?![^{{}}]*\}}\s*[(\[_])|\\(?:eq)?ref\b|\\because)|\([\d.]+\)$"
 )
 _JOINS = re.compile(r"[+*/×]|\\(?:times|cdot)\b")
 _RANGE = re.compile(
@@ -204,7 +204,9 @@ def _is_open(piece: _Piece, text: str) -> bool:
 
 
 def _is_remark(words: Side, last: _Piece, text: str) -> bool:
-    return bool(_REMARK.match(words.text)) and not _is_open(last, text)
+    aside = "quad" in text[last.end : words.start] or "&&" in text[last.end : words.start]
+    aside = aside and re.fullmatch(r"\([^()]*\)", words.text) and _RELATION.search(words.text)
+    return bool(aside or _REMARK.match(words.text)) and not _is_open(last, text)
 
 
 def _goes_on(last: _Piece, piece: _Piece, words: Side, text: str) -> bool:

@@ -1,9 +1,9 @@
 """What a page has said so far, and the part of it that bears on one step."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from re import sub
+from re import findall, sub
 
 from bayesteps import terms
 from bayesteps.errors import BayestepsError
@@ -13,6 +13,7 @@ from bayesteps.terms import Term
 
 MOST_STATEMENTS = 16
 Key = tuple[str, ...]
+_SUBSCRIPT = r"_\s*([a-z\d]|\{[a-z](?:\s*[-+]\s*\d)?\})"
 _SCRIPTS = ("_", "^", "'")
 
 
@@ -155,9 +156,13 @@ class Context:
             and not said.subjects.isdisjoint(wanted)
         ]
 
-    def rewritten(self, text: str, kinds: tuple[str, ...]) -> tuple[str, list[Said]]:
+    def rewritten(self, text: str, kind: str, earliest: bool = False) -> tuple[str, list[Said]]:
         """The text with what earlier equations say put in place of their left sides."""
-        latest = {key(s.left): s for s in self.said if s.right and s.kind in kinds}
+        stated = [s for s in self.said if s.right and s.kind == kind]
+        stated = [s for s in stated if not s.expired][::-1] if earliest else stated
+        indices = dict.fromkeys(index.strip("{}") for index in findall(_SUBSCRIPT, text))
+        shifted = [i for s in stated if names(s.left) & names(text) for i in _instances(s, indices)]
+        latest = {key(s.left): s for s in shifted + stated}
         plain = [token for token in tokens(text)[:-1] if token.kind not in "{}"]
         spelt, used, output, done, at = tuple(map(_spelling, plain)), [], "", 0, 0
         wanted = sorted((k for k in latest if k[0] in spelt), key=len, reverse=True)
@@ -175,6 +180,26 @@ class Context:
             used.append(said)
             at += len(found)
         return output + text[done:], list(dict.fromkeys(used))
+
+
+def _instances(said: Said, indices: Iterable[str]) -> Iterator[Said]:
+    """An equation for α(h_t), at other values of t."""
+    letters = {index.strip("{}") for index in findall(_SUBSCRIPT, said.left)} & {*"ijkstn"}
+    if len(letters) != 1 or key(said.left)[-1] != ")" or key(said.left)[0] in "pP":
+        return
+    (letter,) = letters
+    bound = f"{letter}=" in "".join(key(said.right))
+    for index in () if bound else indices:
+        if index[0] == letter or index[0] not in key(said.right):
+            left, right = (_replaced(side, letter, index) for side in (said.left, said.right))
+            yield replace(said, left=left, right=right)
+
+
+def _replaced(text: str, letter: str, index: str) -> str:
+    for token in reversed(tokens(text)):
+        if token.kind == "symbol" and token.text == letter == text[token.at]:
+            text = f"{text[: token.at]}{{{index}}}{text[token.at + 1 :]}"
+    return text
 
 
 def _label(left: str) -> str:

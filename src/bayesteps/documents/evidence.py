@@ -1,5 +1,6 @@
 """What the engine can say of one step: a proof, trials that it passed, or one that it failed."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -20,6 +21,7 @@ from bayesteps.terms.names import spelling
 
 TRIALS, FEWEST_TRIALS, FIRST_TRIALS = 20, 8, 1
 BUDGET, SMALL_BUDGET = 8_000, 2_500
+_CONSTANT = re.compile(r"\+\s*(?:\\[a-z]+\s*\{\s*[cC]onst[^{}]*\}|[cC]onst(?:ant)?\b)")
 _ARRAYS = ("transpose", "det", "trace", "norm")
 
 
@@ -52,6 +54,7 @@ def cause(error: BayestepsError) -> str:
 
 def weigh(text: str, given: list[str], head: str = "") -> Evidence:
     """The evidence on a statement. A ∝ in it varies as it would with `head` on its left."""
+    text, constants = _CONSTANT.subn(" ", text)
     try:
         problem = read_problem([text, head] if head else [text], given)
         claim, assumptions = spelled_out(problem.claims[0]), problem.assumptions
@@ -59,6 +62,8 @@ def weigh(text: str, given: list[str], head: str = "") -> Evidence:
             return Evidence("open", note=str(claim.cause))
         if not isinstance(claim, terms.Statement):
             return Evidence("unread", note="this is not a statement")
+        if constants:
+            return _up_to_constant(claim, assumptions)
         if head and isinstance(claim, terms.Proportional) and not claim.varying:
             ends = terms.Proportional(problem.claims[1], claim.right, terms.Group())
             varying = [reading.args[2] for reading in terms.proportional_readings(ends)]
@@ -72,8 +77,6 @@ def weigh(text: str, given: list[str], head: str = "") -> Evidence:
 
 def weighed(claim: Term, assumptions: tuple[Term, ...]) -> Evidence:
     """A step is tried as it stands, and then with what its symbols are taken for."""
-    if constants := [x for x in claim.symbols if x.name.lower().startswith("const")]:
-        return _up_to_constant(claim, assumptions, constants)
     shapes, signs = _shapes(claim, assumptions), _signs(claim) + _values(claim)
     bare = not shapes or any(node.head in _ARRAYS for node in claim.walk() if type(node) is Call)
     found = _tried(claim, assumptions) if bare else None
@@ -84,11 +87,9 @@ def weighed(claim: Term, assumptions: tuple[Term, ...]) -> Evidence:
     return found or Evidence("open", claim, assumptions, note="its matrices have no stated shapes")
 
 
-def _up_to_constant(
-    claim: Term, assumptions: tuple[Term, ...], constants: list[Variable]
-) -> Evidence:
+def _up_to_constant(claim: Term, assumptions: tuple[Term, ...]) -> Evidence:
     """Sides with a "+ const" have the same derivative, in one of their first symbols."""
-    left, right = sides(terms.substitute(claim, dict.fromkeys(constants, terms.ZERO)))
+    left, right = sides(claim)
     shared = [node for node in right.walk() if node in left.symbols & right.symbols]
     for x in [*dict.fromkeys(shared)][:3] if claim.head == "=" else ():
         slopes = terms.equal(*[terms.Derivative(x, x, side) for side in (left, right)])

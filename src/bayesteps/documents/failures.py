@@ -16,6 +16,7 @@ from bayesteps.documents.steps import Attempt, Step, Verdict
 from bayesteps.errors import BayestepsError
 from bayesteps.semantics import Counterexample
 from bayesteps.terms import Density, Term
+from bayesteps.terms.names import spelling
 
 SHORT, LONG = 10, 40  # tokens
 _INDEPENDENCE = r"independen|\bi\.?i\.?d\b|markov|na[iï]ve|d-separat|独立|獨立|マルコフ"
@@ -137,8 +138,12 @@ def judged(step: Step, attempt: Attempt, context: Context) -> Verdict:
     found = None if hopeless else mend(failed, ("sign", "bracket") if plain else None)
     if found and not closed and not _is_telling(found, unused):
         found = None
-    if found and found.kind == "symbol" and (stray := odd - mentioned(found.claim)):
-        words = f"{', '.join(sorted(stray))} comes from nowhere: {found.old} may be {found.new}"
+    if any(spelling(name) is None for name in mentioned(claim)):
+        # Words may be related in ways that only a reader knows, as "wet" and "dry" are.
+        closed = closed and not abstract
+        found = None if found and found.kind == "symbol" else found
+    if found and found.kind == "symbol" and odd:
+        words = f"{', '.join(sorted(odd))} is on one side only: {found.old} may be {found.new}"
         return Verdict(Status.suspect, words, None, found.claim)
     quoted = sentence(step.prose, _INDEPENDENCE) if abstract else ""
     if quoted and (found.kind == "condition" if found else closed):
@@ -149,7 +154,15 @@ def judged(step: Step, attempt: Attempt, context: Context) -> Verdict:
         and not abstract
         and (not step.lone or step.head or Density in claim.kinds or not claim.symbols)
     )
-    sure = sure or closed and step.head == "density" and step.lone and terms.Over in right.kinds
+    sure = sure and not (step.lone and step.head == "density" and left.symbols & right.symbols)
+    sure = (
+        sure
+        or abstract
+        and closed
+        and step.head == "density"
+        and step.lone
+        and terms.Over in right.kinds
+    )
     if (found or closed) and (example := failed.counterexample()):
         if found or sure:
             return Verdict(Status.wrong, _complaint(found, example), failed, found and found.claim)

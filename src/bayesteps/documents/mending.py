@@ -40,6 +40,7 @@ def mend(failed: Evidence, kinds: Collection[str] | None = None) -> Mend | None:
     assert claim is not None
     known = frozenset().union(*[mentioned(a) for a in failed.assumptions if _is_about_law(a)])
     seen, tried = {claim}, 0
+    cost = 1 + len(failed.assumptions) // 3
     definitions = [d for d in failed.assumptions if isinstance(d, terms.Definition)]
     defined = [terms.Named(d.label, d.body) for d in definitions if isinstance(d.label, Variable)]
     for kind, path, old, new in islice(_edits(claim, defined, kinds), MOST_EDITS):
@@ -57,7 +58,7 @@ def mend(failed: Evidence, kinds: Collection[str] | None = None) -> Mend | None:
         ).holds:
             return Mend(kind, old, new, edited)
         # Trials that give no answer are the dear ones.
-        if (tried := tried + (1 if passed is False else 2)) >= MOST_TRIED:
+        if (tried := tried + cost * (1 if passed is False else 2)) >= MOST_TRIED:
             break
     return None
 

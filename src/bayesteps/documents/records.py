@@ -1,6 +1,8 @@
 """Putting what a page states into its context, in the form that later steps can use."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bayesteps import terms
 from bayesteps.documents.context import Context, Said, key, listed, names, parsed
@@ -33,6 +35,9 @@ def assume(step: Step, context: Context, inline: bool = False) -> bool:
         role, statement = "definition", step.stated(sign=":=", ranges=statement == step.stated())
     elif kind in "<≤>≥≠∈" and step.head == "symbol":
         role = "domain"
+    if role == "definition" and _is_indexed_by_argument(step):
+        context.add(Said("equation", step.text, left, right, step.place, inline))
+        return parsed(right) is not None
     role = role if _is_usable(statement) else "unread"
     equation = kind in "=≔" and not _occurs(left, right)
     form = right if equation and step.head == "symbol" else ""
@@ -67,10 +72,30 @@ def conclude(
     statement, what = f"{head} = {last.right}", kind_of(head)
     identity = last.lone and statuses[0] in SHOWN and is_abstract(last.right) and what != "function"
     kind = "form" if what == "symbol" or identity and what else "equation"
-    if last.right:
+    vague = any(
+        said.kind == "unread" or is_abstract(said.statement)
+        for said in context.said
+        if key(said.left) == key(head)
+    )
+    if (
+        what == "function"
+        and vague
+        and not _is_indexed_by_argument(replace(last, left=head))
+        and not is_abstract(last.right)
+        and parsed(last.right) is not None
+    ):
+        assume(replace(last, left=head), context)  # its formula is of more use from here on
+    elif last.right:
         context.add(Said(kind, statement, head, last.right, last.place))
     if statuses[0] not in (*SHOWN, Status.assumed):
         context.add(Said("unread", statement, head if what else statement, "", last.place))
+
+
+def _is_indexed_by_argument(step: Step) -> bool:
+    """α(h_t) = p(h_t, v_{1:t}) is a function of t as well, which := would not know."""
+    name, _, inside = " ".join(key(step.left)).partition("(")
+    indices = set(re.findall(r"_ ([ijkstn])\b", inside)) - set(name.split())
+    return any(key(step.right).count(index) for index in indices)
 
 
 def _is_usable(statement: str) -> bool:

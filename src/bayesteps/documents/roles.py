@@ -66,7 +66,11 @@ def stipulation(step: Step, context: Context, made: list[Attempt]) -> str:
         return (
             "a factorisation" if step.lone and factorises(step) and not _contradicts(made) else ""
         )
-    named = isinstance(parsed(step.right), terms.LawDensity) or is_number(step.right)
+    earlier = [parsed(said.right) for said in context.forms(step.left)]
+    named = isinstance(parsed(step.right), terms.LawDensity) or not any(
+        isinstance(form, terms.LawDensity) for form in earlier
+    )
+    named = named and not any(is_abstract(said.right) for said in context.forms(step.left))
     if (
         has_form
         and step.lone

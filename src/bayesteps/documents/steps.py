@@ -140,7 +140,7 @@ def _plans(step: Step, context: Context) -> Iterator[tuple[str, list[Said], list
     asked = [said for said in context.bearing(step.text, model=False) if said.kind == "asked"]
     yield step.text, [], asked, False
     versions = [
-        (*context.rewritten(text, ("alias",)), *rest)
+        (*context.rewritten(text, "alias"), *rest)
         for text, *rest in _versions(step, context)
         if tokens(text)
     ]
@@ -167,14 +167,15 @@ def _versions(step: Step, context: Context) -> Iterator[tuple[str, list[Said], b
     forms = context.forms(step.left) if step.head else []
     for said in forms[:1] + forms[1:][-1:]:
         yield between(said.right, step.right), [said], False
-    left, right, used = step.left, step.right, []
-    for _ in range(2):
-        (left, first), (right, second) = (
-            context.rewritten(s, ("equation",)) for s in (left, right)
-        )
-        if first or second:
-            used = used + first + second
-            yield between(left, right), used, False
+    for earliest, rounds in ((False, 2), (True, 1)):
+        pair, used = (step.left, step.right), []
+        for _ in range(rounds):
+            (left, ours), (right, theirs) = (
+                context.rewritten(s, "equation", earliest) for s in pair
+            )
+            if ours or theirs:
+                pair, used = (left, right), used + ours + theirs
+                yield between(left, right), used, False
     if step.before not in (Status.proved, Status.tested) and step.sign.kind in "=∝":
         for side in dict.fromkeys([*step.earlier[-1:], *step.earlier[:1]]):
             yield between(side, step.right), [], True

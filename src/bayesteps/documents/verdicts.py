@@ -183,6 +183,8 @@ class _Reading:
         if step.sign.kind == "=" and roles.is_condition(step, made):
             self.equation = step
             self.context.add(Said("unread", step.text, step.text, "", step.place))
+            if step.right == "1":
+                self.context.add(Said("equation", step.text, step.left, "1", step.place))
             return Verdict(Status.assumed, "a condition on its symbols, and not an identity")
         made = [attempt for attempt in made if not attempt.detour]
         if failed := [attempt for attempt in made if attempt.evidence.kind == "failed"]:
@@ -199,7 +201,7 @@ class _Reading:
         def fullness(attempt: Attempt) -> tuple[int, int]:
             return -len(self.context.passed_over(step.text, attempt.used)), len(attempt.used)
 
-        for attempt in reversed(failed):
+        for attempt in sorted(reversed(failed), key=_has_densities):
             if rounded := failures.numerical(step, attempt.evidence, self.computed):
                 return rounded
         if step.sign.kind == "≈":
@@ -226,6 +228,11 @@ class _Reading:
             return False
         told = step.implied or self.equation is not None or _SOLVING.search(step.prose)
         return bool(told) or roles.is_number(step.left) or roles.is_number(step.right)
+
+
+def _has_densities(attempt: Attempt) -> bool:
+    claim = attempt.evidence.claim
+    return claim is not None and terms.Density in claim.kinds
 
 
 def _shown(attempt: Attempt) -> Verdict:
