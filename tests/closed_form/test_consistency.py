@@ -1,6 +1,6 @@
 import pytest
 
-from bayesteps import ModelError, solve
+from bayesteps import ModelError, prove, solve
 
 IID = r", \quad i = 1, \dots, n"
 COIN = [r"\theta \sim \mathrm{Beta}(2, 2)", r"k \mid \theta \sim \mathrm{Binomial}(10, \theta)"]
@@ -64,3 +64,24 @@ def test_a_formula_is_a_printed_hypothesis_unless_its_total_is_derived():
 )
 def test_a_density_that_looks_like_a_family_at_bad_parameters_is_no_error(law):
     assert solve("p(x = 1)", assume=[law]).verdict == "proved"
+
+
+@pytest.mark.parametrize("event", ["x < 0", "-x > 1", "x > 2, x < 1"])
+def test_an_impossible_condition_is_refused(event):
+    with pytest.raises(ModelError, match="impossible"):
+        solve(rf"P(x > 1 \mid {event})", assume=[r"x \sim \mathrm{Exponential}(1)"])
+
+
+@pytest.mark.parametrize("law", [r"x \sim \mathrm{Binomial}(1, 1/2)", "P(x = 0) = P(x = 1) = 1/2"])
+def test_a_mean_has_no_value_where_a_value_with_mass_is_a_pole(law):
+    for body in ("1/x", "x^{-1}", r"\log x"):
+        assert solve(rf"\mathbb{{E}}[{body}]", assume=[law]).verdict == "undecided"
+    assert solve(r"\mathbb{E}[x \log x]", assume=[law]).value == 0
+    assert 4 * solve(r"\mathbb{E}[1/(x + 1)]", assume=[law]).value == 3
+
+
+def test_a_defined_variable_is_no_fixed_value():
+    normal = r"X \sim \mathcal{N}(0, 1)"
+    assert solve("P(X = Z)", assume=[normal, "Z := 2 X"]).value == 0
+    for same in ("X", "|X|"):
+        assert prove("P(X = Z) = 0", assume=[normal, f"Z := {same}"]).verdict == "refuted"

@@ -42,6 +42,7 @@ def test_a_million_data_points_neither_overflow_nor_take_long():
         ({"x": [1], "a": -1}, ModelError, "Gamma"),
         ({"x": [1, 2], "n": 3}, ModelError, "2 values"),
         ({"x": 3}, TermError, "needs a list"),
+        ({"x": [1], "a": [1, 2]}, TermError, "a is a number"),
         ({"x": [float("nan")]}, TermError, "finite"),
         ({"x": ["a"]}, TermError, "number"),
         ({"y": [1]}, TermError, "no symbol called y"),
@@ -51,3 +52,8 @@ def test_a_million_data_points_neither_overflow_nor_take_long():
 def test_bad_data_are_refused(data, error, cause):
     with pytest.raises(error, match=cause):
         POSTERIOR.distribution(**data)
+
+
+def test_a_mass_is_zero_between_its_values():
+    doubled = solve("p(y)", assume=[r"x \sim \mathrm{Poisson}(2)", "y := 2 x"])
+    assert (doubled.at(y=1), doubled.at(y=2)) == (0, 2 * sympy.exp(-2))

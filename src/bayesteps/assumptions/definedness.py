@@ -77,6 +77,13 @@ def defined(*terms: Term) -> tuple[Term, ...]:
     return tuple(dict.fromkeys(condition.written() for condition in found))
 
 
+def numeric_conditions(term: Term) -> Iterator[tuple[Term, tuple[Term, ...]]]:
+    """Its conditions on mere numbers, as 1/(2 - 2) has, each with the factors beside it."""
+    for condition in _conditions(term):
+        if not condition.statement.symbols and Density not in condition.statement.kinds:
+            yield condition.statement, condition.weights + condition.guards
+
+
 def provisos(statement: Term) -> tuple[Term, ...]:
     """What must hold of some values before a statement about all values says anything of them.
 
@@ -163,7 +170,7 @@ def _of_function(term: Term) -> list[Term]:
             return [operand >= ZERO]
         case Call("beta", operands):
             return [operand > ZERO for operand in operands if operand.symbols]
-        case Power(Constant() | Number(), _):
+        case Power(Constant() | Number() as base, _) if base != ZERO:
             return []
         case Power(base, Minus(Number(value))):
             return [_nonzero(base) if value.denominator == 1 else base > ZERO]
@@ -189,7 +196,7 @@ def _of_fraction(term: Term) -> Iterator[_Condition]:
     above, below = fraction_parts(term)
     # A denominator of a denominator is above the line, but is no weight.
     denominators = list(_denominators(term))
-    weights = [f for f in above if f not in denominators and not isinstance(f, Number)]
+    weights = [f for f in above if f not in denominators and (f == ZERO or type(f) is not Number)]
     for factor in above + below:
         others = [weight for weight in weights if weight is not factor]
         for condition in _conditions(factor):

@@ -65,8 +65,9 @@ def _integral(moving: Monomial, x: Term, forms: Forms) -> Term | None:
     if (found := _by_chain_rule(moving, x, forms)) is not None:
         return found
     base, order = list(rest.powers.items())[-1]
-    if list(rest.powers) == [EULER]:
-        constant, linear, squares = collected(as_term(order), forms)
+    if len(rest.powers) == 1 and not forms.varies(base):
+        exponent = as_term(order) if base == EULER else as_term(order) * log(base)
+        constant, linear, squares = collected(exponent, forms)
         if list(linear) == [x] and not squares:
             return _exponential(k, x, linear[x], forms) * written(rest)
         if list(squares) == [x] and not linear and positive(-squares[x][0], forms.scope):

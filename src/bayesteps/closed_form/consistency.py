@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import cast
 
 from bayesteps.algebra import derivative, nonzero
-from bayesteps.assumptions import Scope, own_values, remembered
+from bayesteps.assumptions import Scope, defined, own_values, remembered
 from bayesteps.assumptions.laws import (
     StatedLaw,
     claimed_constraints,
@@ -15,6 +15,7 @@ from bayesteps.assumptions.laws import (
     range_of,
     stated_laws,
 )
+from bayesteps.closed_form.evaluation import closed
 from bayesteps.closed_form.lines import Diverges
 from bayesteps.closed_form.marginals import summed, summed_out
 from bayesteps.errors import ModelError
@@ -59,6 +60,19 @@ def check_model(scope: Scope) -> None:
             statement = laws_of(assumptions, item.variable)[0].statement
             raise ModelError(f"{item} is outside the support of {statement}")
     hypotheses(scope)
+    for condition in defined(*assumptions.claims):
+        if condition.head == ">" and _is_impossible(condition.args[0], scope):
+            raise ModelError(f"the claim needs {condition}, but the model makes that impossible")
+
+
+def _is_impossible(mass: Term, scope: Scope) -> bool:
+    """Whether it is the probability of inequalities, and works out to zero."""
+    if isinstance(mass, Density) and all(
+        item.head in ("<", "≤", ">", "≥") for item in mass.targets
+    ):
+        with suppress(Refusal, Undecided):
+            return any(step.after == ZERO for step in closed(mass, scope))
+    return False
 
 
 def _fails(condition: Term, law: StatedLaw, stated: Scope) -> bool:

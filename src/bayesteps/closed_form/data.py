@@ -22,6 +22,7 @@ from bayesteps.terms import (
     Extreme,
     ForEach,
     Group,
+    Indexed,
     LawDensity,
     Member,
     Minus,
@@ -118,6 +119,14 @@ class _Data:
             if array.ndim > 1 or not numpy.isfinite(array).all():
                 raise TermError(f"{name} must be a finite number or a flat list of them")
             self.values[Variable(name)] = array
+        indexed = {
+            n.args[0]
+            for t in (*assumptions.statements, found)
+            for n in t.walk()
+            if isinstance(n, Indexed)
+        }
+        for symbol in (s for s, array in self.values.items() if array.ndim and s not in indexed):
+            raise TermError(f"{symbol} is a number, so it cannot be given a list")
         self._count(assumptions)
         self._check(assumptions)
 
@@ -156,6 +165,8 @@ class _Data:
             return term
         if isinstance(term, Named):
             return self.into(term.body)
+        if term.head == "indicator" and self._knows(term):
+            return Number(int(self._at(term, {})))
         if not isinstance(term, Variable | Member | Counted):
             return term.map(self.into)
         if not self._knows(term):

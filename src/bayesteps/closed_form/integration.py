@@ -41,6 +41,7 @@ from bayesteps.kernel.supports import (
 from bayesteps.proof import Step, Undecided, chained
 from bayesteps.terms import (
     EULER,
+    INFINITY,
     ONE,
     ZERO,
     Call,
@@ -60,6 +61,7 @@ from bayesteps.terms import (
 )
 
 FEW_TERMS = 4  # a sum this short is written out
+MOST_PARTS = 12  # of an integrand that is taken term by term
 
 
 class Piece(NamedTuple):
@@ -82,6 +84,11 @@ def integrated(binder: Term, scope: Scope) -> tuple[Step, ...]:
     try:
         return _integrated(binder, scope)
     except (Refusal, Undecided):
+        if terms := integrals.listed_terms(binder, scope):
+            result = plus(*map(forms(scope).tidy, terms))
+            fact = integrals.listing(equal(binder, result), scope)
+            step = Step(fact, "enumeration", Message("write out the sum"))
+            return step, *simplification(result, scope)
         place = region(scope, binder)
         inside, _, edged = interior(place.outer, (finite := place.of(place.body)).symbols)
         if not (edged and place.span.discrete and place.span.upper not in INFINITE):
@@ -104,23 +111,29 @@ def _integrated(binder: Term, scope: Scope) -> tuple[Step, ...]:
         return written_out(binder, scope)
     moments = _moments(*weighted, place) if weighted else None
     pieces = moments or _pieces(place)
+    if pieces and not moments and all(_is_power(piece.density.law) for piece in pieces):
+        with suppress(Provided):  # a book integrates a polynomial, and names no law for it
+            if steps := _by_antiderivative(binder, scope):
+                return steps
     if pieces and not any(piece.unmet for piece in pieces):
         return _by_families(binder, scope, pieces, moments is not None)
     if terms is not None:
         return written_out(binder, scope)
     if pieces:
         _stop(binder, place, pieces)
-    tidy = forms(place.inner, place.x)
-    function = antiderivative(place.body, place.x, tidy, place.span.discrete)
-    if function is not None and (steps := _by_antiderivative(binder, scope, function)):
+    if steps := _by_antiderivative(binder, scope):
         return steps
     if pieces := _substituted(place, depth=2):
         if any(piece.unmet for piece in pieces):
             _stop(binder, place, pieces)
         return _by_families(binder, scope, pieces, False)
-    if steps := _in_parts(binder, scope):
+    if steps := _termwise(binder, scope) or _in_parts(binder, scope):
         return steps
     raise Undecided(Message("no closed form was found for {0}", binder))
+
+
+def _is_power(law: Term) -> bool:
+    return law.head == "Uniform" or law.head == "Beta" and not law.symbols and law.args[1] == ONE
 
 
 def _stop(binder: Term, place: Region, pieces: list[Piece]) -> None:
@@ -232,6 +245,9 @@ def _substitutions(place: Region) -> Iterator[Term]:
                     yield Power(EULER, growth, style="exp")
                 elif (order := part.powers.get(x, UNIT)) != UNIT and above_zero:
                     yield Power(x, order)
+            found = line(node.base, tidy) if (lower, upper) == (ZERO, INFINITY) else None
+            if found and found[0] == x:
+                yield found[2] / node.base  # x^a / (c + x)^b is a Beta kernel in c / (c + x)
     if lower in INFINITE or upper == ZERO and not discrete:
         yield from [] if upper in INFINITE else [tidy.tidy(upper - x)]
     elif upper in INFINITE or discrete:
@@ -255,7 +271,12 @@ def _substituted(place: Region, depth: int) -> list[Piece] | None:
             continue
         if pieces := _pieces(new) or depth > 1 and _substituted(new, depth - 1):
             return [
-                Piece(p.constant, *substitute(Group(*p[1:3]), {x: u}).args, p.unmet)  # type: ignore
+                Piece(
+                    p.constant,
+                    substitute(p.statistic, {x: u}),
+                    substitute(p.density, {x: u}),
+                    p.unmet,
+                )
                 for p in pieces
             ]
     return None
@@ -303,8 +324,11 @@ def _reason(pieces: list[Piece], place: Region) -> Message:
 # The fundamental theorem, and ranges that must be cut first.
 
 
-def _by_antiderivative(binder: Term, scope: Scope, function: Term) -> tuple[Step, ...]:
+def _by_antiderivative(binder: Term, scope: Scope) -> tuple[Step, ...]:
     place = region(scope, binder)
+    function = antiderivative(place.body, place.x, forms(place.inner, place.x), place.span.discrete)
+    if function is None:
+        return ()
     try:
         start, end = integrals.change(place, function)
     except Refusal:
@@ -315,6 +339,21 @@ def _by_antiderivative(binder: Term, scope: Scope, function: Term) -> tuple[Step
     if place.span.discrete:
         return (Step(fact, "telescope", Message("the terms are the differences of {0}", function)),)
     return (Step(fact, "antiderivative", Message("an antiderivative is {0}", function)),)
+
+
+def _termwise(binder: Term, scope: Scope) -> tuple[Step, ...]:
+    """For terms that go different ways, as those of a density by cases do."""
+    place = region(scope, binder)
+    parts = [place.of(written(part)) for part in forms(place.inner, place.x).expanded(place.body)]
+    if not 1 < len(parts) <= MOST_PARTS:
+        return ()
+    try:
+        lemmas = tuple(chained(integrated(part, place.outer), place.outer) for part in parts)
+    except (Refusal, Undecided):  # terms that diverge may cancel
+        return ()
+    result = _value(plus(*[lemma.end for lemma in lemmas]), place)
+    fact = integrals.termwise(equal(binder, result), scope, *[lemma.fact for lemma in lemmas])
+    return (Step(fact, "evaluate", Message("evaluate each part"), lemmas=lemmas),)
 
 
 def _corners(node: Term, x: Term) -> list[Term]:
@@ -344,9 +383,10 @@ def _in_parts(binder: Term, scope: Scope) -> tuple[Step, ...]:
         lines = [found for corner in corners if (found := line(corner, tidy)) and found[0] == x]
         cuts = [tidy.tidy(-intercept / slope) for _, slope, intercept in lines]
         cut = next((cut for cut in cuts if not unsettled(place.span.inside(cut), scope)), None)
-        if discrete or cut is None:
+        if cut is None or discrete and lower not in INFINITE and not shown(scope, lower < cut):
             return ()
-        parts = place.of(place.body, upper=cut) + place.of(place.body, cut)
+        last = tidy.tidy(cut - 1) if discrete else cut
+        parts = place.of(place.body, upper=last) + place.of(place.body, cut)
         paths, reason = [(0,), (1,)], Message("split the range at {0}", cut)
     first = Step(integrals.adjoining(equal(binder, parts), scope), "split_range", reason)
     lemmas = tuple(chained(integrated(subterm(parts, path), scope), scope) for path in paths)

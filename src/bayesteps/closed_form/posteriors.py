@@ -162,6 +162,8 @@ def collecting(term: Term, takes: Takes, scope: Scope) -> list[Step]:
         reason = Message("drop factors free of {0}", x)
         steps.append(Step(scaled(term, constant, rest, [x], scope), "drop_constants", reason))
         term = rest
+    if _is_scattered(takes, scope):
+        return steps
     found = shape(scope, term, takes)
     gathered, completed = found.kernel.gathered, found.kernel.completed
     after = restricted(gathered.kernel, found.guards)
@@ -197,7 +199,19 @@ def _collecting(term: Term, found: Shape, x: Term) -> Message:
     return Message("collect the factors in {0}", x)
 
 
+def _is_scattered(takes: Takes, scope: Scope) -> bool:
+    """Whether its values are listed, and are not a run of whole numbers."""
+    if not integrals.listed_terms(total := summed((takes,), ONE, scope), scope):
+        return False
+    with suppress(Refusal):
+        integrals.region(scope, total)
+        return False
+    return True
+
+
 def fit_of(term: Term, takes: Takes, scope: Scope) -> Fit | None:
+    if _is_scattered(takes, scope):
+        return None
     found = shape(scope, term, takes)
     if found.span == (ZERO, ONE, True):  # any weights on two points
         no, yes = (

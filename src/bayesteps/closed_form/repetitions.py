@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from bayesteps.algebra import positive
 from bayesteps.closed_form.monomials import (
     UNIT,
     Monomial,
@@ -19,6 +20,7 @@ from bayesteps.terms import (
     Call,
     Counted,
     Extreme,
+    Minus,
     Named,
     Power,
     Product,
@@ -69,6 +71,9 @@ class Repetitions:
         forms = self.forms
         index, first, last, body = term.args
         number, powers = inner.monomial(body)
+        for base, k in dict(powers).items():  # (-log θ)^n is not (-1)^n (log θ)^n
+            if number < 0 and k in (UNIT, -UNIT) and positive(Minus(base), inner.scope):
+                number, powers = -number, {(-b if b == base else b): e for b, e in powers.items()}
         parts = [forms.power(Monomial(number, {}), as_exponent(length))]
         # m^α / x_i^α stays together, since it is Σ log(x_i/m) whose sign is plain.
         data = any(index in b.symbols and forms.varies(e) for b, e in powers.items())

@@ -95,7 +95,8 @@ def _candidates(
     # The support of the source shows plainly through a linear inverse.
     if branches and (found := line(branches[0], forms(outer, y))) and found[0] == y:
         images = []
-    for image in dict.fromkeys([*images, (), (y > ZERO,), (Relation("≠", y, ZERO),)]):
+    usual = [(), (y > ZERO,), (y > ZERO, y < ONE), (Relation("≠", y, ZERO),)]
+    for image in dict.fromkeys([*images, *usual]):
         yield from ((image, [branch]) for branch in branches)
         if len(branches) > 1:
             yield image, branches

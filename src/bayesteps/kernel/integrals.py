@@ -1,11 +1,13 @@
 """Sums and integrals of formulas: normalisers and moments of families, and antiderivatives."""
 
+from itertools import combinations
 from typing import NamedTuple
 
-from bayesteps.algebra import derivative, identical, positive, simplified
+from bayesteps.algebra import derivative, identical, nonzero, positive, simplified
 from bayesteps.assumptions import Scope, free_of, remembered
 from bayesteps.assumptions.laws import kind_of, range_of
 from bayesteps.families import Family
+from bayesteps.kernel.algebra import require_no_pole
 from bayesteps.kernel.boundaries import continuous, interior
 from bayesteps.kernel.fact import Fact, Refusal, primitive, require, sides
 from bayesteps.kernel.limits import Approach
@@ -26,6 +28,7 @@ from bayesteps.kernel.supports import (
     unsettled,
 )
 from bayesteps.terms import (
+    INFINITY,
     ONE,
     ZERO,
     Binder,
@@ -34,11 +37,13 @@ from bayesteps.terms import (
     Group,
     Integral,
     LawDensity,
+    Listed,
     Message,
     Minus,
     Number,
     Plus,
     Power,
+    Relation,
     Sum,
     Term,
     Total,
@@ -261,19 +266,45 @@ def enumeration(statement: Term, scope: Scope) -> None:
     if result == ZERO and any(excluded(scope, condition) for condition in place.outside):
         return
     terms = [substitute(place.body, {place.x: value}) for value in terms_of(place)]
+    require_no_pole(plus(*terms), place.outer)
     place.require_value(plus(*terms), result, scope)
+
+
+def listed_terms(binder: Term, scope: Scope) -> list[Term]:
+    """The terms of a sum whose variable takes listed numbers, such as -1 and 1. Else none."""
+    if (
+        isinstance(binder, Total)
+        and kind_of(scope.assumptions, binder.takes.variable) == "discrete"
+    ):
+        x, conditions = binder.takes.value, range_of(scope.assumptions, binder.takes)
+        match conditions:
+            case [Relation("∈", left, Listed() as listed)] if left == x and not listed.symbols:
+                pairs = combinations(listed.args, 2)
+                if all(nonzero(one - other, scope) for one, other in pairs):
+                    body = opened(binder.body, scope)
+                    return [substitute(body, {x: value}) for value in listed.args]
+    return []
+
+
+@primitive
+def listing(statement: Term, scope: Scope) -> None:
+    binder, result = sides(statement)
+    terms = listed_terms(binder, scope)
+    require_no_pole(plus(*terms), scope)
+    require(terms and agree(plus(*terms), result, scope), "{0} is not of that form", result)
 
 
 @primitive
 def adjoining(statement: Term, scope: Scope) -> None:
-    """An integral is those over two adjoining intervals; a sum is a longer one less its head."""
+    """A total is those over two adjoining intervals; a sum is also a longer one less its head."""
     binder, result = sides(statement)
     place = region(scope, binder)
     lower, upper, discrete = place.span
     require(isinstance(result, Plus) and not place.outside, "{0} is not two parts", result)
-    cut = result.args[0].args[1 if discrete else 2]
+    headless = discrete and isinstance(result.args[1], Minus)
+    cut = result.args[0].args[1] if headless else result.args[1].args[1]
     require(cut not in INFINITE and free_of(cut, place.x, scope), "{0} is no place to cut", cut)
-    if discrete:
+    if headless:
         last = result.args[1].args[0].args[2]
         order = [cut <= lower, *Interval(INFINITE[1], INFINITE[0], True).inside(cut)]
         require(
@@ -282,7 +313,23 @@ def adjoining(statement: Term, scope: Scope) -> None:
         parts = place.of(place.body, cut) - place.of(place.body, cut, last)
     else:
         order = map(closure, place.span.inside(cut))
-        parts = place.of(place.body, upper=cut) + place.of(place.body, cut)
+        last = result.args[0].args[2]
+        require(same_end(last + 1 if discrete else last, cut, scope), "{0} leaves a gap", last)
+        parts = place.of(place.body, upper=last) + place.of(place.body, cut)
     require(
         result == parts and not unsettled(order, scope), "{0} is not {1} in two", result, binder
     )
+
+
+@primitive
+def termwise(statement: Term, scope: Scope, *parts: Fact) -> None:
+    """The total of a sum is the sum of the totals, where each of those has a value."""
+    binder, result = sides(statement)
+    place = region(scope, binder)
+    totals, values = zip(*[sides(part.under(place.outer)) for part in parts], strict=True)
+    bodies = [total.args[-1] for total in totals]
+    require(list(totals) == list(map(place.of, bodies)), "{0} have other limits", totals)
+    settled = Group(*values).kinds.isdisjoint((Total, Integral, Density))
+    require(settled and INFINITY not in Group(*values).walk(), "{0} may diverge", totals)
+    require(agree(place.body, plus(*bodies), place.inner), "{0} is not their sum", place.body)
+    place.require_value(plus(*values), result, scope)

@@ -9,6 +9,7 @@ from bayesteps.assumptions.laws import kind_of
 from bayesteps.assumptions.shapes import SCALAR, sized
 from bayesteps.families import FAMILIES, Family
 from bayesteps.families.formulas import exp, log
+from bayesteps.kernel.algebra import require_no_pole
 from bayesteps.kernel.boundaries import continuous, interior
 from bayesteps.kernel.fact import Fact, Refusal, primitive, require, sides
 from bayesteps.terms import (
@@ -316,6 +317,8 @@ def agree(left: Term, right: Term, scope: Scope) -> bool:
         return True
     (one, mine), (other, yours) = (guarded(opened(side, scope)) for side in (left, right))
     mine, yours = unsettled(mine, scope), unsettled(yours, scope)
+    if one == other == ZERO:
+        return True
     if ZERO in (one, other) and any(excluded(scope, c) for c in (yours if one == ZERO else mine)):
         return True
     for known, wanted in ((mine, yours), (yours, mine)):
@@ -334,6 +337,7 @@ def agree(left: Term, right: Term, scope: Scope) -> bool:
 def formula(statement: Term, scope: Scope) -> None:
     """Algebra, with named densities written out and each side read on its support."""
     left, right = sides(statement)
+    require_no_pole(left, scope)
     require(agree(left, right, scope), "{0} and {1} were not shown to be equal", left, right)
 
 

@@ -98,6 +98,9 @@ def density_of(
             else:
                 found.append(Takes(variable, _value(reader, item), style=style))
         found += items(reader, run, mass=letter in ("P", "Pr") and not before)
+        if before == ";" and "|" not in inside.text and run and all(map(_states_outcome, run)):
+            reader.note("the semicolon before {0} is read as a comma", tuple(found))
+            before = ""
         if before == ";":
             found = [item.with_style("parameter") if _is_bare(item) else item for item in found]
         (given if before else targets).extend(found)
@@ -108,6 +111,11 @@ def density_of(
     head = "q" if letter in ("q", "Q") else "p"
     groups = Group.build(None, (*targets,), joint), Group.build(None, (*given,), joint)
     return Density.build(head, groups, letter)
+
+
+def _states_outcome(item: Node) -> bool:
+    """Z = k is no parameter, as θ = 0 and N = 10 may be."""
+    return item.text == "=" and root(item.args[0]).is_symbol("X", "Y", "Z")
 
 
 def _is_bare(item: Term) -> bool:
