@@ -127,3 +127,26 @@ def test_an_internal_error_costs_one_step(statuses, monkeypatch):
         verdicts, "attempts", lambda s, c: 1 / 0 if "7" in s.text else attempts(s, c)
     )
     assert statuses("3 + 4 = 7", "1 + 1 = 2") == "unchecked proved"
+
+
+def test_numbers_from_nowhere_are_no_slip(statuses):
+    assert statuses(r"P(U \mid V) = \frac{P(U, V)}{P(V)} = \frac{0.2}{0.5}") == "proved unchecked"
+
+
+def test_what_follows_a_premise_is_no_slip(statuses):
+    assert "wrong" not in statuses(r"U \subseteq V \implies P(V \setminus U) = P(V) - P(U)")
+
+
+def test_a_second_example_may_reuse_a_letter(statuses):
+    assert statuses("g(u) = u^2", "g(u) = u^3") == "assumed unchecked"
+    assert statuses(r"p(u) = r^u (1 - r)^{1 - u}", r"p(u) = r (1 - r)^{u - 1}") == "assumed assumed"
+
+
+def test_an_indexed_definition_serves_at_other_indices(statuses):
+    message = r"m(s_t) = p(s_t, o_t)"
+    assert statuses(message, r"\sum_{s_{t-1}} m(s_{t-1}) = p(o_{t-1})") == "assumed proved"
+
+
+def test_an_unnamed_constant_may_be_anything_free_of_the_variable(statuses):
+    assert statuses(r"(u - c)^2 = u^2 - 2 u c + \text{const}") == "proved"
+    assert statuses(r"(u - c)^2 = u^2 + 2 u c + \text{const}") == "unchecked"

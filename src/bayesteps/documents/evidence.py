@@ -204,7 +204,8 @@ def other_reading(failed: Evidence) -> Evidence | None:
 
         def changed(term: Term, head: str = head, change=change) -> Term:
             term = term.map(changed)
-            return change(term) if term.head == head and isinstance(term, Law | Call) else term
+            named = term.head == head and isinstance(term, Law | Call)
+            return change(term) if named or type(term).__name__ == head else term
 
         claim, *assumptions = map(changed, everything)
         if (claim, *assumptions) != everything and passes(claim, (*assumptions,)):
@@ -216,11 +217,22 @@ def _last(law: Term, parameter: Term) -> Term:
     return law.with_args(*law.args[:-1], parameter)
 
 
+def _narrowed(product: Term) -> Term:
+    """The product without the last factors of its body that are free of its index."""
+    index, body = product.args[0], product.args[-1]
+    factors = body.args if isinstance(body, terms.Times) else (body,)
+    end = max((at for at, factor in enumerate(factors, 1) if index in factor.symbols), default=1)
+    return terms.times(
+        product.with_args(*product.args[:-1], terms.times(*factors[:end])), *factors[end:]
+    )
+
+
 def _inverted(law: Term) -> Term:
     return _last(law, terms.ONE / law.args[-1])
 
 
 _READINGS = (
+    ("a product ends where its index does", "Product", _narrowed),
     ("a Normal has its standard deviation", "Normal", lambda law: _last(law, law.args[1] ** 2)),
     ("a Normal has its precision", "Normal", _inverted),
     ("a Gamma has its scale", "Gamma", _inverted),

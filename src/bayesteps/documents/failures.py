@@ -116,8 +116,8 @@ def judged(step: Step, attempt: Attempt, context: Context) -> Verdict:
     about = [a for a in failed.assumptions if Density in a.kinds and a.head != ">"]
     odd = (mentioned(left) ^ mentioned(right)).difference(*map(mentioned, about))
     unused = context.passed_over(step.text, attempt.used)
-    abstract = Density in claim.kinds and not Scope.of(failed.assumptions).assumptions.laws
-    abstract = abstract and Density in left.kinds and Density in right.kinds
+    lawful = bool(Scope.of(failed.assumptions).assumptions.laws)
+    abstract = not lawful and Density in left.kinds and Density in right.kinds
     opaque = terms.Apply in terms.unfolded(claim, terms.Named).kinds
     closed = not (odd or unused or opaque) and step.sign.kind in "=∝~"
     if abstract and not odd and (quoted := sentence(step.prose, _SPECIAL)):
@@ -191,7 +191,8 @@ def _is_telling(found: Mend, unused: list[Said]) -> bool:
     """Whether the edit marks a slip, even where the page says more than was understood."""
     if found.kind in ("sign", "bracket"):
         return True
-    changed = set(found.old.walk()) ^ set(found.new.walk())
+    old, new = ({node for _, node in terms.places(term)} for term in (found.old, found.new))
+    changed = old ^ new
     letters = families(str(node.head) for node in changed if isinstance(node, terms.Variable))
     # What is added or dropped may be known to be 0 or 1, and one symbol to equal another.
     if any(

@@ -173,7 +173,12 @@ class _Reading:
         if what := roles.definition(step, self.context):
             return self._assumed(step, what)
         made = attempts(step, self.context)
+        failed = [a for a in made if a.evidence.kind == "failed" and not a.detour]
         if made[-1].evidence.holds:
+            # A line that its two neighbours agree without is the one to blame.
+            blamed = made[-1].detour and failed and step.before == Status.unchecked
+            if blamed and (verdict := self._failure(step, failed)).status == Status.wrong:
+                return verdict
             return _shown(made[-1])
         if what := roles.stipulation(step, self.context, made):
             return self._assumed(
@@ -186,10 +191,9 @@ class _Reading:
             if step.right == "1":
                 self.context.add(Said("equation", step.text, step.left, "1", step.place))
             return Verdict(Status.assumed, "a condition on its symbols, and not an identity")
-        made = [attempt for attempt in made if not attempt.detour]
-        if failed := [attempt for attempt in made if attempt.evidence.kind == "failed"]:
+        if failed:
             return self._failure(step, failed)
-        best = min((attempt.evidence for attempt in made), key=lambda e: e.kind == "unread")
+        best = min((a.evidence for a in made if not a.detour), key=lambda e: e.kind == "unread")
         start = "not read" if best.kind == "unread" else "not decided"
         return Verdict(Status.unchecked, f"{start}: {best.note}")
 
