@@ -6,6 +6,8 @@ from bayesteps.kernel import Refusal, algebra, densities, inequalities
 
 ELBO = r"E_{q(z)}[\log \frac{p(x,z)}{q(z)}]"
 TWINS = [
+    ("E[X E[X|Y]] = E[E[X|Y]^2]", "E[X E[X|Y]] = E[X]^2", []),
+    (r"Var[E[X|Y]] \le Var[X]", r"Var[E[X|Y]] \ge Var[X]", []),
     (rf"\log p(x) = {ELBO}", rf"\log p(x) > {ELBO}", ["q(z) = p(z|x)"]),
     (r"E[1/X] \ge 1/E[X]", r"E[1/X] \le 1/E[X]", ["X > 0"]),
     (r"KL(q(z) \| p(z|x)) = 0", "p(z|x) = p(z)", ["q(z) = p(z|x)"]),

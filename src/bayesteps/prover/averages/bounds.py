@@ -169,7 +169,11 @@ def _by_square(high: Term, low: Term, scope: Scope) -> Iterator[list[Step]]:
     }
     gap = unfolded(simplified(substitute(moments, names), scope, tuple(names.values())), Named)
     squared = [(m.weight, m.body.base) for m in means if isinstance(m.body, Power)]
-    for term in (gap, *[Variance(weight, base) for weight, base in squared]):
+    spreads = [Variance(weight, base) for weight, base in squared]
+    within = [
+        Expectation(w, Variance(*base.args)) for w, base in squared if type(base) is Expectation
+    ]
+    for term in (gap, *spreads, *within):
         if nonnegative(term, scope):
             step = Step(
                 algebra.sign(term >= ZERO, scope), "sign", Message("a square is never negative")

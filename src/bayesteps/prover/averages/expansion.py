@@ -8,6 +8,7 @@ from itertools import product
 from bayesteps.assumptions import Scope
 from bayesteps.independence import certificate
 from bayesteps.kernel import Fact, Refusal, structure
+from bayesteps.kernel.averages import iterated, iteration
 from bayesteps.kernel.densities import in_joints, marginal_mean, needed_independence
 from bayesteps.kernel.events import consequence
 from bayesteps.proof import Step, Undecided, backwards, chained, end_of, within
@@ -139,6 +140,15 @@ def _tower(mean: Expectation, scope: Scope) -> Term:
             if stages and not depends(rest, inner.over, scope):
                 joint = outer.of(inner.over + outer.targets, outer.given)
                 return mean.with_args(joint, _product((rest, inner.body)))
+        if isinstance(inner, Expectation) and {*inner.weight.given} < {*outer.arguments}:
+            # Condition on what the inner mean is given, which makes that mean a constant.
+            known = [takes for takes in mean.over if takes in inner.weight.given]
+            others = without(mean.over, known)
+            if known and {*inner.weight.given} == {*known, *outer.given}:
+                rest = fraction(list(without(above, [inner])), below)
+                given = Expectation(outer.of(others, inner.weight.given), rest, style=inner.style)
+                if above.count(inner) == 1 and not depends(inner, others, scope):
+                    return mean.with_args(outer.of(known, outer.given), Times(given, inner))
     return mean
 
 
@@ -152,9 +162,9 @@ def _separated(mean: Expectation, scope: Scope, reasons: list[Message]) -> Term:
         if not others:
             result = mean.with_args(part, mean.body)
         else:
-            own = [[f for f in side if not depends(f, others, scope)] for side in factors]  # type: ignore[arg-type]
+            own = [[f for f in side if not depends(f, others, scope)] for side in factors]
             rest = fraction(*[list(without(*pair)) for pair in zip(factors, own, strict=True)])
-            if depends(rest, part.targets, scope):  # type: ignore[arg-type]
+            if depends(rest, part.targets, scope):
                 continue
             second = mean.with_args(weight.of(others, weight.given), rest)
             result = Times(mean.with_args(part, fraction(*own)), second)
@@ -173,11 +183,20 @@ def _deepest(term: Term, change: Callable[[Expectation], Term], scope: Scope) ->
         if (new := _of_members(mean)) is not None:
             fact = marginal_mean(equal(mean, new), place.scope)
         elif shape(new := change(mean)) != shape(mean):
-            fact = plainly_equal(mean, new, place.scope)
+            fact = _same_mean(mean, new, place.scope)
         else:
             continue
         return within(term, place.path, Step(fact, "linearity", Message("linearity")), scope)
     return None
+
+
+def _same_mean(mean: Expectation, new: Term, scope: Scope) -> Fact:
+    if isinstance(new, Expectation) and len(new.over) == 1 < len(mean.over):
+        staged = iterated(mean, new.over[0], mean.body)
+        if rest := by_algebra(staged, new, scope):
+            links = iteration(equal(mean, staged), scope), rest[0].fact
+            return structure.chain(equal(mean, new), scope, *links)
+    return plainly_equal(mean, new, scope)
 
 
 def _of_members(mean: Expectation) -> Expectation | None:
