@@ -77,6 +77,9 @@ def weigh(text: str, given: list[str], head: str = "") -> Evidence:
 
 def weighed(claim: Term, assumptions: tuple[Term, ...]) -> Evidence:
     """A step is tried as it stands, and then with what its symbols are taken for."""
+    for node in claim.walk():
+        if isinstance(node, terms.Derivative) and node.symbol not in node.body.symbols:
+            return Evidence("open", note=f"it is not said how {node.body} depends on {node.symbol}")
     shapes, signs = _shapes(claim, assumptions), _signs(claim) + _values(claim)
     bare = not shapes or any(node.head in _ARRAYS for node in claim.walk() if type(node) is Call)
     found = _tried(claim, assumptions) if bare else None

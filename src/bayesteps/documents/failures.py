@@ -12,19 +12,19 @@ from bayesteps.documents.context import Context, Said, families, key, tokens
 from bayesteps.documents.evidence import Evidence, outside_densities, passes, sides
 from bayesteps.documents.findings import Status
 from bayesteps.documents.mending import Mend, mend, mentioned
-from bayesteps.documents.steps import Attempt, Step, Verdict
+from bayesteps.documents.steps import Attempt, Step, Verdict, is_abstract
 from bayesteps.errors import BayestepsError
 from bayesteps.semantics import Counterexample
 from bayesteps.terms import Density, Term
 from bayesteps.terms.names import spelling
 
-SHORT, LONG = 10, 40  # tokens
+SHORT, LONG = 8, 40  # tokens
 _INDEPENDENCE = r"independen|\bi\.?i\.?d\b|markov|na[iï]ve|d-separat|独立|獨立|マルコフ"
 _SPECIAL = (
     r"disjoint|partition(?! function)|mutually exclusive|exhaustive|排反|互斥"
     r"|uniform prior|flat prior|prior is (?:uniform|flat|constant)|equally (?:likely|probable)|一様"
 )
-_CONSTANTS = re.compile(r"(?i:c|const\w*|z)(?:_.*|'*)$")
+_CONSTANTS = re.compile(r"(?:C|Z|const\w*)(?:_.*|'*)$")
 
 
 def sentence(prose: str, words: str = _INDEPENDENCE) -> str:
@@ -108,63 +108,52 @@ def is_kernel(step: Step, failed: Evidence) -> bool:
     return bool(passes(terms.Proportional(left, right, terms.Group()), failed.assumptions))
 
 
-def judged(step: Step, attempt: Attempt, context: Context) -> Verdict:
-    """A step is wrong only if nothing that the page may mean by it could make it right."""
-    failed, claim = attempt.evidence, attempt.evidence.claim
+def judged(step: Step, bare: Evidence, fullest: Attempt, context: Context) -> Verdict:
+    """A step is wrong only if nothing that the page may mean by it could make it right.
+
+    `bare` is its first failure, and `fullest` the one that takes in most of the page.
+    """
+    failed, claim = fullest.evidence, fullest.evidence.claim
     assert claim is not None
     left, right = sides(claim)
     about = [a for a in failed.assumptions if Density in a.kinds and a.head != ">"]
     odd = (mentioned(left) ^ mentioned(right)).difference(*map(mentioned, about))
-    unused = context.passed_over(step.text, attempt.used)
+    unused = context.passed_over(step.text, fullest.used)
     lawful = bool(Scope.of(failed.assumptions).assumptions.laws)
     abstract = not lawful and Density in left.kinds and Density in right.kinds
-    opaque = terms.Apply in terms.unfolded(claim, terms.Named).kinds
-    closed = not (odd or unused or opaque) and step.sign.kind in "=∝~"
     if abstract and not odd and (quoted := sentence(step.prose, _SPECIAL)):
         return Verdict(Status.conditional, f"it holds only in a special case{quoted}")
     if doubt := _doubt(step):
         return Verdict(Status.unchecked, doubt)
-    # A short formula that differs from an earlier one for the same thing is a new example.
-    restated = any(said.right and key(said.left) == key(step.left) for said in attempt.used)
-    restated = restated and not step.earlier and step.head != "moment" and not about
-    plain = step.sign.kind not in "=∝~" or restated and len(tokens(step.right)) < LONG
-    closed = closed and not restated
-    hopeless = (
-        len(odd) > 2
-        or any(map(_CONSTANTS.match, odd - {"c", "z"}))
-        or plain
-        and len(tokens(step.right)) < SHORT
-    )
-    found = None if hopeless else mend(failed, ("sign", "bracket") if plain else None)
-    if found and not closed and not _is_telling(found, unused):
+
+    # A formula that differs from an earlier one for the same thing may be a new example.
+    restated = not step.earlier and step.head in ("symbol", "function", "density") and not about
+    restated = restated and any(key(said.left) == key(step.left) for said in fullest.used)
+    # Words may be related in ways that only a reader knows, as "wet" and "dry" are.
+    worded = abstract and any(spelling(name) is None for name in mentioned(claim))
+    opaque = terms.Apply in terms.unfolded(claim, terms.Named).kinds
+    closed = not (odd or unused or opaque or restated or worded) and step.sign.kind in "=∝~"
+    if not lawful and (Density in left.kinds) != (Density in right.kinds):
+        # Numbers may have been put in from a figure.
+        closed = closed and None not in [
+            rounding.value(s, failed.assumptions) for s in (left, right)
+        ]
+    found = _mend(step, bare, restated=False) if bare is not failed else None
+    found = found or _mend(step, failed, restated)
+    if found and (worded and found.kind == "symbol" or not (closed or _is_telling(found, unused))):
         found = None
-    if any(spelling(name) is None for name in mentioned(claim)):
-        # Words may be related in ways that only a reader knows, as "wet" and "dry" are.
-        closed = closed and not abstract
-        found = None if found and found.kind == "symbol" else found
+
     if found and found.kind == "symbol" and odd:
         words = f"{', '.join(sorted(odd))} is on one side only: {found.old} may be {found.new}"
         return Verdict(Status.suspect, words, None, found.claim)
-    quoted = sentence(step.prose, _INDEPENDENCE) if abstract else ""
-    if quoted and (found.kind == "condition" if found else closed):
+    if (
+        abstract
+        and (found.kind == "condition" if found else closed)
+        and (quoted := sentence(step.prose))
+    ):
         return Verdict(Status.conditional, f"it needs an independence{quoted}")
-    # A lone equation may be a condition on its symbols, and any may hold of one distribution.
-    sure = (
-        closed
-        and not abstract
-        and (not step.lone or step.head or Density in claim.kinds or not claim.symbols)
-    )
-    sure = sure and not (step.lone and step.head == "density" and left.symbols & right.symbols)
-    sure = (
-        sure
-        or abstract
-        and closed
-        and step.head == "density"
-        and step.lone
-        and terms.Over in right.kinds
-    )
     if (found or closed) and (example := failed.counterexample()):
-        if found or sure:
+        if found or _needs_no_mend(step, claim, abstract):
             return Verdict(Status.wrong, _complaint(found, example), failed, found and found.claim)
         if not step.lone:
             return Verdict(Status.suspect, _complaint(None, example), failed)
@@ -174,6 +163,28 @@ def judged(step: Step, attempt: Attempt, context: Context) -> Verdict:
         )
     lack = f" of {', '.join(sorted(odd))}" if odd else ""
     return Verdict(Status.unchecked, f"it needs something{lack} that no formula here states")
+
+
+def _mend(step: Step, failed: Evidence, restated: bool) -> Mend | None:
+    """Almost any edit mends an inequality or a short formula, so there few edits count."""
+    assert failed.claim is not None
+    left, right = map(mentioned, sides(failed.claim))
+    odd = (left ^ right).difference(*map(mentioned, failed.assumptions))
+    size = len(tokens(step.right))
+    weak = step.sign.kind not in "=∝~" or restated and size < LONG
+    if len(odd) > 2 or any(map(_CONSTANTS.match, odd)) or weak and size < SHORT:
+        return None
+    return mend(failed, ("sign", "bracket") if weak else None)
+
+
+def _needs_no_mend(step: Step, claim: Term, abstract: bool) -> bool:
+    """A lone equation may be a condition or a new law, and densities may be special ones."""
+    left, right = sides(claim)
+    if abstract:
+        return step.lone and step.head == "density" and terms.Over in right.kinds
+    if step.lone and step.head == "density":
+        return not left.symbols & right.symbols
+    return bool(not step.lone or step.head or Density in claim.kinds or not claim.symbols)
 
 
 def _doubt(step: Step) -> str:
@@ -199,7 +210,13 @@ def _is_telling(found: Mend, unused: list[Said]) -> bool:
         isinstance(node, terms.Apply | terms.Binder) for node in changed - {found.old, found.new}
     ):
         return False
-    return not any(letters & families(said.subjects) for said in unused)
+    # What relates densities to each other can only excuse a change of conditions.
+    relevant = [
+        s
+        for s in unused
+        if found.kind == "condition" or not is_abstract(s.statement.rpartition("=")[2])
+    ]
+    return not any(letters & families(said.subjects) for said in relevant)
 
 
 def _complaint(found: Mend | None, example: Counterexample) -> str:

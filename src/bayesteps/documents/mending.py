@@ -202,6 +202,8 @@ def _factors(node: Term, parent: Term, pool: list[Term]) -> Iterator[Term]:
         )
     if isinstance(node, Variable | Plus) and isinstance(parent, Times | Over | terms.Law):
         yield node**2
+    if isinstance(node, Over) and node.numerator != ONE:
+        return  # a factor reads better above or below the line
     if isinstance(parent, terms.Relation | Over):
         free = [x for x in pool if type(x) is terms.Takes and x.value in node.symbols]
         yield from (terms.Total(x, node, style="sum") for x in free)

@@ -26,6 +26,7 @@ _MATHS = re.compile(
     |\$(?P<dollar>{_IN_PARAGRAPH}++)\$(?!\d)|\\.|\$\$""",
     re.VERBOSE,
 )
+_UNMARKED = re.compile(r"[pP]\s*[(（][^()\n]{1,80}[)）]\s*[=＝∝]")
 _MACRO_FILE = re.compile(
     r"macro|preamble|notation|command|def(?:s|initions)\b|header|symbols", re.I
 )
@@ -127,6 +128,9 @@ class Shelf:
         placed = [*marks, *[(end, f) for (_, end), f in zip(spans, formulas, strict=True)]]
         items = [item for _, item in sorted(placed, key=lambda pair: pair[0])]
         notices += expansion.failures
+        if not any(f.display for f in formulas) and (seen := [*_UNMARKED.finditer(stripped.text)]):
+            fault = f"none of its {len(seen)} equations of probability is displayed maths, so none was checked"
+            notices.append((seen[0].start(), fault))
         self.pages[path.resolve()] = Page(path, source, expansion, items, cells, notices)
 
     def _definitions(self, files: Sequence[Path], known: dict[str, Macro]) -> dict[str, Macro]:

@@ -225,10 +225,10 @@ class _Reading:
         if not step.earlier and not step.head and self._is_solving(step):
             self.equation = step
             return Verdict(Status.unchecked, "an equation to be solved, and not an identity")
-        return failures.judged(step, fullest, self.context)
+        return failures.judged(step, failed[0].evidence, fullest, self.context)
 
     def _is_solving(self, step: Step) -> bool:
-        if is_abstract(step.text) or not names(step.text):
+        if is_abstract(step.text) or not names(step.text) or "∂" in key(step.left):
             return False
         told = step.implied or self.equation is not None or _SOLVING.search(step.prose)
         return bool(told) or roles.is_number(step.left) or roles.is_number(step.right)
