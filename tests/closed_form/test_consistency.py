@@ -85,3 +85,13 @@ def test_a_defined_variable_is_no_fixed_value():
     assert solve("P(X = Z)", assume=[normal, "Z := 2 X"]).value == 0
     for same in ("X", "|X|"):
         assert prove("P(X = Z) = 0", assume=[normal, f"Z := {same}"]).verdict == "refuted"
+
+
+def test_a_formula_that_holds_only_below_a_parent_says_so():
+    model = [
+        r"\theta \sim \mathrm{Pareto}(m, a)",
+        r"x \mid \theta \sim \mathrm{Uniform}(0, \theta)",
+    ]
+    result = prove(r"p(\theta \mid x) \propto \theta^{-a-2}", assume=model)
+    assert (result.verdict, list(map(str, result.conditions))) == ("proved", ["x ≤ θ"])
+    assert prove(r"p(\theta) = a m^a \theta^{-a-1}", assume=model).conditions == ()

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from bayesteps.algebra import holds
-from bayesteps.assumptions import Assumptions, Scope
-from bayesteps.assumptions.laws import law_facts
+from bayesteps.assumptions import Assumptions, Scope, core
+from bayesteps.assumptions.laws import law_facts, stated_laws
 from bayesteps.kernel.quantifiers import supposing
 from bayesteps.proof import end_of
 from bayesteps.prover.joints import without_sums
@@ -17,6 +17,7 @@ from bayesteps.terms import (
     ForEach,
     Implies,
     Named,
+    Proportional,
     Relation,
     Term,
     Total,
@@ -45,6 +46,20 @@ def shown_conditions(conditions: Iterable[Term], scope: Scope) -> tuple[Term, ..
         if not _always(condition, assumed):
             kept.append(condition)
     return tuple(kept)
+
+
+def moving_supports(claim: Term, scope: Scope) -> tuple[Term, ...]:
+    """p(x | θ) = 1/θ is proved for x ≤ θ only. A bound that a parent sets is easily forgotten."""
+    formula = isinstance(core(claim), Relation | Proportional) and core(claim).args[0]
+    if not isinstance(formula, Density):
+        return ()
+    return tuple(
+        law.for_each(bound)
+        for law in stated_laws(scope.assumptions)
+        for bound in (law.support if not (law.partial or law.multivariate) else ())
+        if law.for_each(bound).symbols <= formula.symbols and law.for_each(bound) in scope.facts
+        if not bound.symbols.isdisjoint(law.density.args[1].symbols - law.takes.symbols)
+    )
 
 
 def set_aside(conditions: Iterable[Term], scope: Scope) -> list[Term]:

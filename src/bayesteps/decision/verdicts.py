@@ -6,7 +6,7 @@ from bayesteps.assumptions import Scope, defined
 from bayesteps.assumptions.extents import claimed_ranges
 from bayesteps.assumptions.scope import out_of_scope
 from bayesteps.decision.approximation import with_estimate
-from bayesteps.decision.conditions import shown_conditions
+from bayesteps.decision.conditions import moving_supports, shown_conditions
 from bayesteps.decision.consistency import check_consistent
 from bayesteps.decision.planning import find_answer, find_proof, spelled_out
 from bayesteps.errors import ModelError, TermError
@@ -27,7 +27,7 @@ def decide(claim: Term, statements: tuple[Term, ...]) -> Outcome:
     scope = Scope.of(statements, claim)
     check_consistent(scope)
     conditions = shown_conditions(defined(claim), scope) + _hypotheses(scope)
-    conditions += claimed_ranges(scope.assumptions)
+    conditions += claimed_ranges(scope.assumptions) + moving_supports(claim, scope)
     outcome = Outcome(claim, statements, conditions=conditions)
     try:
         return replace(outcome, proof=find_proof(claim, scope))
