@@ -97,7 +97,11 @@ class Context:
     def heading(self, level: int) -> None:
         """Assumptions end with their section. Notation may still help a proof after that."""
         kept = [
-            s for s in self.said if s.level < level or s.kind in ("definition", "equation", "alias")
+            s
+            for s in self.said
+            if s.level < level
+            or s.kind in ("definition", "equation", "alias")
+            and names(s.right or s.statement.partition(":=")[2])
         ]
         self.said = [replace(s, expired=True) if s.level >= level else s for s in kept]
         self.level = level

@@ -26,6 +26,10 @@ def assume(step: Step, context: Context, inline: bool = False) -> bool:
         or step.head in ("density", "moment")
         else "unread"
     )
+    if inline and kind == "=" and right == "0" and step.head != "moment":
+        # Most often a case set aside. Anything would follow from it.
+        context.add(Said("unread", statement, left, "", step.place, inline))
+        return False
     if kind in "=≔" and step.head in ("symbol", "function"):
         if block := listed(right):
             context.add(Said("alias", statement, left, block, step.place, inline))
