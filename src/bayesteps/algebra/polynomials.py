@@ -42,7 +42,7 @@ def irreducible_factors(form: Form) -> tuple[Rational, list[tuple[Form, int]]]:
     degree = max(sum(term.values()) for term in terms)
     if linear or len(form) > MAX_TERMS or degree > MAX_DEGREE or len(uses) > MAX_VARIABLES:
         return content, [(form, 1)]
-    ring: Any = flint.fmpz_mpoly_ctx.get(("x", len(uses)))  # pyright: ignore
+    ring: Any = flint.fmpz_mpoly_ctx.get(("x", len(uses)))
     degrees = [tuple(term.get(generator, 0) for generator in uses) for term in terms]
     try:
         unit, found = ring.from_dict(dict(zip(degrees, form.values(), strict=True))).factor()

@@ -231,6 +231,6 @@ def remembered(
         key = (function, *args, *kwargs.items())
         if (value := owner.memo.get(key, cached)) is cached:
             value = owner.memo[key] = function(owner, *args, **kwargs)
-        return value  # pyright: ignore[reportReturnType]
+        return value
 
     return cached

@@ -180,7 +180,7 @@ def law_facts(assumptions: Assumptions, claims: tuple[Term, ...]) -> tuple[Term,
 def counts(assumptions: Assumptions) -> list[Term]:
     """A vector that is defined entry by entry stays a symbol, so its definition is a fact."""
     shapes = shapes_of(assumptions)
-    found = [
+    found: list[Term] = [
         each.with_args(*each.args[:3], equal(*each.body.args))
         for each in assumptions.definitions
         if isinstance(each, ForEach) and isinstance(each.body, Definition)

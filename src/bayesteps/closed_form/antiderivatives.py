@@ -10,7 +10,7 @@ from bayesteps.closed_form.lines import Provided
 from bayesteps.closed_form.monomials import UNIT, Monomial, is_whole, raised, written
 from bayesteps.closed_form.recognition import fitted
 from bayesteps.families import CONTINUOUS
-from bayesteps.families.formulas import exp, log, power, sqrt
+from bayesteps.families.formulas import log, power
 from bayesteps.kernel.supports import unsettled
 from bayesteps.terms import (
     EULER,
@@ -25,6 +25,7 @@ from bayesteps.terms import (
     plus,
     substitute,
 )
+from bayesteps.terms.builders import exp, sqrt
 
 HIGHEST_DEGREE = 100
 

@@ -12,7 +12,6 @@ from bayesteps.assumptions import Assumptions, Scope
 from bayesteps.assumptions.laws import stated_laws
 from bayesteps.errors import ModelError, TermError
 from bayesteps.families import FAMILIES
-from bayesteps.families.formulas import exp
 from bayesteps.kernel.supports import guarded, opened, restricted, unsettled
 from bayesteps.terms import (
     And,
@@ -40,6 +39,7 @@ from bayesteps.terms import (
     Where,
     conjuncts,
 )
+from bayesteps.terms.builders import exp
 from bayesteps.terms.conversion import to_sympy
 
 _COMPARISONS = {"=": operator.eq, "≠": operator.ne, "<": operator.lt, "≤": operator.le}

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple, cast
 
 from bayesteps.assumptions import Scope
@@ -274,7 +275,7 @@ def _substituted(place: Region, depth: int) -> list[Piece] | None:
                 Piece(
                     p.constant,
                     substitute(p.statistic, {x: u}),
-                    substitute(p.density, {x: u}),
+                    p.density.map(partial(substitute, values={x: u})),
                     p.unmet,
                 )
                 for p in pieces

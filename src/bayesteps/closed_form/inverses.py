@@ -2,8 +2,9 @@
 
 from bayesteps.algebra import roots
 from bayesteps.assumptions import Scope, free_of
-from bayesteps.families.formulas import exp, log
+from bayesteps.families.formulas import log
 from bayesteps.terms import EULER, Call, Minus, Number, Over, Plus, Power, Term, Times, plus, times
+from bayesteps.terms.builders import exp
 
 
 def solutions(left: Term, right: Term, unknown: Term, scope: Scope) -> list[Term]:

@@ -18,7 +18,7 @@ from bayesteps.closed_form.monomials import (
     written,
     written_sum,
 )
-from bayesteps.families.formulas import exp, log
+from bayesteps.families.formulas import log
 from bayesteps.terms import (
     EULER,
     ONE,
@@ -32,6 +32,7 @@ from bayesteps.terms import (
     plus,
     substitute,
 )
+from bayesteps.terms.builders import exp
 
 X = Variable("the value")
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
-from bayesteps.families.formulas import exp, sqrt
 from bayesteps.terms import (
     EULER,
     ONE,
@@ -23,6 +22,7 @@ from bayesteps.terms import (
     fraction,
     times,
 )
+from bayesteps.terms.builders import exp, sqrt
 
 Exponent = Fraction | Term
 UNIT = Fraction(1)

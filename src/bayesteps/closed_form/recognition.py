@@ -12,10 +12,10 @@ from bayesteps.closed_form.forms import Forms, forms
 from bayesteps.closed_form.inverses import solutions
 from bayesteps.closed_form.kernels import Kernel, Statistic, X, kernel
 from bayesteps.families import CONTINUOUS, DISCRETE, Family
-from bayesteps.families.formulas import exp
 from bayesteps.kernel import Refusal
 from bayesteps.kernel.supports import INFINITE, Interval, excluded, interval, unsettled
 from bayesteps.terms import ZERO, Call, Law, Term, Variable, substitute
+from bayesteps.terms.builders import exp
 
 Equation = tuple[Term, Term]  # in the family's parameters, and in the problem's symbols
 

@@ -14,7 +14,6 @@ from bayesteps.closed_form.monomials import (
     written,
     written_sum,
 )
-from bayesteps.families.formulas import exp
 from bayesteps.terms import (
     EULER,
     Call,
@@ -31,6 +30,7 @@ from bayesteps.terms import (
     plus,
     substitute,
 )
+from bayesteps.terms.builders import exp
 
 if TYPE_CHECKING:
     from bayesteps.closed_form.forms import Forms

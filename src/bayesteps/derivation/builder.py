@@ -189,7 +189,7 @@ class Derivation(Exportable):
         return from_json(text)
 
     def _read(self, line: object) -> Term:
-        return read_problem([line], self.assumptions, self.lines).claims[0]  # type: ignore[list-item]
+        return read_problem([line], self.assumptions, self.lines).claims[0]
 
     def _scope(self, lines: Iterable[Term], relied_on: Iterable[Term]) -> Scope:
         lines, relied_on = (*lines, *self.mentioned), tuple(relied_on)

@@ -4,19 +4,9 @@ from math import exp as float_exp
 from math import factorial, prod
 
 from bayesteps.families.family import Family
-from bayesteps.families.formulas import (
-    about,
-    beta,
-    digamma,
-    exp,
-    gamma,
-    log,
-    positive,
-    power,
-    rising,
-    sqrt,
-)
+from bayesteps.families.formulas import about, beta, digamma, gamma, log, positive, power, rising
 from bayesteps.terms import HALF, ONE, PI, Call, Law, Number, plus, times
+from bayesteps.terms.builders import exp, sqrt
 
 
 def _above_zero(x, *_):

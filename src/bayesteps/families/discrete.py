@@ -7,7 +7,6 @@ from bayesteps.families.formulas import (
     beta,
     choose,
     count,
-    exp,
     from_factorial,
     gamma,
     positive,
@@ -16,6 +15,7 @@ from bayesteps.families.formulas import (
     rising,
 )
 from bayesteps.terms import ONE, ZERO, Call, Law
+from bayesteps.terms.builders import exp
 
 Bernoulli = Family(
     "Bernoulli",

@@ -4,18 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from math import comb, factorial
 
-from bayesteps.terms import EULER, HALF, ONE, ZERO, Call, Power, Relation, Space, Term, plus, times
+from bayesteps.terms import ONE, ZERO, Call, Relation, Space, Term, plus, times
 
 log, gamma, digamma = partial(Call, "log"), partial(Call, "gamma"), partial(Call, "digamma")
 beta, choose = partial(Call, "beta"), partial(Call, "binomial")
-
-
-def exp(exponent: Term) -> Term:
-    return Power(EULER, exponent, style="exp")
-
-
-def sqrt(radicand: Term) -> Term:
-    return Power(radicand, HALF, style="root")
 
 
 def positive(*terms: Term) -> tuple[Term, ...]:

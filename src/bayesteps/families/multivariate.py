@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from bayesteps.families.family import Family
-from bayesteps.families.formulas import count, exp, gamma
+from bayesteps.families.formulas import count, gamma
 from bayesteps.terms import (
     HALF,
     ONE,
@@ -21,6 +21,7 @@ from bayesteps.terms import (
     Variable,
     equal,
 )
+from bayesteps.terms.builders import exp
 
 det, trace, transpose = partial(Call, "det"), partial(Call, "trace"), partial(Call, "transpose")
 

@@ -4,8 +4,9 @@ from bayesteps.algebra import nonnegative
 from bayesteps.assumptions import Scope, free_of, own_values
 from bayesteps.assumptions.laws import defined_by
 from bayesteps.assumptions.shapes import SCALAR
+from bayesteps.kernel.densities import require_defined
 from bayesteps.kernel.fact import Fact, Refusal, primitive, require, sides
-from bayesteps.kernel.laws import as_density, require_defined
+from bayesteps.kernel.laws import as_density
 from bayesteps.kernel.supports import indicator
 from bayesteps.terms import (
     OPPOSITE,

@@ -83,16 +83,6 @@ def marginal_mean(statement: Term, scope: Scope) -> None:
     require(apart, "{0} depends on more than {1}", part.body, part.bound)
 
 
-def require_normalized(density: Density, scope: Scope) -> None:
-    """A density adds up to 1 where its condition has mass, unless it is an improper weight."""
-    if density.given:
-        condition = density.of(density.given)
-        require(has_mass(condition, scope), "{0} may be zero", condition)
-    else:
-        weights = any(isinstance(core(law), Proportional) for law in scope.assumptions.laws)
-        require(not weights, "a density that is given up to a factor may be improper")
-
-
 @primitive
 def independence(statement: Term, scope: Scope) -> None:
     """p(a | b, c) = p(a | c), or p(a, b, c | d) = p(a | c, d) p(b, c | d), where a ⊥ b | c, d."""
@@ -130,3 +120,18 @@ def needed_independence(whole: Density, part: Density) -> Independent:
     kept = set(part.arguments)
     dropped = [item for item in whole.arguments if item not in kept]
     return Independent(part.head, Group(*part.targets), Group(*dropped), Group(*part.given))
+
+
+def require_defined(density: Density, scope: Scope) -> None:
+    """A conditional adds up to 1 only where its condition has mass."""
+    if density.given:
+        condition = density.of(density.given)
+        require(has_mass(condition, scope), "{0} may be zero", condition)
+
+
+def require_normalized(density: Density, scope: Scope) -> None:
+    """A density adds up to 1 where it is defined, unless it is an improper weight."""
+    require_defined(density, scope)
+    if not density.given:
+        weights = any(isinstance(core(law), Proportional) for law in scope.assumptions.laws)
+        require(not weights, "a density that is given up to a factor may be improper")

@@ -1,11 +1,9 @@
 """What the laws of a model say of its densities, and how a density gets the name of a family."""
 
-from typing import cast
-
-from bayesteps.algebra.support import has_mass
 from bayesteps.assumptions import Scope, free_of, own_values, remembered
 from bayesteps.assumptions.laws import ancestors, kind_of, range_of
 from bayesteps.assumptions.shapes import point_of
+from bayesteps.kernel.densities import require_defined
 from bayesteps.kernel.fact import Fact, Refusal, primitive, require, sides
 from bayesteps.kernel.joint import Factor, factors
 from bayesteps.kernel.supports import agree, family_of, guarded, restricted, unsettled
@@ -108,12 +106,6 @@ def at_any(scope: Scope, *targets: Term) -> Scope:
     return scope if inner.covers(scope) and scope.covers(inner) else inner
 
 
-def require_defined(density: Density, scope: Scope) -> None:
-    """A conditional adds up to 1 only where its condition has mass."""
-    defined = not density.given or has_mass(density.of(density.given), scope)
-    require(defined, "{0} may be undefined", density)
-
-
 @primitive
 def normalised(statement: Term, scope: Scope, proportion: Fact, total: Fact) -> None:
     """p = f/Z, and f ∝ f/Z, from p ∝ f at all values and ∫ f = Z.
@@ -174,7 +166,7 @@ def require_law(named: LawDensity, variable: Term, scope: Scope) -> None:
 def valued(scope: Scope, general: Density, formula: Term, value: Term) -> Term:
     """What the formula for a density says at one value of its target."""
     takes = sole_target(general, scope)
-    placed = cast(Takes, takes.with_args(takes.variable, value))
+    placed = takes.with_args(takes.variable, value)
     allowed = unsettled(range_of(scope.assumptions, placed), scope)
     return restricted(substitute(formula, {takes.value: value}), allowed)
 

@@ -7,8 +7,9 @@ from bayesteps.assumptions import Scope, free_of
 from bayesteps.assumptions.laws import range_of
 from bayesteps.assumptions.shapes import SCALAR, declares_shape, sized
 from bayesteps.families.multivariate import definite, trace, transpose
+from bayesteps.kernel.densities import require_defined
 from bayesteps.kernel.fact import Fact, Refusal, primitive, require, sides
-from bayesteps.kernel.laws import as_density, at_any, require_defined, require_law
+from bayesteps.kernel.laws import as_density, at_any, require_law
 from bayesteps.kernel.supports import agree, shown, without
 from bayesteps.kernel.transformations import sources
 from bayesteps.terms import (

@@ -8,7 +8,7 @@ from bayesteps.algebra import identical, positive
 from bayesteps.assumptions import Scope, remembered
 from bayesteps.assumptions.definedness import defined, is_likelihood
 from bayesteps.assumptions.laws import ancestors, laws_of
-from bayesteps.families.formulas import exp, log
+from bayesteps.families.formulas import log
 from bayesteps.kernel.fact import Fact, Refusal, primitive, require, sides
 from bayesteps.kernel.monotone import domain, require_pointwise
 from bayesteps.kernel.supports import guarded, opened, restricted, shown, supposing
@@ -37,6 +37,7 @@ from bayesteps.terms import (
     substitute,
     times,
 )
+from bayesteps.terms.builders import exp
 
 
 def as_optimum(term: Term) -> Optimum:

@@ -6,10 +6,10 @@ from functools import reduce
 from itertools import combinations
 
 from bayesteps.algebra import is_integer
-from bayesteps.algebra.support import has_mass
 from bayesteps.assumptions import Scope, at_most, free_of
 from bayesteps.assumptions.indices import Bounds, Index, Span, bounds_of
 from bayesteps.independence.blocks import among, run_of
+from bayesteps.kernel.densities import require_defined
 from bayesteps.kernel.fact import Fact, Refusal, primitive, require, sides
 from bayesteps.terms import (
     ONE,
@@ -101,8 +101,7 @@ def vacuous(statement: Term, scope: Scope) -> None:
     if not (isinstance(density, Density) and result == ONE):
         raise Refusal(Message("{0} does not set a density to 1", statement))
     require(among(density.targets, (), scope), "{0} may have members", density)
-    condition = density.of(density.given)
-    require(not density.given or has_mass(condition, scope), "{0} may be zero", condition)
+    require_defined(density, scope)
 
 
 def _ranged(term: Term, scope: Scope) -> tuple[Sum | Product, type[Term], Term]:

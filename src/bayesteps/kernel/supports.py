@@ -8,7 +8,7 @@ from bayesteps.assumptions import Scope, free_of, remembered
 from bayesteps.assumptions.laws import kind_of
 from bayesteps.assumptions.shapes import SCALAR, sized
 from bayesteps.families import FAMILIES, Family
-from bayesteps.families.formulas import exp, log
+from bayesteps.families.formulas import log
 from bayesteps.kernel.algebra import require_no_pole
 from bayesteps.kernel.boundaries import continuous, interior
 from bayesteps.kernel.fact import Fact, Refusal, primitive, require, sides
@@ -48,6 +48,7 @@ from bayesteps.terms import (
     times,
     variable_of,
 )
+from bayesteps.terms.builders import exp
 
 MINUS_INFINITY = Minus(INFINITY)
 INFINITE = (INFINITY, MINUS_INFINITY)

@@ -197,9 +197,9 @@ class _Regroup(Rule):
                 above, below = fraction_parts(times(factors.replacing(held, None), rest))
                 inner = Place(place.whole, place.path + (1,) * len(over), body, root)
                 result = fraction([*above, joint], below)
-                yield Move(inner, result, partial(self._check, inner, result))
+                yield Move(inner, result, partial(self._checked, inner, result))
 
-    def _check(self, place: Place, result: Term) -> Step:
+    def _checked(self, place: Place, result: Term) -> Step:
         steps = bridge(place.term, result, place.scope, place.outer)
         if not steps:
             raise Refusal(Message("{0} may be zero where {1} is not", place.term, result))

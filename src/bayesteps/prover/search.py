@@ -94,7 +94,7 @@ def descend(left: Term, right: Term, rules: Sequence[Rule], scope: Scope) -> Des
                     here[key] = new = _Line(move.line, line.side, line, move, rule.unconditional)
                     found.append(new)
                     if key in there:
-                        meetings.append((new, there[key])[:: 1 - 2 * line.side])  # type: ignore[arg-type]
+                        meetings.append((there[key], new) if line.side else (new, there[key]))
         # One step from the other side may be shorter still.
         if not (queue and queue[0][0] < 0) or any(not a.above or not b.above for a, b in meetings):
             for one, other in sorted(meetings, key=lambda pair: sum(len(x.path()) for x in pair)):

@@ -282,7 +282,6 @@ def _packed(
     changes: dict[int, Term | None] = dict.fromkeys(used)
     changes |= {factors.terms.index(product): full, **dict.fromkeys(guess.seeds[:1], base)}
     middle = replace(place, term=factors.changed(changes))
-    assert isinstance(full, Product)
     chain = contraction(middle, result, joint, partial(unpacked, base, full)).check()
     reason = uses[0].reason if len(uses) == 1 else Message("the independences of the model")
     dropped = chained([packed, *backwards([chain])], place.scope).fact

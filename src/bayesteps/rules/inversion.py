@@ -228,7 +228,7 @@ class BayesProportional(BayesForm):
         return iter(()) if place.path else super().forward(place, on)
 
     def finish(self, posterior: Density, quotient: Over, scope: Scope, **_: Any) -> Step:
-        varying = [item.value for item in posterior.targets if _is_symbol(item)]  # type: ignore[attr-defined]
+        varying = [item.args[1] for item in posterior.targets if _is_symbol(item)]
         statement = Proportional(quotient, quotient.numerator, Group(*varying))
         fact = monotone.proportional(statement, scope, Over(ONE, quotient.denominator))
         reason = Message("{0} is free of {1}", quotient.denominator, tuple(varying))

@@ -24,6 +24,7 @@ from bayesteps.terms import (
     equal,
     fresh,
     subject,
+    subterm,
     times,
     variable_of,
 )
@@ -63,9 +64,7 @@ def summed_out(total: Term, scope: Scope) -> Step:
     """Nested sums of one density, from the innermost outwards."""
     steps: list[Step] = []
     for depth in reversed(range(len(summed(total)[0]))):
-        path, inner = (1,) * depth, total
-        for _ in path:
-            inner = inner.args[1]
+        inner = subterm(total, path := (1,) * depth)
         assert isinstance(inner, Total) and isinstance(joint := inner.body, Density)
         rest = without(joint.targets, [inner.takes])
         statement = equal(inner, joint.of(rest, joint.given) if rest else ONE)

@@ -1,7 +1,7 @@
 """Random variables, events and densities."""
 
 from collections.abc import Iterable
-from typing import Any, Self, cast
+from typing import Any, Self
 
 from bayesteps.errors import TermError
 from bayesteps.terms.names import stem
@@ -72,7 +72,7 @@ class Density(Headed):
         left, right = self.args
         joint = left.style or right.style
         groups = Group.build(None, (*targets,), joint), Group.build(None, (*given,), joint)
-        return cast(Density, self.with_args(*groups))
+        return self.with_args(*groups)
 
 
 class Law(Headed):

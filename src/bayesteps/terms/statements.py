@@ -1,6 +1,6 @@
 """What can be claimed or assumed, beyond a plain `Relation`, and the sets that `∈` takes."""
 
-from typing import NamedTuple, cast
+from typing import NamedTuple, Self, cast
 
 from bayesteps.errors import TermError
 from bayesteps.terms.binders import Binder, Counted
@@ -145,7 +145,7 @@ class Opaque(Headed, Statement):
     def cause(self) -> str:
         return self.head.cause
 
-    def with_args(self, *args: Term) -> Term:
+    def with_args(self, *args: Term) -> Self:
         if args != self.args:
             raise TermError(f"cannot substitute into {self}")
         return self

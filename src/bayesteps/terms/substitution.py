@@ -39,7 +39,9 @@ def _substitute_under(binder: Binder, values: Mapping[Term, Term]) -> Term:
         if old not in bound and old.symbols <= binder.symbols and old.symbols.isdisjoint(bound):
             inner[old] = new
     # Putting t - 1 for t already puts x_{t-1} for x_t.
-    indices = {old: new for old, new in inner.items() if isinstance(old, Variable)}
+    indices: dict[Term, Term] = {
+        old: new for old, new in inner.items() if isinstance(old, Variable)
+    }
     inner = indices | {old: new for old, new in inner.items() if substitute(old, indices) != new}
     incoming = frozenset().union(*[new.symbols for new in inner.values()])
     taken = set(incoming.union(*[arg.symbols for arg in binder.args]))

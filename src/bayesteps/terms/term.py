@@ -56,17 +56,17 @@ class Term(sympy.Expr):
     @classmethod
     def build(cls, head: Any, args: tuple[Term, ...], style: str = "") -> Self:
         """The one place where nodes are made. Subclasses validate here."""
-        node = cast(Self, sympy.Expr.__new__(cls, *args))
+        node = sympy.Expr.__new__(cls, *args)
         node.head, node.style = head, style
         return node
 
-    def with_args(self, *args: Term) -> Term:
+    def with_args(self, *args: Term) -> Self:
         return self.build(self.head, args, self.style)
 
     def with_style(self, style: str) -> Self:
         return self.build(self.head, self.args, style)
 
-    def map(self, function: Callable[[Term], Term]) -> Term:
+    def map(self, function: Callable[[Term], Term]) -> Self:
         """This node with `function` applied to each argument."""
         args = tuple(map(function, self.args))
         unchanged = all(new is old for new, old in zip(args, self.args, strict=True))

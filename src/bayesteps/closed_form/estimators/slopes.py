@@ -19,7 +19,6 @@ from bayesteps.closed_form.monomials import (
     written,
     written_sum,
 )
-from bayesteps.families.formulas import sqrt
 from bayesteps.kernel.maximum import Stretch, between, falls_through
 from bayesteps.kernel.supports import Interval, excluded, shown, unsettled
 from bayesteps.proof import Undecided
@@ -39,6 +38,7 @@ from bayesteps.terms import (
     fraction_parts,
     plus,
 )
+from bayesteps.terms.builders import sqrt
 
 
 class NoClosedForm(Undecided):

@@ -23,7 +23,7 @@ from bayesteps.closed_form.matrices.writing import (
     tidy,
 )
 from bayesteps.closed_form.monomials import product
-from bayesteps.families.formulas import exp, log
+from bayesteps.families.formulas import log
 from bayesteps.families.multivariate import definite, det, trace, transpose
 from bayesteps.kernel import vertices
 from bayesteps.kernel.maximum import candidates
@@ -48,6 +48,7 @@ from bayesteps.terms import (
     equal,
     plus,
 )
+from bayesteps.terms.builders import exp
 
 
 def factored(term: Term, optimum: Optimum, scope: Scope) -> tuple[Term, Term, Term]:

@@ -11,7 +11,6 @@ from bayesteps.closed_form.matrices.kernels import exponents, kernel, split
 from bayesteps.closed_form.matrices.posteriors import require_proper
 from bayesteps.closed_form.matrices.writing import form, tidy
 from bayesteps.closed_form.monomials import product
-from bayesteps.families.formulas import exp
 from bayesteps.kernel import multivariate
 from bayesteps.kernel.laws import at_any
 from bayesteps.kernel.supports import guarded, opened, restricted, unsettled
@@ -29,6 +28,7 @@ from bayesteps.terms import (
     equal,
     times,
 )
+from bayesteps.terms.builders import exp
 
 
 def integrated(total: Total, scope: Scope) -> tuple[Step, ...]:

@@ -21,7 +21,6 @@ from bayesteps.closed_form.matrices.writing import (
 )
 from bayesteps.closed_form.monomials import product
 from bayesteps.families import Dirichlet, InvWishart, MultivariateNormal, Wishart
-from bayesteps.families.formulas import exp
 from bayesteps.families.multivariate import definite, det, trace, transpose
 from bayesteps.kernel.supports import guarded, indicator, opened, shown, unsettled
 from bayesteps.proof import Undecided
@@ -51,6 +50,7 @@ from bayesteps.terms import (
     plus,
     substitute,
 )
+from bayesteps.terms.builders import exp
 
 
 class Kernel(NamedTuple):

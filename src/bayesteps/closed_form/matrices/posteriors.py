@@ -6,7 +6,6 @@ from bayesteps.closed_form.lines import Provided, linked, scaled, without_consta
 from bayesteps.closed_form.matrices import gaussians
 from bayesteps.closed_form.matrices.kernels import Kernel, kernel, split
 from bayesteps.closed_form.matrices.writing import equality, form, plain
-from bayesteps.families.formulas import exp
 from bayesteps.kernel import Fact, laws, multivariate
 from bayesteps.kernel.monotone import proportional
 from bayesteps.kernel.supports import unsettled
@@ -27,6 +26,7 @@ from bayesteps.terms import (
     Total,
     equal,
 )
+from bayesteps.terms.builders import exp
 
 
 def collecting(term: Term, takes: Takes, scope: Scope) -> list[Step]:

@@ -1,5 +1,6 @@
 """Sums, divergences and entropies, all seen as expectations."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from bayesteps.assumptions import Scope, free_of
@@ -23,7 +24,6 @@ from bayesteps.terms import (
     Message,
     Minus,
     Named,
-    Takes,
     Term,
     Total,
     Variance,
@@ -98,8 +98,8 @@ def line_to(before: Term, after: Term, rule: str, reason: Message, scope: Scope)
     return [Step(plainly_equal(before, after, scope), rule, reason)] if before != after else []
 
 
-def depends(term: Term, over: tuple[Takes, ...], scope: Scope) -> bool:
-    return not all(free_of(term, takes.value, scope) for takes in over)
+def depends(term: Term, over: Iterable[Term], scope: Scope) -> bool:
+    return not all(free_of(term, takes.args[1], scope) for takes in over)
 
 
 def has_logs(term: Term) -> bool:
