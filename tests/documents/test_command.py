@@ -57,7 +57,7 @@ def test_github_annotations_are_one_line_each(run):
 def test_html_unfolds_proofs_and_escapes_the_page(run):
     Path("odd.md").write_text("$$\\text{<img src=x>} + 1 = \\href{javascript:x}{2}$$")
     page = run(".", "--format", "html").output
-    assert "<summary>Proof</summary>" in page and "product rule" in page and "<table" in page
+    assert "<summary>Proof</summary>" in page and "<math" in page and "<table" in page
     assert "<img" not in page and 'href="javascript' not in page
 
 

@@ -8,7 +8,7 @@ from bayesteps import terms
 from bayesteps.assumptions import Scope
 from bayesteps.decision.verdicts import needs
 from bayesteps.documents import rounding
-from bayesteps.documents.context import Context, Said, families, key, tokens
+from bayesteps.documents.context import Context, Said, families, key, parsed, tokens
 from bayesteps.documents.evidence import Evidence, outside_densities, passes, sides
 from bayesteps.documents.findings import Status
 from bayesteps.documents.mending import Mend, mend, mentioned
@@ -127,8 +127,10 @@ def judged(step: Step, bare: Evidence, fullest: Attempt, context: Context) -> Ve
         return Verdict(Status.unchecked, doubt)
 
     # A formula that differs from an earlier one for the same thing may be a new example.
-    restated = not step.earlier and step.head in ("symbol", "function", "density") and not about
-    restated = restated and any(key(said.left) == key(step.left) for said in fullest.used)
+    forms = [said for said in context.said if key(said.left) == key(step.left)]
+    restated = bool(forms) and not step.earlier and step.head in ("symbol", "function", "density")
+    restated = restated and not isinstance(parsed(forms[-1].right), terms.LawDensity)
+    restated = restated and not (abstract and step.head == "density")
     # Words may be related in ways that only a reader knows, as "wet" and "dry" are.
     worded = abstract and any(spelling(name) is None for name in mentioned(claim))
     opaque = terms.Apply in terms.unfolded(claim, terms.Named).kinds
@@ -172,6 +174,8 @@ def _mend(step: Step, failed: Evidence, restated: bool) -> Mend | None:
     odd = (left ^ right).difference(*map(mentioned, failed.assumptions))
     size = len(tokens(step.right))
     weak = step.sign.kind not in "=∝~" or restated and size < LONG
+    if isinstance(failed.claim, terms.Proportional) and not failed.claim.varying:
+        weak = weak or Density not in failed.claim.left.kinds  # it may be in any of its symbols
     if len(odd) > 2 or any(map(_CONSTANTS.match, odd)) or weak and size < SHORT:
         return None
     return mend(failed, ("sign", "bracket") if weak else None)

@@ -56,6 +56,11 @@ def mend(failed: Evidence, kinds: Collection[str] | None = None) -> Mend | None:
         if (passed := passes(edited, failed.assumptions, 16)) and weighed(
             edited, failed.assumptions
         ).holds:
+            if isinstance(old, terms.Takes | terms.Event | terms.Not) and path[2:]:
+                old, new = (
+                    terms.subterm(whole, path[:-2])
+                    for whole in (claim, terms.replace_at(claim, path, new))
+                )
             return Mend(kind, old, new, edited)
         # Trials that give no answer are the dear ones.
         if (tried := tried + cost * (1 if passed is False else 2)) >= MOST_TRIED:
