@@ -81,7 +81,7 @@ def test_a_comment_silences_one_display(statuses):
 def test_an_equation_being_solved_is_compared_by_its_solution(statuses):
     start = r"\frac{k}{\theta} - \frac{m}{1 - \theta} = 0"
     assert statuses(start, r"k (1 - \theta) = m \theta") == "assumed proved"
-    assert "proved" not in statuses(start, r"k (1 + \theta) = m \theta")
+    assert statuses(start, r"k (1 + \theta) = m \theta") == "assumed suspect"
 
 
 @pytest.mark.parametrize(
@@ -150,3 +150,9 @@ def test_an_indexed_definition_serves_at_other_indices(statuses):
 def test_an_unnamed_constant_may_be_anything_free_of_the_variable(statuses):
     assert statuses(r"(u - c)^2 = u^2 - 2 u c + \text{const}") == "proved"
     assert statuses(r"(u - c)^2 = u^2 + 2 u c + \text{const}") == "unchecked"
+
+
+def test_a_table_of_cells_is_a_joint_distribution(statuses):
+    table = " | | $V$ | $\\bar{V}$ |\n|-|-|-|\n| $U$ | 0.1 | 0.2 |\n| $\\bar{U}$ | 0.3 | 0.4 |"
+    assert statuses(table, "P(U) = 0.3") == "proved"
+    assert statuses(table, "P(U) = 0.4") == "wrong"

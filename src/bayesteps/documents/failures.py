@@ -142,8 +142,10 @@ def judged(step: Step, bare: Evidence, fullest: Attempt, context: Context) -> Ve
         ]
     found = _mend(step, bare, restated=False) if bare is not failed else None
     found = found or _mend(step, failed, restated)
-    if found and (worded and found.kind == "symbol" or not (closed or _is_telling(found, unused))):
-        found = None
+    found = None if found and worded and found.kind == "symbol" else found
+    if found and not (closed or _is_telling(found, unused)):
+        unless = f", unless {unused[-1].place} explains it" if unused else ""
+        return Verdict(Status.suspect, f"{found.old} may be {found.new}{unless}", None, found.claim)
 
     if found and found.kind == "symbol" and odd:
         words = f"{', '.join(sorted(odd))} is on one side only: {found.old} may be {found.new}"

@@ -60,7 +60,8 @@ def stipulation(step: Step, context: Context, made: list[Attempt]) -> str:
         return ""
     has_form = _has_form(step, context)
     if is_abstract(step.right):
-        new = families(_targets(step.left)) - families(names(step.right)) or not _has_letter(step)
+        ours, theirs = families(names(step.left)), families(names(step.right))
+        new = families(_targets(step.left)) - theirs and theirs - ours or not _has_letter(step)
         if step.head == "density" and new and not has_form:
             return "the form of a density"
         return (

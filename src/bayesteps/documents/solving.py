@@ -16,7 +16,7 @@ MOST_UNKNOWNS = 5
 
 @lru_cache(maxsize=8)
 def follows(above: Step, below: Step) -> Evidence | None:
-    """Evidence that the solution of the equation above, in some symbol, solves the one below."""
+    """The evidence on whether the two equations have the same solution, if it is a single one."""
     texts = [step.stated(ranges=False) for step in (above, below)]
     with suppress(BayestepsError):
         first, second = read_problem(texts).claims
@@ -31,7 +31,7 @@ def follows(above: Step, below: Step) -> Evidence | None:
             roots = [_roots(equation, unknown) for equation in (first, second)]
             if len(roots[0]) == len(roots[1]) == 1:
                 found = weighed(terms.equal(roots[0][0], roots[1][0]), ())
-                return found if found.holds else None
+                return found if found.kind != "open" else None
     return None
 
 

@@ -113,7 +113,7 @@ def _is_one_bracket(shape: str) -> bool:
 def is_abstract(side: str) -> bool:
     """Whether it speaks of a distribution that is not given by a formula."""
     if (term := parsed(side)) is not None:
-        return terms.Density in term.kinds
+        return not term.kinds.isdisjoint((terms.Density, terms.Independent))
     return bool(_ABOUT_LAWS.search("".join(key(side))))
 
 

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from fractions import Fraction
 
 _CELL = re.compile(r"((?:\$\$?[^$]*\$\$?|\\\||[^|])*)(?:\||$)")
 _NUMBER = re.compile(r"[01](?:\.\d+)?|\.\d+|\d+/\d+|\\frac\{\d+\}\{\d+\}")
+_EVENT = re.compile(r"(?:\\(?:bar|overline|neg)\s*)?\{?[A-Z]\}?(?:\^c)?|\\?\w+\s*=\s*\w+")
 _PROBABILITY = re.compile(r"(?:[pP]|\\Pr)\s*\((.*)\)")
 
 
@@ -20,6 +22,7 @@ def entries(table: str) -> Iterator[tuple[str, str]]:
     header, *rows = [
         _cells(line) for line in table.split("\n") if not re.fullmatch(r"[-|: ]*", line)
     ] or [[]]
+    yield from _joint(header, rows)
     for row in rows:
         columns = [f"{name} = {_value(cell)}" for name, cell in zip(header, row, strict=False)]
         for top, cell in zip(header, row, strict=False):
@@ -29,6 +32,17 @@ def entries(table: str) -> Iterator[tuple[str, str]]:
                 yield from _settled(top, [row[0], *columns], cell)
             elif _PROBABILITY.fullmatch(row[0]):
                 yield from _settled(row[0], [top, f"{header[0]} = {_value(top)}"], cell)
+
+
+def _joint(header: list[str], rows: list[list[str]]) -> list[tuple[str, str]]:
+    """The cells of a table with an event on each row and column, if they add up to one."""
+    cells = [
+        (f"P({row[0]}, {top})", cell)
+        for row in rows
+        for top, cell in zip(header[1:], row[1:], strict=False)
+        if _EVENT.fullmatch(top) and _EVENT.fullmatch(row[0]) and re.fullmatch(r"0\.\d+|0", cell)
+    ]
+    return cells if sum(Fraction(cell) for _, cell in cells) == 1 else []
 
 
 def _cells(line: str) -> list[str]:

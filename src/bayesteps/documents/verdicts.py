@@ -164,10 +164,13 @@ class _Reading:
 
     def _verdict(self, step: Step) -> Verdict:
         solves = self.equation and not step.earlier and step.sign.kind == "="
-        if self.equation and solves and (found := follows(self.equation, step)):
+        found = follows(self.equation, step) if self.equation and solves else None
+        if self.equation and found and (found.holds or "0" not in (step.left, step.right)):
             place, self.equation = self.equation.place, step
             if step.head:
                 records.assume(step, self.context)
+            if not found.holds:
+                return Verdict(Status.suspect, f"its solution is not that of {place}")
             status = Status.proved if found.proof else Status.tested
             return Verdict(status, f"it has the same solution as {place}", found)
         if what := roles.definition(step, self.context):
@@ -194,6 +197,8 @@ class _Reading:
         if failed:
             return self._failure(step, failed)
         best = min((a.evidence for a in made if not a.detour), key=lambda e: e.kind == "unread")
+        if best.kind == "unread" and "appears twice" in best.note:
+            return Verdict(Status.suspect, best.note)
         start = "not read" if best.kind == "unread" else "not decided"
         return Verdict(Status.unchecked, f"{start}: {best.note}")
 
@@ -217,7 +222,9 @@ class _Reading:
         if failures.is_kernel(step, fullest.evidence):
             return Verdict(Status.loose, "the sides are proportional and not equal: write ∝")
         direct = [a for a in failed if all(s.kind in ("definition", "asked") for s in a.used)]
-        if direct and (needed := failures.independences(direct[-1].evidence)):
+        restated = [a for a in failed if [key(s.left) for s in a.used] == [key(step.left)]]
+        repairs = (failures.independences(a.evidence) for a in direct[-1:] + restated[:1])
+        if needed := next(filter(None, repairs), ()):
             for need in map(latex, needed):
                 self.context.add(Said("model", need, need, "", step.place))
             said = " and ".join(map(str, needed)) + failures.sentence(step.prose)
