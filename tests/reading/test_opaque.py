@@ -24,6 +24,7 @@ FORMULAS = [
     (r"\log p(x) = -x^2 + \text{const}", "constant"),
     (r"\mathrm{softmax}(a) = count(a) / n", "not a known function"),
     (r"x \sim \mathrm{Foo}(1)", "known families"),
+    ("f(a = 1) = f(b = 1)", "different equations"),
     (r"X \overset{d}{=} Y", "marked d"),
     (r"X_n \xrightarrow{p} X", "→"),
     (r"x = \lfloor a \rfloor \pm b", "⌊"),

@@ -63,6 +63,12 @@ a, b, c, i, n, x, y = variables("a b c i n x y")
         (r"\mathbf{w}^T \mathbf{x}", r"\mathbf{w}^{\mathbf{T}} \mathbf{x}"),
         (r"p(x \mid \theta^{old})", r"p{(x \mid \theta^\text{old})}"),
         (r"\prod_{i=1}^n p(x^i)", r"\prod_{i=1}^n p(x_i)"),
+        ("p(X; Z = k)", "p(X, Z = k)"),
+        ("f(h = 1) + f(h = 0)", "f(1) + f(0)"),
+        (r"\prod_{i=1}^n (a_i) c^n \cdot d", r"(\prod_{i=1}^n a_i) c^n d"),
+        (r"\prod_{i=1}^n (a_i) \cdot c", r"(\prod_{i=1}^n a_i) c"),
+        (r"\prod_{i=1}^n (a_i) c", r"\prod_{i=1}^n (a_i c)"),
+        (r"\prod_{i=1}^n a \cdot c", r"(\prod_{i=1}^n a) c"),
         (r"\frac12 + 5\%", r"\frac{1}{2} + 0.05"),
     ],
 )
@@ -121,6 +127,7 @@ def test_a_choice_is_reported(text):
     [
         ("p(x", "never closed", "(x"),
         ("x)", "closes nothing", ")"),
+        (r"p(x \not", "not expected", r"\not"),
         ("a + ", "ends where", ""),
         (r"a + \foo", "not a command", r"\foo"),
         ("1 + p(x|x)", "twice", "p(x|x)"),
@@ -137,6 +144,8 @@ def test_what_cannot_be_read_has_a_place_and_a_cause(text, cause, place):
     "text",
     [
         "(" * 500 + "x" + ")" * 500,
+        "(" * 20_000,
+        "{" * 10_000 + "}" * 10_000,
         "-" * 5000 + "x",
         "x" + "/x" * 5000,
         r"\bar" * 3000 + " x",
@@ -153,3 +162,7 @@ def test_what_cannot_be_read_has_a_place_and_a_cause(text, cause, place):
 def test_limits(text):
     with pytest.raises(LimitError):
         parse(text)
+
+
+def test_words_in_a_probability_are_never_a_remark():
+    assert parse(r"P(\text{by bus})").targets[0].head == "by bus"

@@ -144,7 +144,11 @@ def out_of_scope(*terms: Term) -> Message | None:
     """Why nothing can be said of a problem, if it holds an opaque formula."""
     nodes = (node for term in terms if Opaque in term.kinds for node in term.walk())
     found = next((node for node in nodes if isinstance(node, Opaque)), None)
-    return None if found is None else Message("{0} is out of scope: {1}", found, found.cause)
+    if found is None:
+        return None
+    if found is terms[0]:
+        return Message("this is out of scope: {0}", found.cause)
+    return Message("{0} is out of scope: {1}", found, found.cause)
 
 
 def _instances(facts: list[Term], takes: Takes) -> Iterator[Term]:

@@ -252,7 +252,7 @@ def function(reader: Reader, node: Node) -> Term:
         return Power(argument, Over(ONE, other, style="slash"))
     if name != "log":
         raise reader.beyond(f"{name} takes no subscript", node.args[1])
-    calls = [one for one in reader.glossary.nodes if one.kind == "call"]
+    calls = reader.glossary.calls
     if other != EULER and any(reader.glossary.role(call) in ("H", "I", "KL") for call in calls):
         raise reader.beyond("information is modelled only with natural logarithms", node)
     return term if other == EULER else Over(term, Call("log", other))
@@ -340,6 +340,8 @@ def _indicator(reader: Reader, condition: Node) -> Term:
 @reads("function()")
 def application(reader: Reader, node: Node) -> Term:
     head, inside = node.args
+    if any(item.text == "=" for item in inside.args):
+        inside = inside._replace(args=_stated_values(reader, node))
     runs = [arguments(reader, items) for _, items in parts(inside, "|;")]
     if len(runs) > 2 or inside.text.strip(",|;"):
         raise reader.beyond("a function takes its arguments with at most one bar", inside)
@@ -352,6 +354,16 @@ def application(reader: Reader, node: Node) -> Term:
             )
         reader.note("{0} is read as an arbitrary function", term.function)
     return term
+
+
+def _stated_values(reader: Reader, call: Node) -> tuple[Node, ...]:
+    """α(h = 1) is α(1), if α is always a function of h."""
+    head, inside = call.args
+    values = tuple(item.args[1] if item.text == "=" else item for item in inside.args)
+    named = any(value.kind != "number" for value in values if value not in inside.args)
+    if named or len(reader.glossary.signatures.get(label(head), ())) != 1:
+        raise reader.beyond("a function of several different equations is not modelled", call)
+    return values
 
 
 def arguments(reader: Reader, items: list[Node]) -> list[Term]:

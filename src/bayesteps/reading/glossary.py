@@ -175,18 +175,31 @@ class Glossary:
     def nodes(self) -> list[Node]:
         return [node for statement in self.statements for node in statement.walk()]
 
-    def is_table(self, name: str) -> bool:
-        """Whether a letter always has two indices, and is neither random nor under an average."""
-        nodes = self.nodes
-        calls = [node for node in nodes if node.kind == "call"]
-        about = [call.args[1] for call in calls if self.role(call) not in ("function", "product")]
-        about += [node for node in nodes if node.kind in "~⊥"]
-        entries = [
-            n.args[0] for n in nodes if n.kind == "_" and len(script_indices(n.args[1])) == 2
-        ]
-        others = {*map(id, entries), *[id(call.args[0]) for call in calls]}
-        alone = any(node.is_symbol(name) and id(node) not in others for node in nodes)
-        return not (alone or name in self.random or any(node.mentions(name) for node in about))
+    @cached_property
+    def calls(self) -> list[Node]:
+        return [node for node in self.nodes if node.kind == "call"]
+
+    @cached_property
+    def tables(self) -> set[str]:
+        """The letters that always have two indices, and are neither random nor averaged."""
+        about = [c.args[1] for c in self.calls if self.role(c) not in ("function", "product")]
+        about += [node for node in self.nodes if node.kind in "~⊥"]
+        scripted = [node.args for node in self.nodes if node.kind == "_"]
+        entries = [base for base, script in scripted if len(script_indices(script)) == 2]
+        heads = {*map(id, entries), *[id(call.args[0]) for call in self.calls]}
+        others = [node for node in self.nodes if id(node) not in heads]
+        others += [found for node in about for found in node.walk()]
+        used = {node.text for node in others if node.kind == "symbol"}
+        return {base.text for base in entries if base.kind == "symbol"} - used - self.random
+
+    @cached_property
+    def signatures(self) -> dict[str | None, set[tuple[str | None, ...]]]:
+        """The arguments that each function is seen with. That of α(h = 1) is h."""
+        found: dict[str | None, set[tuple[str | None, ...]]] = {}
+        for head, brackets in (call.args for call in self.calls):
+            subjects = (item.args[0] if item.text == "=" else item for item in brackets.args)
+            found.setdefault(label(head), set()).add(tuple(map(label, subjects)))
+        return found
 
     def is_power(self, head: Node) -> bool:
         return head.kind == "^" and self.spelled(head) is None

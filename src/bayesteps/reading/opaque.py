@@ -14,10 +14,26 @@ class Unmodelled(ReadError):
 
 def opaque(text: str, cause: str) -> Opaque:
     # It is printed from its tokens, so no command of the author's reaches an export unread.
-    tokens = tokenize(text)[:-1]
+    tokens = _with_braced_scripts(tokenize(text)[:-1])
     names = dict.fromkeys(token.text for token in tokens if token.kind == "symbol")
     verbatim = Verbatim(_printed(tokens, LATEX), _printed(tokens, TEXT), cause)
     return Opaque(verbatim, *map(Variable, names))
+
+
+def _with_braced_scripts(tokens: list[Token]) -> list[Token]:
+    """Browsers take x_\\bar{y}, and LaTeX does not."""
+    found: list[Token] = []
+    depth, waiting = 0, list[int]()
+    for token in tokens:
+        if token.kind == "accent" and found and found[-1].kind in "_^":
+            found.append(Token("{", "{", token.at, False))
+            waiting.append(depth)
+        found.append(token)
+        depth += (token.kind == "{") - (token.kind == "}")
+        if token.kind != "accent" and waiting[-1:] == [depth]:
+            found.append(Token("}", "}", token.at, False))
+            waiting.pop()
+    return found
 
 
 def _printed(tokens: list[Token], notation: Notation) -> str:

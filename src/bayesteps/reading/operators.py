@@ -125,12 +125,26 @@ def _series(parser: Parser, token: Token, under: Node = NOTHING) -> Node:
     end = len(factors)
     while end > 1 and _stands_outside(factors[end - 1], token.kind, names):
         end -= 1
+    if token.kind == "∏" and _is_closed(body, names, above):
+        factors, end = [part for one in factors for part in _factors(one)], 1
+    elif token.kind == "∏" and body.text == "cdot" and not any(map(body.mentions, names)):
+        end = 1  # ∏ c · d
     inner = joined("row", body.text, factors[:end])
     node = Node(token.kind, "", (below, above, inner), token.at)
     loose = token.kind == "∏" and end > 1 and not any(map(factors[end - 1].mentions, names))
-    if loose or any(factor.kind == "call" for factor in factors[end:]):
+    closed = token.kind == "∏" and end == 1 < len(factors) and factors[1].kind != "∏"
+    if loose or closed or any(factor.kind == "call" for factor in factors[end:]):
         node = Node("reach", token.kind, (node,), token.at)
     return joined("row", body.text, [node, *factors[end:]])
+
+
+def _is_closed(body: Node, names: list[str], last: Node) -> bool:
+    """Whether a product ends with its brackets: in ∏ (a_i) · c, and in ∏ (a_i) c^n."""
+    first, *rest = _factors(body.args[0]) + [*body.args[1:]] if body.kind == "row" else [body]
+    if first.kind not in BRACKETS or any(part.mentions(name) for part in rest for name in names):
+        return False
+    parted = bool(body.text) and body.args[:1] == (first,)
+    return any(map(first.mentions, names)) and (parted or any(p.mentions(last.text) for p in rest))
 
 
 def _stands_outside(factor: Node, operator: str, names: list[str]) -> bool:

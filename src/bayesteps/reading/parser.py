@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from itertools import accumulate
 
+from bayesteps.reading.conventions import accented, renamed, version, with_binomials, with_reach
 from bayesteps.reading.cursor import CLOSERS, OPERATORS, RELATIONS, STARTS, Cursor
-from bayesteps.reading.syntax import BRACKETS, Node, bound_names, joined, label, root, unwrapped
+from bayesteps.reading.syntax import BRACKETS, Node, joined, root
 from bayesteps.reading.tokens import Token
 
 # How to read on from a token such as ∑. `operators` fills this in.
@@ -13,7 +14,6 @@ CONSTRUCTS: "dict[str, Callable[[Parser, Token], Node]]" = {}
 _SEPARATORS = {**{sign: sign for sign in ",;:|‖⊥~≔⇒⇔"}, "∣": "|", "\\over": "/", "\\choose": "C"}
 # Above a sign, these change what it says: equal in distribution, up to a constant, to be solved.
 _QUALIFIERS = ("d", "D", "calD", "calL", "c", "+", "+c", "+C", "!", "set", "a", "a.s.", "approx")
-_LABELS = ("old", "new", "MAP", "ML", "MLE", "obs", "rep", "true", "prior", "post")
 _PRODUCTS = {"*": "cdot", "·": "cdot", "×": "times"}
 
 
@@ -117,7 +117,7 @@ class Parser(Cursor):
         while True:
             if self.at_annotation():
                 self.annotation()
-            if self.next.kind == "\\not" and self.ahead(1).kind != "⊥":
+            if self.next.kind == "\\not" and self.ahead(1).kind not in ("⊥", "stop"):
                 self.take()
                 negated = {"=": "≠", "∈": "∉"}.get(self.next.kind, "comparison")
                 self.next = self.next._replace(kind=negated)
@@ -135,7 +135,7 @@ class Parser(Cursor):
         terms = [self.signed(self.product)]
         while self.next.kind in "+-":
             terms.append(self.signed(self.product))
-        return joined("+", "", _with_reach(terms))
+        return joined("+", "", with_reach(terms))
 
     def signed(self, operand: Callable[[], Node]) -> Node:
         if self.next.kind not in "+-":
@@ -186,7 +186,7 @@ class Parser(Cursor):
             if self.next.kind == factors[-1].kind == "number":
                 raise self.error("a sign is missing between two numbers")
             factors.append(self.factor())
-        return _with_binomials(factors) if len(factors) > 1 else factors
+        return with_binomials(factors) if len(factors) > 1 else factors
 
     def starts_factor(self) -> bool:
         kind = self.next.kind
@@ -238,10 +238,10 @@ class Parser(Cursor):
             script = self.script() if sign.kind in "_^" else Node("mark", sign.kind, (), sign.at)
             if sign.kind in "!%":
                 node = Node(sign.kind, "", (node,), node.at)
-            elif sign.kind != "_" and root(node).kind == "symbol" and (mark := _version(script)):
-                node = _renamed(node, root(node).text + mark)
+            elif sign.kind != "_" and root(node).kind == "symbol" and (mark := version(script)):
+                node = renamed(node, root(node).text + mark)
             elif script.text == "*" and root(node).kind == "symbol":
-                node = _renamed(node, root(node).text + "^*")
+                node = renamed(node, root(node).text + "^*")
             elif sign.kind == "^" and script.is_symbol("Tbold"):
                 node = Node("^", "", (node, Node("mark", "⊤", (), script.at)), node.at)
             elif sign.kind == "_" and node.kind == "‖" and script.text == "2":
@@ -341,7 +341,7 @@ class Parser(Cursor):
             case "accent":
                 if self.ahead(self.next.kind == "{").kind == "∇":
                     self.beyond("an estimate of a gradient is not modelled")
-                return _accented(self.argument(), text, at)
+                return accented(self.argument(), text, at)
             case "¬" | "~" if kind == "¬" or self.closer == ")":
                 return Node("¬", "neg", (self.factor(),), at)
             case "\\binom":
@@ -351,67 +351,3 @@ class Parser(Cursor):
         if kind not in CONSTRUCTS:
             raise self.error(f"a term should stand before {text}", at)
         return CONSTRUCTS[kind](self, token)
-
-
-def _with_reach(terms: list[Node]) -> list[Node]:
-    """max_x f(x) + g(x) reaches as far as x does. Σ_x f(x) + g(x) does not, and says so."""
-    found: list[Node] = []
-    latest = -1  # where the latest maximum stands
-    for term in terms:
-        last = found[-1] if found else term
-        if found and last.kind == "∑" and any(map(term.mentions, bound_names(last.args[0]))):
-            found[-1] = Node("reach", "∑", (last,), last.at)
-        if latest >= 0 and any(map(term.mentions, bound_names(found[latest].args[0]))):
-            below, above, body = found[latest].args
-            inside = [*(body.args if body.kind == "+" else [body]), *found[latest + 1 :], term]
-            found[latest:] = [found[latest]._replace(args=(below, above, joined("+", "", inside)))]
-        else:
-            latest = len(found) if term.kind == "optimum" else latest
-            found.append(term)
-    return found
-
-
-def _with_binomials(factors: list[Node]) -> list[Node]:
-    """A column of two in round brackets, before a power, is a binomial coefficient."""
-    for at, factor in enumerate(factors[:-1]):
-        column = factor.args[0] if factor.kind == "(" and not factor.text else factor
-        pair = column.kind == "matrix" and [len(row.args) for row in column.args] == [1, 1]
-        if pair and (factor.kind == "(" or column.text == "pmatrix") and _is_power(factors[at + 1]):
-            cells = tuple(row.args[0] for row in column.args)
-            factors[at] = Node("binomial", "column", cells, factor.at)
-    return factors
-
-
-def _is_power(node: Node) -> bool:
-    return node.kind == "^" and node.args[1].text not in ("T", "⊤") and root(node).kind != "matrix"
-
-
-def _version(script: Node) -> str:
-    """What a superscript adds to a name, as in θ', θ^* and θ^{old}."""
-    if script.kind == "mark":
-        return {"'": "'", "*": "^*"}.get(script.text, "")
-    if script.kind not in ("word", "row", "("):
-        return ""
-    word = label(unwrapped(script)) or ""
-    return "^" + word if word in _LABELS or script.kind == "word" and word.isalnum() else ""
-
-
-def _renamed(node: Node, name: str) -> Node:
-    if node.kind == "symbol":
-        return node._replace(text=name)
-    return node._replace(args=(_renamed(node.args[0], name), *node.args[1:]))
-
-
-def _accented(node: Node, accent: str, at: int) -> Node:
-    if node.kind == "number" and node.text == "1" and accent == "bold":
-        return Node("name", "indicator", (), at)
-    if root(node).kind == "symbol" and (node.kind != "^" or accent != "bar"):
-        name = root(node).text
-        plain = name.rstrip("'^*")
-        return _renamed(node, plain + accent + name[len(plain) :])._replace(at=at)
-    if accent == "bar":
-        return Node("¬", "", (node,), at)
-    if accent in ("bold", "cal"):
-        word = label(node) if node.kind == "row" else None
-        return Node("word", word, (), at) if word else node
-    return Node("accent", accent, (node,), at)

@@ -65,7 +65,7 @@ def _entry(reader: Reader, node: Node) -> Term | None:
     base, indices = node.args[0], script_indices(node.args[1])
     if len(indices) != 2 or base.kind != "symbol" or base.text not in reader.glossary.sequences:
         return None
-    if not reader.glossary.is_table(base.text):
+    if base.text not in reader.glossary.tables:
         return None
     values = [reader.term(index) for index in indices]
     if base.text != "delta":

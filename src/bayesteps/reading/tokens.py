@@ -142,7 +142,6 @@ _LAW = re.compile(r"\s*(?:\\(?:math|text|operator)[a-z]*\{|\\)?([A-Za-z]+)")
 _APPLIED = re.compile(r"(?:\\left)?\(")
 _FORMULA = re.compile(r"\\math[a-z]+\s*\{.*[(=|{]|[^{]*\{[pP]r?\(")
 _UNSEEN = re.compile(r"\\[,;:! ]|~|\\(?:(?:script|footnote)size|small|tiny)\b")
-# A reason beside a step is passed over, unless it may be a condition too.
 _REASON = re.compile(r"[(\[]?(?:by|using) |[(\[].*\b(?:rule|theorem|definition|law)\b", re.I)
 _PROVISO = re.compile(r"\b(?:if|when|for|where|assum|indep|i\.?i\.?d|markov|disjoint)", re.I)
 _OPENS = re.compile(r"\s*(?:[(\[_]|\\left|\\[bB]ig)")
@@ -284,8 +283,6 @@ def _spelled(match: re.Match[str], text: str) -> list[tuple[str, str]]:
 def _upright(content: str) -> list[tuple[str, str]]:
     """What stands in \\text or \\mathrm: a letter, an operator, a linking phrase or a word."""
     word = " ".join(_UNSEEN.sub(" ", content).split())
-    if _REASON.match(word) and not _PROVISO.search(word):
-        return []
     joined = word.replace("\\", "").replace(" ", "")
     if (phrase := word.strip(", ")) in _PHRASES:
         return [(sign, sign) for sign in _PHRASES[phrase]]
@@ -339,12 +336,21 @@ def _without_layout(tokens: list[Token]) -> list[Token]:
             unseen.append(len(kept))
             continue
         elif kind == "|" and following.kind == "_" and unseen:
-            kept.insert(unseen.pop(), token._replace(kind="{"))
-            kept.append(token._replace(kind="}"))
+            kept.insert(unseen.pop(), token._replace(kind="{", text="{"))
+            kept.append(token._replace(kind="}", text="}"))
         elif kind == "…" and kept and kept[-1].kind == "," and following.kind in ("symbol", "."):
-            kept += [token, token._replace(kind=",")]  # x_1, … x_n
+            kept += [token, token._replace(kind=",", text=",")]  # x_1, … x_n
             continue
-        elif kind == "&" and not matrices or kind == "." and kept and kept[-1].kind == ",":
+        elif (
+            kind == "&"
+            and not matrices
+            or kind == "."
+            and kept
+            and kept[-1].kind == ","
+            or kind == "word"
+            and not depth
+            and _is_reason(token.text, kept, following)
+        ):
             continue
         elif kind == "and":
             token = token._replace(kind="∩" if depth or matrices else ";")
@@ -375,6 +381,13 @@ def _without_layout(tokens: list[Token]) -> list[Token]:
     while kept and kept[-1].kind in ",.;":
         kept.pop()
     return [*kept, tokens[-1]]
+
+
+def _is_reason(words: str, kept: list[Token], following: Token) -> bool:
+    """Whether these words only give the reason for a step, and stand before or after it."""
+    last = bool(kept) and kept[-1].kind in _ENDS_OPERAND | {",", ";"} and following.kind == "stop"
+    first = not kept and words.startswith("(")
+    return (first or last) and bool(_REASON.match(words)) and not _PROVISO.search(words)
 
 
 def _is_braced_sign(kept: list[Token]) -> bool:
