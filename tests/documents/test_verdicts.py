@@ -156,3 +156,11 @@ def test_a_table_of_cells_is_a_joint_distribution(statuses):
     table = " | | $V$ | $\\bar{V}$ |\n|-|-|-|\n| $U$ | 0.1 | 0.2 |\n| $\\bar{U}$ | 0.3 | 0.4 |"
     assert statuses(table, "P(U) = 0.3") == "proved"
     assert statuses(table, "P(U) = 0.4") == "wrong"
+
+
+def test_a_mistake_that_the_text_points_out_is_not_reported(statuses):
+    assert statuses(" This is wrong:", "1 + 1 = 3", " Next.", "1 + 1 = 3") == "unchecked wrong"
+
+
+def test_values_may_have_been_given_in_words(statuses):
+    assert statuses(r"g = \frac{1}{u + 4} = \frac{1}{5}") == "assumed unchecked"

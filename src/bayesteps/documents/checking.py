@@ -29,7 +29,7 @@ def check(
     jobs: int = 1,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Report:
-    """Check every displayed relation in files and folders. What is left out comes from the settings.
+    """Check every displayed relation in files and folders. Defaults come from the settings.
 
     `proofs` keeps the evidence, for `Report.html`. `progress` is told how many pages are done.
     """

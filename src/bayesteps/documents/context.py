@@ -122,7 +122,7 @@ class Context:
         return [s for s in reversed(self.said) if s.right and key(s.left) == wanted]
 
     def bearing(self, text: str, model: bool) -> list[Said]:
-        """The definitions that a statement uses, the domains of its symbols, and perhaps the model."""
+        """The definitions and domains of a statement's symbols, and perhaps their model."""
         wanted, fixed, found = set(names(text)), _not_definable(text), []
         while len(found) < MOST_STATEMENTS:
             more = [

@@ -128,13 +128,9 @@ def _tried(claim: Term, assumptions: tuple[Term, ...]) -> Evidence:
         try:
             return Evidence("proved", claim, assumptions, find_proof(claim, scope))
         except Undecided as undecided:
-            passed = 0
-            for result in islice(chain(first, results), TRIALS):
-                if not result:
-                    break
-                passed += 1
-            else:
-                if passed < FEWEST_TRIALS:
+            tried = [*first, *islice(results, TRIALS - len(first))]
+            if all(tried):
+                if (passed := len(tried)) < FEWEST_TRIALS:
                     return Evidence("open", claim, assumptions, note=str(undecided.reason))
                 return Evidence("held", claim, assumptions, note=f"held in {passed} trials")
     return Evidence("failed", claim, assumptions)

@@ -180,7 +180,13 @@ def _mend(step: Step, failed: Evidence, restated: bool) -> Mend | None:
         weak = weak or Density not in failed.claim.left.kinds  # it may be in any of its symbols
     if len(odd) > 2 or any(map(_CONSTANTS.match, odd)) or weak and size < SHORT:
         return None
-    return mend(failed, ("sign", "bracket") if weak else None)
+    found = mend(failed, ("sign", "bracket") if weak else None)
+    if found is None or all(Density in side.kinds for side in sides(found.claim)):
+        return found
+    # A symbol that is still on one side only may have been given a value in the prose.
+    left, right = map(mentioned, sides(found.claim))
+    about = [a for a in failed.assumptions if Density in a.kinds and a.head != ">"]
+    return None if (left ^ right).difference(*map(mentioned, about)) else found
 
 
 def _needs_no_mend(step: Step, claim: Term, abstract: bool) -> bool:

@@ -34,7 +34,7 @@ _MACRO_FILE = re.compile(
 
 @dataclass(frozen=True)
 class Formula:
-    """A formula with its macros expanded, its place in the expanded page, and the prose beside it."""
+    """A formula, its place in the expanded page, and the prose beside it."""
 
     text: str
     at: int
@@ -129,7 +129,7 @@ class Shelf:
         items = [item for _, item in sorted(placed, key=lambda pair: pair[0])]
         notices += expansion.failures
         if not any(f.display for f in formulas) and (seen := [*_UNMARKED.finditer(stripped.text)]):
-            fault = f"none of its {len(seen)} equations of probability is displayed maths, so none was checked"
+            fault = f"its {len(seen)} equations are not displayed maths, and were not checked"
             notices.append((seen[0].start(), fault))
         self.pages[path.resolve()] = Page(path, source, expansion, items, cells, notices)
 

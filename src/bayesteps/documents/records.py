@@ -7,7 +7,7 @@ from dataclasses import replace
 from bayesteps import terms
 from bayesteps.documents.context import Context, Said, key, listed, names, parsed
 from bayesteps.documents.findings import Status
-from bayesteps.documents.roles import factorises
+from bayesteps.documents.roles import factorises, is_disowned, is_number
 from bayesteps.documents.steps import Step, is_abstract, kind_of
 from bayesteps.errors import BayestepsError
 from bayesteps.reading import read_problem
@@ -58,6 +58,9 @@ def mention(steps: Sequence[Step], context: Context) -> None:
         statement = f"{step.stated()} {steps[1].sign.kind} {steps[1].right}"
         if kind_of(step.right) == "symbol" and parsed(statement) is not None:
             context.add(Said("domain", statement, step.right, "", step.place, True))
+    elif is_number(step.last) and all(s.head and s.sign.kind == "=" for s in steps):
+        for each in steps:
+            assume(each.to_end(), context, inline=True)
     elif step.head not in ("density", "moment") or not is_abstract(step.right) or factorises(step):
         assume(step, context, inline=True)
     elif not is_abstract(step.last):
@@ -69,7 +72,12 @@ def conclude(
 ) -> None:
     """The head of a chain of equations equals its last line, unless a step was wrong."""
     last = steps[-1]
-    if statuses[-1] == Status.assumed and last.lone or Status.wrong in statuses:
+    if (
+        statuses[-1] == Status.assumed
+        and last.lone
+        or Status.wrong in statuses
+        or is_disowned(last)
+    ):
         return
     if not all(s.sign.kind in "=≔" for s in steps) or not names(head) or _occurs(head, last.right):
         return

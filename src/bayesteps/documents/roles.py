@@ -12,6 +12,10 @@ from bayesteps.documents.steps import Attempt, Step, is_abstract, kind_of
 from bayesteps.errors import BayestepsError
 from bayesteps.terms import Density, Term
 
+_DISOWNED = re.compile(
+    r"(?:\b(?:refuted|incorrect(?:ly)?|wrong(?:ly)?|mistaken?(?:ly)?|false)\b|反証|不成立|誤り|間違)[^.。\n]{0,30}\W*\Z",
+    re.IGNORECASE,
+)
 _STIPULATED = re.compile(
     r"\b(?:if|iff|assume|suppose|let|define|defined (?:as|by)|such that|subject to|satisf\w+"
     r"|requires?|provided|constraint|condition)(?: that)?[\s:]*\Z",
@@ -85,7 +89,7 @@ def stipulation(step: Step, context: Context, made: list[Attempt]) -> str:
 
 
 def is_condition(step: Step, made: list[Attempt]) -> bool:
-    """Whether it sets a derivative to zero, or a formula to a 0 or 1 that it does not always have."""
+    """Whether it sets a derivative to zero, or a formula to a 0 or 1 that it need not be."""
     formula, number = sorted((step.left, step.right), key=is_number)
     spelt = [key(side) for side in (formula, *step.earlier[:1])]
     if key(number) == ("0",) and any({"∂", "∇"} & {*s} or s[:2] == ("\\frac", "d") for s in spelt):
@@ -93,6 +97,11 @@ def is_condition(step: Step, made: list[Attempt]) -> bool:
     term, last = parsed(formula), made[-1].evidence
     free = term is not None and term.symbols and Density not in term.kinds and not step.head
     return bool(step.lone and free and last.kind == "failed" and key(number) in [("0",), ("1",)])
+
+
+def is_disowned(step: Step) -> bool:
+    """Whether the words just before it say that it is false."""
+    return bool(_DISOWNED.search(step.lead))
 
 
 def is_number(side: str) -> bool:
@@ -147,7 +156,9 @@ def _lists_numbers(step: Step) -> bool:
 def _has_letter(step: Step) -> bool:
     """Whether the distribution on the left is the page's p, or is also on the right."""
     letter = "".join(key(step.left)).partition("(")[0]
-    return letter in ("p", "P") or f"{letter}(" in "".join(key(step.right))
+    return bool(re.fullmatch(r"[pP](?:_[A-Z,|]+)?", letter)) or f"{letter}(" in "".join(
+        key(step.right)
+    )
 
 
 def _laws(context: Context) -> list[Said]:

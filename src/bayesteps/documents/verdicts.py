@@ -183,6 +183,8 @@ class _Reading:
             if blamed and (verdict := self._failure(step, failed)).status == Status.wrong:
                 return verdict
             return _shown(made[-1])
+        if roles.is_disowned(step):
+            return Verdict(Status.unchecked, "the text presents it as false")
         if what := roles.stipulation(step, self.context, made):
             return self._assumed(
                 step.to_end() if what == "a stated number" and roles.is_number(step.last) else step,
@@ -210,7 +212,7 @@ class _Reading:
         def fullness(attempt: Attempt) -> tuple[int, int]:
             return -len(self.context.passed_over(step.text, attempt.used)), len(attempt.used)
 
-        for attempt in sorted(reversed(failed), key=_has_densities):
+        for attempt in sorted(failed[::-1], key=_has_densities):
             if rounded := failures.numerical(step, attempt.evidence, self.computed):
                 return rounded
         if step.sign.kind == "≈":
