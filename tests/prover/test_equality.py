@@ -90,3 +90,12 @@ def test_a_sum_whose_every_term_is_undefined_refutes_nothing():
     claim = r"p(b) = \sum_w \frac{p(y|b,w) p(b|w)}{p(y|w)} p(w)"
     assert prove(claim, [r"y \perp w, b"]).verdict != "refuted"
     assert prove(claim).verdict == "refuted"
+
+
+def test_a_predicted_member_is_not_taken_to_lie_among_the_observed_ones():
+    assert prove("p(v_t | v_{1:u}) = p(v_{t-1} | v_{1:u})").verdict != "proved"
+
+
+@pytest.mark.parametrize("body", ["p(x)", r"\log q(z)", "F(x)"])
+def test_a_dependence_that_is_left_unwritten_is_not_taken_for_none(body):
+    assert prove(rf"\frac{{\partial}}{{\partial \theta}} {body} = 0").verdict == "undecided"

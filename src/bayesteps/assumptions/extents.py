@@ -41,6 +41,7 @@ class Mention(NamedTuple):
     span: Span
     single: bool  # one member, which must exist; a block may be empty
     declares: bool = False  # whether it is part of a model
+    apart: bool = False  # a member in one density with a block of its sequence, so not part of it
 
 
 def index_facts(statements: Iterable[Term], claims: Iterable[Term] = ()) -> tuple[Term, ...]:
@@ -141,9 +142,13 @@ def _mentions(term: Term, ranges: dict[str, Span | None], facts: list[Term]) -> 
         bound = [target.name for target in term.bound if isinstance(target, Variable)]
         shadows = not ranges.keys().isdisjoint(bound)
         inner = dict.fromkeys([*ranges, *bound]) if shadows else ranges | dict.fromkeys(bound, span)
+    nodes = term.walk() if isinstance(term, Density) else ()
+    blocks = {node.base for node in nodes if isinstance(node, Block)}
     for position, arg in enumerate(term.args):
         unbound = isinstance(term, Binder) and position in term.outer
-        yield from _mentions(arg, ranges if unbound else inner, facts)
+        for mention in _mentions(arg, ranges if unbound else inner, facts):
+            apart = mention.single and mention.term.base in blocks
+            yield mention._replace(apart=True) if apart else mention
 
 
 def _starts_a_count(span: Span) -> bool:
@@ -202,5 +207,5 @@ def _end(mentions: list[Mention], modelled: bool, bounds: Bounds) -> Index | Non
 def _is_within(mention: Mention, end: Index, bounds: Bounds) -> bool:
     """Without a model, x_{t+k} and a member stated to come later do not lie in x_{1:t}."""
     last = mention.span.last
-    related = any(end.slope(name) for name, _ in last.terms)
+    related = mention.apart or any(end.slope(name) for name, _ in last.terms)
     return bool(end.terms) and not related and not (last.terms and bounds.at_most(end, last))

@@ -157,7 +157,9 @@ def iteration(statement: Term, scope: Scope, *square: Fact) -> None:
         taken = [item.variable for item in left.weight.arguments if isinstance(item, Takes)]
         new = outer.variable not in taken and free_of(left.weight * left.body, outer.value, scope)
     require(new and own_values(outer), "{0} cannot be conditioned on {1}", left, outer)
-    if not nonnegative(left.body, scope.under(left)):
+    # A variable with no law has the moments that a claim mentions.
+    granted = outer in left.over and not scope.assumptions.laws
+    if not (granted or nonnegative(left.body, scope.under(left))):
         require(square, "{0} may not exist", left)
         second, value = sides(square[0].under(scope))
         finite = not any(issubclass(kind, Average | Density) for kind in value.kinds)

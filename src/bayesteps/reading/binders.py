@@ -8,6 +8,8 @@ from bayesteps.terms import (
     INFINITY,
     ONE,
     ZERO,
+    Apply,
+    Density,
     Derivative,
     Extreme,
     Group,
@@ -242,8 +244,14 @@ def derivative(reader: Reader, node: Node) -> Term:
     symbol, inside = symbols(reader, node.args[0])[0], node.args[1]
     body = reader.term(inside)
     meant = reader.definitions.applied(body)
-    tabled = any(n.style == "indices" for n in meant.walk()) and symbol.symbols - meant.symbols
-    if tabled or isinstance(meant, Variable) and meant != symbol:
+    # Authors leave a parameter out of p(x) or F(x), and still mean it to depend on that.
+    unknown = any(n.style == "indices" or isinstance(n, Apply | Density) for n in meant.walk())
+    if (
+        unknown
+        and symbol.symbols - meant.symbols
+        or isinstance(meant, Variable)
+        and meant != symbol
+    ):
         raise reader.beyond(f"define {body} with :=, so that it depends on {symbol}", inside)
     if isinstance(symbol, Variable) and symbol.name in reader.glossary.squares:
         raise reader.error(f"{symbol}² is the variable elsewhere; write that here too", node)
