@@ -128,14 +128,15 @@ def judged(step: Step, bare: Evidence, fullest: Attempt, context: Context) -> Ve
 
     # A formula that differs from an earlier one for the same thing may be a new example.
     forms = [said for said in context.said if key(said.left) == key(step.left)]
-    restated = bool(forms) and not step.earlier and step.head in ("symbol", "function", "density")
+    restated = bool(forms) and not step.earlier and bool(step.head)
     restated = restated and not isinstance(parsed(forms[-1].right), terms.LawDensity)
-    restated = restated and not (abstract and step.head == "density")
+    restated = restated and not (abstract and step.head in ("density", "moment"))
     # Words may be related in ways that only a reader knows, as "wet" and "dry" are.
     worded = abstract and any(spelling(name) is None for name in mentioned(claim))
     opaque = terms.Apply in terms.unfolded(claim, terms.Named).kinds
     closed = not (odd or unused or opaque or restated or worded) and step.sign.kind in "=∝~"
-    if not lawful and (Density in left.kinds) != (Density in right.kinds):
+    settled = step.head == "moment" and not step.earlier
+    if not (lawful or settled) and (Density in left.kinds) != (Density in right.kinds):
         # Numbers may have been put in from a figure.
         closed = closed and None not in [
             rounding.value(s, failed.assumptions) for s in (left, right)
@@ -195,7 +196,10 @@ def _needs_no_mend(step: Step, claim: Term, abstract: bool) -> bool:
     if abstract:
         return step.lone and step.head == "density" and terms.Over in right.kinds
     if step.lone and step.head == "density":
-        return not left.symbols & right.symbols
+        return (
+            not isinstance(left, Density)
+            or not {x.args[1] for x in left.targets if isinstance(x, terms.Takes)} & right.symbols
+        )
     return bool(not step.lone or step.head or Density in claim.kinds or not claim.symbols)
 
 

@@ -80,7 +80,7 @@ def mentioned(term: Term) -> frozenset[str]:
 
 
 def _edits(
-    claim: Term, defined: list[Term], kinds: Collection[str] | None
+    claim: Term, defined: list[terms.Named], kinds: Collection[str] | None
 ) -> Iterator[tuple[str, terms.Path, Term, Term]]:
     """The likeliest slips first, and the right side before the left."""
     left, right = sides(claim)

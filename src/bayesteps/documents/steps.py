@@ -140,8 +140,8 @@ def _plans(step: Step, context: Context) -> Iterator[tuple[str, list[Said], list
     asked = [said for said in context.bearing(step.text, model=False) if said.kind == "asked"]
     yield step.text, [], asked, False
     versions = [
-        (*context.rewritten(text, "alias"), *rest)
-        for text, *rest in _versions(step, context)
+        (*context.rewritten(text, "alias"), used, detour)
+        for text, used, detour in _versions(step, context)
         if tokens(text)
     ]
     for text, aliases, used, detour in versions:
