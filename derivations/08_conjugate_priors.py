@@ -23,6 +23,10 @@ def named(law):
     return parse(rf"x \sim {law}").law
 
 
+chapter.section("A rate")
+chapter.show(posterior(r"\mathrm{Gamma}(a, b)", r"\mathrm{Poisson}(\theta)"))
+chapter.text("The shape gains the total count, and the rate gains the number of observations.")
+
 chapter.section("A normal mean")
 mean = r"\bar{x} := \frac{1}{n} \sum_{i=1}^{n} x_i"
 spread = r"v := (\frac{1}{\tau^2} + \frac{n}{\sigma^2})^{-1}"
