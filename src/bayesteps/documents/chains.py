@@ -51,7 +51,9 @@ _ASIDE = re.compile(
 )
 _TIGHT = re.compile(rf"&(?=\s*(?:{_RELATION.pattern}|\\overset|\\stackrel))|(?<=[=<>])\s*&")
 _SPACE = r"(?:\s|\\[,;:!> ]|~|&)"
-_TRIM = re.compile(rf"{_SPACE}*(.*?)(?:{_SPACE}|(?<!\\right)(?<!\.)[.。．]|[,;，])*\Z", re.DOTALL)
+_TRIM = re.compile(
+    rf"{_SPACE}*+(|.*?(?<!\s))(?:{_SPACE}|(?<!\\right)(?<!\.)[.。．]|[,;，])*\Z", re.DOTALL
+)
 _REMARK = re.compile(
     rf"[(\[（]?\s*(?:{_TEXT}(?![^{{}}]*\}}\s*[(\[_])|\\(?:eq)?ref\b|\\because)|\([\d.]+\)$"
 )
