@@ -18,7 +18,7 @@ from bayesteps.semantics import Counterexample
 from bayesteps.terms import Density, Term
 from bayesteps.terms.names import spelling
 
-SHORT, LONG = 8, 40  # tokens
+SHORT, LONG = 8, 24  # tokens
 _INDEPENDENCE = r"independen|\bi\.?i\.?d\b|markov|na[iï]ve|d-separat|独立|獨立|マルコフ"
 _SPECIAL = (
     r"disjoint|partition(?! function)|mutually exclusive|exhaustive|排反|互斥"
@@ -73,9 +73,25 @@ def independences(failed: Evidence) -> tuple[Term, ...]:
     found: tuple[Term, ...] = ()
     with suppress(BayestepsError):
         found = needs(failed.claim, failed.assumptions)
-    result = [node for node in sides(failed.claim)[1].walk() if isinstance(node, Density)]
-    cut = [node for need in found for node in need.walk() if isinstance(node, terms.Independent)]
-    return () if any(_empties(need, density) for need in cut for density in result) else found
+    return () if _any_empties(found, failed.claim) else found
+
+
+def _any_empties(needed: Collection[Term], claim: Term) -> bool:
+    result = [node for node in sides(claim)[1].walk() if isinstance(node, Density)]
+    cut = [node for need in needed for node in need.walk() if isinstance(node, terms.Independent)]
+    return any(_empties(need, density) for need in cut for density in result)
+
+
+def _dropped(found: Mend) -> Term | None:
+    """The independence that excuses a condition which the edit adds or removes."""
+    old, new = found.old, found.new
+    if not (isinstance(old, Density) and isinstance(new, Density)) or old.targets != new.targets:
+        return None
+    fewer, more = sorted((old.given, new.given), key=len)
+    if not set(fewer) < set(more):
+        return None
+    parts = old.targets, [item for item in more if item not in fewer], fewer
+    return terms.Independent(old.head, *[terms.Group(*map(terms.subject, p)) for p in parts])
 
 
 def _beside_densities(side: Term) -> set[Term]:
@@ -144,6 +160,8 @@ def judged(step: Step, bare: Evidence, fullest: Attempt, context: Context) -> Ve
     found = _mend(step, bare, restated=False) if bare is not failed else None
     found = found or _mend(step, failed, restated)
     found = None if found and worded and found.kind == "symbol" else found
+    if found and abstract and (need := _dropped(found)) and not _any_empties([need], claim):
+        return Verdict(Status.conditional, f"it holds if {need}{sentence(step.prose)}")
     if found and not (closed or _is_telling(found, unused)):
         unless = f", unless {unused[-1].place} explains it" if unused else ""
         return Verdict(Status.suspect, f"{found.old} may be {found.new}{unless}", None, found.claim)
@@ -230,7 +248,9 @@ def _is_telling(found: Mend, unused: list[Said]) -> bool:
     relevant = [
         s
         for s in unused
-        if found.kind == "condition" or not is_abstract(s.statement.rpartition("=")[2])
+        if found.kind == "condition"
+        or terms.Proportional in found.claim.kinds
+        or not is_abstract(s.statement.rpartition("=")[2])
     ]
     return not any(letters & families(said.subjects) for said in relevant)
 

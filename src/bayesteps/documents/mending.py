@@ -46,6 +46,8 @@ def mend(failed: Evidence, kinds: Collection[str] | None = None) -> Mend | None:
     for kind, path, old, new in islice(_edits(claim, defined, kinds), MOST_EDITS):
         try:
             edited = terms.flattened(terms.replace_at(claim, path, new))
+            for density in (node for node in edited.walk() if isinstance(node, Density)):
+                terms.require_distinct(density.arguments)
         except BayestepsError:
             continue
         left, right = sides(edited)
@@ -198,7 +200,6 @@ def _factors(node: Term, parent: Term, pool: list[Term]) -> Iterator[Term]:
     if isinstance(node, Power | Over) or node.head == "log" and node.args:
         yield node.args[0]
     if isinstance(node, Density):
-        yield from (other for other in pool if isinstance(other, Density))
         yield Call("log", node)
         yield from (
             node.of(node.targets[:at] + node.targets[at + 1 :], node.given)
