@@ -8,6 +8,7 @@ from bayesteps.documents.chains import chains
     [
         (r"P(X = 1) \le \sum_{i=1}^n a_i = b.", [["P(X = 1)", r"\sum_{i=1}^n a_i", "b"]]),
         (r"a &= b \\ &\quad + c \\ &= d && \text{(by the above)}", [["a", "b + c", "d"]]),
+        (r"a &= b && \text{free of} \\ & && {u} \\ &= c", [["a", "b", "c"]]),
         (r"a &=& b, \\ c &=& d", [["a", "b"], ["c", "d"]]),
         (r"a &= b & c &= d", [["a", "b"], ["c", "d"]]),
         (r"a = b \Rightarrow c \overset{(1)}{=} d", [["a", "b"], ["c", "d"]]),

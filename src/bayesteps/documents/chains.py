@@ -208,6 +208,7 @@ def _is_open(piece: _Piece, text: str) -> bool:
 def _is_remark(words: Side, last: _Piece, text: str) -> bool:
     aside = "quad" in text[last.end : words.start] or "&&" in text[last.end : words.start]
     aside = aside and re.fullmatch(r"\([^()]*\)", words.text) and _RELATION.search(words.text)
+    aside = aside or re.search(r"&\s*&&\s*$", text[last.end : words.start])  # a column of reasons
     return bool(aside or _REMARK.match(words.text)) and not _is_open(last, text)
 
 

@@ -160,7 +160,12 @@ def judged(step: Step, bare: Evidence, fullest: Attempt, context: Context) -> Ve
     found = _mend(step, bare, restated=False) if bare is not failed else None
     found = found or _mend(step, failed, restated)
     found = None if found and worded and found.kind == "symbol" else found
-    if found and abstract and (need := _dropped(found)) and not _any_empties([need], claim):
+    if (
+        found
+        and abstract
+        and (need := _dropped(found)) is not None
+        and not _any_empties([need], claim)
+    ):
         return Verdict(Status.conditional, f"it holds if {need}{sentence(step.prose)}")
     if found and not (closed or _is_telling(found, unused)):
         unless = f", unless {unused[-1].place} explains it" if unused else ""

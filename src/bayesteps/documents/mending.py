@@ -184,11 +184,15 @@ def _conditions(node: Term, _parent: Term, pool: list[Term]) -> Iterator[Term]:
     if isinstance(node, Density):
         if node.given:
             yield node.of(node.given[:1], node.targets + node.given[1:])
-        yield from (node.of(node.targets, [g for g in node.given if g != x]) for x in node.given)
         others = dict.fromkeys(x for d in pool if isinstance(d, Density) for x in d.arguments)
         yield from (
             node.of(node.targets, (*node.given, x)) for x in others if x not in node.arguments
         )
+
+
+def _extra_conditions(node: Term, _parent: Term, _pool: list[Term]) -> Iterator[Term]:
+    if isinstance(node, Density):
+        yield from (node.of(node.targets, [g for g in node.given if g != x]) for x in node.given)
 
 
 def _factors(node: Term, parent: Term, pool: list[Term]) -> Iterator[Term]:
@@ -224,6 +228,7 @@ _KINDS = (
     ("sign", _signs),
     ("bracket", _brackets),
     ("condition", _conditions),
+    ("condition", _extra_conditions),
     ("symbol", _symbols),
     ("factor", _factors),
 )

@@ -212,7 +212,7 @@ class _Reading:
         def fullness(attempt: Attempt) -> tuple[int, int]:
             return -len(self.context.passed_over(step.text, attempt.used)), len(attempt.used)
 
-        for attempt in sorted(failed[::-1], key=_has_densities):
+        for attempt in sorted(failed, key=lambda a: (_has_densities(a), -len(a.used))):
             if rounded := failures.numerical(step, attempt.evidence, self.computed):
                 return rounded
         if step.sign.kind == "≈":
