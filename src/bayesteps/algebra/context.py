@@ -133,7 +133,7 @@ class Context:
             raise Unsupported from None
 
     def is_scalar(self, term: Term) -> bool:
-        return self.shape(term) == SCALAR
+        return (shape := self.shape(term)) is SCALAR or shape == SCALAR
 
     def rewritten(self, rewriting: Rewriting) -> Context:
         """This context, with the rules applied to each number that is made from matrices."""

@@ -8,12 +8,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from itertools import chain
 from typing import Union
 
 from bayesteps.algebra.effort import spend
 from bayesteps.errors import LimitError
 from bayesteps.terms import EULER, PI, Number, Term
-from bayesteps.terms.term import cached_property
 
 MAX_PRODUCTS = 40_000  # pairs of monomials in one multiplication
 MAX_BITS = 12_000  # of a power of a number that is worked out; larger ones stay as powers
@@ -35,6 +35,7 @@ class Atom(str):
     term: Term
     inner: Form | None
     solid: bool
+    __slots__ = ("inner", "solid", "term")
 
     def __new__(cls, key: str, term: Term, inner: Form | None = None, solid: bool = False) -> Atom:
         atom = super().__new__(cls, key)
@@ -50,12 +51,12 @@ Monomial = tuple[tuple[Atom, Exponent], ...]  # sorted, each atom once
 class Form(dict[Monomial, Rational]):
     """The coefficient of each monomial, none of them zero. It is never changed once made."""
 
-    @cached_property
-    def _hash(self) -> int:
-        return hash(frozenset(self.items()))
+    _hash: int | None = None
 
     def __hash__(self) -> int:  # pyright: ignore[reportIncompatibleVariableOverride]
-        return self._hash
+        if (found := self._hash) is None:
+            found = self._hash = hash(frozenset(self.items()))
+        return found
 
     def __repr__(self) -> str:
         return " + ".join(sorted(f"{c} {monomial}" for monomial, c in self.items())) or "0"
@@ -74,7 +75,7 @@ class Form(dict[Monomial, Rational]):
         (item,) = self.items()
         return item
 
-    @cached_property
+    @property
     def lone(self) -> Atom | None:
         """The atom that the form is, if it is one."""
         if len(self) == 1:
@@ -82,7 +83,7 @@ class Form(dict[Monomial, Rational]):
             return monomial[0][0] if len(monomial) == 1 and monomial[0][1] == 1 == c else None
 
     def powers(self) -> Iterator[tuple[Atom, Exponent]]:
-        return (power for monomial in self for power in monomial)
+        return chain.from_iterable(self)
 
     def atoms(self) -> list[Atom]:
         return list({atom: None for monomial in self for atom, _ in monomial})
@@ -117,9 +118,11 @@ class Form(dict[Monomial, Rational]):
         if len(self) * len(other) > MAX_PRODUCTS:
             raise LimitError(f"multiplying out would take more than {MAX_PRODUCTS} terms")
         return gathered(
-            (merged((m, n)) if m and n else m or n, c * d)
-            for m, c in self.items()
-            for n, d in other.items()
+            [
+                (merged((m, n)) if m and n else m or n, c * d)
+                for m, c in self.items()
+                for n, d in other.items()
+            ]
         )
 
     __rmul__ = __mul__
@@ -161,6 +164,8 @@ def as_form(value: Exponent) -> Form:
 
 
 def as_exponent(value: Exponent) -> Exponent:
+    if type(value) is int:
+        return value
     if isinstance(value, Form):
         return whole(value.constant) if value.is_number else value
     return whole(value)
@@ -176,7 +181,7 @@ def is_natural(exponent: Exponent | None) -> bool:
 
 
 def of_atom(atom: Atom, exponent: Exponent = 1) -> Form:
-    exponent = as_exponent(exponent)
+    exponent = exponent if type(exponent) is int else as_exponent(exponent)
     return Form({((atom, exponent),) if exponent or not atom.solid else (): 1})
 
 
@@ -194,13 +199,13 @@ def gathered(items: Iterable[tuple[Monomial, Rational]]) -> Form:
         if monomial in form and not (c := c + form[monomial]):
             del form[monomial]
         else:
-            form[monomial] = c.numerator if c.denominator == 1 else c
+            form[monomial] = c if type(c) is int else whole(c)
     spend(1 + len(form))
     return form
 
 
 def total(forms: Iterable[Form]) -> Form:
-    return gathered(item for form in forms for item in form.items())
+    return gathered(chain.from_iterable(map(Form.items, forms)))
 
 
 def product(forms: Iterable[Form]) -> Form:

@@ -56,6 +56,9 @@ def sign(form: Form, context: Context, wanted: Sign, depth: int) -> Sign:
     found, tried = context.signs.get(form, (ANY, 0))
     if form in context.busy:
         return found
+    if len(found) <= 1 or found <= wanted:
+        spend(len(form))
+        return found
     methods = _METHODS[: 1 if len(form) > MAX_TERMS else (1, 3)[depth] if depth < 2 else None]
     spend(len(form))
     context.busy.add(form)

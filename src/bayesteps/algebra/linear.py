@@ -1,12 +1,11 @@
 """Bounds on a linear form from linear rows, by Fourier-Motzkin elimination."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
-from fractions import Fraction
-from math import ceil, floor, gcd, lcm
+from math import gcd, lcm
 
 from bayesteps.algebra.effort import spend
-from bayesteps.algebra.forms import Form, Rational
+from bayesteps.algebra.forms import Form
 from bayesteps.algebra.sign import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, Sign
 
 MAX_ROWS = 150  # rows past this are dropped, which only loses what they would show
@@ -30,16 +29,16 @@ def sign_within(form: Form, rows: Iterable[tuple[Form, bool]], integer: bool) ->
     for row, strict in system:
         slope, constant = row.get(_VALUE, 0), row.get((), 0)
         if slope:
-            sign &= _beyond(Fraction(-constant, slope), slope > 0, strict, integer)
+            sign &= _beyond(-constant, abs(slope), slope > 0, strict, integer)
         elif constant < 0 or (strict and not constant):
             return Sign()
     return sign
 
 
-def _beyond(bound: Rational, lower: bool, strict: bool, integer: bool) -> Sign:
-    bound = bound if lower else -bound
+def _beyond(bound: int, scale: int, lower: bool, strict: bool, integer: bool) -> Sign:
+    """The value (or if not `lower`, its negative) is at least bound/scale, with scale > 0."""
     if integer:
-        bound, strict = floor(bound) + 1 if strict else ceil(bound), False
+        bound, strict = bound // scale + 1 if strict else -(-bound // scale), False
     if bound > 0 or (strict and not bound):
         return POSITIVE if lower else NEGATIVE
     return ANY if bound else NONNEGATIVE if lower else NONPOSITIVE
@@ -51,8 +50,11 @@ def _whole(row: Mapping) -> dict[Hashable, int]:
 
 
 def _cheapest(system: list[_Row]) -> Hashable | None:
-    above = Counter(column for row, _ in system for column, c in row.items() if c > 0)
-    below = Counter(column for row, _ in system for column, c in row.items() if c < 0)
+    above: dict[Hashable, int] = defaultdict(int)
+    below: dict[Hashable, int] = defaultdict(int)
+    for row, _ in system:
+        for column, c in row.items():
+            (above if c > 0 else below)[column] += 1
     columns = [column for column in [*above, *below] if column not in ((), _VALUE)]
     return min(columns, key=lambda c: above[c] * below[c] - above[c] - below[c], default=None)
 

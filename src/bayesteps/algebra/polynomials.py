@@ -25,12 +25,12 @@ _Generator = tuple[Atom, Exponent]
 
 def primitive(form: Form) -> tuple[Rational, Form]:
     """A number, and the one multiple of the form that stands for all of them."""
-    content = Fraction(
-        gcd(*[c.numerator for c in form.values()]), lcm(*[c.denominator for c in form.values()])
-    )
+    content: Rational = gcd(*[c.numerator for c in form.values()])
+    if (below := lcm(*[c.denominator for c in form.values()])) != 1:
+        content = Fraction(content, below)
     first = () if () in form else min(form, key=lambda m: [(atom, str(e)) for atom, e in m])
     content = whole(content if form[first] > 0 else -content)
-    return content, form if content == 1 else form * (1 / Fraction(content))
+    return content, form * (content if content in (1, -1) else 1 / Fraction(content))
 
 
 def irreducible_factors(form: Form) -> tuple[Rational, list[tuple[Form, int]]]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from fractions import Fraction
+from itertools import starmap
 from math import floor
 from typing import TYPE_CHECKING
 
@@ -29,7 +29,7 @@ from bayesteps.algebra.forms import (
 )
 from bayesteps.algebra.polynomials import irreducible_factors
 from bayesteps.algebra.sign import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
-from bayesteps.terms import ZERO, Call, Number, Over, Power, Relation, Term, as_term, plus, times
+from bayesteps.terms import ZERO, Call, Number, Over, Power, Relation, Term, plus, times
 
 if TYPE_CHECKING:
     from bayesteps.algebra.context import Context
@@ -46,7 +46,7 @@ def operand(atom: Atom, *heads: str) -> Term | None:
 
 def settled(form: Form, context: Context) -> Form:
     """The form without guards that are 1, and with (√2)² as 2, |x|² as x², 1[A]² as 1[A]."""
-    if all(context.is_settled(atom, e) for monomial in form for atom, e in monomial):
+    if all(starmap(context.is_settled, form.powers())):
         return form
     parts = [(_settled(monomial, context), c) for monomial, c in form.items()]
     return gathered(
@@ -262,7 +262,7 @@ def written(form: Form, context: Context) -> Term:
     terms = []
     for monomial, c in form.items():
         factors = [written_power(atom, e, context) for atom, e in monomial]
-        terms.append(times(*factors) if c == 1 else times(as_term(Fraction(c)), *factors))
+        terms.append(times(*factors) if c == 1 else times(c, *factors))
     return terms[0] if len(terms) == 1 else plus(*terms)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from functools import cached_property, wraps
+from functools import wraps
 from threading import get_ident
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
@@ -37,6 +37,7 @@ from bayesteps.terms import (
     variable_of,
 )
 from bayesteps.terms.names import is_value_name
+from bayesteps.terms.term import cached_property
 
 
 class Memory:
@@ -83,8 +84,7 @@ class Assumptions(Memory):
     @cached_property
     def variables(self) -> frozenset[Term]:
         """The random variables of the problem. A sequence counts as one."""
-        nodes = [node for term in self.statements + self.claims for node in term.walk()]
-        return frozenset(node for node in nodes if isinstance(node, Random))
+        return frozenset().union(*[term.find(Random) for term in self.statements + self.claims])
 
     @cached_property
     def parameters(self) -> frozenset[Variable]:
@@ -228,9 +228,9 @@ def remembered(
 
     @wraps(function)
     def cached(owner: Owner, /, *args: Rest.args, **kwargs: Rest.kwargs) -> Value:
-        key = (function, *args, *kwargs.items())
-        if (value := owner.memo.get(key, cached)) is cached:
-            value = owner.memo[key] = function(owner, *args, **kwargs)
+        key = (function, args, *kwargs.items()) if kwargs else (function, args)
+        if (value := (memo := owner.memo).get(key, cached)) is cached:
+            value = memo[key] = function(owner, *args, **kwargs)
         return value
 
     return cached

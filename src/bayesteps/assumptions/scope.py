@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from typing import Any
 
 from bayesteps.assumptions.assumptions import Assumptions, Memory, implied_kinds
@@ -39,6 +38,7 @@ from bayesteps.terms import (
     conjuncts,
     substitute,
 )
+from bayesteps.terms.term import cached_property
 
 
 class Scope(Memory):

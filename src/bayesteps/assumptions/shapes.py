@@ -92,7 +92,8 @@ class Shapes:
             pass
 
     def __bool__(self) -> bool:
-        return self.written_out or any(shape != SCALAR for shape in self.table.values())
+        table = self.table
+        return self.written_out or bool(table) and any(shape != SCALAR for shape in table.values())
 
     def has_arrays(self, term: Term) -> bool:
         """Whether a vector or a matrix occurs in it."""
@@ -136,13 +137,16 @@ class Shapes:
             except ModelError as error:
                 raise ModelError(f"{statement}: {error}") from None
 
-    @remembered
     def of(self, term: Term) -> Shape:
         """Raises `ModelError` if the parts of the term do not fit together."""
+        if not self.table and term.kinds.isdisjoint((Call, Matrix)):
+            return SCALAR
+        return self._of(term)
+
+    @remembered
+    def _of(self, term: Term) -> Shape:
         if (name := _name(term)) in self.table:
             return self.table[name]
-        if not self.table and term.kinds.isdisjoint([Call, Matrix]):
-            return SCALAR
         match term:
             case Plus():
                 return _common(

@@ -95,8 +95,7 @@ class StatedLaw:
 
 
 def _variables(arguments: Iterable[Term]) -> tuple[Term, ...]:
-    nodes = [node for item in arguments for node in item.walk()]
-    return tuple(dict.fromkeys(node for node in nodes if isinstance(node, Random)))
+    return tuple(dict.fromkeys([node for item in arguments for node in item.find(Random)]))
 
 
 def random_values(assumptions: Assumptions, term: Term) -> tuple[Takes, ...]:

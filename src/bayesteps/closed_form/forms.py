@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import cached_property
 from math import gcd
 from typing import cast
 
@@ -55,9 +54,11 @@ from bayesteps.terms import (
     conjuncts,
     variable_of,
 )
+from bayesteps.terms.term import cached_property
 
 MOST_SUMMANDS = 400
 HIGHEST_POWER = 1000  # of a number that is multiplied out
+INVERSE = -UNIT
 NUMBER_ONE, NUMBER_ZERO = Monomial(UNIT, {}), Monomial(Fraction(0), {})
 
 
@@ -88,17 +89,17 @@ class Forms:
     def tidy(self, term: Term) -> Term:
         if not term.args and term not in self._known:
             return term
-        if term not in self._tidied:
+        if (found := self._tidied.get(term)) is None:
             if self.scope.shapes.has_arrays(term):  # a monomial would let them commute
                 return writing.tidy(term, self.scope)
-            self._tidied[term] = self.written(self.monomial(term))
-        return self._tidied[term]
+            found = self._tidied[term] = self.written(self.monomial(term))
+        return found
 
     def written(self, monomial: Monomial) -> Term:
         """A lone sum takes a number inside: a + n/2, not (2a + n)/2."""
         if len(monomial.powers) == 1 and monomial.number != 1:
             ((base, exponent),) = monomial.powers.items()
-            if isinstance(base, Plus) and exponent == UNIT:
+            if isinstance(base, Plus) and exponent == 1:
                 terms = [term.scaled(monomial.number) for term in self.summands(base)]
                 if not _mostly_negative(terms) and any(t.number.denominator == 1 for t in terms):
                     return written_sum(terms)
@@ -128,7 +129,7 @@ class Forms:
     def spread(self, monomial: Monomial) -> list[Monomial]:
         if len(monomial.powers) == 1:
             ((base, exponent),) = monomial.powers.items()
-            if isinstance(base, Plus) and exponent == UNIT:
+            if isinstance(base, Plus) and exponent == 1:
                 return [part.scaled(monomial.number) for part in self.summands(base)]
         return [monomial] if monomial.number else []
 
@@ -169,7 +170,7 @@ class Forms:
             return terms[0] if terms else NUMBER_ZERO
         shared: dict[Term, Exponent] = {}
         for base in terms[0].powers:
-            orders = [term.powers.get(base, Fraction(0)) for term in terms]
+            orders = [term.powers.get(base, ZERO.value) for term in terms]
             numbers = [order for order in orders if isinstance(order, Fraction)]
             if all(order == orders[0] for order in orders):
                 shared[base] = orders[0]
@@ -179,11 +180,12 @@ class Forms:
         number = Fraction(top, gcd(*[term.number.denominator for term in terms]))
         factor = Monomial(-number if _mostly_negative(terms) else number, shared)
         if factor != NUMBER_ONE:
-            inverse = self.power(factor, -UNIT)
+            inverse = self.power(factor, INVERSE)
             terms = merged(p for t in terms for p in self.spread(self.multiplied(t, inverse)))
             return self.multiplied(factor, self.of_sum(terms))
         key = frozenset((term.key, term.number) for term in terms)
-        bracket = self._sums.setdefault(key, written_sum(terms))
+        if (bracket := self._sums.get(key)) is None:
+            bracket = self._sums[key] = written_sum(terms)
         if len(terms) == 2 and not all(term.powers for term in terms):
             together = self._together(terms)
             if together and size(written(together)) <= size(bracket) + 2 * self.varies(bracket):
@@ -193,18 +195,18 @@ class Forms:
     def _together(self, terms: list[Monomial]) -> Monomial | None:
         """1 - a/(a + b) is b/(a + b)."""
         powers = [item for term in terms for item in term.powers.items()]
-        below = {b: UNIT for b, e in powers if e == -UNIT}
+        below = {b: UNIT for b, e in powers if e == -1}
         if not any(isinstance(base, Plus) or base == self.x for base in below) or len(powers) > 4:
             return None
         common = Monomial(UNIT, dict(below))
         above = [self.multiplied(term, common) for term in terms]
         for _ in powers:
             above = merged(part for term in above for part in self._distributed(term))
-        return self.multiplied(self.of_sum(above), self.power(common, -UNIT))
+        return self.multiplied(self.of_sum(above), self.power(common, INVERSE))
 
     def _distributed(self, monomial: Monomial) -> list[Monomial]:
         for base, exponent in monomial.powers.items():
-            if isinstance(base, Plus) and exponent == UNIT:
+            if isinstance(base, Plus) and exponent == 1:
                 rest = Monomial(monomial.number, {**monomial.powers, base: Fraction(0)})
                 return [self.multiplied(rest, part) for part in self.summands(base)]
         return [monomial]
@@ -212,13 +214,13 @@ class Forms:
     # Products.
 
     def monomial(self, term: Term) -> Monomial:
-        if term not in self._monomials:
-            self._monomials[term] = self._monomial(term)
-        return self._monomials[term]
+        if (found := self._monomials.get(term)) is None:
+            found = self._monomials[term] = self._monomial(term)
+        return found
 
     def _monomial(self, term: Term) -> Monomial:
         match term:
-            case _ if term in self._known:
+            case _ if self._known and term in self._known:
                 return self.monomial(self._known[term])
             case Number(value):
                 return Monomial(value, {})
@@ -233,7 +235,7 @@ class Forms:
                 return self.multiplied(*map(self.monomial, term.args))
             case Over(above, below):
                 return self.multiplied(
-                    self.monomial(above), self.power(self.monomial(below), -UNIT)
+                    self.monomial(above), self.power(self.monomial(below), INVERSE)
                 )
             case Power(base, exponent) if base == EULER:
                 return self.exponential(exponent)
@@ -249,10 +251,10 @@ class Forms:
 
     def multiplied(self, *monomials: Monomial) -> Monomial:
         number, powers = UNIT, {}
-        for monomial in monomials:
-            number = number if monomial.number is UNIT else number * monomial.number
-        for base, exponent in (item for m in monomials for item in m.powers.items()):
-            powers[base] = self._added(powers[base], exponent) if base in powers else exponent
+        for factor, more in monomials:
+            number = factor if number is UNIT else number if factor is UNIT else number * factor
+            for base, exponent in more.items():
+                powers[base] = self._added(powers[base], exponent) if base in powers else exponent
         kept = {base: exponent for base, exponent in powers.items() if not is_zero(exponent)}
         for base, exponent in kept.items():
             if is_whole(exponent) and self._opens(base, exponent):
@@ -277,26 +279,32 @@ class Forms:
         return arrays and any(shapes.of(factor) != SCALAR for factor in term.args)
 
     def _added(self, one: Exponent, other: Exponent) -> Exponent:
-        if isinstance(one, Fraction) and isinstance(other, Fraction):
+        if type(one) is Fraction and type(other) is Fraction:
             return one + other
         return as_exponent(self.tidy(Plus(one, other)))
 
     def _scaled(self, one: Exponent, other: Exponent) -> Exponent:
-        if isinstance(one, Fraction) and isinstance(other, Fraction):
-            return one * other
+        if type(one) is Fraction and type(other) is Fraction:
+            return other if one is UNIT else one * other
         return as_exponent(self.tidy(Times(one, other)))
 
     def power(self, monomial: Monomial, exponent: Exponent) -> Monomial:
         number, powers = monomial
-        if exponent == UNIT:
+        if exponent == 1:
             return monomial
         if is_zero(exponent):
             return NUMBER_ONE
         if not number:
             return NUMBER_ZERO if isinstance(exponent, Fraction) else Monomial.of(ZERO, exponent)
-        if isinstance(exponent, Fraction) and is_whole(exponent) and abs(exponent) <= HIGHEST_POWER:
+        if (
+            type(exponent) is Fraction
+            and is_whole(exponent)
+            and abs(int(exponent)) <= HIGHEST_POWER
+        ):
             scaled = {base: self._scaled(order, exponent) for base, order in powers.items()}
-            return self.multiplied(Monomial(number ** int(exponent), scaled))
+            return self.multiplied(
+                Monomial(UNIT if number == 1 else number ** int(exponent), scaled)
+            )
         bracket = [*powers.values()] == [UNIT] and isinstance(next(iter(powers)), Plus)
         if bracket and (not isinstance(exponent, Fraction) or number < 0):
             return Monomial.of(self.written(monomial), exponent)
@@ -321,7 +329,7 @@ class Forms:
 
     def _number_power(self, number: Fraction, exponent: Exponent) -> list[Monomial]:
         parts = []
-        for whole, sign in ((number.numerator, UNIT), (number.denominator, -UNIT)):
+        for whole, sign in ((number.numerator, UNIT), (number.denominator, INVERSE)):
             small = isinstance(exponent, Fraction) and whole < 10**9
             for base, order in (factorint(whole) if small else {whole: 1}).items():
                 scaled = self._scaled(sign * order, exponent)
@@ -413,5 +421,5 @@ _ARITHMETIC = {Variable, Number, Minus, Over, Times, Plus}
 
 
 def _mostly_negative(terms: list[Monomial]) -> bool:
-    signs = [term.number < 0 for term in terms]
+    signs = [term.number.numerator < 0 for term in terms]
     return signs[0] and 2 * sum(signs) > len(signs)

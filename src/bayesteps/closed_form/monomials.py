@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
+from math import prod
 from typing import NamedTuple
 
 from bayesteps.terms import (
@@ -25,7 +26,7 @@ from bayesteps.terms import (
 from bayesteps.terms.builders import exp, sqrt
 
 Exponent = Fraction | Term
-UNIT = Fraction(1)
+UNIT = ONE.value
 
 
 class Monomial(NamedTuple):
@@ -43,7 +44,9 @@ class Monomial(NamedTuple):
         return frozenset(self.powers.items())
 
     def scaled(self, number: Fraction | int) -> "Monomial":
-        return Monomial(self.number * number, self.powers)
+        if number == 1:
+            return self
+        return Monomial(-self.number if number == -1 else self.number * number, self.powers)
 
 
 def size(term: Term) -> int:
@@ -82,7 +85,9 @@ def written_sum(monomials: list[Monomial]) -> Term:
     """A number goes last, but for the 1 of 1 + θ, and the first term is positive if any is."""
     stays = len(monomials) == 2 and monomials[0].number == 1
     ordered = sorted(monomials, key=lambda monomial: not monomial.powers and not stays)
-    if lead := next((at for at, monomial in enumerate(ordered) if monomial.number > 0), 0):
+    if lead := next(
+        (at for at, monomial in enumerate(ordered) if monomial.number.numerator > 0), 0
+    ):
         ordered.insert(0, ordered.pop(lead))
     terms = list(map(written, ordered))
     return Plus(*terms) if len(terms) > 1 else terms[0] if terms else ZERO
@@ -90,8 +95,10 @@ def written_sum(monomials: list[Monomial]) -> Term:
 
 def raised(base: Term, exponent: Exponent) -> Term:
     if base == EULER:
-        return base if exponent == UNIT else exp(as_term(exponent))
-    if isinstance(exponent, Fraction) and exponent.numerator == 1 and exponent.denominator < 3:
+        return base if exponent == 1 else exp(as_term(exponent))
+    if exponent is UNIT:
+        return base
+    if type(exponent) is Fraction and exponent.numerator == 1 and exponent.denominator < 3:
         return base if exponent.denominator == 1 else sqrt(base)
     return Power(base, exponent)
 
@@ -100,23 +107,23 @@ def written(monomial: Monomial) -> Term:
     """One fraction, followed by any exponential, sum over data and indicator."""
     plain = all(map(is_whole, monomial.powers.values()))
     number, powers = monomial if plain else _with_roots(monomial)
-    if not powers or not number:
-        return as_term(number)
-    if number < 0:
+    top, bottom = number.as_integer_ratio()
+    if not powers or not top:
+        return as_term(top if bottom == 1 else number)
+    if top < 0:
         return Minus(written(monomial.scaled(-1)))
-    above: list[Term] = [Number(number.numerator)] * (number.numerator != 1)
-    below: list[Term] = [Number(number.denominator)] * (number.denominator != 1)
+    above: list[Term] = [] if top == 1 else [Number(top)]
+    below: list[Term] = [] if bottom == 1 else [Number(bottom)]
     after: list[Term] = []
     crowded = EULER in powers and any(
         EULER in base.walk() for base in powers if isinstance(base, Plus)
     )
-    for base, exponent in sorted(
-        powers.items() if plain else _grouped(powers), key=lambda item: _rank(item[0])
-    ):
+    factors = list(powers.items()) if plain else _grouped(powers)
+    for base, exponent in sorted(factors, key=lambda f: _rank(f[0])) if factors[1:] else factors:
         negated = _negated(exponent)
         if base == EULER:
             (above if crowded else after).append(raised(base, exponent))
-        elif _rank(base) >= _TRAILING and negated is None:
+        elif negated is None and _rank(base) >= _TRAILING:
             after.append(raised(base, exponent))
         else:
             (above if negated is None else below).append(raised(base, negated or exponent))
@@ -127,14 +134,14 @@ def written(monomial: Monomial) -> Term:
     )
     if summed and not above and any(not isinstance(part, Number) for part in below):
         above.append(after.pop(0))
-    return times(*[fraction(above, below)] * bool(above or below), *after)
+    return times(fraction(above, below), *after) if below else times(*above, *after)
 
 
 def _with_roots(monomial: Monomial) -> Monomial:
     """2/√2 is √2, and √2/2 is 1/√2."""
     number, powers = monomial
     for base, exponent in powers.items():
-        if isinstance(base, Number) and exponent in (Fraction(1, 2), Fraction(-1, 2)):
+        if isinstance(base, Number) and exponent in _ROOTS:
             part = number.denominator if exponent == Fraction(1, 2) else number.numerator
             if base.value and part % base.value == 0:
                 number *= base.value ** int(2 * exponent)
@@ -143,11 +150,12 @@ def _with_roots(monomial: Monomial) -> Monomial:
 
 
 _TRAILING = 4
+_ROOTS = (Fraction(1, 2), Fraction(-1, 2))
 
 
 def _rank(base: Term) -> int:
     """The order of factors: numbers, binomial coefficients, symbols, logarithms, Σ, indicators."""
-    if isinstance(base, Number | Constant):
+    if type(base) is Number or type(base) is Constant:
         return 0 if base != EULER else 3
     if isinstance(base, Call):
         return {"binomial": 1, "log": 3, "indicator": 5}.get(base.head, 2)
@@ -156,33 +164,32 @@ def _rank(base: Term) -> int:
 
 def _negated(exponent: Exponent) -> Exponent | None:
     """The size of an exponent that is written with a minus sign."""
-    if isinstance(exponent, Fraction):
-        return -exponent if exponent < 0 else None
+    if not isinstance(exponent, Term):
+        return -exponent if exponent.numerator < 0 else None
     return exponent.operand if isinstance(exponent, Minus) else None
 
 
 def _grouped(powers: dict[Term, Exponent]) -> list[tuple[Term, Exponent]]:
     """Roots share one sign, and 2^n π^n (σ²)^n is (2πσ²)^n."""
     groups: dict[object, tuple[list[Term], Exponent]] = {}
+    numeric = [e for b, e in powers.items() if isinstance(b, Number | Constant)]
     for base, exponent in powers.items():
-        root = isinstance(exponent, Fraction) and abs(exponent) == Fraction(1, 2)
-        numeric = any(isinstance(b, Number | Constant) and e == exponent for b, e in powers.items())
-        shared = base != EULER and not is_whole(exponent) and (root or numeric)
+        shared = not is_whole(exponent) and base != EULER
+        shared = shared and (exponent in _ROOTS or exponent in numeric)
         groups.setdefault(exponent if shared else (base,), ([], exponent))[0].append(base)
     found = [(_product(bases), exponent) for bases, exponent in groups.values()]
     for base, exponent in found:  # b^a/(b + n)^a is (b/(b + n))^a
+        if is_whole(exponent) or base == EULER:
+            continue
         twins = [item for item in found if _negated(item[1]) == exponent and item[0] != EULER]
-        alone = len(twins) == [e for _, e in found].count(exponent) == 1
-        if alone and not is_whole(exponent) and base != EULER:
+        if len(twins) == [e for _, e in found].count(exponent) == 1:
             others = [item for item in found if item not in (twins[0], (base, exponent))]
             return [*others, (Over(base, twins[0][0]), exponent)]
     return found
 
 
 def _product(bases: list[Term]) -> Term:
-    number = UNIT
-    for base in bases:
-        number *= base.value if isinstance(base, Number) else 1
+    number = prod(base.value for base in bases if isinstance(base, Number))
     others = sorted((base for base in bases if not isinstance(base, Number)), key=_rank)
     return times(*[Number(number)] * (number != 1), *others) if others else Number(number)
 

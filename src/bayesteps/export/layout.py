@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bayesteps.export.breaking import broken
 from bayesteps.export.document import Table
@@ -39,6 +39,8 @@ class Page:
     width: float
     options: Options
     is_latex: bool = True
+    # By identity, since equal terms may differ in style. Holding a term keeps its id unique.
+    _shown: dict[int, tuple[Term, str]] = field(default_factory=dict, init=False, compare=False)
 
     @property
     def em(self) -> int:
@@ -49,7 +51,10 @@ class Page:
         return formula_width if self.is_latex else columns
 
     def show(self, term: Term) -> str:
-        return self.options.latex(term) if self.is_latex else self.options.text(term)
+        if id(term) not in self._shown:
+            printer = self.options.latex if self.is_latex else self.options.text
+            self._shown[id(term)] = term, printer(term)
+        return self._shown[id(term)][1]
 
     def span_width(self, span: Span) -> float:
         if isinstance(span, Term):

@@ -40,6 +40,7 @@ _WIDTHS = {
 _STACKS = (r"\frac", r"\binom", r"\underset")
 _BRACES = (r"\underbrace", r"\overbrace")
 _LIMITS = (*_BRACES, r"\sum", r"\prod", r"\max", r"\min")
+_NOT_ASCII = re.compile(r"[^\0-\x7f]")
 _SILENT = re.compile(r"\\(math[a-z]+|boldsymbol|text|bar|hat|tilde|vec|dot|check|overline)")
 
 
@@ -86,9 +87,9 @@ def columns(words: str) -> int:
     """The width in a terminal, where accents take no room and Chinese characters take two."""
     if words.isascii():
         return len(words)
-    return sum(
-        0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1
-        for c in words
+    return len(words) + sum(
+        -1 if unicodedata.combining(c) else unicodedata.east_asian_width(c) in "WF"
+        for c in _NOT_ASCII.findall(words)
     )
 
 

@@ -26,6 +26,7 @@ from bayesteps.terms import (
 Span = str | Term  # a `Reference` is a string too
 Spans = tuple[Span, ...]
 HAN = "[\u3040-\u30ff\u3400-\u9fff]"  # and kana
+_HAN = re.compile(HAN)
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def spans(wording: Wording, language: str = "en") -> Spans:
     for left, right in pairwise(found):  # Chinese and Japanese set a formula off by a space
         if isinstance(left, Term | Reference) != isinstance(right, Term | Reference):
             edge = left[-1] if isinstance(right, Term | Reference) else right[0]  # pyright: ignore
-            spaced += [" "] if re.match(HAN, edge) else []
+            spaced += [" "] if _HAN.match(edge) else []
         spaced.append(right)
     return tuple(spaced)
 

@@ -15,6 +15,7 @@ from bayesteps.rules.dependence import together
 from bayesteps.rules.rule import Move, places, rearranged, restated
 from bayesteps.rules.shape import shape
 from bayesteps.terms import Abbreviation, Binder, Call, Density, Message, Term
+from bayesteps.terms.abbreviations import has_abbreviation
 
 LINES_TRIED = 24
 
@@ -60,9 +61,7 @@ class Descent:
 def _size(term: Term) -> int:
     if isinstance(term, Density):
         # A second distribution is worth replacing by an assumed equal.
-        return (
-            4 + (term.head != "p") + 8 * any(issubclass(kind, Abbreviation) for kind in term.kinds)
-        )
+        return 4 + (term.head != "p") + 8 * has_abbreviation(term)
     if isinstance(term, Abbreviation):
         return 16 + _size(term.meaning)
     return 2 * isinstance(term, Binder | Call) + sum(map(_size, term.args))

@@ -152,7 +152,7 @@ _CONTINUES = {*"=≠<>≤≥≈∈∝~≔≡⊥∣⇒⇔+*·×/,;.)]}", "quad", 
 
 def family_named(word: str) -> str | None:
     """The family that an author means by a name such as Bin."""
-    key = re.sub(r"[\s_-]", "", word).lower()
+    key = "".join(word.split()).replace("_", "").replace("-", "").lower()
     for family in FAMILIES.values():
         if any(key == name.lower() for name in (family.name, *family.aliases)):
             return family.name

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from inspect import signature
 from typing import Any
 
@@ -23,6 +22,7 @@ from bayesteps.terms import (
     flattened,
     replace_at,
 )
+from bayesteps.terms.term import cached_property
 
 
 @dataclass(frozen=True)

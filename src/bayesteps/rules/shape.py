@@ -1,6 +1,5 @@
 """A key that is the same for terms that differ only in order, notation and bound names."""
 
-from collections import Counter
 from collections.abc import Hashable, Iterable
 
 from bayesteps.terms import (
@@ -20,12 +19,12 @@ Names = dict[Term, Hashable]
 
 def shape(term: Term, names: Names | None = None) -> Hashable:
     names = names or {}
-    if term in names:
+    if names and term in names:
         return names[term]
     if not term.args or not names and isinstance(term, Takes):
         return term
     if isinstance(term, Density):
-        targets, given = [frozenset(shape(item, names) for item in g.args) for g in term.args]
+        targets, given = [frozenset([shape(item, names) for item in g.args]) for g in term.args]
         return term.head, targets, given
     if isinstance(term, Times | Over):
         above, below = fraction_parts(term)
@@ -44,7 +43,11 @@ def shape(term: Term, names: Names | None = None) -> Hashable:
 
 
 def _bag(terms: Iterable[Term], names: Names) -> Hashable:
-    return frozenset(Counter(shape(term, names) for term in terms).items())
+    counts: dict[Hashable, int] = {}
+    for term in terms:
+        key = shape(term, names)
+        counts[key] = counts.get(key, 0) + 1
+    return frozenset(counts.items())
 
 
 def _bound(variable: Term | None, names: Names) -> Hashable:

@@ -43,6 +43,7 @@ from bayesteps.terms import (
     times,
     unfolded,
 )
+from bayesteps.terms.abbreviations import has_abbreviation
 
 
 class AlgebraRule(Rule):
@@ -231,7 +232,7 @@ class Unfold(Rule):
         def opened(term: Term) -> Term:
             if isinstance(term, Abbreviation) and (of is None or of in (term, term.args[0])):
                 return term.meaning
-            return term.map(opened)
+            return term.map(opened) if has_abbreviation(term) else term
 
         # Names come first, since what they stand for may hold an expectation.
         term = place.term

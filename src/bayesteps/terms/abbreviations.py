@@ -1,6 +1,7 @@
 """Terms that stand for longer ones. Each carries its meaning, so unfolding needs no context."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import cast
 
 from bayesteps.terms.binders import Binder, totals
@@ -107,9 +108,18 @@ class Information(Average):
         return totals(self.over, self.weight * Call("log", joint / (left * right)))
 
 
+def has_abbreviation(term: Term, kind: type[Abbreviation] = Abbreviation) -> bool:
+    return not term.kinds.isdisjoint(_with_subclasses(kind))
+
+
+@cache
+def _with_subclasses(kind: type) -> frozenset[type]:
+    return frozenset([kind]).union(*map(_with_subclasses, kind.__subclasses__()))
+
+
 def unfolded(term: Term, kind: type[Abbreviation] = Abbreviation) -> Term:
     """The term with every abbreviation of that kind written out."""
-    if not any(issubclass(found, kind) for found in term.kinds):
+    if not has_abbreviation(term, kind):
         return term
     if isinstance(term, kind):
         return unfolded(term.meaning, kind)

@@ -24,7 +24,7 @@ class Binder(Term):
     @property
     def bound(self) -> tuple[Term, ...]:
         """The symbols, members and blocks that are bound."""
-        return tuple(item.value for item in self.over)
+        return tuple([item.args[1] for item in self.over])
 
     @cached_property
     def symbols(self) -> frozenset[Variable]:

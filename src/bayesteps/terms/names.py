@@ -22,6 +22,7 @@ ACCENTS = ("bold", "cal", "bar", "hat", "tilde", "vec", "dot", "check")
 _LETTER = "|".join([*sorted(GREEK, key=len, reverse=True), "[A-Za-z]"])
 _SCRIPT = r"(?:[^\W_](?:[^\W_]|[,+|=-])*|[+-])"
 VERSIONS = ("*", "old", "new", "o", "0")  # θ^old is a value of θ
+_ACCENT = re.compile("|".join(ACCENTS))
 _NAME = re.compile(
     rf"({_LETTER})((?:{'|'.join(ACCENTS)})*)(?:_({_SCRIPT}))?(?:\^(\*|\(?{_SCRIPT}\)?))?('*)"
 )
@@ -41,10 +42,11 @@ def spelling(name: str) -> Spelling | None:
     if not (parts := _NAME.fullmatch(name)):
         return None
     letter, accents, subscript, superscript, primes = parts.groups("")
-    found = tuple(re.findall("|".join(ACCENTS), accents))
+    found = tuple(_ACCENT.findall(accents))
     return Spelling(letter, found, subscript, superscript, primes)
 
 
+@lru_cache(maxsize=4096)
 def stem(name: str) -> str:
     """The variable of which x' and θ^* are values."""
     plain, raised, mark = (name := name.rstrip("'")).rpartition("^")

@@ -65,7 +65,7 @@ class Density(Headed):
 
     @property
     def arguments(self) -> tuple[Term, ...]:
-        return self.targets + self.given
+        return self.args[0].args + self.args[1].args
 
     def of(self, targets: Iterable[Term], given: Iterable[Term] = ()) -> "Density":
         """Another density of the same distribution, in the same notation."""
@@ -125,5 +125,4 @@ def require_distinct(arguments: Iterable[Term]) -> None:
 
 def densities_in(*terms: Term) -> tuple[Density, ...]:
     """Each density once, in reading order."""
-    found = (node for term in terms if Density in term.kinds for node in term.walk())
-    return tuple(dict.fromkeys(node for node in found if isinstance(node, Density)))
+    return tuple(dict.fromkeys([node for term in terms for node in term.find(Density)]))

@@ -88,4 +88,4 @@ class Block(Indexed):
 
 def base_of(term: Term) -> Term:
     """The sequence that a member or block is part of; any other term itself."""
-    return term.base if isinstance(term, Indexed) else term
+    return term.args[0] if isinstance(term, Indexed) else term

@@ -13,7 +13,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
-from typing import TYPE_CHECKING, Any, Self, cast
+from operator import is_
+from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
 import sympy
 
@@ -38,8 +39,13 @@ else:
         def __get__(self, owner, kind=None):
             if owner is None:
                 return self
-            value = owner.__dict__[self.name] = self.function(owner)
+            value = self.function(owner)
+            object.__setattr__(owner, self.name, value)  # asking for __dict__ would build one
             return value
+
+
+Found = TypeVar("Found", bound="Term")
+_NO_SYMBOLS: frozenset[Variable] = frozenset()
 
 
 class Term(sympy.Expr):
@@ -51,13 +57,14 @@ class Term(sympy.Expr):
     style: str = ""
 
     def __new__(cls, *args: object, style: str = "") -> Self:
-        return cls.build(None, tuple(map(as_term, args)), style)
+        return cls.build(None, _as_terms(args), style)
 
     @classmethod
     def build(cls, head: Any, args: tuple[Term, ...], style: str = "") -> Self:
         """The one place where nodes are made. Subclasses validate here."""
-        node = sympy.Expr.__new__(cls, *args)
-        node.head, node.style = head, style
+        node = object.__new__(cls)  # and what Basic.__new__ sets, without the cost of calling it
+        node._assumptions, node._mhash = cls.default_assumptions, None
+        node.args, node.head, node.style = args, head, style
         return node
 
     def with_args(self, *args: Term) -> Self:
@@ -68,26 +75,43 @@ class Term(sympy.Expr):
 
     def map(self, function: Callable[[Term], Term]) -> Self:
         """This node with `function` applied to each argument."""
+        if not self.args:
+            return self
         args = tuple(map(function, self.args))
-        unchanged = all(new is old for new, old in zip(args, self.args, strict=True))
-        return self if unchanged else self.with_args(*args)
+        return self if all(map(is_, args, self.args)) else self.with_args(*args)
 
     def walk(self) -> Iterator[Term]:
         """Every subterm, in reading order, outermost first."""
         stack: list[Term] = [self]
         while stack:
             yield (node := stack.pop())
-            stack.extend(reversed(node.args))
+            stack += node.args[::-1]
+
+    def find(self, kind: type[Found]) -> list[Found]:
+        """The subterms of exactly that class, in the order of `walk`."""
+        found, stack = [], [self]
+        while stack:
+            if kind in (node := stack.pop()).kinds:
+                found += [node] * (type(node) is kind)
+                stack += node.args[::-1]
+        return found
 
     @cached_property
     def symbols(self) -> frozenset[Variable]:
         """The free symbols. A sequence counts as one symbol."""
-        return frozenset().union(*[arg.symbols for arg in self.args])
+        found = _NO_SYMBOLS
+        for arg in self.args:  # an argument's own set is shared where it will do
+            if not (more := arg.symbols) <= found:
+                found = found | more if found else more
+        return found
 
     @cached_property
     def kinds(self) -> frozenset[type]:
         """The classes of all subterms, for cheap tests such as `Density in term.kinds`."""
-        return frozenset([type(self)]).union(*[arg.kinds for arg in self.args])
+        found = {type(self)}
+        for arg in self.args:
+            found |= arg.kinds
+        return frozenset(found)
 
     # What SymPy asks of an expression.
 
@@ -107,20 +131,21 @@ class Term(sympy.Expr):
     def _hashable_content(self) -> tuple[Any, ...]:
         return (str(self.head), *self.args)
 
-    @cached_property
-    def _hash(self) -> int:
-        return hash((type(self).__name__, self.head, self.args))
-
     def __hash__(self) -> int:
-        return self._hash
+        if (found := self._mhash) is None:
+            head = self.head  # the hash of a Fraction is slow
+            head = head.as_integer_ratio() if type(head) is Fraction else head
+            found = self._mhash = hash((type(self).__name__, head, self.args))
+        return found
 
     def __eq__(self, other: Any) -> bool:
         return self is other or (
             type(self) is type(other)
-            and self._hash == other._hash
             and (self.head is other.head or self.head == other.head)
             and self.args == other.args
         )
+
+    __ne__ = object.__ne__
 
     def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
         return self.build, (self.head, self.args, self.style)
@@ -244,7 +269,7 @@ class Headed(Term):
     """A node whose constructor takes its head first."""
 
     def __new__(cls, head: Any, *args: object, style: str = "") -> Self:
-        return cls.build(head, tuple(map(as_term, args)), style)
+        return cls.build(head, _as_terms(args), style)
 
 
 _SMALL = tuple(map(Fraction, range(16)))  # shared, so that equal ones are found by identity
@@ -257,9 +282,18 @@ class Number(Headed):
 
     @classmethod
     def build(cls, head: Any, args: tuple[Term, ...], style: str = "") -> Self:
-        if type(head) is not Fraction:
-            head = _SMALL[head] if type(head) is int and 0 <= head < len(_SMALL) else Fraction(head)
+        if type(head) is int and 0 <= head < len(_SMALL):
+            head = _SMALL[head]
+        elif type(head) is not Fraction:
+            head = Fraction(head)
         return super().build(head, (), style)
+
+    def __eq__(self, other: Any) -> bool:
+        return type(other) is Number and (
+            self.head is other.head or self.head.as_integer_ratio() == other.head.as_integer_ratio()
+        )
+
+    __hash__ = Term.__hash__
 
     @property
     def value(self) -> Fraction:
@@ -407,12 +441,19 @@ def as_term(value: object) -> Term:
     if isinstance(value, Term):
         return value
     if type(value) is int or type(value) is Fraction:
-        return Number(value) if value >= 0 else Minus(Number(-value))
+        return Number.build(value, ()) if value.numerator >= 0 else Minus(Number(-value))
     if isinstance(value, tuple | list):
         return Group(*value)
     from bayesteps.terms.conversion import from_sympy
 
     return from_sympy(value)
+
+
+def _as_terms(values: tuple[Any, ...]) -> tuple[Term, ...]:
+    for value in values:
+        if not isinstance(value, Term):
+            return tuple(map(as_term, values))
+    return values
 
 
 ZERO, ONE, HALF = Number(0), Number(1), Number(Fraction(1, 2))
@@ -421,9 +462,10 @@ equal = partial(Relation, "=")
 
 
 def _join(kind: type[Term], unit: Term, parts: tuple[object, ...]) -> Term:
-    terms = map(as_term, parts)
-    flat = [arg for term in terms for arg in (term.args if type(term) is kind else [term])]
-    return kind(*flat) if len(flat) > 1 else flat[0] if flat else unit
+    flat: list[Term] = []
+    for term in _as_terms(parts):
+        flat += term.args if type(term) is kind else (term,)
+    return kind.build(None, tuple(flat)) if len(flat) > 1 else flat[0] if flat else unit
 
 
 def plus(*terms: object) -> Term:
@@ -453,9 +495,12 @@ def fraction_parts(term: Term) -> tuple[list[Term], list[Term]]:
         (a, b), (c, d) = fraction_parts(term.numerator), fraction_parts(term.denominator)
         return a + d, b + c
     if isinstance(term, Times):
-        parts = [fraction_parts(factor) for factor in term.args]
-        return [f for above, _ in parts for f in above], [f for _, below in parts for f in below]
-    return ([] if term == ONE else [term]), []
+        above, below = [], []
+        for more, less in map(fraction_parts, term.args):
+            above += more
+            below += less
+        return above, below
+    return ([] if type(term) is Number and term == ONE else [term]), []
 
 
 def fraction(above: list[Term], below: list[Term]) -> Term:

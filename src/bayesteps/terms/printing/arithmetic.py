@@ -53,6 +53,9 @@ class Marked(Headed):
 
 
 _MARK = re.compile(r"\\(?:,\\boxed|underbrace|overbrace)\{|⟦")
+_FRACTION = re.compile(r"\\frac\{[0-9]+\}")
+_OPERATOR = re.compile(r"\\(log|ln|exp|det|sin|cos|tan|sum|prod|int|left)|\(")
+_DECIMAL = re.compile(r"decimal(?::([0-9]{1,3}))?")
 _PREFIXES = ("log", "sin", "cos", "tan", "arctan", "tanh", "det")
 # Letters that a reader takes for a function when a bracket follows.
 _FUNCTION_LETTERS = (*"pqPQfghFGEH", "Gamma", "Phi", "phi", "psi")
@@ -66,7 +69,7 @@ class ArithmeticPrinter:
     bound: Mapping[Term, Term] = field(default_factory=dict)
 
     def show(self, term: Term) -> Printed:
-        term = self.bound.get(term, term)
+        term = self.bound.get(term, term) if self.bound else term
         return getattr(self, "_" + type(term).__name__.lower(), self._unknown)(term)
 
     def at(self, term: Term, level: Level = Level.LIST, followed: bool = False) -> Printed:
@@ -80,7 +83,7 @@ class ArithmeticPrinter:
         return ", ".join(self.at(term, Level.RELATION).source for term in terms)
 
     def script(self, term: Term) -> str:
-        return replace(self, small=True).show(term).source
+        return type(self)(self.notation, True, self.bound).show(term).source
 
     def applied(self, name: str, inside: str, pair: str = "()") -> Printed:
         return Printed(name + self.notation.fenced(inside, pair))
@@ -113,8 +116,9 @@ class ArithmeticPrinter:
         return Printed(self.notation[term.head]) if known else self._unknown(term)
 
     def _variable(self, term: Term, index: str = "") -> Printed:
-        initial, rest = term.head[:1].upper(), term.head[1:]
-        name = {"capital": initial + rest, "initial": initial}.get(term.style, term.head)
+        name = term.head
+        if term.style in ("capital", "initial"):
+            name = name[:1].upper() + name[1:] * (term.style == "capital")
         parts = spelling(name)
         raised = parts and (parts.superscript or parts.primes)
         return Printed(self.notation.name(name, index), Level.POWER if raised else Level.ATOM)
@@ -180,12 +184,12 @@ class ArithmeticPrinter:
         letter = left.name if isinstance(left, Variable) else ""
         if (
             after[:1] in "0123456789"
-            or (isinstance(left, Number) and re.match(r"\\frac\{[0-9]+\}", after))  # not 2½
+            or (isinstance(left, Number) and _FRACTION.match(after))  # not 2½
             or (after.startswith(("(", r"\left(")) and _looks_applied(left, right))
             or (letter == "d" and not isinstance(right, Call))  # not dx
         ):
             return self.notation["cdot"]
-        operator = re.match(r"\\(log|ln|exp|det|sin|cos|tan|sum|prod|int|left)|\(", after)
+        operator = _OPERATOR.match(after)
         crowded = (
             before.endswith((")", "]", "!"))
             or after.startswith((r"\text{", r"\mathrm{"))
@@ -286,7 +290,7 @@ def _is_log(term: Term) -> bool:
 
 def _digits(value: Fraction, style: str) -> str | None:
     """An integer, or a decimal if that is the style and it is exact."""
-    decimal = re.fullmatch(r"decimal(?::([0-9]{1,3}))?", style)
+    decimal = _DECIMAL.fullmatch(style)
     places = value.denominator.bit_length() if decimal else 0
     scaled, remainder = divmod(value.numerator * 10**places, value.denominator)
     if remainder:

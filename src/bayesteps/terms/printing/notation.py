@@ -92,6 +92,10 @@ _FENCES = {
     "‖‖": (r"\lVert ", r" \rVert"),
 }
 _TALL = re.compile(r"\\(?:frac|sum|prod|int|binom|left|begin|underset)(?![a-z])")
+_ESCAPE = re.compile(r"\\text[a-z]+\{\}|\\.")
+_RAISABLE = re.compile(r"-?[0-9]+|[*ᵀ]")
+_BRACKETED = re.compile(r"\(\w+\)")
+_PIECE = re.compile(r"[^\W_]+|.")
 _RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 _NAMED = {
     "\\": "backslash",
@@ -121,7 +125,7 @@ def escaped(words: str) -> str:
 
 
 def unescaped(source: str) -> str:
-    return re.sub(r"\\text[a-z]+\{\}|\\.", lambda found: _UNESCAPES.get(found[0], found[0]), source)
+    return _ESCAPE.sub(lambda found: _UNESCAPES.get(found[0], found[0]), source)
 
 
 @dataclass(frozen=True)
@@ -161,9 +165,9 @@ class Notation:
     def raised(self, script: str) -> str:
         if self.is_latex:
             return "^" + self.grouped(script)
-        if re.fullmatch(r"-?[0-9]+|[*ᵀ]", script):
+        if _RAISABLE.fullmatch(script):
             return script.translate(_RAISED)
-        return "^" + (script if re.fullmatch(r"\(\w+\)", script) else self.grouped(script))
+        return "^" + (script if _BRACKETED.fullmatch(script) else self.grouped(script))
 
     def name(self, name: str, index: str = "") -> str:
         """A symbol, or the member of it with that printed index."""
@@ -195,7 +199,7 @@ class Notation:
         return source
 
     def _script(self, script: str) -> str:
-        pieces = map(self._script_piece, re.findall(r"[^\W_]+|.", script))
+        pieces = map(self._script_piece, _PIECE.findall(script))
         return "".join(pieces).strip()
 
     def _script_piece(self, piece: str) -> str:
