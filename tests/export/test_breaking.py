@@ -2,6 +2,7 @@
 
 import pytest
 
+from bayesteps import prove
 from bayesteps.export.breaking import broken
 from bayesteps.export.measure import formula_width
 from bayesteps.reading import parse
@@ -51,3 +52,42 @@ def test_a_wide_fraction_becomes_a_product_or_a_quotient():
 
 def test_gentle_breaking_only_cuts():
     assert " ".join(broken(CHAIN, 12, gently=True)) == CHAIN
+
+
+@pytest.mark.parametrize("below", ["2", SQUARES])
+@pytest.mark.parametrize(
+    "frame",
+    [
+        r"\log %s",
+        "y / %s",
+        "%s y",
+        r"\exp\left(-%s\right)",
+        r"\left(y + %s\right)^{10}",
+        r"\mathcal{N}\left(y \mid %s, v\right)",
+    ],
+)
+def test_an_opened_fraction_keeps_its_value_and_what_surrounds_it(frame, below):
+    source = frame % rf"\frac{{{SQUARES}}}{{{below}}}"
+    rows = broken(source, 20)
+    assert max(map(formula_width, rows)) <= 20
+    joined = " ".join(rows)
+    assert joined.count(r"\Bigl") == joined.count(r"\Bigr")
+    point = {"x_": "", r"\mu": "1", "{v}": "{3}", "y": "(5)", " v": " 3"}
+    for name, value in point.items():
+        source, joined = source.replace(name, value), joined.replace(name, value)
+    assert prove(f"{joined} = {source}").verdict == "proved"
+
+
+def test_no_times_sign_comes_beside_a_separator_or_an_operator():
+    for source in (
+        "KL(q ‖ p)",
+        "x ⊥\u0338 y",
+        "I(X; Y)",
+        "a and b",
+        "max_x f",
+        "d/dx f",
+        "(∑_x f)",
+    ):
+        assert "×" not in "".join(broken(source, 3, is_latex=False))
+    for source in (r"q \,\|\, p", r"x \not\perp y", r"a \text{ and } b", "x; y"):
+        assert r"\times" not in "".join(broken(source, 1))

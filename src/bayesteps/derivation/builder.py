@@ -92,7 +92,7 @@ class Derivation(Exportable):
     def blocks(self) -> tuple[Block, ...]:
         if not self.steps:
             return (Equation(self.start, self.label or ""),)
-        return proof_blocks(self.proof, self.label, self.conditions)
+        return proof_blocks(self.proof, self.label, self.conditions, self.assumptions)
 
     def __repr__(self) -> str:
         return str(self)
@@ -281,7 +281,7 @@ class Derivation(Exportable):
 
     @property
     def _cited(self) -> Reference | Term:
-        return self.statement if self.label is None else Reference(self.label)
+        return self.statement if self.label is None else Reference.to(self.label, self.statement)
 
     def _require_equation(self) -> None:
         if self.statement.head != "=":

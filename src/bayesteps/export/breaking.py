@@ -7,12 +7,14 @@ from itertools import pairwise
 from bayesteps.export.measure import RELATIONS, columns, formula_width
 
 _CLAUSE, _RELATION, _SUM, _PRODUCT, _NEVER = range(5)
-_RELATIONS = RELATIONS | set("≠≤≥≈∈≻∝⟹⊥~")
+_RELATIONS = RELATIONS | set("≠≤≥≈∈≻∝⟹⊥~‖")
+_RELATIONS |= {r"\not\perp", "⊥\u0338", r"\,\|\,", r"\text{ and }", "and"}
 _SIGNS = ("+", "-", r"\cup", "∪", r"\big/")
 _TIMES = (r"\cdot", r"\times", r"\cap", "·", "×", "∩", "/")
 _WANTS_OPERAND = re.compile(
     r"-?(\\(sum|prod|int|underset|max|min|log|ln|det|sin|cos|tanh?|arctan|neg|forall|mid|cdots"
-    r"|quad|;)(?![a-z])|\\frac\{(\\partial|d|\\mathrm\{d\})\}|[∑∏∫∂|⋯]|arg|(log|ln|det)$)"
+    r"|quad|;)(?![a-z])|\\frac\{(\\partial|d|\\mathrm\{d\})\}|[∑∏∫∂|⋯]|arg|d/d"
+    r"|(max|min)_|(log|ln|det|sin|cos|tanh?|for|all)$)"
 )
 _STAYS = re.compile(r"d(?!et)\S|\\mathrm\{d\}|\\mid|\\cdots|[|⋯]")  # differentials, mostly
 _PIECE = re.compile(
@@ -41,7 +43,7 @@ def _words(source: str) -> list[str]:
 def _rank(words: list[str], position: int) -> int:
     """How good a place it is to break before that word."""
     word, before = words[position], words[position - 1]
-    if before.endswith(",") and before != r"\,":
+    if re.search(r"(?<!\\)[,;]$", before):
         return _CLAUSE if word in (r"\quad", r"\;") else _SUM
     if word.partition("_")[0] in _RELATIONS:
         return _RELATION
@@ -49,26 +51,40 @@ def _rank(words: list[str], position: int) -> int:
         return _SUM if word in _SIGNS else _PRODUCT
     factor = words[position + 1] if word == r"\," and words[position + 1 :] else word
     waiting = before in (*_SIGNS, *_TIMES, r"\,") or before.partition("_")[0] in _RELATIONS
-    bare = re.sub(r"^.*\\Bigl.", "", before)
-    return _NEVER if waiting or _WANTS_OPERAND.match(bare) or _STAYS.match(factor) else _PRODUCT
+    return _NEVER if waiting or _wants_operand(before) or _STAYS.match(factor) else _PRODUCT
 
 
-def _opened(word: str, width: float, is_latex: bool) -> list[str]:
+def _wants_operand(word: str) -> bool:
+    """Whether the word ends in an operator, after any brackets that it opens."""
+    return bool(_WANTS_OPERAND.match(re.sub(r"^.*(\\Bigl.|[(\[](?=[^)\]]*$))", "", word)))
+
+
+def _opened(word: str, before: str, after: str, width: float, is_latex: bool) -> list[str]:
     """An unbreakable word as several that mean the same, by opening a fraction or a bracket."""
+    if bracket := re.match(r".*\\Bigl.(?=-?\\frac)", word):
+        first, *others = _opened(word[bracket.end() :], "", after, width, is_latex)
+        return [bracket[0] + first, *others]
     marks = [piece for piece in _outside(word) if piece.lastgroup]
     groups = list(zip(marks[::2], marks[1::2], strict=False))
     insides = [word[left.end() : right.start()] for left, right in groups]
-    if word.lstrip("-").startswith(r"\frac") and len(groups) == 2:
-        sign, (above, below) = "-" * word.startswith("-"), insides
+    rest = word[groups[1][1].end() :] if groups[1:] else ""
+    if word.lstrip("-").startswith(r"\frac") and re.match(r"$|[,;]|\\Bigr", rest):
+        sign, (above, below) = "-" * word.startswith("-"), insides[:2]
+        # log (1/b) × a is not log(a/b), nor is a / b × c plainly (a/b) c.
+        fenced = before in ("/", r"\big/") or _wants_operand(before)
         if formula_width(below) + 2 < width:
-            return [rf"{sign}\frac{{1}}{{{below}}}", r"\times", rf"\left[{above}\right]"]
-        return [rf"{sign}\left[{above}\right]", r"\big/", rf"\left[{below}\right]"]
+            first, joint, last = rf"\frac{{1}}{{{below}}}", r"\times", above
+        else:
+            first, joint, last = rf"\left[{above}\right]", r"\big/", below
+            fenced |= not rest and after not in ("", *_SIGNS, *_RELATIONS)
+        opener, closer = (r"\Bigl(", r"\Bigr)") if fenced else ("", "")
+        return [sign + opener + first, joint, rf"\left[{last}\right]{closer}{rest}"]
     for (left, right), inside in zip(groups, insides, strict=True):
-        bracket = left[0].removeprefix(r"\left")
-        if bracket in ("(", "[") and 2 * len(inside) > len(word) - 20 and (inner := _words(inside)):
+        shape = left[0].removeprefix(r"\left")
+        if shape in ("(", "[") and 2 * len(inside) > len(word) - 20 and (inner := _words(inside)):
             # Unlike \left and \right, these need not be on one row.
             opener, closer = (r"\Bigl", r"\Bigr") if is_latex else ("", "")
-            inner[0] = word[: left.start()] + opener + bracket + inner[0]
+            inner[0] = word[: left.start()] + opener + shape + inner[0]
             inner[-1] += closer + right[0][-1] + word[right.end() :]
             return inner if is_latex or inner[1:] else [word]
     return [word]
@@ -92,7 +108,8 @@ def broken(source: str, width: float, is_latex: bool = True, gently: bool = Fals
     while waiting:
         word = waiting.pop()
         wide = not gently and measure(word) > width - 2
-        parts = _opened(word, width, is_latex) if wide else [word]
+        around = "".join(words[-1:]), "".join(waiting[-1:])
+        parts = _opened(word, *around, width, is_latex) if wide else [word]
         if parts == [word]:
             words.append(word)
         else:

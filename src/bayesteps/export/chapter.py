@@ -21,13 +21,15 @@ from bayesteps.export.document import (
     Table,
     encoded,
     slug,
+    statement_of,
 )
 from bayesteps.export.exportable import Exportable
 from bayesteps.export.languages import Translated
 from bayesteps.export.options import Options
-from bayesteps.export.phrasing import Passage, Span
+from bayesteps.export.phrasing import Passage, Span, spans
 from bayesteps.export.picture import Picture
 from bayesteps.export.wording import derivative_blocks
+from bayesteps.proof import Step
 from bayesteps.terms import Message, Reference, Term, as_term
 
 # As in Markdown, "$5 or $6" holds no formula.
@@ -72,9 +74,14 @@ class Chapter(Exportable):
         return tuple(blocks)
 
     def as_document(self) -> Document:
-        for span in self._cited:
-            if span.tag not in self._tagged:
+        proofs = [block.proof for block in self._blocks if isinstance(block, Steps)]
+        for span in (*self._cited, *(s for proof in proofs for s in _citations(proof.steps))):
+            if (shown := self._tagged.get(span.tag)) is None:
                 raise ExportError(f"{self.title!r} refers to {span!s}, but shows no such equation")
+            meant = span.statement
+            turned = shown.head == "=" and shown.with_args(*shown.args[::-1]) == meant
+            if meant is not None and meant != shown and not turned:
+                raise ExportError(f"{self.title!r} cites {meant} as {span!s}, which is {shown}")
         return Document(self.blocks(), self.title)
 
     def prepared(self, **options: str) -> tuple[Document, Options]:
@@ -114,18 +121,23 @@ class Chapter(Exportable):
         blocks = [
             replace(b, marks=(*marks.items(),)) if isinstance(b, Steps) else b for b in blocks
         ]
+        if compact:
+            blocks = [
+                part
+                for block in _without_derivatives(blocks)
+                for part in (
+                    (*block.premises, Equation(statement_of(block), block.tag))
+                    if isinstance(block, Steps)
+                    else (block,)
+                )
+            ]
         # What was last assumed is not said again.
         premises = list(takewhile(lambda block: isinstance(block, Prose), blocks))
         if premises == self._premises and not any(getattr(b, "verdict", "") for b in premises):
             blocks = blocks[len(premises) :]
         self._premises = premises or self._premises
-        if compact:
-            blocks = [
-                Equation(block.proof.fact.statement, block.tag)
-                if isinstance(block, Steps)
-                else block
-                for block in _without_derivatives(blocks)
-            ]
+        if any(isinstance(block, Steps) and block.premises for block in blocks):
+            self._premises = []
         places = [place for place, block in enumerate(blocks) if isinstance(block, Display)]
         for place in places:
             display: Any = blocks[place]
@@ -145,12 +157,13 @@ class Chapter(Exportable):
         if not hidden or not hidden.issubset(range(1, count + 1)):
             raise ExportError(f"hide one or more of the steps 1 to {count}, not {sorted(hidden)}")
         self._claim_tag(whole)
-        self._solutions.append(Steps(whole.proof))
+        self._solutions.append(Steps(whole.proof, solution=True))
+        self._premises = []  # its own come between
         task = Message("Exercise {0}. Fill in the missing lines.", str(len(self._solutions)))
         self._blocks.append(Prose((task,)))
         self._blocks += [
-            replace(whole, hidden=hidden) if block is whole else block
-            for block in _without_derivatives(blocks)
+            replace(whole, hidden=hidden, premises=()) if block is whole else block
+            for block in (*whole.premises, *_without_derivatives(blocks))
         ]
         return self
 
@@ -182,9 +195,7 @@ class Chapter(Exportable):
         return self
 
     def _claim_tag(self, display: Display) -> None:
-        statement = (
-            display.proof.fact.statement if isinstance(display, Steps) else display.statement
-        )
+        statement = statement_of(display)
         if display.tag and self._tagged.setdefault(display.tag, statement) != statement:
             raise ExportError(f"({display.tag}) is already {self._tagged[display.tag]}")
 
@@ -234,12 +245,18 @@ def _without_derivatives(blocks: list[Block]) -> list[Block]:
     return [block for block in blocks if block not in working]
 
 
+def _citations(steps: Iterable[Step]) -> Iterator[Reference]:
+    for step in steps:
+        yield from (span for span in spans(step.reason) if isinstance(span, Reference))
+        yield from _citations(step.substeps)
+
+
 def _part(part: object) -> Content:
     if isinstance(part, Exportable):
-        tags = [block.tag for block in part.blocks() if isinstance(block, Display) and block.tag]
-        if not tags:
+        tagged = [block for block in part.blocks() if isinstance(block, Display) and block.tag]
+        if not tagged:
             raise ExportError("prose can cite a derivation only if it has a tag")
-        return (Reference(tags[0]),)
+        return (Reference.to(tagged[0].tag, statement_of(tagged[0])),)
     if isinstance(part, tuple | list):
         return tuple(span for item in part for span in (", ", *_part(item)))[1:]
     return (part if isinstance(part, str | Message) else as_term(part),)

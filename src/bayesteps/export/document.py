@@ -45,6 +45,9 @@ class Steps:
     tag: str = ""
     hidden: frozenset[int] = frozenset()  # the steps left to the reader, counted from 1
     marks: tuple[tuple[str, str], ...] = ()  # its own choice of `highlight` and `braces`
+    # What a derivation assumes, to be said wherever its reasons are not there to say it.
+    premises: tuple[Prose, ...] = ()
+    solution: bool = False  # to an exercise, so that it is never cut down to its conclusion
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,10 @@ class Figure:
 
 Display = Equation | Steps
 Block = Heading | Prose | Display | Table | Figure
+
+
+def statement_of(display: Display) -> Term:
+    return display.proof.fact.statement if isinstance(display, Steps) else display.statement
 
 
 def sentence(message: Message, continues: bool = False) -> Prose:
@@ -113,14 +120,24 @@ class Document:
                 for span in ([item] if isinstance(item, Term) else spans(item, options.language))
             )
 
-        blocks = [_worded(block, put, options) for block in _run_on(self.blocks, options.language)]
+        stated = tuple(_with_premises(self.blocks, options))
+        blocks = [_worded(block, put, options) for block in _run_on(stated, options.language)]
         if restated := [pair for pair in CONVENTIONS if options.convention(pair[0]) == pair[1]]:
             used = {node.head for node in _nodes(blocks) if isinstance(node, Law)}
             notes = [CONVENTIONS[pair][1] for pair in restated if pair[0] in used]
-            blocks += [Prose(spans(Sentence(note), options.language)) for note in notes]
+            told = [Prose(spans(Sentence(note), options.language)) for note in notes]
+            # A chapter's reader must be told before the first law, and not pages after it.
+            blocks = [*told, *blocks] if self.title else [*blocks, *told]
         if options.vectors == "bold":
             options = replace(options, bold=frozenset(_arrays(blocks)))
         return Document(tuple(blocks), said(self.title, options.language), self.title), options
+
+
+def _with_premises(blocks: tuple[Block, ...], options: Options) -> Iterator[Block]:
+    for block in blocks:
+        if isinstance(block, Steps) and (options.reasons == "hidden" or options.detail == "brief"):
+            yield from block.premises
+        yield block
 
 
 def _run_on(blocks: tuple[Block, ...], language: str) -> list[Block]:
@@ -156,8 +173,12 @@ def _nodes(blocks: list[Block]) -> Iterator[Term]:
         shown: list[Span] = []
         if isinstance(block, Steps):
             shown = [block.proof.start, *(step.after for step in block.proof.steps)]
+            shown += [span for step in block.proof.steps for span in spans(step.reason)]
         elif isinstance(block, Table):
-            shown = [span for row in block.rows for cell in row for span in cell]
+            rows = ((block.caption,), block.header, *block.rows)
+            shown = [span for row in rows for cell in row for span in cell]
+        elif isinstance(block, Heading | Figure):
+            shown = [*block.title] if isinstance(block, Heading) else [*block.caption]
         elif isinstance(block, Prose | Equation):
             shown = [*block.content] if isinstance(block, Prose) else [block.statement]
         yield from (node for span in shown if isinstance(span, Term) for node in span.walk())

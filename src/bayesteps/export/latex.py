@@ -112,7 +112,9 @@ def _fonts(source: str, language: str) -> str:
 
 
 def _words(words: str) -> str:
-    return re.sub("-(?=-)", "-{}", escaped(words)).translate(_SYMBOLS)
+    # TeX joins -- and ,, into other signs, and curls these quotes.
+    source = re.sub(r"([-,'])(?=\1)", r"\1{}", escaped(words)).translate(_SYMBOLS)
+    return source.replace("`", r"\textasciigrave{}")
 
 
 @dataclass(frozen=True)

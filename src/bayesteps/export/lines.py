@@ -53,7 +53,7 @@ def display_lines(display: Display, options: Options) -> list[Line]:
             _blanked(line) if number in display.hidden else line
             for number, line in enumerate(lines, len(proof.steps) - len(lines) + 1)
         ]
-    if options.detail == "brief" or not proof.steps:
+    if (options.detail == "brief" and not display.solution) or not proof.steps:
         return [Line(None, proof.fact.statement)]
     steps = tuple(_finest(proof.steps)) if options.detail == "full" else proof.steps
     return list(

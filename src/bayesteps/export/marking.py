@@ -73,6 +73,7 @@ def braced(start: Term, line: Term, say: Callable[[Message], str]) -> tuple[Term
         return None
     side = "overbrace" if above else "underbrace"
     product = product.map(lambda f: labelled(f, names[f], side) if f in names else f)
-    if above:
-        product = line.with_args(product, labelled(line.args[1], Message("evidence")))
+    if above:  # the denominator is the evidence only under the likelihood and the prior alone
+        below, whole = line.args[1], all(isinstance(f, Marked) for f in product.args)
+        product = line.with_args(product, labelled(below, Message("evidence")) if whole else below)
     return labelled(start, Message("posterior")), product

@@ -1,6 +1,6 @@
 """Outcomes and proofs, put into sentences, displays and tables."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from bayesteps.export.document import Block, Equation, Prose, Steps, Table, sentence
@@ -30,14 +30,25 @@ _ANNOUNCEMENTS = {
 
 
 def proof_blocks(
-    proof: Proof, tag: int | str | None = None, conditions: Iterable[Term] = ()
+    proof: Proof,
+    tag: int | str | None = None,
+    conditions: Iterable[Term] = (),
+    assumptions: Sequence[Term] = (),
 ) -> tuple[Block, ...]:
     """The steps, and where they hold."""
-    steps = Steps(proof, "" if tag is None else str(tag))
+    steps = Steps(proof, "" if tag is None else str(tag), premises=(*_premises(assumptions),))
     if conditions := tuple(conditions):
         provided = sentence(Message("provided that {0}", provisos(conditions)), continues=True)
         return steps, provided, *derivative_blocks(proof)
     return steps, *derivative_blocks(proof)
+
+
+def _premises(assumptions: Sequence[Term], tabulated: bool = False) -> Iterator[Prose]:
+    assumed = [item for item in assumptions if not isinstance(item, Definition)]
+    if assumed and not tabulated:
+        yield sentence(Message("assume {0}", series(assumed)))
+    if defined := [item for item in assumptions if isinstance(item, Definition)]:
+        yield sentence(Message("write {0}", series(defined)))
 
 
 def derivative_blocks(proof: Proof) -> tuple[Block, ...]:
@@ -58,11 +69,7 @@ def outcome_blocks(outcome: Outcome) -> tuple[Block, ...]:
 def _outcome(outcome: Outcome) -> Iterator[Block]:
     yield Prose((_ANNOUNCEMENTS[outcome.verdict],), outcome.verdict.value)
     yield Equation(outcome.claim)
-    assumed = [item for item in outcome.assumptions if not isinstance(item, Definition)]
-    if assumed and not outcome.tabulated:
-        yield sentence(Message("assume {0}", series(assumed)))
-    if defined := [item for item in outcome.assumptions if isinstance(item, Definition)]:
-        yield sentence(Message("write {0}", series(defined)))
+    yield from _premises(outcome.assumptions, outcome.tabulated)
     yield from map(sentence, outcome.readings)
     if outcome.proof:
         yield from proof_blocks(outcome.proof, conditions=outcome.conditions)

@@ -27,6 +27,14 @@ class Message:
 class Reference(str):
     """A part that cites the equation with this tag. It prints as (tag), and a page links it."""
 
+    statement: Term | None = None  # what it means to cite, where that is known
+
+    @classmethod
+    def to(cls, tag: str, statement: Term) -> "Reference":
+        reference = cls(tag)
+        reference.statement = statement
+        return reference
+
     @property
     def tag(self) -> str:
         return "".join(self)
