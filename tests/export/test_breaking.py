@@ -3,8 +3,8 @@
 import pytest
 
 from bayesteps import prove
-from bayesteps.export.breaking import broken
-from bayesteps.export.measure import formula_width
+from bayesteps.export.fitting.breaking import broken
+from bayesteps.export.fitting.measure import formula_width
 from bayesteps.reading import parse
 
 CHAIN = r" \, ".join(rf"p(x_{k} \mid x_{k - 1})" for k in range(1, 10))

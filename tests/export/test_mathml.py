@@ -4,12 +4,12 @@ from xml.etree import ElementTree
 
 import pytest
 
-from bayesteps.export.mathml_repair import element, serialised
+from bayesteps.export.formats.mathml_repair import element, serialized
 
 
 def converted(source):
     """The formula after a trip through an XML parser, with plain tags."""
-    root = ElementTree.fromstring(serialised(element(source)))
+    root = ElementTree.fromstring(serialized(element(source)))
     for node in root.iter():
         node.tag = node.tag.rpartition("}")[2]
     return root
@@ -73,8 +73,8 @@ def test_upright_letters_are_marked(source):
 
 
 def test_a_bar_is_drawn_clear_of_its_letter_and_a_brace_stretches():
-    assert "border-top" in serialised(element(r"\bar{X}"))
-    assert 'stretchy="false"' not in serialised(element(r"\overbrace{a b}^{c}"))
+    assert "border-top" in serialized(element(r"\bar{X}"))
+    assert 'stretchy="false"' not in serialized(element(r"\overbrace{a b}^{c}"))
 
 
 def test_an_overline_covers_its_whole_operand():

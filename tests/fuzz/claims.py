@@ -38,7 +38,7 @@ def random_claim(seed: int, sizes: tuple[int, int] = (3, 7), rewrites: int = 4) 
     density = rng.choice((0.3, 0.5, 0.7, 1))
     for at, child in enumerate(names):
         graph.add_edges_from((parent, child) for parent in names[:at] if rng.random() < density)
-    assume = () if density == 1 else rng.choice((_factorisation, _independences))(graph)
+    assume = () if density == 1 else rng.choice((_factorization, _independences))(graph)
     writer = _Writer(graph, rng)
     left = right = ratio([writer.density() for _ in range(rng.choice((1, 1, 1, 2)))])
     while left == right:
@@ -55,7 +55,7 @@ def random_claim(seed: int, sizes: tuple[int, int] = (3, 7), rewrites: int = 4) 
     return Claim(left, right, assume, table.value(left, point) == table.value(right, point))
 
 
-def _factorisation(graph) -> tuple[str, ...]:
+def _factorization(graph) -> tuple[str, ...]:
     factors = [P((name,), tuple(graph.predecessors(name))) for name in graph]
     return (f"{latex(P(tuple(graph)))} = {latex(ratio(factors))}",)
 
@@ -90,7 +90,7 @@ class _Writer:
         self.graph, self.rng = graph, rng
         self.rewrites = [
             *(self.define, self.split, self.split, self.bayes, self.bayes, self.reorder),
-            *(self.marginalise, self.total, self.total, self.drop, self.drop, self.drop),
+            *(self.marginalize, self.total, self.total, self.drop, self.drop, self.drop),
             *(self.add, self.pull_out, self.push_in, self.exchange),
         ]
         self.mutations = [self.forget, self.forget, self.stray, self.swap, self.omit, self.unsum]
@@ -138,7 +138,7 @@ class _Writer:
             moved, kept = self._parted(part.given, 0)
             return ratio([P(moved, part.targets + kept), P(part.targets, kept)], [P(moved, kept)])
 
-    def marginalise(self, part, _bound):
+    def marginalize(self, part, _bound):
         if isinstance(part, P) and (name := self._other(part)):
             return Summed(name, P((*part.targets, name), part.given))
 

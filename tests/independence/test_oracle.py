@@ -9,7 +9,7 @@ from bayesteps.assumptions import Scope
 from bayesteps.errors import ModelError
 from bayesteps.independence import (
     certificate,
-    factorisations,
+    factorizations,
     from_graph,
     markov_blanket,
     parents,
@@ -87,13 +87,13 @@ def test_a_reason_names_the_assumption_or_what_blocks_the_paths():
         (r"p(x_{1:T}|x_0,x_{T+1}) = \prod_{t=1}^T p(x_t|x_{t-1},x_{t+1})", "cyclic"),
     ],
 )
-def test_a_product_that_is_no_factorisation_is_an_error(product, cause):
-    with pytest.raises(ModelError, match="is not a factorisation") as error:
-        factorisations(problem("1 = 1", product)[1].assumptions)
+def test_a_product_that_is_no_factorization_is_an_error(product, cause):
+    with pytest.raises(ModelError, match="is not a factorization") as error:
+        factorizations(problem("1 = 1", product)[1].assumptions)
     assert cause in str(error.value)
 
 
-def test_a_factorisation_is_forgotten_under_a_binder_of_its_length():
+def test_a_factorization_is_forgotten_under_a_binder_of_its_length():
     claim, scope, total = problem("x_t ⊥ x_0 | x_{t-1}", CHAIN, evidence=[r"\sum_{T=1}^{3} T"])
     assert certificate(claim, scope) and not certificate(claim, scope.under(total))
 

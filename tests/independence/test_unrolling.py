@@ -55,7 +55,7 @@ def random_model(rng):
     return [([m], []), ([start], [])], plate, [u[1:T]] * controls
 
 
-def as_factorisation(first, plate, context):
+def as_factorization(first, plate, context):
     repeated = Product(i, 1, T, times(*[p(*factor) for factor in plate]))
     return [equal(p([m, x[0:T], z[1:T]], context), times(*[p(*f) for f in first], repeated))]
 
@@ -142,7 +142,7 @@ def compare(seed, count, model, statements):
 
 
 def test_what_is_shown_holds_at_every_length_and_little_is_missed():
-    shown, true = compare(0, 60, random_model, as_factorisation)
+    shown, true = compare(0, 60, random_model, as_factorization)
     assert shown >= 0.9 * true > 5
 
 

@@ -4,7 +4,8 @@ import pytest
 from problems import bare, problem
 
 from bayesteps import parse, prove
-from bayesteps.kernel import Fact, Refusal, algebra, densities, monotone, quantifiers, structure
+from bayesteps.kernel import Fact, Refusal, algebra, quantifiers, structure
+from bayesteps.kernel.abstract import densities, monotone
 from bayesteps.kernel.fact import primitive
 from bayesteps.terms import equal
 

@@ -20,7 +20,7 @@ from bayesteps import (
     total,
 )
 from bayesteps.kernel import Refusal
-from bayesteps.kernel.tables import contraction, table_product
+from bayesteps.kernel.discrete.tables import contraction, table_product
 from bayesteps.terms import Group, equal
 
 
@@ -54,7 +54,7 @@ def test_the_lines_wait_to_be_read_and_then_replay():
     result = solve(p(smoke("yes") | lung("yes"), xray("no")), assume=ASIA)
     assert result.value == Fraction(10, 11) and "steps" not in vars(result.outcome.proof)
     rules = [step.rule for step in result.derivation.steps]
-    assert rules == ["independence", "definition", "factorisation", "table", "arithmetic"]
+    assert rules == ["independence", "definition", "factorization", "table", "arithmetic"]
     assert Derivation.from_json(result.derivation.to_json()).latex() == result.derivation.latex()
 
 

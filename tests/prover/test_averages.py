@@ -2,7 +2,8 @@ import pytest
 from problems import problem
 
 from bayesteps import derive, prove
-from bayesteps.kernel import Refusal, algebra, densities, inequalities
+from bayesteps.kernel import Refusal, algebra
+from bayesteps.kernel.abstract import densities, inequalities
 
 ELBO = r"E_{q(z)}[\log \frac{p(x,z)}{q(z)}]"
 TWINS = [

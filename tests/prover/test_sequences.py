@@ -87,7 +87,7 @@ def test_a_range_that_only_the_claim_implies_is_shown(assume, told):
     assert sorted(map(str, result.conditions)) == sorted(told)
 
 
-def test_a_factorisation_says_nothing_where_its_conditions_have_no_mass():
+def test_a_factorization_says_nothing_where_its_conditions_have_no_mass():
     product = r"p(x_0) \prod_{t=1}^{T} p(x_t \mid x_{t-1}, u_t)"
     model = rf"p(x_{{0:T}} \mid u_{{1:T}}) = {product}"
     with pytest.raises(Undecided):

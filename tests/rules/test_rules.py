@@ -33,7 +33,7 @@ FORWARD = [
 
 
 @pytest.mark.parametrize(("rule", "start", "options", "line"), FORWARD)
-def test_a_rule_writes_its_line_undoes_it_and_recognises_it(rule, start, options, line):
+def test_a_rule_writes_its_line_undoes_it_and_recognizes_it(rule, start, options, line):
     forward = derive(start, assume=CHAIN).apply(rule, **options)
     assert str(forward.result) == line
     assert derive(start, assume=CHAIN).eq(forward.result, by=rule).result == forward.result

@@ -69,11 +69,11 @@ class Model:
 
     @classmethod
     def from_graph(cls, graph: object) -> Model:
-        """The factorisation of a directed graph: pairs (parent, child), or a networkx DAG."""
+        """The factorization of a directed graph: pairs (parent, child), or a networkx DAG."""
         return cls([from_graph(graph)])
 
     def markov_blanket(self, variable: Formula) -> tuple[Term, ...]:
-        """The variables that screen this one from all others, in the model's factorisation."""
+        """The variables that screen this one from all others, in the model's factorization."""
         problem = read_problem([variable], self.statements)
         return markov_blanket(problem.claims[0], Scope.of(problem.assumptions))
 

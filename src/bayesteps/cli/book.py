@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import cast
 
 from bayesteps.errors import BayestepsError, ExportError, StepError
-from bayesteps.export import Chapter, Equation, Prose, html
+from bayesteps.export import Chapter, Equation, Prose
+from bayesteps.export.formats import html
 from bayesteps.export.phrasing import said
 
 _SUFFIXES = {

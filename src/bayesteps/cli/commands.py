@@ -143,7 +143,7 @@ def _report(
 
 
 def _show(result: "Exportable", style: dict[str, str]) -> None:
-    from bayesteps.export import text
+    from bayesteps.export.formats import text
 
     width = shutil.get_terminal_size().columns if sys.stdout.isatty() else 100
     runs = text.runs(*result.prepared(**style), width)

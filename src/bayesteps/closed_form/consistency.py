@@ -20,9 +20,16 @@ from bayesteps.closed_form.lines import Diverges
 from bayesteps.closed_form.marginals import summed, summed_out
 from bayesteps.errors import ModelError
 from bayesteps.kernel import Refusal
-from bayesteps.kernel.averages import negation
-from bayesteps.kernel.laws import at_any
-from bayesteps.kernel.supports import INFINITE, agree, excluded, interval, restricted, shown
+from bayesteps.kernel.calculus.supports import (
+    INFINITE,
+    agree,
+    excluded,
+    interval,
+    restricted,
+    shown,
+)
+from bayesteps.kernel.models.averages import negation
+from bayesteps.kernel.models.laws import at_any
 from bayesteps.proof import Undecided
 from bayesteps.terms import (
     ONE,

@@ -12,7 +12,7 @@ from bayesteps.assumptions import Assumptions, Scope
 from bayesteps.assumptions.laws import stated_laws
 from bayesteps.errors import ModelError, TermError
 from bayesteps.families import FAMILIES
-from bayesteps.kernel.supports import guarded, opened, restricted, unsettled
+from bayesteps.kernel.calculus.supports import guarded, opened, restricted, unsettled
 from bayesteps.terms import (
     And,
     Call,

@@ -8,8 +8,8 @@ from bayesteps.algebra import nonnegative
 from bayesteps.assumptions import Scope, own_values, remembered
 from bayesteps.assumptions.laws import ancestors, defined_by, laws_of
 from bayesteps.closed_form import marginals, posteriors
-from bayesteps.closed_form.forms import forms
-from bayesteps.closed_form.integration import integrated
+from bayesteps.closed_form.formulas.forms import forms
+from bayesteps.closed_form.integrals.integration import integrated
 from bayesteps.closed_form.lines import (
     Diverges,
     Provided,
@@ -28,10 +28,12 @@ from bayesteps.closed_form.parts import (
     side_by_side,
 )
 from bayesteps.closed_form.transformations import transformed
-from bayesteps.kernel import Refusal, averages, integrals, laws, samples, structure
-from bayesteps.kernel.densities import definition
-from bayesteps.kernel.laws import at_any
-from bayesteps.kernel.supports import opened, restricted
+from bayesteps.kernel import Refusal, structure
+from bayesteps.kernel.abstract.densities import definition
+from bayesteps.kernel.calculus import integrals
+from bayesteps.kernel.calculus.supports import opened, restricted
+from bayesteps.kernel.models import averages, laws, samples
+from bayesteps.kernel.models.laws import at_any
 from bayesteps.proof import Proof, Step, Undecided, chained, end_of
 from bayesteps.terms import (
     ONE,
@@ -241,7 +243,7 @@ def _of_one(scope: Scope, density: Density) -> Proof:
         except (Refusal, Undecided):
             steps = None
     if steps is None:
-        return posteriors.normalising(density, kernel_of(density, scope), scope)
+        return posteriors.normalizing(density, kernel_of(density, scope), scope)
     return chained(steps + posteriors.naming(steps[-1].after, takes, scope), scope)
 
 

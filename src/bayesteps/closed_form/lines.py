@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from bayesteps.assumptions import Scope, free_of
-from bayesteps.closed_form.answers import neat
-from bayesteps.closed_form.forms import forms
-from bayesteps.closed_form.monomials import product
+from bayesteps.closed_form.formulas.answers import neat
+from bayesteps.closed_form.formulas.forms import forms
+from bayesteps.closed_form.formulas.monomials import product
 from bayesteps.kernel import Fact, structure
-from bayesteps.kernel.monotone import proportional
-from bayesteps.kernel.supports import formula
+from bayesteps.kernel.abstract.monotone import proportional
+from bayesteps.kernel.calculus.supports import formula
 from bayesteps.proof import Step, Undecided
 from bayesteps.terms import (
     ONE,

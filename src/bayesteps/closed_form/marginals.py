@@ -4,14 +4,16 @@ from typing import NamedTuple, cast
 
 from bayesteps.assumptions import Scope, free_of, own_values, remembered
 from bayesteps.assumptions.laws import ancestors, defined_by, kind_of, laws_of, stated_laws
-from bayesteps.closed_form.forms import forms
-from bayesteps.closed_form.integration import integrated
+from bayesteps.closed_form.formulas.forms import forms
+from bayesteps.closed_form.integrals.integration import integrated
 from bayesteps.closed_form.lines import Closer, at, linked, reversed_fact, rewritten
-from bayesteps.kernel import Fact, Refusal, laws, sequences, structure
-from bayesteps.kernel.densities import marginal
-from bayesteps.kernel.joint import Factor, precedes
-from bayesteps.kernel.laws import at_any, in_order, product_of
-from bayesteps.kernel.supports import formula, guarded, restricted
+from bayesteps.kernel import Fact, Refusal, structure
+from bayesteps.kernel.abstract import sequences
+from bayesteps.kernel.abstract.densities import marginal
+from bayesteps.kernel.calculus.supports import formula, guarded, restricted
+from bayesteps.kernel.models import laws
+from bayesteps.kernel.models.joint import Factor, precedes
+from bayesteps.kernel.models.laws import at_any, in_order, product_of
 from bayesteps.proof import Step, Undecided, end_of
 from bayesteps.terms import (
     ONE,
@@ -170,7 +172,7 @@ def expansion(density: Density, hidden: tuple[Takes, ...], scope: Scope, keep: b
     rest = joint.of(hidden, joint.given) if keep else ONE
     factors = in_order(inner, joint, rest)
     product = summed(hidden, product_of([f.density(joint) for f in factors], rest), scope)
-    fact = laws.factorisation(equal(start.statement.args[1], product), scope, rest)
+    fact = laws.factorization(equal(start.statement.args[1], product), scope, rest)
     return Expansion(start, fact, factors, hidden, rest, inner)
 
 
@@ -202,7 +204,7 @@ def _plain(term: Term, scope: Scope) -> Term:
 
 
 def needs_parts(found: Expansion, varying: tuple[Term, ...]) -> bool:
-    """Whether a weight must be normalised before its formula can be used."""
+    """Whether a weight must be normalized before its formula can be used."""
     return any(f.law.weight and (not varying or f.law.parents) for f in found.factors)
 
 
@@ -341,7 +343,7 @@ def has_plain_conditions(density: Density, scope: Scope) -> bool:
 
 
 def is_forward(density: Density, scope: Scope) -> bool:
-    """Whether the model gives it exactly, with no need to normalise."""
+    """Whether the model gives it exactly, with no need to normalize."""
     variables = [item.args[0] for item in density.targets]
     if not all(laws_of(scope.assumptions, variable) for variable in variables):
         return False

@@ -11,8 +11,8 @@ from bayesteps.closed_form.lines import (
     rewritten,
 )
 from bayesteps.kernel import Fact, structure
-from bayesteps.kernel.laws import at_any
-from bayesteps.kernel.supports import INFINITE
+from bayesteps.kernel.calculus.supports import INFINITE
+from bayesteps.kernel.models.laws import at_any
 from bayesteps.proof import Proof, Step, chained
 from bayesteps.terms import (
     Abbreviation,

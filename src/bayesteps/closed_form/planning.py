@@ -7,19 +7,21 @@ from bayesteps.assumptions import Scope, core, own_values
 from bayesteps.assumptions.laws import counts, range_of, stated_laws
 from bayesteps.assumptions.shapes import declares_shape, point_of
 from bayesteps.closed_form.evaluation import as_integral, closed, kernel_of, solved
-from bayesteps.closed_form.forms import forms
-from bayesteps.closed_form.kernels import kernel
+from bayesteps.closed_form.formulas.forms import forms
+from bayesteps.closed_form.formulas.monomials import size
+from bayesteps.closed_form.integrals.kernels import kernel
 from bayesteps.closed_form.lines import Provided, linked, rewritten, scaled, simplification
 from bayesteps.closed_form.matrices import gaussians
 from bayesteps.closed_form.matrices.kernels import constant_of
 from bayesteps.closed_form.matrices.writing import covariances, equality, rearranging
-from bayesteps.closed_form.monomials import size
 from bayesteps.closed_form.parts import is_abstract, is_open
 from bayesteps.closed_form.posteriors import Improper, naming
 from bayesteps.closed_form.provisos import with_provisos
-from bayesteps.kernel import Fact, Refusal, laws, structure, supports
+from bayesteps.kernel import Fact, Refusal, structure
 from bayesteps.kernel.algebra import sign
-from bayesteps.kernel.laws import at_any
+from bayesteps.kernel.calculus import supports
+from bayesteps.kernel.models import laws
+from bayesteps.kernel.models.laws import at_any
 from bayesteps.proof import Proof, Step, Undecided, backwards, chained, end_of
 from bayesteps.terms import (
     CONVERSE,
@@ -147,8 +149,8 @@ def _distinct(steps: list[Step], scope: Scope) -> tuple[Step, ...]:
 
 
 def _up_to_a_factor(density: Density, scope: Scope, failure: Exception) -> Proof:
-    """A posterior whose normaliser has no closed form is given by its kernel."""
-    if not _is_unnormalised(density, scope) or is_abstract(density, scope):
+    """A posterior whose normalizer has no closed form is given by its kernel."""
+    if not _is_unnormalized(density, scope) or is_abstract(density, scope):
         raise failure
     if not density.given:  # the formula may fail just at an end of the range
         real = [
@@ -270,7 +272,7 @@ def _proportional(claim: Proportional, scope: Scope) -> Proof:
 def _in_proportion(claim: Proportional, scope: Scope) -> Proof:
     left, varying = claim.left, claim.varying
     values = {item.args[-1] for item in left.targets} if isinstance(left, Density) else set()
-    if isinstance(left, Density) and values == set(varying) and _is_unnormalised(left, scope):
+    if isinstance(left, Density) and values == set(varying) and _is_unnormalized(left, scope):
         above = kernel_of(left, at_any(scope, *left.targets))
     else:
         above = list(closed(left, scope))
@@ -292,7 +294,7 @@ def _in_proportion(claim: Proportional, scope: Scope) -> Proof:
     return proof
 
 
-def _is_unnormalised(density: Density, scope: Scope) -> bool:
+def _is_unnormalized(density: Density, scope: Scope) -> bool:
     bare = is_abstract(density, scope) and not density.given
     return not bare and len(own_values(density.args[0])) == len(density.targets)
 

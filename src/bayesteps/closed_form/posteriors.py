@@ -1,4 +1,4 @@
-"""Posteriors: Bayes' theorem, substitute, drop constants, collect, recognise."""
+"""Posteriors: Bayes' theorem, substitute, drop constants, collect, recognize."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from bayesteps.assumptions import Scope, remembered
 from bayesteps.assumptions.laws import kind_of, laws_of, range_of
-from bayesteps.closed_form.answers import neat
-from bayesteps.closed_form.forms import Forms, forms
-from bayesteps.closed_form.integration import integrated
-from bayesteps.closed_form.kernels import Kernel, kernel
+from bayesteps.closed_form.formulas.answers import neat
+from bayesteps.closed_form.formulas.forms import Forms, forms
+from bayesteps.closed_form.formulas.monomials import product, size
+from bayesteps.closed_form.integrals.integration import integrated
+from bayesteps.closed_form.integrals.kernels import Kernel, kernel
+from bayesteps.closed_form.integrals.recognition import Fit, recognized
 from bayesteps.closed_form.lines import (
     Closer,
     Diverges,
@@ -20,12 +22,20 @@ from bayesteps.closed_form.lines import (
 )
 from bayesteps.closed_form.marginals import expansion, needs_parts, roles, summed, summed_out
 from bayesteps.closed_form.matrices import posteriors as of_arrays
-from bayesteps.closed_form.monomials import product, size
-from bayesteps.closed_form.recognition import Fit, recognised
 from bayesteps.families import Bernoulli
-from bayesteps.kernel import Fact, Refusal, integrals, laws, sequences, supports
-from bayesteps.kernel.densities import definition
-from bayesteps.kernel.supports import INFINITE, Interval, excluded, guarded, interval, restricted
+from bayesteps.kernel import Fact, Refusal
+from bayesteps.kernel.abstract import sequences
+from bayesteps.kernel.abstract.densities import definition
+from bayesteps.kernel.calculus import integrals, supports
+from bayesteps.kernel.calculus.supports import (
+    INFINITE,
+    Interval,
+    excluded,
+    guarded,
+    interval,
+    restricted,
+)
+from bayesteps.kernel.models import laws
 from bayesteps.proof import Proof, Step, Undecided, chained, end_of
 from bayesteps.terms import (
     ONE,
@@ -60,7 +70,7 @@ def proportion(density: Density, scope: Scope, close: Closer) -> list[Step]:
     hidden, data, context = roles(scope, density)
     joint = density.of((*density.targets, *data), context)
     found = expansion(joint, hidden, scope)
-    factorised = linked(scope, found.start, found.product)
+    factorized = linked(scope, found.start, found.product)
     steps = []
     if data:
         bayes = _bayes(density, data, context, scope)
@@ -69,15 +79,15 @@ def proportion(density: Density, scope: Scope, close: Closer) -> list[Step]:
         tied = any(item.args[0] in variables for item in data for variables in shared)
         if hidden or tied or len(found.factors) <= 2 and not found.factors[-1].over:
             reason = Message("Bayes' theorem, with {0} summed out", hidden)
-            steps.append(_by_bayes(linked(scope, bayes, factorised), reason if hidden else None))
+            steps.append(_by_bayes(linked(scope, bayes, factorized), reason if hidden else None))
         else:
             split = definition(equal(joint, plain), scope)
             steps.append(_by_bayes(linked(scope, bayes, split), None))
-            fact = linked(scope, definition(equal(plain, joint), scope), factorised)
+            fact = linked(scope, definition(equal(plain, joint), scope), factorized)
             reason = Message("the data are independent given {0}", density.targets + context)
             steps.append(Step(fact, "factorization", reason))
-    elif factorised.statement.args[1] != density:
-        steps.append(Step(factorised, "factorization", Message("the model's factorization")))
+    elif factorized.statement.args[1] != density:
+        steps.append(Step(factorized, "factorization", Message("the model's factorization")))
     if needs_parts(found, varying) and steps:
         return [*steps, *close(steps[-1].after, scope)]
     steps.append(found.substituted(scope, varying))
@@ -222,14 +232,14 @@ def fit_of(term: Term, takes: Takes, scope: Scope) -> Fit | None:
         law = Bernoulli(neat(yes / total, forms(scope)))
         return Fit(law, total, supports.unsettled(Bernoulli.constraints(*law.args), scope))
     own = [law.family for law in laws_of(scope.assumptions, takes.variable)]
-    return recognised(found.kernel, found.span, forms(scope), own[0] if own else None)
+    return recognized(found.kernel, found.span, forms(scope), own[0] if own else None)
 
 
-def normalising(density: Density, steps: list[Step], scope: Scope) -> Proof:
+def normalizing(density: Density, steps: list[Step], scope: Scope) -> Proof:
     """From the kernel that the steps end in to the density itself, by name if it has one."""
     takes, term = laws.sole_target(density, scope), steps[-1].after
     if isinstance(term, LawDensity) and scope.shapes.has_arrays(term):
-        return of_arrays.normalising(density, steps, scope)
+        return of_arrays.normalizing(density, steps, scope)
     x, fit = takes.value, fit_of(term, takes, scope)
     if fit and not fit.unmet:
         named = LawDensity(x, fit.law)
@@ -239,10 +249,10 @@ def normalising(density: Density, steps: list[Step], scope: Scope) -> Proof:
         reason = Message("recognize the kernel; proportional densities are equal")
         steps = [*steps, Step(fact, "recognize", reason)]
         total = summed((takes,), named, scope)
-        one = integrals.normaliser(equal(total, ONE), scope, Group(ONE, ONE, named))
+        one = integrals.normalizer(equal(total, ONE), scope, Group(ONE, ONE, named))
         whole = linked(scope, *[step.fact for step in steps])
         return Proof(
-            density, tuple(steps), laws.normalised(equal(density, named), scope, whole, one)
+            density, tuple(steps), laws.normalized(equal(density, named), scope, whole, one)
         )
     if fit and not fit.law.symbols.isdisjoint(scope.assumptions.parameters | density.symbols):
         unmet = [condition.map(forms(scope).tidy) for condition in fit.unmet]
@@ -255,10 +265,10 @@ def normalising(density: Density, steps: list[Step], scope: Scope) -> Proof:
     whole = linked(scope, *[step.fact for step in steps])
     size = guarded(lemma.end)[0]
     result = term if size == ONE else term / size
-    fact = laws.normalised(equal(density, result), scope, whole, lemma.fact)
+    fact = laws.normalized(equal(density, result), scope, whole, lemma.fact)
     if result == term:
         return Proof(density, tuple(steps), fact)
-    last = laws.normalised(
+    last = laws.normalized(
         whole.statement.with_args(term, result, Group(x)), scope, whole, lemma.fact
     )
     with suppress(Refusal):

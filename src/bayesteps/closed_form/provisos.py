@@ -7,7 +7,7 @@ from bayesteps.assumptions import Scope
 from bayesteps.assumptions.assumptions import core
 from bayesteps.closed_form.lines import Provided
 from bayesteps.kernel import quantifiers
-from bayesteps.kernel.supports import excluded, shown, supposing
+from bayesteps.kernel.calculus.supports import excluded, shown, supposing
 from bayesteps.proof import Proof, Undecided
 from bayesteps.semantics.numerical import witness
 from bayesteps.terms import Density, Message, Term, Where, all_of

@@ -6,16 +6,25 @@ from dataclasses import replace
 
 from bayesteps.assumptions import Scope
 from bayesteps.assumptions.laws import defined_by, kind_of, random_values
-from bayesteps.closed_form.forms import forms
-from bayesteps.closed_form.inverses import solutions
-from bayesteps.closed_form.kernels import line
+from bayesteps.closed_form.formulas.forms import forms
+from bayesteps.closed_form.formulas.inverses import solutions
+from bayesteps.closed_form.integrals.kernels import line
 from bayesteps.closed_form.lines import Closer, at
 from bayesteps.closed_form.marginals import summed, summed_out
 from bayesteps.closed_form.matrices import images
-from bayesteps.kernel import Refusal, integrals, samples
-from bayesteps.kernel.laws import at_any, sole_target
-from bayesteps.kernel.supports import Interval, guarded, on_support, opened, restricted, supposing
-from bayesteps.kernel.transformations import pulled_back, sources, transformation
+from bayesteps.kernel import Refusal
+from bayesteps.kernel.calculus import integrals
+from bayesteps.kernel.calculus.supports import (
+    Interval,
+    guarded,
+    on_support,
+    opened,
+    restricted,
+    supposing,
+)
+from bayesteps.kernel.models import samples
+from bayesteps.kernel.models.laws import at_any, sole_target
+from bayesteps.kernel.models.transformations import pulled_back, sources, transformation
 from bayesteps.proof import Step, Undecided
 from bayesteps.terms import (
     ONE,

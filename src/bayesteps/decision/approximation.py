@@ -12,7 +12,7 @@ def with_estimate(reason: Message, query: Term, scope: Scope) -> Message:
         return reason
     from bayesteps.semantics import numerical
 
-    if (point := numerical.maximise(optimum, scope)) is None:
+    if (point := numerical.maximize(optimum, scope)) is None:
         return reason
     return Message("{0}; a numerical search, which is local and no proof, finds {1}", reason, point)
 

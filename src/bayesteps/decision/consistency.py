@@ -6,7 +6,7 @@ from bayesteps.algebra import holds
 from bayesteps.assumptions import Scope, defined
 from bayesteps.assumptions.definedness import is_likelihood
 from bayesteps.errors import ModelError
-from bayesteps.independence import factorisations
+from bayesteps.independence import factorizations
 from bayesteps.prover import events
 from bayesteps.terms import OPPOSITE, Density, Every, Relation, Term
 
@@ -17,7 +17,7 @@ def check_consistent(scope: Scope) -> None:
         from bayesteps.closed_form import check_model
 
         check_model(scope)
-    factorisations(assumptions)
+    factorizations(assumptions)
     events.check_consistent(scope)
     for fact in assumptions.facts:
         if _fails(fact, Scope(assumptions, _others(fact, scope.facts))):

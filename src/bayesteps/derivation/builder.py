@@ -20,8 +20,8 @@ from bayesteps.kernel import Refusal, structure
 from bayesteps.proof import Proof, Step, Undecided, backwards, chained
 from bayesteps.reading import read_problem
 from bayesteps.rules import Rule
-from bayesteps.rules.equations import Substitution
 from bayesteps.rules.factors import listed
+from bayesteps.rules.named.equations import Substitution
 from bayesteps.terms import (
     Definition,
     Group,

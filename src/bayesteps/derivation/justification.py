@@ -13,7 +13,7 @@ from bayesteps.proof import Step, Undecided, chained, folded
 from bayesteps.prover.equality import RULES
 from bayesteps.prover.search import descend, spliced
 from bayesteps.rules import Rule
-from bayesteps.rules.dependence import together_reason
+from bayesteps.rules.named.dependence import together_reason
 from bayesteps.rules.rule import Move, Place, places, restated
 from bayesteps.rules.shape import shape
 from bayesteps.terms import Density, Independent, Message, Term, base_of

@@ -8,7 +8,7 @@ from re import findall, sub
 from bayesteps import terms
 from bayesteps.errors import BayestepsError
 from bayesteps.reading import parse
-from bayesteps.reading.tokens import Token, tokenize
+from bayesteps.reading.grammar.tokens import Token, tokenize
 from bayesteps.terms import Term
 
 MOST_STATEMENTS = 16

@@ -7,7 +7,7 @@ from dataclasses import replace
 from bayesteps import terms
 from bayesteps.documents.context import Context, Said, key, listed, names, parsed
 from bayesteps.documents.findings import Status
-from bayesteps.documents.roles import factorises, is_disowned, is_number
+from bayesteps.documents.roles import factorizes, is_disowned, is_number
 from bayesteps.documents.steps import Step, is_abstract, kind_of
 from bayesteps.errors import BayestepsError
 from bayesteps.reading import read_problem
@@ -61,7 +61,7 @@ def mention(steps: Sequence[Step], context: Context) -> None:
     elif is_number(step.last) and all(s.head and s.sign.kind == "=" for s in steps):
         for each in steps:
             assume(each.to_end(), context, inline=True)
-    elif step.head not in ("density", "moment") or not is_abstract(step.right) or factorises(step):
+    elif step.head not in ("density", "moment") or not is_abstract(step.right) or factorizes(step):
         assume(step, context, inline=True)
     elif not is_abstract(step.last):
         assume(step.to_end(), context, inline=True)

@@ -77,7 +77,7 @@ class Report:
 
     def html(self) -> str:
         """A page that shows each formula with its status, and unfolds its evidence."""
-        from bayesteps.export import html  # jinja2 is slow to import
+        from bayesteps.export.formats import html  # jinja2 is slow to import
 
         return html.report(self.summary(), self.notices, self.findings)
 

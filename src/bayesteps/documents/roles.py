@@ -69,7 +69,7 @@ def stipulation(step: Step, context: Context, made: list[Attempt]) -> str:
         if step.head == "density" and new and not has_form:
             return "the form of a density"
         return (
-            "a factorisation" if step.lone and factorises(step) and not _contradicts(made) else ""
+            "a factorization" if step.lone and factorizes(step) and not _contradicts(made) else ""
         )
     earlier = [parsed(said.right) for said in context.forms(step.left)]
     named = isinstance(parsed(step.right), terms.LawDensity) or not any(
@@ -108,7 +108,7 @@ def is_number(side: str) -> bool:
     return bool(tokens(side)) and not names(side)
 
 
-def factorises(step: Step) -> bool:
+def factorizes(step: Step) -> bool:
     """Whether a density is equated with a product that has one factor for each of its targets."""
     left, right = parsed(step.left), parsed(step.right)
     if step.sign.kind != "=" or not isinstance(left, Density) or right is None:
@@ -134,7 +134,7 @@ def _densities(product: Term) -> list[Term] | None:
 
 
 def _contradicts(made: list[Attempt]) -> bool:
-    """Whether a factorisation is one letter away from what the stated independences give."""
+    """Whether a factorization is one letter away from what the stated independences give."""
     for found in (attempt.evidence for attempt in made if attempt.evidence.kind == "failed"):
         if sum(isinstance(a, terms.Independent) for a in found.assumptions) > 1:
             edit = mend(found, ("symbol",))

@@ -22,7 +22,7 @@ def marks(term: Term, bound: tuple[Term, ...] = ()) -> Iterator[str]:
             yield f"{what} {variable} does not occur in {term.body}"
         if not isinstance(term, terms.Counted) and terms.base_of(variable) in term.body.symbols:
             bound += (variable,)
-    # A normaliser may well use the letter again.
+    # A normalizer may well use the letter again.
     for arg in term.args[:1] if isinstance(term, terms.Over) else term.args:
         if not isinstance(term, terms.Abbreviation | terms.Call):
             yield from marks(arg, bound if isinstance(term, terms.Total | terms.Integral) else ())

@@ -1,4 +1,4 @@
-"""Families in the author's parameterisation. Only the printing changes, and a sentence says so."""
+"""Families in the author's parameterization. Only the printing changes, and a sentence says so."""
 
 from collections.abc import Callable
 from math import isqrt

@@ -1,7 +1,7 @@
 """Every format, for anything that can give its blocks. Each is imported on first use."""
 
-from bayesteps.export import text
 from bayesteps.export.document import Block, Document, Figure
+from bayesteps.export.formats import text
 from bayesteps.export.options import Options
 
 
@@ -27,30 +27,30 @@ class Exportable:
 
     def latex(self, document: bool = False, **options: str) -> str:
         """A fragment with labels, or a whole document."""
-        from bayesteps.export import latex
+        from bayesteps.export.formats import latex
 
         return latex.render(*self.prepared(**options), whole=document)
 
     def mathml(self, **options: str) -> str:
         """One `math` element."""
-        from bayesteps.export import mathml
+        from bayesteps.export.formats import mathml
 
         return mathml.render(*self.prepared(**options))
 
     def html(self, document: bool = True, **options: str) -> str:
         """A self-contained page, or a fragment that carries its own style."""
-        from bayesteps.export import html
+        from bayesteps.export.formats import html
 
         return html.render(*self.prepared(**options), whole=document)
 
     def markdown(self, **options: str) -> str:
-        from bayesteps.export import markdown
+        from bayesteps.export.formats import markdown
 
         return markdown.render(*self.prepared(**options))
 
     def docx(self, **options: str) -> bytes:
         """A Word file with editable equations. It needs pandoc."""
-        from bayesteps.export import markdown, word
+        from bayesteps.export.formats import markdown, word
 
         return word.from_markdown(markdown.render(*self.prepared(**options), embedded=True))
 

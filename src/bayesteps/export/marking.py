@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from bayesteps.export.measure import formula_width
+from bayesteps.export.fitting.measure import formula_width
 from bayesteps.terms import (
     Call,
     Counted,

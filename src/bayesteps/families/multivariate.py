@@ -52,7 +52,7 @@ def _scatter(p: Term) -> Term:
     return Call("diag", p) - p * transpose(p)
 
 
-def _wishart_normaliser(n: Term, d: Term) -> Term:
+def _wishart_normalizer(n: Term, d: Term) -> Term:
     return 2 ** (n * d / 2) * Call("multigamma", d, n / 2)
 
 
@@ -123,7 +123,7 @@ Wishart = Family(
     density=lambda x, n, v, d: (
         det(x) ** ((n - d - 1) / 2)
         * exp(-(HALF * trace(v**-1 * x)))
-        / (_wishart_normaliser(n, d) * det(v) ** (n / 2))
+        / (_wishart_normalizer(n, d) * det(v) ** (n / 2))
     ),
     support=lambda x, n, v, d: (definite(x),),
     constraints=lambda n, v, d: (n > d - 1, definite(v)),
@@ -140,7 +140,7 @@ InvWishart = Family(
         det(v) ** (n / 2)
         * det(x) ** -((n + d + 1) / 2)
         * exp(-(HALF * trace(v * x**-1)))
-        / _wishart_normaliser(n, d)
+        / _wishart_normalizer(n, d)
     ),
     support=Wishart.support,
     constraints=Wishart.constraints,

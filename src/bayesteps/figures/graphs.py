@@ -23,10 +23,10 @@ _RADIUS = 0.3
 
 
 def graph(assume: Assume, observed: Iterable[str] = ()) -> Picture:
-    """From model statements, a factorisation or tables. The `observed` variables are shaded."""
+    """From model statements, a factorization or tables. The `observed` variables are shaded."""
     factors, shaded = list(_factors(Model(assume))), set(observed)
     if not factors:
-        raise ExportError("a graph needs model statements, a factorisation or tables")
+        raise ExportError("a graph needs model statements, a factorization or tables")
     if unknown := shaded - {_name(node) for f in factors for node in (f[0], *f[1])}:
         raise ExportError(f"the model has no variable called {', '.join(sorted(unknown))}")
     chained = [f for f in factors if f[2] and base_of(f[0]) in map(base_of, f[1])]

@@ -1,6 +1,6 @@
 """The graph that some independences define, if each screens a variable from all before it.
 
-The chain rule in that order, with the screened variables dropped, is then a factorisation.
+The chain rule in that order, with the screened variables dropped, is then a factorization.
 """
 
 from collections import Counter
@@ -9,14 +9,14 @@ from itertools import permutations, product
 
 from bayesteps.assumptions.indices import Bounds, Index, Span
 from bayesteps.independence.cells import HERE, PLATE, Part, covered
-from bayesteps.independence.separation import Factor, Factorisation, families_of
+from bayesteps.independence.separation import Factor, Factorization, families_of
 from bayesteps.independence.statements import Stated
 
 _FEW = 7  # for so few variables, the semigraphoid rules are quick, and explain more
 _MOST_SEQUENCES = 5
 
 
-def causal_list(stated: list[Stated], bounds: Bounds) -> Factorisation | None:
+def causal_list(stated: list[Stated], bounds: Bounds) -> Factorization | None:
     plain = [s for s in stated if not s.context and all(type(p.name) is str for p in s.parts)]
     if looped := [s for s in plain if s.plate is not None]:
         return _of_sequences(looped, bounds)
@@ -25,13 +25,13 @@ def causal_list(stated: list[Stated], bounds: Bounds) -> Factorisation | None:
 
 def _model(
     used: list[Stated], factors: list[Factor], known: list[Part], context: list[Part]
-) -> Factorisation:
+) -> Factorization:
     statements = tuple(s.source for s in used)
     families = tuple(families_of(factors, "list"))
-    return Factorisation(used[0].statement.head, statements, families, (*known,), (*context,))
+    return Factorization(used[0].statement.head, statements, families, (*known,), (*context,))
 
 
-def _of_variables(stated: list[Stated]) -> Factorisation | None:
+def _of_variables(stated: list[Stated]) -> Factorization | None:
     """Take variables off the end, while some statement screens them from all that are left."""
     uses = Counter(part for s in stated for part in s.parts)
     left, used, factors = set(uses), list[Stated](), list[Factor]()
@@ -47,7 +47,7 @@ def _of_variables(stated: list[Stated]) -> Factorisation | None:
     return _model(used, factors, [*uses], [p for p in uses if p in left]) if used else None
 
 
-def _of_sequences(stated: list[Stated], bounds: Bounds) -> Factorisation | None:
+def _of_sequences(stated: list[Stated], bounds: Bounds) -> Factorization | None:
     """Try each order: sequences advance together within a stage, and stages follow one another."""
     ends: dict[Hashable, list[Span | None]] = {}
     factors: dict[Hashable, tuple[Stated, Factor, tuple[Part, ...]]] = {}

@@ -4,11 +4,11 @@ from graphlib import CycleError, TopologicalSorter
 
 from bayesteps.assumptions.indices import Bounds, Span
 from bayesteps.independence.cells import HERE, Node, grid_of
-from bayesteps.independence.separation import Factorisation, graph_of
+from bayesteps.independence.separation import Factorization, graph_of
 from bayesteps.terms import Variable
 
 
-def cycle(model: Factorisation, bounds: Bounds) -> str | None:
+def cycle(model: Factorization, bounds: Bounds) -> str | None:
     """Cells may form a cycle if time runs one way along it, and moves on at some arrow."""
     grid = grid_of(bounds, model.cuts)
     graph = graph_of(grid, model)

@@ -1,4 +1,4 @@
-"""Directed graphs as factorisations, and what a factorisation says of one variable."""
+"""Directed graphs as factorizations, and what a factorization says of one variable."""
 
 from collections.abc import Iterable
 from graphlib import CycleError, TopologicalSorter
@@ -28,7 +28,7 @@ from bayesteps.terms import (
 
 
 def from_graph(graph: Any, nodes: Iterable[Any] = ()) -> Term:
-    """The factorisation over a directed acyclic graph: pairs (parent, child), or a networkx graph.
+    """The factorization over a directed acyclic graph: pairs (parent, child), or a networkx graph.
 
     A node is a name or a variable. `nodes` adds those that no edge touches.
 
@@ -36,7 +36,7 @@ def from_graph(graph: Any, nodes: Iterable[Any] = ()) -> Term:
     p(x, y, z) = p(x) p(y) p(z | x, y)
     """
     if hasattr(graph, "is_directed") and not graph.is_directed():
-        raise ModelError("the graph is not directed, so it gives no factorisation")
+        raise ModelError("the graph is not directed, so it gives no factorization")
     arrows: dict[Takes, dict[Takes, None]] = {
         _argument(node): {} for node in (*getattr(graph, "nodes", ()), *nodes)
     }
@@ -86,7 +86,7 @@ def _neighbours(variable: Term, scope: Scope, head: str, blanket: bool) -> tuple
             rest = graph.known.keys() - own
             met = rest & (graph.reached(own, rest) if blanket else _above(graph, own))
             return tuple(p.variable for known in model.known for p in _runs(known, met, grid))
-    raise ModelError(f"no factorisation among the assumptions has {variable}")
+    raise ModelError(f"no factorization among the assumptions has {variable}")
 
 
 _NEAR = 3  # how many members on each side are told apart

@@ -12,9 +12,9 @@ from bayesteps.assumptions import Assumptions, Scope, remembered
 from bayesteps.assumptions.indices import Bounds, Index, bounds_of
 from bayesteps.independence.causal_lists import causal_list
 from bayesteps.independence.cells import PLATE, Grid, Node, Part, cuts_of, grid_of
-from bayesteps.independence.factorisation import factorisations
+from bayesteps.independence.factorization import factorizations
 from bayesteps.independence.semigraphoid import Inference, Triple, closure, follows, may_follow
-from bayesteps.independence.separation import Factorisation, Graph, graph_of
+from bayesteps.independence.separation import Factorization, Graph, graph_of
 from bayesteps.independence.statements import (
     Stated,
     deciding,
@@ -61,7 +61,7 @@ class Certificate:
 
 @dataclass(frozen=True, eq=False)
 class Separated(Certificate):
-    model: Factorisation
+    model: Factorization
     query: Query
     grid: Grid = field(repr=False)
 
@@ -99,7 +99,7 @@ class Inferred(Certificate):
     basis: Basis = field(repr=False)
 
     @cached_property
-    def sources(self) -> tuple[Stated | Factorisation, ...]:
+    def sources(self) -> tuple[Stated | Factorization, ...]:
         found, stack, seen = {}, [self.inference], set()
         while stack:
             if id(step := stack.pop()) not in seen:
@@ -134,7 +134,7 @@ def of_variables(statement: Independent) -> Independent:
 class Knowledge:
     """What the assumptions say of independence under one distribution."""
 
-    models: tuple[Factorisation, ...]
+    models: tuple[Factorization, ...]
     stated: tuple[Stated, ...]
     positive: tuple[tuple[Part, ...], ...]
     combine: bool  # whether they may say more together than each does alone
@@ -148,7 +148,7 @@ def knowledge_of(scope: Scope, distribution: str = "p") -> Knowledge:
 
 @remembered
 def _knowledge(assumptions: Assumptions, head: str, hidden: tuple[Term, ...]) -> Knowledge:
-    models = [m for m in factorisations(assumptions) if m.distribution == head]
+    models = [m for m in factorizations(assumptions) if m.distribution == head]
     stated = [s for s in stated_independences(assumptions) if s.statement.head == head]
     positive = [
         parts for s, h, parts in positive_joints(assumptions) if h == head and s not in hidden

@@ -65,8 +65,8 @@ def _family(factor: Factor) -> Family:
 
 
 @dataclass(frozen=True, eq=False)
-class Factorisation:
-    """A directed acyclic graph that the distribution of the `known` variables factorises over.
+class Factorization:
+    """A directed acyclic graph that the distribution of the `known` variables factorizes over.
 
     Nothing is known of the `context` among itself, so its variables share a hidden parent. So do
     the variables left of the bar in one factor.
@@ -84,7 +84,7 @@ class Factorisation:
 
 
 class Graph:
-    def __init__(self, grid: Grid, model: Factorisation) -> None:
+    def __init__(self, grid: Grid, model: Factorization) -> None:
         self.known = dict.fromkeys(grid.nodes(model.known))
         self.parents: dict[Node, list[Node]] = {}
         for child, parents in model.families:
@@ -129,6 +129,6 @@ _CONTEXT: Hashable = ("hidden", "context")
 
 
 @remembered
-def graph_of(grid: Grid, model: Factorisation) -> Graph:
+def graph_of(grid: Grid, model: Factorization) -> Graph:
     """The grid must have the model's cuts."""
     return Graph(grid, model)

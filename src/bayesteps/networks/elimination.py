@@ -5,15 +5,16 @@ from fractions import Fraction
 from functools import cached_property
 
 from bayesteps.assumptions import Scope
-from bayesteps.kernel import Fact, densities, structure
-from bayesteps.kernel import tables as kernel
+from bayesteps.kernel import Fact, structure
+from bayesteps.kernel.abstract import densities
 from bayesteps.kernel.algebra import algebra
+from bayesteps.kernel.discrete import tables as kernel
 from bayesteps.networks.network import Network, impossible
 from bayesteps.networks.order import Plan, plan
 from bayesteps.proof import Proof, Step
 from bayesteps.rules.cases import number
-from bayesteps.rules.events import computed, with_rounding
-from bayesteps.rules.marginals import pushed_inward
+from bayesteps.rules.named.events import computed, with_rounding
+from bayesteps.rules.named.marginals import pushed_inward
 from bayesteps.terms import (
     Density,
     Group,
@@ -163,7 +164,7 @@ class Elimination:
         if barren := tuple(subject(item) for table in unused for item in table.density.targets):
             others = barren if len(barren) <= MOST_TABLES else Message("the other variables")
             reason = Message("{0}; those of {1} add up to 1", reason, others)
-        yield "factorisation", reason, formulas(self._flat)
+        yield "factorization", reason, formulas(self._flat)
         yield "linearity", Message("push the sums inward"), (inward := formulas(self._nested))
         if sum(self._count(fact.statement.args[1]) for fact in inward) <= MOST_NUMBERS:
             numbers = [self._numbers(fact.statement.args[1], {}) for fact in inward]

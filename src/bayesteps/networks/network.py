@@ -11,7 +11,7 @@ from typing import Any
 
 from bayesteps.assumptions import Assumptions, Scope
 from bayesteps.errors import ModelError
-from bayesteps.kernel import tables as kernel
+from bayesteps.kernel.discrete import tables as kernel
 from bayesteps.networks.order import plan
 from bayesteps.networks.table import Names, Table, names_of, state_term, symbol_for
 from bayesteps.reading import read_problem
@@ -127,7 +127,7 @@ class Network:
         )
 
     def structure(self) -> tuple[Term, ...]:
-        """The ranges and the factorisation, without the numbers."""
+        """The ranges and the factorization, without the numbers."""
         factors = [table.density() for table in self.tables]
         targets = [item for factor in factors for item in factor.targets]
         roots = dict.fromkeys(i for factor in factors for i in factor.given if i not in targets)

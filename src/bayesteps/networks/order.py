@@ -6,7 +6,7 @@ from math import prod
 from typing import NamedTuple
 
 from bayesteps.errors import LimitError
-from bayesteps.kernel.tables import Axes, Tables
+from bayesteps.kernel.discrete.tables import Axes, Tables
 from bayesteps.terms import Group, Term
 
 LARGEST_TABLE = 1_000_000  # entries, at about a hundred bytes each

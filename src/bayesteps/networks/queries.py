@@ -12,10 +12,10 @@ from bayesteps.assumptions import Scope
 from bayesteps.decision.planning import find_proof
 from bayesteps.errors import ModelError, TermError
 from bayesteps.kernel import Refusal, structure
-from bayesteps.kernel import tables as kernel
 from bayesteps.kernel.algebra import sign
-from bayesteps.kernel.events import consequence, decimal_places, rounding
-from bayesteps.kernel.rows import rational
+from bayesteps.kernel.discrete import tables as kernel
+from bayesteps.kernel.discrete.events import consequence, decimal_places, rounding
+from bayesteps.kernel.discrete.rows import rational
 from bayesteps.networks.elimination import Elimination
 from bayesteps.networks.network import Network, impossible
 from bayesteps.networks.order import plan
@@ -23,7 +23,7 @@ from bayesteps.outcome import Outcome
 from bayesteps.proof import Proof, Step, Undecided, backwards, chained, end_of
 from bayesteps.prover.events.sums import written_out
 from bayesteps.rules.cases import negated, number
-from bayesteps.rules.events import computed, worked_out
+from bayesteps.rules.named.events import computed, worked_out
 from bayesteps.rules.rewriting import everywhere
 from bayesteps.semantics.counterexample import Counterexample
 from bayesteps.terms import (

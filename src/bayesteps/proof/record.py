@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 
 from bayesteps.assumptions import Scope
 from bayesteps.assumptions.definedness import candidates, is_likelihood
-from bayesteps.kernel import Fact, monotone, structure
+from bayesteps.kernel import Fact, structure
+from bayesteps.kernel.abstract import monotone
 from bayesteps.terms import (
     CONVERSE,
     Message,

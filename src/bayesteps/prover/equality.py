@@ -6,8 +6,8 @@ from bayesteps.kernel import Fact, Refusal, structure
 from bayesteps.proof import Step, Undecided, backwards, chained, end_of
 from bayesteps.prover.joints import bridge, by_algebra, without_sums
 from bayesteps.prover.search import condensed, descend, spliced, upwards
-from bayesteps.rules.conditionals import chains
 from bayesteps.rules.factors import Factors
+from bayesteps.rules.named.conditionals import chains
 from bayesteps.rules.rule import restated
 from bayesteps.rules.shape import shape
 from bayesteps.terms import Density, Message, Term, Times, equal

@@ -9,13 +9,13 @@ from bayesteps.independence.oracle import Inferred, Separated
 from bayesteps.independence.semigraphoid import Inference, Triple
 from bayesteps.independence.statements import Stated, is_variable
 from bayesteps.kernel import Refusal
-from bayesteps.kernel.independence import as_equation, factorising, independent
+from bayesteps.kernel.abstract.independence import as_equation, factorizing, independent
 from bayesteps.proof import Proof, Step, Undecided, chained, folded
 from bayesteps.prover import claims
-from bayesteps.prover.blocks import equation
 from bayesteps.prover.equality import prove_equal
-from bayesteps.rules.dependence import together_reason
-from bayesteps.rules.marginals import summing
+from bayesteps.prover.sequences.blocks import equation
+from bayesteps.rules.named.dependence import together_reason
+from bayesteps.rules.named.marginals import summing
 from bayesteps.terms import (
     Density,
     Every,
@@ -212,6 +212,6 @@ def _from_lines(
         ]
         steps = [folded(s, inner, s[0].rule, together_reason([*s])) for s in links]
         proof = chained(steps, inner, equal(lines[0], lines[-1]))
-    fact = factorising(claim, scope, proof.fact)
+    fact = factorizing(claim, scope, proof.fact)
     last = Step(fact, "independence", Message("definition of independence"), concludes=True)
     return replace(proof, steps=(*proof.steps, last), fact=fact)

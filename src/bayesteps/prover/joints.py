@@ -11,7 +11,8 @@ from typing import Any
 
 from bayesteps.algebra import identical
 from bayesteps.assumptions import Scope, free_of, remembered
-from bayesteps.kernel import Refusal, algebra, densities
+from bayesteps.kernel import Refusal, algebra
+from bayesteps.kernel.abstract import densities
 from bayesteps.proof import Step, backwards, end_of, folded
 from bayesteps.prover.search import condensed
 from bayesteps.rules import (
@@ -23,8 +24,8 @@ from bayesteps.rules import (
     normalization,
     unfold,
 )
-from bayesteps.rules.dependence import assumes_independence, blanket, together_reason
 from bayesteps.rules.factors import Factors, united, without
+from bayesteps.rules.named.dependence import assumes_independence, blanket, together_reason
 from bayesteps.rules.rule import Move, Place, first_accepted, places
 from bayesteps.rules.shape import shape, summed
 from bayesteps.terms import (
@@ -137,7 +138,7 @@ def _in_primes(term: Term, scope: Scope, root: Scope) -> list[Step]:
 
 
 def _summary(steps: list[Step], scope: Scope) -> list[Step]:
-    """At most two lines: the definition, then the factorisation."""
+    """At most two lines: the definition, then the factorization."""
     first = steps[:1] if steps and steps[0].rule == definition.name else []
     rest = steps[len(first) :]
     uses = [step for step in rest if step.rule == independence.name]

@@ -11,7 +11,7 @@ from bayesteps.prover.equality import prove_equal
 from bayesteps.prover.joints import Exponents, without_sums
 from bayesteps.prover.search import condensed, descend
 from bayesteps.rules.factors import without
-from bayesteps.rules.optima import with_objective
+from bayesteps.rules.named.optima import with_objective
 from bayesteps.rules.rule import Place, first_accepted, places
 from bayesteps.rules.shape import shape
 from bayesteps.terms import (

@@ -3,13 +3,13 @@
 from typing import cast
 
 from bayesteps.assumptions import Scope, core
-from bayesteps.independence import factorisations
+from bayesteps.independence import factorizations
 from bayesteps.proof import Proof, Step, chained
 from bayesteps.prover.equality import plainly_equal
 from bayesteps.rules import definition, independence
-from bayesteps.rules.dependence import blanket
 from bayesteps.rules.factors import united, without
-from bayesteps.rules.marginals import pushed_inward, summing
+from bayesteps.rules.named.dependence import blanket
+from bayesteps.rules.named.marginals import pushed_inward, summing
 from bayesteps.rules.shape import shape
 from bayesteps.terms import (
     Density,
@@ -48,8 +48,8 @@ def solve(query: Term, scope: Scope) -> Proof | None:
 
 
 def _model(query: Density, scope: Scope) -> dict[Term, Density] | None:
-    """The factor of each variable, from a factorisation that lists all those of the query."""
-    for found in factorisations(scope.assumptions):
+    """The factor of each variable, from a factorization that lists all those of the query."""
+    for found in factorizations(scope.assumptions):
         stated = core(found.statements[0])
         parts = fraction_parts(stated.args[1])[0]
         if all(isinstance(part, Density) and part.head == query.head for part in parts):
@@ -94,22 +94,22 @@ def _lines(
     moving = [at for at, f in enumerate(above) if not tied.isdisjoint(map(subject, f.arguments))]
     everything, hidden = hidden, tuple(takes for takes in hidden if takes.variable in tied)
     top = _inward([above[at] for at in moving], hidden, scope)
-    factorised = Message(
+    factorized = Message(
         "the model's factorization, summed over {0}", tuple(x.value for x in hidden)
     )
-    factorised = factorised if hidden else Message("the model's factorization")
+    factorized = factorized if hidden else Message("the model's factorization")
     if not any(item in observed for at in moving for item in above[at].targets):
         # Nothing that is observed depends on the rest, so there is nothing to normalize.
         flat = summing(hidden, times(*[above[at] for at in moving]), scope)
-        return [("factorisation", factorised, flat), ("linearity", _INWARD, top)]
+        return [("factorization", factorized, flat), ("linearity", _INWARD, top)]
     flat = summing(everything, times(*above), scope)
     quotient = Over(query.of([*query.targets, *observed], inputs), query.of(observed, inputs))
     bottom = _inward([below[at] for at in moving], hidden, scope, targets)
     return [
         (definition.name, definition.reason, quotient),
         (
-            "factorisation",
-            factorised,
+            "factorization",
+            factorized,
             Over(flat, summing(targets + everything, times(*below), scope)),
         ),
         ("linearity", _INWARD if hidden else Message("cancel"), Over(top, bottom)),

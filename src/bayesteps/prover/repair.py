@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from bayesteps.assumptions import Scope
 from bayesteps.independence import certificate, pieces
-from bayesteps.kernel.densities import needed_independence
+from bayesteps.kernel.abstract.densities import needed_independence
 from bayesteps.proof import end_of
 from bayesteps.prover.joints import Exponents, without_sums
 from bayesteps.rules.factors import united, without

@@ -11,7 +11,7 @@ from bayesteps.assumptions import Scope
 from bayesteps.kernel import Refusal
 from bayesteps.proof import Step, backwards, end_of
 from bayesteps.rules import Rule, cancel
-from bayesteps.rules.dependence import together
+from bayesteps.rules.named.dependence import together
 from bayesteps.rules.rule import Move, places, rearranged, restated
 from bayesteps.rules.shape import shape
 from bayesteps.terms import Abbreviation, Binder, Call, Density, Message, Term

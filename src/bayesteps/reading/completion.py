@@ -1,7 +1,7 @@
 """What authors leave unsaid: the range of a free index, the parents of a law, the size of I."""
 
 from bayesteps.errors import TermError
-from bayesteps.reading.symbols import UNKNOWN
+from bayesteps.reading.meaning.symbols import UNKNOWN
 from bayesteps.terms import (
     And,
     Block,

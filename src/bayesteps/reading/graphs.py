@@ -1,6 +1,6 @@
-"""Arrows between variables, such as a → b ← c, are the factorisation that the graph stands for."""
+"""Arrows between variables, such as a → b ← c, are the factorization that the graph stands for."""
 
-from bayesteps.reading.syntax import Node, items_of, joined, label, root
+from bayesteps.reading.grammar.syntax import Node, items_of, joined, label, root
 
 
 def is_graph(statement: Node) -> bool:
@@ -13,7 +13,7 @@ def is_graph(statement: Node) -> bool:
     )
 
 
-def factorisation(graphs: list[Node]) -> Node:
+def factorization(graphs: list[Node]) -> Node:
     """All the arrows of a problem make one graph."""
     nodes: dict[str | None, Node] = {}
     parents: dict[str | None, dict[str | None, Node]] = {}

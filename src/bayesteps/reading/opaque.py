@@ -1,7 +1,7 @@
 """A formula that is well formed, but whose meaning is not modelled, is kept as it was written."""
 
 from bayesteps.errors import ReadError
-from bayesteps.reading.tokens import Token, command_of, tokenize
+from bayesteps.reading.grammar.tokens import Token, command_of, tokenize
 from bayesteps.terms import Opaque, Variable, Verbatim
 from bayesteps.terms.printing import LATEX, TEXT, Notation
 

@@ -4,17 +4,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from bayesteps.errors import TermError
-from bayesteps.reading import averages, statements  # noqa: F401  (they register their rules)
-from bayesteps.reading.clauses import statement_of
 from bayesteps.reading.completion import completed
-from bayesteps.reading.conclusions import glossary_of
 from bayesteps.reading.definitions import Definitions
-from bayesteps.reading.graphs import factorisation, is_graph
+from bayesteps.reading.grammar.clauses import statement_of
+from bayesteps.reading.grammar.operators import syntax_of
+from bayesteps.reading.grammar.syntax import Node
+from bayesteps.reading.graphs import factorization, is_graph
+from bayesteps.reading.meaning import averages, statements  # noqa: F401  (they register their rules)
+from bayesteps.reading.meaning.reader import Reader
 from bayesteps.reading.opaque import Unmodelled, opaque
-from bayesteps.reading.operators import syntax_of
-from bayesteps.reading.reader import Reader
+from bayesteps.reading.roles.conclusions import glossary_of
 from bayesteps.reading.series import over_all_values
-from bayesteps.reading.syntax import Node
 from bayesteps.terms import (
     Definition,
     Density,
@@ -56,7 +56,7 @@ def read_problem(
     syntax = {t: statement_of(syntax_of(t), t) for t in claims + assume if isinstance(t, str)}
     if graphs := [t for t in assume if isinstance(t, str) and is_graph(syntax[t])]:
         assume = [item for item in assume if item not in graphs[1:]]
-        syntax[graphs[0]] = factorisation([syntax[text] for text in graphs])
+        syntax[graphs[0]] = factorization([syntax[text] for text in graphs])
     known = [as_term(symbol) for symbol in _listed(symbols)]
     written = [item if isinstance(item, str) else as_term(item) for item in claims + assume]
     terms = [item for item in written if isinstance(item, Term)]

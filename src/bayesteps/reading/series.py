@@ -2,8 +2,16 @@
 
 from collections.abc import Iterator
 
-from bayesteps.reading.glossary import Glossary, is_capital, script_indices
-from bayesteps.reading.syntax import NOTHING, Node, bound_items, is_set, parts, root, unwrapped
+from bayesteps.reading.grammar.syntax import (
+    NOTHING,
+    Node,
+    bound_items,
+    is_set,
+    parts,
+    root,
+    unwrapped,
+)
+from bayesteps.reading.roles.glossary import Glossary, is_capital, script_indices
 from bayesteps.terms import (
     ONE,
     ZERO,

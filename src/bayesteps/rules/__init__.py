@@ -1,9 +1,9 @@
 """The named rules. Each rewrites a term, or a part of it, in either direction."""
 
-from bayesteps.rules.conditionals import chain_rule, definition, product_rule
-from bayesteps.rules.dependence import independence
-from bayesteps.rules.equations import assumption
-from bayesteps.rules.events import (
+from bayesteps.rules.named.conditionals import chain_rule, definition, product_rule
+from bayesteps.rules.named.dependence import independence
+from bayesteps.rules.named.equations import assumption
+from bayesteps.rules.named.events import (
     arithmetic,
     by_cases,
     complement,
@@ -11,7 +11,7 @@ from bayesteps.rules.events import (
     numbers,
     splitting,
 )
-from bayesteps.rules.inversion import (
+from bayesteps.rules.named.inversion import (
     bayes,
     bayes_proportional,
     bayes_with_integral,
@@ -19,10 +19,10 @@ from bayesteps.rules.inversion import (
     bayes_with_sum,
     multi_condition_bayes,
 )
-from bayesteps.rules.marginals import marginalization, normalization, total_probability
-from bayesteps.rules.optima import drop_constant, negate, take_logs
+from bayesteps.rules.named.marginals import marginalization, normalization, total_probability
+from bayesteps.rules.named.optima import drop_constant, negate, take_logs
+from bayesteps.rules.named.simplification import algebra, cancel, linearity, logarithms, unfold
 from bayesteps.rules.rule import Rule
-from bayesteps.rules.simplification import algebra, cancel, linearity, logarithms, unfold
 
 __all__ = [
     "Rule",

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import combinations
 
-from bayesteps.kernel.events import decimal_places
+from bayesteps.kernel.discrete.events import decimal_places
 from bayesteps.terms import (
     OPPOSITE,
     ZERO,

@@ -93,7 +93,7 @@ class Rule:
         yield from ()
 
     def shortening(self, place: Place) -> Iterator[Move]:
-        """The direction in which there is nothing to choose, by which a search recognises it."""
+        """The direction in which there is nothing to choose, by which a search recognizes it."""
         return self.backward(place)
 
     def step(

@@ -5,11 +5,12 @@ from contextlib import suppress
 from math import ceil, floor
 
 from bayesteps.assumptions import Scope, remembered
-from bayesteps.kernel import Fact, Refusal, laws, quantifiers, structure
+from bayesteps.kernel import Fact, Refusal, quantifiers, structure
 from bayesteps.kernel.algebra import algebra
-from bayesteps.kernel.atoms import MOST_VALUES
-from bayesteps.kernel.finite import stated_case
-from bayesteps.kernel.rows import rational
+from bayesteps.kernel.discrete.atoms import MOST_VALUES
+from bayesteps.kernel.discrete.finite import stated_case
+from bayesteps.kernel.discrete.rows import rational
+from bayesteps.kernel.models import laws
 from bayesteps.terms import (
     ONE,
     ZERO,

@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 from problems import problem
 
-from bayesteps.kernel.rows import rational
+from bayesteps.kernel.discrete.rows import rational
 from bayesteps.proof import Undecided
 from bayesteps.prover import events
 

@@ -4,7 +4,7 @@ import pytest
 
 from bayesteps.assumptions import Scope
 from bayesteps.reading import read_problem
-from bayesteps.semantics.numerical import maximise, refute, witness
+from bayesteps.semantics.numerical import maximize, refute, witness
 from bayesteps.terms import Number, Variable
 
 SHAPES = [r"x_i | a, b \sim Gamma(a, b), \quad i = 1, \dots, 3"]
@@ -66,13 +66,13 @@ def test_a_witness_meets_every_assumption(assume, met):
 )
 def test_a_maximum_with_no_closed_form_is_found(data, best):
     known = {Variable("x")[i]: Number(Fraction(x)) for i, x in enumerate(data, 1)}
-    found = maximise(*problem(r"\argmax_{a, b} p(x_{1:3} | a, b)", *SHAPES), known)
+    found = maximize(*problem(r"\argmax_{a, b} p(x_{1:3} | a, b)", *SHAPES), known)
     assert [float(x) for x in found] == pytest.approx(best, rel=2e-5)
 
 
 def test_a_maximum_on_the_boundary_or_at_a_kink_is_found():
-    assert float(maximise(*problem(r"\argmax_{0 \le t \le 1/2} t (2 - t)"))) == 0.5
-    assert float(maximise(*problem(r"\argmin_t (|t - 0.7| + |t - 2.3| + |t - 9|)"))) == 2.3
+    assert float(maximize(*problem(r"\argmax_{0 \le t \le 1/2} t (2 - t)"))) == 0.5
+    assert float(maximize(*problem(r"\argmin_t (|t - 0.7| + |t - 2.3| + |t - 9|)"))) == 2.3
 
 
 @pytest.mark.parametrize(
@@ -85,4 +85,4 @@ def test_a_maximum_on_the_boundary_or_at_a_kink_is_found():
     ids=["a datum is missing", "approached at infinity", "approached at an open end"],
 )
 def test_no_maximum_is_given_where_none_is_determined(arguments):
-    assert maximise(*problem(*arguments)) is None
+    assert maximize(*problem(*arguments)) is None

@@ -10,8 +10,8 @@ from bayesteps.closed_form.estimators.planning import reduced
 from bayesteps.closed_form.estimators.ranges import inner_point
 from bayesteps.errors import TermError
 from bayesteps.kernel import Refusal
-from bayesteps.kernel.maximum import candidates
-from bayesteps.kernel.objectives import as_optimum, moves
+from bayesteps.kernel.optima.maximum import candidates
+from bayesteps.kernel.optima.objectives import as_optimum, moves
 from bayesteps.proof import Undecided
 from bayesteps.terms import Density, Minus, Named, Term, unfolded
 

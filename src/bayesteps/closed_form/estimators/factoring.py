@@ -5,13 +5,20 @@ from typing import NamedTuple
 from bayesteps.assumptions import Scope
 from bayesteps.closed_form.estimators.ranges import MOST_OPTIONS
 from bayesteps.closed_form.estimators.statistics import shows_sum
-from bayesteps.closed_form.forms import Forms, forms
+from bayesteps.closed_form.formulas.forms import Forms, forms
+from bayesteps.closed_form.formulas.monomials import (
+    UNIT,
+    Monomial,
+    product,
+    size,
+    written,
+    written_sum,
+)
 from bayesteps.closed_form.matrices import estimates
 from bayesteps.closed_form.matrices.kernels import separated
 from bayesteps.closed_form.matrices.writing import plain as without_zeros
-from bayesteps.closed_form.monomials import UNIT, Monomial, product, size, written, written_sum
 from bayesteps.closed_form.posteriors import without_constants
-from bayesteps.kernel.objectives import moves
+from bayesteps.kernel.optima.objectives import moves
 from bayesteps.terms import (
     EULER,
     Call,

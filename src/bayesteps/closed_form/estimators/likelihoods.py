@@ -10,12 +10,20 @@ from bayesteps.closed_form.estimators.factoring import Factored, factored
 from bayesteps.closed_form.estimators.ranges import as_bounds, inner_point
 from bayesteps.closed_form.estimators.slopes import missing
 from bayesteps.closed_form.evaluation import closed, is_abstract
+from bayesteps.closed_form.formulas.monomials import product
 from bayesteps.closed_form.lines import Provided, linked, reversed_fact
 from bayesteps.closed_form.marginals import roles
-from bayesteps.closed_form.monomials import product
-from bayesteps.kernel import Fact, Refusal, objectives
-from bayesteps.kernel.objectives import admission, ground, likelihood, moves
-from bayesteps.kernel.supports import formula, guarded, opened, restricted, supposing, unsettled
+from bayesteps.kernel import Fact, Refusal
+from bayesteps.kernel.calculus.supports import (
+    formula,
+    guarded,
+    opened,
+    restricted,
+    supposing,
+    unsettled,
+)
+from bayesteps.kernel.optima import objectives
+from bayesteps.kernel.optima.objectives import admission, ground, likelihood, moves
 from bayesteps.proof import Step, Undecided, end_of
 from bayesteps.terms import (
     EULER,

@@ -16,17 +16,18 @@ from bayesteps.closed_form.estimators.slopes import (
     slope_on,
 )
 from bayesteps.closed_form.estimators.statistics import shortest
-from bayesteps.closed_form.forms import forms
+from bayesteps.closed_form.formulas.forms import forms
+from bayesteps.closed_form.formulas.monomials import written_sum
 from bayesteps.closed_form.lines import Provided, linked
 from bayesteps.closed_form.matrices import estimates
-from bayesteps.closed_form.monomials import written_sum
 from bayesteps.families.formulas import log
-from bayesteps.kernel import Refusal, maximum
-from bayesteps.kernel.maximum import Stretch, between, candidates, piecewise, restricted_to
-from bayesteps.kernel.objectives import admission, as_optimum, at_point, moves
-from bayesteps.kernel.supports import INFINITE, Interval, shown, supposing, unsettled
+from bayesteps.kernel import Refusal
+from bayesteps.kernel.calculus.supports import INFINITE, Interval, shown, supposing, unsettled
+from bayesteps.kernel.optima import maximum
+from bayesteps.kernel.optima.maximum import Stretch, between, candidates, piecewise, restricted_to
+from bayesteps.kernel.optima.objectives import admission, as_optimum, at_point, moves
 from bayesteps.proof import Step, Undecided
-from bayesteps.rules.optima import with_objective
+from bayesteps.rules.named.optima import with_objective
 from bayesteps.terms import (
     ZERO,
     Call,

@@ -4,19 +4,20 @@ from contextlib import suppress
 
 from bayesteps.assumptions import Scope
 from bayesteps.assumptions.laws import stated_laws
-from bayesteps.closed_form.answers import neat
 from bayesteps.closed_form.estimators.factoring import spread_logarithm
 from bayesteps.closed_form.estimators.likelihoods import to_formula, worked_out
 from bayesteps.closed_form.estimators.peaks import peak
 from bayesteps.closed_form.estimators.scores import citing
 from bayesteps.closed_form.evaluation import closed
-from bayesteps.closed_form.forms import forms
+from bayesteps.closed_form.formulas.answers import neat
+from bayesteps.closed_form.formulas.forms import forms
+from bayesteps.closed_form.formulas.monomials import size
 from bayesteps.closed_form.lines import linked
-from bayesteps.closed_form.monomials import size
 from bayesteps.closed_form.provisos import with_provisos
-from bayesteps.kernel import Refusal, maximum, structure
-from bayesteps.kernel.objectives import as_optimum, at_point, ground
-from bayesteps.kernel.supports import formula, supposing
+from bayesteps.kernel import Refusal, structure
+from bayesteps.kernel.calculus.supports import formula, supposing
+from bayesteps.kernel.optima import maximum
+from bayesteps.kernel.optima.objectives import as_optimum, at_point, ground
 from bayesteps.proof import Proof, Step, Undecided, backwards, chained, end_of, scope_at, within
 from bayesteps.terms import (
     Apply,

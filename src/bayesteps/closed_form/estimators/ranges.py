@@ -6,10 +6,10 @@ from math import ceil, floor
 from typing import NamedTuple
 
 from bayesteps.assumptions import Scope
-from bayesteps.closed_form.forms import forms
+from bayesteps.closed_form.formulas.forms import forms
 from bayesteps.closed_form.matrices import estimates
 from bayesteps.kernel import Refusal
-from bayesteps.kernel.supports import INFINITE, INTEGERS, interval, shown, without
+from bayesteps.kernel.calculus.supports import INFINITE, INTEGERS, interval, shown, without
 from bayesteps.terms import (
     ONE,
     ZERO,

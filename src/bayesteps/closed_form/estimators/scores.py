@@ -8,10 +8,10 @@ from bayesteps.closed_form.estimators.slopes import (
     Slope,
     differentiated,
 )
-from bayesteps.closed_form.monomials import size
+from bayesteps.closed_form.formulas.monomials import size
 from bayesteps.kernel import Refusal, quantifiers, structure
 from bayesteps.kernel.algebra import algebra
-from bayesteps.kernel.supports import INFINITE, supposing
+from bayesteps.kernel.calculus.supports import INFINITE, supposing
 from bayesteps.proof import Proof, Step, Undecided, chained
 from bayesteps.terms import (
     ONE,

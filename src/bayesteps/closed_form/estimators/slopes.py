@@ -8,9 +8,8 @@ from bayesteps.algebra import collected, derivative, factors, positive, roots, s
 from bayesteps.assumptions import Scope
 from bayesteps.closed_form.estimators.ranges import Span
 from bayesteps.closed_form.estimators.statistics import shortest
-from bayesteps.closed_form.forms import Forms, forms
-from bayesteps.closed_form.lines import Provided
-from bayesteps.closed_form.monomials import (
+from bayesteps.closed_form.formulas.forms import Forms, forms
+from bayesteps.closed_form.formulas.monomials import (
     UNIT,
     Monomial,
     product,
@@ -19,8 +18,9 @@ from bayesteps.closed_form.monomials import (
     written,
     written_sum,
 )
-from bayesteps.kernel.maximum import Stretch, between, falls_through
-from bayesteps.kernel.supports import Interval, excluded, shown, unsettled
+from bayesteps.closed_form.lines import Provided
+from bayesteps.kernel.calculus.supports import Interval, excluded, shown, unsettled
+from bayesteps.kernel.optima.maximum import Stretch, between, falls_through
 from bayesteps.proof import Undecided
 from bayesteps.terms import (
     ONE,

@@ -4,9 +4,9 @@ from itertools import combinations_with_replacement
 
 from bayesteps.algebra import identical, simplified
 from bayesteps.assumptions import Scope, remembered
-from bayesteps.closed_form.answers import neat
-from bayesteps.closed_form.forms import forms
-from bayesteps.closed_form.monomials import size
+from bayesteps.closed_form.formulas.answers import neat
+from bayesteps.closed_form.formulas.forms import forms
+from bayesteps.closed_form.formulas.monomials import size
 from bayesteps.terms import Named, Sum, Term, Variable
 
 

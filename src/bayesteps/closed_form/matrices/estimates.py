@@ -3,6 +3,7 @@
 from bayesteps.algebra import factors, positive
 from bayesteps.assumptions import Scope
 from bayesteps.assumptions.definedness import candidates as conditions_of
+from bayesteps.closed_form.formulas.monomials import product
 from bayesteps.closed_form.lines import Provided, without_constants
 from bayesteps.closed_form.matrices.kernels import (
     as_vector,
@@ -22,13 +23,12 @@ from bayesteps.closed_form.matrices.writing import (
     scale_of,
     tidy,
 )
-from bayesteps.closed_form.monomials import product
 from bayesteps.families.formulas import log
 from bayesteps.families.multivariate import definite, det, trace, transpose
-from bayesteps.kernel import vertices
-from bayesteps.kernel.maximum import candidates
-from bayesteps.kernel.monotone import domain, monotone
-from bayesteps.kernel.supports import formula, unsettled
+from bayesteps.kernel.abstract.monotone import domain, monotone
+from bayesteps.kernel.calculus.supports import formula, unsettled
+from bayesteps.kernel.optima import vertices
+from bayesteps.kernel.optima.maximum import candidates
 from bayesteps.proof import Step, end_of
 from bayesteps.terms import (
     HALF,

@@ -14,8 +14,9 @@ from bayesteps.closed_form.matrices.writing import (
     tidy,
 )
 from bayesteps.families.multivariate import transpose
-from bayesteps.kernel import Fact, multivariate, structure
+from bayesteps.kernel import Fact, structure
 from bayesteps.kernel.algebra import algebra
+from bayesteps.kernel.models import multivariate
 from bayesteps.proof import Proof, Step, Undecided
 from bayesteps.terms import (
     ONE,

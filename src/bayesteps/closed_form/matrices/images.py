@@ -6,9 +6,10 @@ from bayesteps.closed_form.matrices.gaussians import in_words, replaced, slope
 from bayesteps.closed_form.matrices.posteriors import require_proper
 from bayesteps.closed_form.matrices.writing import tidy
 from bayesteps.families.multivariate import transpose
-from bayesteps.kernel import Fact, multivariate
-from bayesteps.kernel.laws import at_any
-from bayesteps.kernel.transformations import sources
+from bayesteps.kernel import Fact
+from bayesteps.kernel.models import multivariate
+from bayesteps.kernel.models.laws import at_any
+from bayesteps.kernel.models.transformations import sources
 from bayesteps.proof import Proof, Step, Undecided, chained
 from bayesteps.terms import Average, Density, LawDensity, Message, Term, Times, equal
 

@@ -5,15 +5,15 @@ from typing import cast
 from bayesteps.algebra import quadratic
 from bayesteps.assumptions import Scope, free_of
 from bayesteps.assumptions.shapes import SCALAR
+from bayesteps.closed_form.formulas.monomials import product
 from bayesteps.closed_form.lines import at
 from bayesteps.closed_form.matrices import gaussians
 from bayesteps.closed_form.matrices.kernels import exponents, kernel, split
 from bayesteps.closed_form.matrices.posteriors import require_proper
 from bayesteps.closed_form.matrices.writing import form, tidy
-from bayesteps.closed_form.monomials import product
-from bayesteps.kernel import multivariate
-from bayesteps.kernel.laws import at_any
-from bayesteps.kernel.supports import guarded, opened, restricted, unsettled
+from bayesteps.kernel.calculus.supports import guarded, opened, restricted, unsettled
+from bayesteps.kernel.models import multivariate
+from bayesteps.kernel.models.laws import at_any
 from bayesteps.proof import Step, Undecided, end_of
 from bayesteps.terms import (
     HALF,

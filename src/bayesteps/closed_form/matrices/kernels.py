@@ -7,6 +7,7 @@ from bayesteps.algebra import collected, factors, identical, quadratic, simplifi
 from bayesteps.assumptions import Scope, core, free_of, remembered
 from bayesteps.assumptions.laws import range_of
 from bayesteps.assumptions.shapes import SCALAR
+from bayesteps.closed_form.formulas.monomials import product
 from bayesteps.closed_form.lines import without_constants
 from bayesteps.closed_form.matrices.writing import (
     centre,
@@ -19,10 +20,9 @@ from bayesteps.closed_form.matrices.writing import (
     scale_of,
     tidy,
 )
-from bayesteps.closed_form.monomials import product
 from bayesteps.families import Dirichlet, InvWishart, MultivariateNormal, Wishart
 from bayesteps.families.multivariate import definite, det, trace, transpose
-from bayesteps.kernel.supports import guarded, indicator, opened, shown, unsettled
+from bayesteps.kernel.calculus.supports import guarded, indicator, opened, shown, unsettled
 from bayesteps.proof import Undecided
 from bayesteps.terms import (
     EULER,

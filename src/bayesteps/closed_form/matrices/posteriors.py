@@ -6,9 +6,10 @@ from bayesteps.closed_form.lines import Provided, linked, scaled, without_consta
 from bayesteps.closed_form.matrices import gaussians
 from bayesteps.closed_form.matrices.kernels import Kernel, kernel, split
 from bayesteps.closed_form.matrices.writing import equality, form, plain
-from bayesteps.kernel import Fact, laws, multivariate
-from bayesteps.kernel.monotone import proportional
-from bayesteps.kernel.supports import unsettled
+from bayesteps.kernel import Fact
+from bayesteps.kernel.abstract.monotone import proportional
+from bayesteps.kernel.calculus.supports import unsettled
+from bayesteps.kernel.models import laws, multivariate
 from bayesteps.proof import Proof, Step, end_of
 from bayesteps.terms import (
     HALF,
@@ -92,10 +93,10 @@ def _completing(found: Kernel, x: Term, scope: Scope) -> Step:
     return Step(fact, "complete_square", Message("complete the square in {0}", x))
 
 
-def normalising(density: Density, steps: list[Step], scope: Scope) -> Proof:
+def normalizing(density: Density, steps: list[Step], scope: Scope) -> Proof:
     """A density that is proportional to that of a law is equal to it."""
     takes, named = laws.sole_target(density, scope), steps[-1].after
     total = Total(takes, named, style="integral")
     one = multivariate.array_total(equal(total, ONE), scope, named, ONE)
     whole = linked(scope, *[step.fact for step in steps])
-    return Proof(density, tuple(steps), laws.normalised(equal(density, named), scope, whole, one))
+    return Proof(density, tuple(steps), laws.normalized(equal(density, named), scope, whole, one))

@@ -12,7 +12,7 @@ from bayesteps.assumptions.laws import stated_laws
 from bayesteps.assumptions.shapes import SCALAR, sized
 from bayesteps.closed_form.matrices.writing import plain
 from bayesteps.errors import ModelError, TermError
-from bayesteps.kernel.supports import opened
+from bayesteps.kernel.calculus.supports import opened
 from bayesteps.terms import (
     ONE,
     ZERO,

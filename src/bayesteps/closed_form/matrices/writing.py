@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from bayesteps.algebra import identical, simplified
 from bayesteps.assumptions import Scope, core, remembered
 from bayesteps.assumptions.shapes import SCALAR
-from bayesteps.closed_form.monomials import size
+from bayesteps.closed_form.formulas.monomials import size
 from bayesteps.families.multivariate import transpose
-from bayesteps.kernel import Fact, Refusal, multivariate, structure, supports
+from bayesteps.kernel import Fact, Refusal, structure
+from bayesteps.kernel.calculus import supports
+from bayesteps.kernel.models import multivariate
 from bayesteps.terms import (
     ONE,
     ZERO,

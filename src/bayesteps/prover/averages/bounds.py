@@ -8,17 +8,18 @@ from typing import cast
 from bayesteps import rules
 from bayesteps.algebra import nonnegative, simplified
 from bayesteps.assumptions import Scope
-from bayesteps.kernel import Refusal, algebra, inequalities, structure
+from bayesteps.kernel import Refusal, algebra, structure
+from bayesteps.kernel.abstract import inequalities
 from bayesteps.proof import Proof, Step, Undecided, backwards, chained, end_of, folded
 from bayesteps.prover.averages.expansion import expanded
 from bayesteps.prover.averages.means import as_mean, definitions, depends, has_logs, line_to
 from bayesteps.prover.averages.merging import merged
 from bayesteps.prover.joints import Exponents
 from bayesteps.prover.search import descend
-from bayesteps.rules.marginals import summing
+from bayesteps.rules.named.marginals import summing
+from bayesteps.rules.named.simplification import definition_of
 from bayesteps.rules.rule import places
 from bayesteps.rules.shape import shape
-from bayesteps.rules.simplification import definition_of
 from bayesteps.terms import (
     ZERO,
     Average,

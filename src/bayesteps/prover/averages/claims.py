@@ -2,7 +2,8 @@
 
 from bayesteps.assumptions import Scope
 from bayesteps.assumptions.definedness import candidates
-from bayesteps.kernel import Refusal, monotone
+from bayesteps.kernel import Refusal
+from bayesteps.kernel.abstract import monotone
 from bayesteps.proof import Proof, Step, Undecided, backwards, chained, end_of
 from bayesteps.prover.averages.bounds import prove_bound
 from bayesteps.prover.averages.expansion import expanded, prove_by_moments, summands
@@ -11,7 +12,7 @@ from bayesteps.prover.averages.merging import prove_pointwise
 from bayesteps.prover.equality import RULES, prove_equal
 from bayesteps.prover.search import descend, spliced
 from bayesteps.rules import drop_constant
-from bayesteps.rules.optima import constant_reason
+from bayesteps.rules.named.optima import constant_reason
 from bayesteps.terms import Average, Minus, Optimum, Plus, Relation, Term, Total, equal, plus
 
 _SHORT = 3  # lines, for a route by named rules to be preferred

@@ -8,21 +8,21 @@ from itertools import product
 from bayesteps.assumptions import Scope
 from bayesteps.independence import certificate
 from bayesteps.kernel import Fact, Refusal, structure
-from bayesteps.kernel.averages import iterated, iteration
-from bayesteps.kernel.densities import in_joints, marginal_mean, needed_independence
-from bayesteps.kernel.events import consequence
+from bayesteps.kernel.abstract.densities import in_joints, marginal_mean, needed_independence
+from bayesteps.kernel.discrete.events import consequence
+from bayesteps.kernel.models.averages import iterated, iteration
 from bayesteps.proof import Step, Undecided, backwards, chained, end_of, within
 from bayesteps.prover.averages.means import definitions, depends, has_logs, line_to
 from bayesteps.prover.equality import plainly_equal, prove_equal
 from bayesteps.prover.joints import as_product, by_algebra
 from bayesteps.prover.search import spliced
 from bayesteps.rules import logarithms
-from bayesteps.rules.dependence import blanket, irrelevant
 from bayesteps.rules.factors import united, without
+from bayesteps.rules.named.dependence import blanket, irrelevant
+from bayesteps.rules.named.simplification import split_log
 from bayesteps.rules.rewriting import everywhere
 from bayesteps.rules.rule import places, restated
 from bayesteps.rules.shape import shape
-from bayesteps.rules.simplification import split_log
 from bayesteps.terms import (
     ONE,
     Average,

@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from bayesteps.assumptions import Scope, free_of
-from bayesteps.kernel.averages import by_moments, raw_moments
+from bayesteps.kernel.models.averages import by_moments, raw_moments
 from bayesteps.proof import Step, chained, end_of, folded, within
 from bayesteps.prover.equality import plainly_equal
-from bayesteps.rules.conditionals import chains
-from bayesteps.rules.dependence import together_reason
 from bayesteps.rules.factors import Factors, united
+from bayesteps.rules.named.conditionals import chains
+from bayesteps.rules.named.dependence import together_reason
+from bayesteps.rules.named.simplification import definition_of
 from bayesteps.rules.rule import places
 from bayesteps.rules.shape import summed
-from bayesteps.rules.simplification import definition_of
 from bayesteps.terms import (
     Call,
     Covariance,

@@ -11,9 +11,9 @@ import sympy
 from sympy.polys.matrices import DomainMatrix
 
 from bayesteps.kernel import Fact, Refusal, structure
-from bayesteps.kernel.atoms import MOST_VALUES, bits
-from bayesteps.kernel.events import additivity, independence_in
-from bayesteps.kernel.rows import Row, Scalar
+from bayesteps.kernel.discrete.atoms import MOST_VALUES, bits
+from bayesteps.kernel.discrete.events import additivity, independence_in
+from bayesteps.kernel.discrete.rows import Row, Scalar
 from bayesteps.prover.events.knowledge import Knowledge, Premise
 from bayesteps.prover.events.simplex import Maximum
 from bayesteps.rules.cases import Items, number

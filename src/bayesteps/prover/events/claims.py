@@ -7,16 +7,16 @@ from bayesteps.algebra import identical
 from bayesteps.assumptions import Scope
 from bayesteps.independence import certificate
 from bayesteps.kernel import Refusal
+from bayesteps.kernel.abstract.densities import in_joints
 from bayesteps.kernel.algebra import sign
-from bayesteps.kernel.atoms import is_event, is_variable
-from bayesteps.kernel.densities import in_joints
-from bayesteps.kernel.events import consequence, independent_events, rounding
-from bayesteps.kernel.finite import finite_argmax, independent_values
-from bayesteps.kernel.rows import rational
+from bayesteps.kernel.discrete.atoms import is_event, is_variable
+from bayesteps.kernel.discrete.events import consequence, independent_events, rounding
+from bayesteps.kernel.discrete.finite import finite_argmax, independent_values
+from bayesteps.kernel.discrete.rows import rational
 from bayesteps.proof import Proof, Step, Undecided, backwards, chained, end_of
 from bayesteps.prover.events.problem import Problem
 from bayesteps.prover.events.sums import all_values, written_out
-from bayesteps.rules.events import computed, worked_out
+from bayesteps.rules.named.events import computed, worked_out
 from bayesteps.rules.stated import about_events, stated_values, states_numbers
 from bayesteps.terms import (
     ONE,

@@ -8,7 +8,7 @@ from bayesteps.algebra import holds
 from bayesteps.assumptions import Assumptions, Scope
 from bayesteps.errors import ModelError
 from bayesteps.kernel import Refusal
-from bayesteps.kernel.atoms import is_event
+from bayesteps.kernel.discrete.atoms import is_event
 from bayesteps.prover.events.bounds import Bounds
 from bayesteps.prover.events.knowledge import Knowledge, Premise
 from bayesteps.rules.stated import relations, states_numbers

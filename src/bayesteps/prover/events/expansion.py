@@ -6,15 +6,16 @@ from dataclasses import replace
 from functools import cached_property
 
 from bayesteps.assumptions import Scope
-from bayesteps.kernel import Fact, Refusal, densities, structure
-from bayesteps.kernel.events import consequence
+from bayesteps.kernel import Fact, Refusal, structure
+from bayesteps.kernel.abstract import densities
+from bayesteps.kernel.discrete.events import consequence
 from bayesteps.proof import Proof, Step, chained, folded
 from bayesteps.prover.events.bounds import Bounds, cited
 from bayesteps.prover.events.knowledge import Knowledge
 from bayesteps.prover.events.moves import Goal, Move, Moves
 from bayesteps.prover.events.routes import Routes
 from bayesteps.rules.cases import signed_sum
-from bayesteps.rules.events import worked_out
+from bayesteps.rules.named.events import worked_out
 from bayesteps.rules.rewriting import everywhere, merged, sites
 from bayesteps.rules.rule import restated
 from bayesteps.terms import (

@@ -11,10 +11,10 @@ from bayesteps.algebra import identical
 from bayesteps.assumptions import Scope
 from bayesteps.independence import certificate
 from bayesteps.kernel import Fact, Refusal
-from bayesteps.kernel.atoms import Atoms, bits, is_event, stated_range, variables_in
-from bayesteps.kernel.events import additivity, independence_in, independent_events
-from bayesteps.kernel.independence import independent
-from bayesteps.kernel.rows import Row, rational
+from bayesteps.kernel.abstract.independence import independent
+from bayesteps.kernel.discrete.atoms import Atoms, bits, is_event, stated_range, variables_in
+from bayesteps.kernel.discrete.events import additivity, independence_in, independent_events
+from bayesteps.kernel.discrete.rows import Row, rational
 from bayesteps.prover.events.simplex import Program
 from bayesteps.rules.cases import Items, complement_style, negated
 from bayesteps.rules.stated import relations, stated_values

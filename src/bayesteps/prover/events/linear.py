@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from bayesteps.assumptions import Scope
 from bayesteps.kernel import Fact, Refusal
-from bayesteps.kernel.atoms import bits
-from bayesteps.kernel.rows import Row
+from bayesteps.kernel.discrete.atoms import bits
+from bayesteps.kernel.discrete.rows import Row
 from bayesteps.proof import Step
 from bayesteps.prover.events.bounds import Bounds, cited
 from bayesteps.prover.events.knowledge import Knowledge

@@ -9,8 +9,8 @@ from operator import or_
 from typing import Any, NamedTuple
 
 from bayesteps.kernel import Fact
-from bayesteps.kernel.atoms import is_variable, variables_in
-from bayesteps.kernel.rows import rational
+from bayesteps.kernel.discrete.atoms import is_variable, variables_in
+from bayesteps.kernel.discrete.rows import rational
 from bayesteps.prover.events.knowledge import Knowledge, disjoint_families
 from bayesteps.rules.cases import Items, overlaps, parts
 from bayesteps.terms import Density, Event, Not, Or, Takes, Term, Times, all_of, base_of, times

@@ -9,8 +9,8 @@ from itertools import combinations, permutations, product
 from bayesteps.algebra import holds, identical
 from bayesteps.assumptions import Scope
 from bayesteps.kernel import Fact, Refusal, structure
-from bayesteps.kernel.events import consequence, independence_in
-from bayesteps.kernel.rows import rational
+from bayesteps.kernel.discrete.events import consequence, independence_in
+from bayesteps.kernel.discrete.rows import rational
 from bayesteps.proof import Step, Undecided, backwards, chained, end_of
 from bayesteps.prover.events import linear
 from bayesteps.prover.events.bounds import cited
@@ -18,7 +18,7 @@ from bayesteps.prover.events.expansion import MOST_LINES, Expansion
 from bayesteps.prover.events.knowledge import Knowledge
 from bayesteps.prover.events.moves import Goal
 from bayesteps.rules.cases import Items, number
-from bayesteps.rules.events import computed, numbers, worked_out
+from bayesteps.rules.named.events import computed, numbers, worked_out
 from bayesteps.rules.rewriting import merged
 from bayesteps.terms import (
     ONE,

@@ -5,8 +5,8 @@ from contextlib import suppress
 from bayesteps.assumptions import Scope
 from bayesteps.kernel import Fact, Refusal, structure
 from bayesteps.kernel.algebra import algebra
-from bayesteps.kernel.atoms import stated_range
-from bayesteps.kernel.finite import finite_sum
+from bayesteps.kernel.discrete.atoms import stated_range
+from bayesteps.kernel.discrete.finite import finite_sum
 from bayesteps.proof import Step, chained
 from bayesteps.prover.events.knowledge import Knowledge
 from bayesteps.rules.rewriting import everywhere, merged, sites

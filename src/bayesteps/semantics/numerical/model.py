@@ -32,7 +32,7 @@ class Model(Calculus):
     def has_law(self, symbol: Term) -> bool:
         return f"~{symbol.head}" in self.stated
 
-    def is_normalised(self, point: Point) -> bool:
+    def is_normalized(self, point: Point) -> bool:
         """Whether each density by formula integrates to 1 at these parameters."""
         for head in sorted({law.density.head for law in self.laws if not (law.law or law.weight)}):
             graph = self._graph(head, point)

@@ -35,7 +35,7 @@ class Objective:
         bound = {terms.base_of(value) for value in optimum.bound}
         inside = [fact for fact in sampler.scope.under(optimum).facts if bound & fact.symbols]
         self.range = (*optimum.constraints, *[f for f in inside if Density not in f.kinds])
-        # A conditional density is compared by its joint, which needs no normaliser.
+        # A conditional density is compared by its joint, which needs no normalizer.
         body = terms.unfolded(optimum.body, terms.Named)
         density = (
             next(iter(body.args)) if isinstance(body, terms.Call) and body.head == "log" else body

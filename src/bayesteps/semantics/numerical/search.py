@@ -46,9 +46,9 @@ def refute(claim: Term, scope: Scope, budget: int = BUDGET) -> Counterexample | 
 
     def attempt(point: Point) -> Counterexample | None:
         found = failure(claim, sampler, point)
-        if found is None or not model.is_normalised(point):
+        if found is None or not model.is_normalized(point):
             return None
-        if found.point is not point and not model.is_normalised(found.point):
+        if found.point is not point and not model.is_normalized(found.point):
             return None
         return _counterexample(found, claim, model)
 
@@ -66,7 +66,7 @@ def trials(claim: Term, scope: Scope, budget: int = BUDGET) -> Iterator[bool]:
 
     def attempt(point: Point) -> bool:
         if failure(claim, sampler, point) is not None:
-            if model.is_normalised(point):
+            if model.is_normalized(point):
                 return False
             raise Unsure
         # That no failure was found is a trial passed only where both sides have a value.
@@ -91,10 +91,10 @@ def trials(claim: Term, scope: Scope, budget: int = BUDGET) -> Iterator[bool]:
 def witness(scope: Scope) -> bool:
     """Whether a point that meets every assumption was found."""
     sampler = Sampler(Model(scope.assumptions, BUDGET), scope)
-    return any(_attempts(sampler, sampler.model.is_normalised))
+    return any(_attempts(sampler, sampler.model.is_normalized))
 
 
-def maximise(
+def maximize(
     optimum: terms.Optimum, scope: Scope, data: Mapping[Term, Term] | None = None
 ) -> Term | None:
     """The best point that a local search finds, to about five digits. It proves nothing.

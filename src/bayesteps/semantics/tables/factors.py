@@ -59,7 +59,7 @@ class Factor:
         return row if any(row) else self._draw(condition)
 
 
-def factorised(
+def factorized(
     order: Sequence[int],
     parents: Sequence[int],
     sizes: Sequence[int],

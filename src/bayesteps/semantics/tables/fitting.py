@@ -74,7 +74,7 @@ class _Fit(NamedTuple):
         linear = [
             (slopes, offset, SLACK[target.relation])
             for (target, _), value, (slopes, offset) in zip(
-                cases, now, self._linearised(cases, conditions), strict=True
+                cases, now, self._linearized(cases, conditions), strict=True
             )
             if all(type(number) is fmpq for number in (value, offset, *slopes))
             if value == offset + sum(s * x for s, x in zip(slopes, current, strict=True))
@@ -100,7 +100,7 @@ class _Fit(NamedTuple):
             unit = lcm(*[int(x.q) for x in row])
             factor.rows[condition] = [int(x * unit) for x in row]
 
-    def _linearised(
+    def _linearized(
         self, cases: list[tuple[Target, Point]], conditions: list[tuple[int, ...]]
     ) -> Iterator[tuple[list[fmpq], fmpq]]:
         """Each residual's slopes and offset, read off tables that put a row's mass in one cell."""

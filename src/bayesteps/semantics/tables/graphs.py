@@ -33,7 +33,7 @@ def neighbours(size: int, separations: Sequence[Separation]) -> list[int]:
 
 
 def suggested_order(size: int, separations: Sequence[Separation]) -> list[int]:
-    """Conditions before what they screen off, as in a factorisation."""
+    """Conditions before what they screen off, as in a factorization."""
     earlier = dict.fromkeys(range(size), 0)
     for left, right, given in separations:
         for node in members(left & ~given):

@@ -9,7 +9,7 @@ from random import Random
 from bayesteps import terms
 from bayesteps.semantics.arithmetic import Unsure, rational
 from bayesteps.semantics.evaluator import Key, Point
-from bayesteps.semantics.tables.factors import Factor, factorised, joint
+from bayesteps.semantics.tables.factors import Factor, factorized, joint
 from bayesteps.semantics.tables.fitting import fitted
 from bayesteps.semantics.tables.graphs import largest_graph, neighbours, suggested_order
 from bayesteps.semantics.tables.problem import Unrolling
@@ -99,7 +99,7 @@ class Search:
         self.problem.evaluator.spend(len(separations) * active.bit_count())
         parents = largest_graph(order, allowed, separations, self.rng)
         sizes = [len(site.states) for site in sites]
-        return factorised(
+        return factorized(
             order, parents, sizes, recipe.styles, recipe.grain, self.rng, recipe.merge
         )
 

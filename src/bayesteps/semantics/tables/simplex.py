@@ -12,7 +12,7 @@ def corners(equations: Sequence[Sequence[fmpq]], count: int, rng: Random) -> lis
     size = len(rows[0]) - 1
     basis = [size + at for at in range(len(rows))]  # an artificial unknown for each row
     cost = [-sum(column, fmpq(0)) for column in zip(*rows, strict=True)]
-    if _minimise(rows, basis, cost)[-1]:
+    if _minimize(rows, basis, cost)[-1]:
         return []
     for at, row in enumerate(rows):
         column = next((j for j in range(size) if row[j]), None)
@@ -27,7 +27,7 @@ def corners(equations: Sequence[Sequence[fmpq]], count: int, rng: Random) -> lis
         for row, column in zip(rows, basis, strict=True):
             if column < size:
                 cost = _less(cost, cost[column], row)
-        _minimise(rows, basis, cost)
+        _minimize(rows, basis, cost)
         values = {column: row[-1] for row, column in zip(rows, basis, strict=True)}
         corner = [values.get(j, fmpq(0)) for j in range(size)]
         if len(found) > 1 and all(any(x[j] for x in found) for j in range(size) if corner[j]):
@@ -36,7 +36,7 @@ def corners(equations: Sequence[Sequence[fmpq]], count: int, rng: Random) -> lis
     return found
 
 
-def _minimise(rows: list[list[fmpq]], basis: list[int], cost: list[fmpq]) -> list[fmpq]:
+def _minimize(rows: list[list[fmpq]], basis: list[int], cost: list[fmpq]) -> list[fmpq]:
     """Pivot by Bland's rule, which cannot cycle, and return the reduced costs."""
     while (column := next((j for j, c in enumerate(cost[:-1]) if c < 0), None)) is not None:
         limits = [(r[-1] / r[column], basis[at], at) for at, r in enumerate(rows) if r[column] > 0]

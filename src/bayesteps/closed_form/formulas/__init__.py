@@ -1,0 +1,1 @@
+"""Writing a formula as a book does. Nothing here makes a step."""

@@ -1,0 +1,1 @@
+"""Recognizing a family in a formula, and summing or integrating it."""

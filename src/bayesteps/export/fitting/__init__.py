@@ -1,0 +1,1 @@
+"""Fitting formulas to the width of a page."""

@@ -1,0 +1,1 @@
+"""Formulas on their supports: limits, sums and integrals."""

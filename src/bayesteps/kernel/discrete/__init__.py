@@ -1,0 +1,1 @@
+"""Events, and variables with finitely many values."""

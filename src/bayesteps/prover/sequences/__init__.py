@@ -1,0 +1,3 @@
+"""Claims about sequences of any length."""
+
+from bayesteps.prover.sequences.claims import needs, prove

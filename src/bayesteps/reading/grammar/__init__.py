@@ -1,0 +1,1 @@
+"""From text to syntax, before anything is known of the symbols."""

@@ -1,0 +1,320 @@
+"""The syntax of fractions, functions and big operators, and how far each one reaches."""
+
+from bayesteps.reading.grammar.cursor import OPERATORS
+from bayesteps.reading.grammar.parser import CONSTRUCTS, Parser
+from bayesteps.reading.grammar.syntax import (
+    BRACKETS,
+    NOTHING,
+    Node,
+    bound_names,
+    joined,
+    root,
+    unwrapped,
+)
+from bayesteps.reading.grammar.tokens import Token
+
+_INDICES = frozenset("ijkn")
+
+
+def syntax_of(text: str) -> Node:
+    return Parser(text).formula()
+
+
+def _limits(parser: Parser) -> tuple[Node, Node]:
+    found = {"_": NOTHING, "^": NOTHING}
+    while found.get(sign := parser.next.kind) is NOTHING:
+        parser.take()
+        found[sign] = parser.signed(parser.argument)
+    return found["_"].args[0] if found["_"].kind == "∀" else found["_"], found["^"]
+
+
+def _fraction(parser: Parser, token: Token) -> Node:
+    above, below = parser.argument(digit=True), parser.argument(digit=True)
+    top, bottom = _factors(above), _factors(below)
+    sign = root(top[0].args[0] if top[0].kind == "call" else top[0])
+    if not (_is_d(sign) and len(bottom) > 1 and _is_d(bottom[0])):
+        return Node("/", "", (above, below), token.at)
+    order, symbols = _order(parser, top[0]), []
+    for symbol in (factor for factor in bottom if not _is_d(factor)):
+        repeated = order > 1 and len(bottom) == 2 and symbol.kind == "^"
+        symbols += [symbol.args[0]] * _order(parser, symbol) if repeated else [symbol]
+    if len(symbols) != order:
+        parser.beyond("the orders above and below a derivative differ")
+    rest = [*top[0].args[1:], *top[1:]] if top[0].kind == "call" else top[1:]
+    body = joined("row", "", rest) if rest else parser.signed(parser.product)
+    return _derivative(symbols, body, "" if sign.kind == "∂" else "d")
+
+
+def _derivative(symbols: list[Node], body: Node, style: str) -> Node:
+    """In ∂/∂θ f(θ)|_{θ = a}, the point is put in last."""
+    *before, last = _factors(body)
+    if last.kind == "at":
+        inner = _derivative(symbols, joined("row", "", [*before, last.args[0]]), style)
+        return last._replace(args=(inner, last.args[1]))
+    for symbol in reversed(symbols):
+        body = Node("∂", style, (symbol, body), symbol.at)
+    return body
+
+
+def _factors(node: Node) -> list[Node]:
+    first, *rest = node.args if node.kind == "row" and not node.text else (node,)
+    return [*first.args, *rest] if first.kind == "call" and _is_d(first.args[0]) else [first, *rest]
+
+
+def _is_d(node: Node) -> bool:
+    sign = node.args[0] if node.kind == "^" else node
+    return sign.kind == "∂" and not sign.args or sign.is_symbol("d")
+
+
+def _order(parser: Parser, node: Node) -> int:
+    if node.kind != "^":
+        return 1
+    if node.args[1].text not in ("1", "2", "3", "4"):
+        parser.beyond("only derivatives of order 1 to 4 are modelled")
+        return 1
+    return int(node.args[1].text)
+
+
+def _gradient(parser: Parser, token: Token) -> Node:
+    below, above = _limits(parser)
+    if below is NOTHING or above is not NOTHING:
+        parser.beyond("write a gradient with its variable, as in \\nabla_\\theta")
+    return _derivative([below], parser.product(), "")
+
+
+def _root(parser: Parser, token: Token) -> Node:
+    degree = (parser.atom(),) if parser.next.kind == "[" else ()
+    return Node("function", "sqrt", (parser.argument(digit=True), *degree), token.at)
+
+
+def _function(parser: Parser, token: Token) -> Node:
+    """A function takes its brackets, or else the factors up to the next operator."""
+    base, power = _limits(parser)
+    if parser.next.kind in BRACKETS:
+        argument = parser.atom()
+        squared = parser.ahead(1 + (parser.ahead(1).kind == "{"))[:2] == ("number", "2")
+        if parser.next.kind in "^!" and token.text in ("log", "ln"):
+            if squared and parser.next.kind == "^":
+                parser.beyond("write (\\log x)^2 or \\log(x^2), whichever is meant")
+            argument = Node("reach", token.text, (parser.scripted(argument),), token.at)
+    else:
+        factors = [parser.signed(parser.factor)]
+        while parser.starts_factor() and parser.next.kind not in OPERATORS | {"…"}:
+            factors.append(parser.factor())
+        argument = joined("row", "", factors)
+        if parser.next.kind == "/" and parser.ahead(1).kind != "function":
+            if parser.next.spaced:
+                parser.beyond(f"a division may be inside or outside the {token.text}; use brackets")
+            argument = parser.quotient(argument)
+        if argument.kind == "row" or argument.text == "slash":
+            argument = Node("reach", token.text, (argument,), token.at)
+    node = Node("function", token.text, (argument, *([] if base is NOTHING else [base])), token.at)
+    if power.kind not in ("nothing", "number"):
+        parser.beyond(f"a power of {token.text} must be a positive number")
+    return node if power is NOTHING else Node("^", "", (node, power), token.at)
+
+
+def _series(parser: Parser, token: Token, under: Node = NOTHING) -> Node:
+    """A sum or product reaches to the next + or −, or to one that it has no part in."""
+    below, above = _limits(parser) if under is NOTHING else (under, NOTHING)
+    if parser.next.kind == "…" and parser.ahead(1).kind == token.kind:  # Σ_{x_1} ⋯ Σ_{x_n}
+        dots, _ = parser.atom(), parser.take()
+        below = Node("list", ",,", (below, dots, _limits(parser)[0]), below.at)
+    body = parser.signed(lambda: parser.product(in_operator=True))
+    names = bound_names(below)
+    if token.kind == "∑" and (above is not NOTHING or _INDICES.issuperset(names)):
+        terms = [body]
+        while parser.next.kind in "+-" and parser.next_term_needs(names):
+            terms.append(parser.signed(parser.product))
+        if terms[1:]:
+            node = Node("∑", "", (below, above, joined("+", "", terms)), token.at)
+            return Node("reach", "∑", (node,), token.at)
+    factors = list(body.args) if body.kind == "row" else [body]
+    end = len(factors)
+    while end > 1 and _stands_outside(factors[end - 1], token.kind, names):
+        end -= 1
+    if token.kind == "∏" and _is_closed(body, names, above):
+        factors, end = [part for one in factors for part in _factors(one)], 1
+    elif token.kind == "∏" and body.text == "cdot" and not any(map(body.mentions, names)):
+        end = 1  # ∏ c · d
+    inner = joined("row", body.text, factors[:end])
+    node = Node(token.kind, "", (below, above, inner), token.at)
+    loose = token.kind == "∏" and end > 1 and not any(map(factors[end - 1].mentions, names))
+    closed = token.kind == "∏" and end == 1 < len(factors) and factors[1].kind != "∏"
+    if loose or closed or any(factor.kind == "call" for factor in factors[end:]):
+        node = Node("reach", token.kind, (node,), token.at)
+    return joined("row", body.text, [node, *factors[end:]])
+
+
+def _is_closed(body: Node, names: list[str], last: Node) -> bool:
+    """Whether a product ends with its brackets: in ∏ (a_i) · c, and in ∏ (a_i) c^n."""
+    first, *rest = _factors(body.args[0]) + [*body.args[1:]] if body.kind == "row" else [body]
+    if first.kind not in BRACKETS or any(part.mentions(name) for part in rest for name in names):
+        return False
+    parted = bool(body.text) and body.args[:1] == (first,)
+    return any(map(first.mentions, names)) and (parted or any(p.mentions(last.text) for p in rest))
+
+
+def _stands_outside(factor: Node, operator: str, names: list[str]) -> bool:
+    if not names or any(map(factor.mentions, names)):
+        return False
+    if operator != "∏":
+        return factor.kind == operator and bound_names(factor.args[0]) == names
+    first = factor.args[0] if factor.kind == "row" else factor
+    prior = first.kind == "call" and root(first.args[0]).is_symbol("p", "P", "q", "pi")
+    return first.kind in ("∏", "reach") or prior and first.args[1].args[0].kind != "+"
+
+
+def _integral(parser: Parser, token: Token) -> Node:
+    below, above = _limits(parser)
+    outer, parser.integrating = parser.integrating, True
+    count = "∫∬∭".index(token.kind) + 1
+    symbols = _differentials(parser, count)
+    body = Node("number", "1", (), token.at)
+    if not symbols:
+        body = parser.sum()
+    elif parser.starts_factor():
+        body = parser.product()
+    # One sign may stand for several integrals, as in ∫ p(x, y) dx dy.
+    symbols = symbols or _differentials(parser, count if outer or above is not NOTHING else 8)
+    parser.integrating = outer
+    if not symbols and above is NOTHING and root(below).kind == "symbol":
+        symbols = [below]
+    if len(symbols) < count:
+        parser.beyond("an integral needs a differential, such as dx")
+    for symbol in symbols:
+        body = Node("∫", "", (below, above, body, symbol), token.at)
+    return body
+
+
+def _differentials(parser: Parser, most: int) -> list[Node]:
+    symbols: list[Node] = []
+    while len(symbols) < most and parser.at_differential():
+        parser.take()
+        symbols.append(parser.scripted(parser.argument()))
+        if root(symbols[-1]).is_symbol("P", "F", "mu", "Q") and parser.next.kind == "(":
+            parser.atom()
+            parser.beyond("an integral against a measure is not modelled")
+        if parser.next.kind == "," and parser.ahead(1).kind == "…":
+            parser.take()
+        if parser.next.kind == "…":  # dx_1 dx_2 ⋯ dx_n
+            dots, _ = parser.atom(), parser.accept(",")
+            run = [*symbols, dots, *_differentials(parser, 1)]
+            return [Node("list", "," * (len(run) - 1), (*run,), run[0].at)]
+    return symbols
+
+
+def _optimum(parser: Parser, token: Token, below: Node = NOTHING) -> Node:
+    if below is NOTHING:
+        below, above = _limits(parser)
+    else:
+        above = NOTHING
+    if below is NOTHING and token.text in ("max", "min") and parser.next.kind in BRACKETS:
+        return Node("function", token.text, (parser.atom(),), token.at)
+    if below is NOTHING:
+        parser.beyond(f"write the variable below {token.text}, as in _{{x}}")
+    body = parser.sum() if token.text.startswith("arg") else parser.signed(parser.product)
+    return Node("optimum", token.text, (below, above, body), token.at)
+
+
+def _underset(parser: Parser, token: Token) -> Node:
+    below = parser.argument()
+    braces = 0
+    while parser.accept("{"):
+        braces += 1
+    name = parser.take()
+    if name.kind not in ("optimum", "limit", "name", *"∑∏") or not all(
+        parser.accept("}") for _ in range(braces)
+    ):
+        raise parser.error("\\underset is read only on an operator or a relation", token.at)
+    if name.kind == "name":
+        return Node("_", "", (Node("name", name.text, (), name.at), below), token.at)
+    if name.kind == "limit":
+        return _limit(parser, name)
+    return (_optimum if name.kind == "optimum" else _series)(parser, name, below)
+
+
+def _limit(parser: Parser, token: Token) -> Node:
+    parser.beyond("limits are not modelled")
+    _limits(parser)
+    return parser.signed(parser.product)
+
+
+def _choices(parser: Parser, token: Token) -> Node:
+    """The binomial coefficient written {}_n C_k."""
+    if token.kind == "choices":
+        parser.take()
+    size = parser.argument()
+    if not (parser.take().text == "C" and parser.accept("_")):
+        raise parser.error("a term should stand before _", token.at)
+    return Node("binomial", "", (size, parser.argument()), token.at)
+
+
+def _underbrace(parser: Parser, token: Token) -> Node:
+    node = parser.argument()
+    if parser.accept("_") or parser.accept("^"):
+        parser.skip_group()
+    return node
+
+
+def _cases(parser: Parser, token: Token) -> Node:
+    """Values and their conditions, in turn."""
+    cells: list[Node] = []
+    while not parser.accept("end"):
+        cells.append(parser.sum())
+        while parser.next.kind in ",;:&":
+            parser.take()
+        conditions = [parser.item()]
+        while parser.next.kind in ",.;&":
+            if parser.take() and parser.next.kind not in ("\\\\", "end"):
+                conditions.append(parser.item())
+        if len(conditions) > 1:
+            parser.beyond("a case with a list of conditions is not modelled")
+        cells.append(unwrapped(conditions[0]))
+        if not parser.accept("\\\\") and parser.next.kind != "end":
+            raise parser.error("these cases are never closed", token.at)
+    if not cells:
+        raise parser.error("there are no cases here", token.at)
+    return Node("cases", "", (*cells,), token.at)
+
+
+def _matrix(parser: Parser, token: Token) -> Node:
+    if parser.tokens[parser.position - 1].text == "array":
+        parser.skip_group()
+    if token.text in ("cases", "dcases", "\\{"):
+        return _cases(parser, token)
+    if token.text not in ("pmatrix", "bmatrix", "matrix", "vmatrix", "array", "smallmatrix"):
+        raise parser.error(f"the {token.text} environment cannot be read", token.at)
+    rows: list[Node] = []
+    while not parser.accept("end"):
+        cells = [parser.sum()]
+        while parser.accept("&"):
+            cells.append(parser.sum())
+        if rows and len(cells) != len(rows[0].args):
+            raise parser.error("the rows of this matrix differ in length", cells[0].at)
+        rows.append(Node("list", "", (*cells,), cells[0].at))
+        if not parser.accept("\\\\") and parser.next.kind != "end":
+            raise parser.error("this matrix is never closed", token.at)
+    if not rows:
+        raise parser.error("this matrix is empty", token.at)
+    node = Node("matrix", token.text, (*rows,), token.at)
+    return Node("function", "det", (node,), token.at) if token.text == "vmatrix" else node
+
+
+CONSTRUCTS.update(
+    {
+        "\\frac": _fraction,
+        "\\underset": _underset,
+        "\\underbrace": _underbrace,
+        "limit": _limit,
+        "choices": _choices,
+        "_": _choices,
+        "√": _root,
+        "∇": _gradient,
+        "function": _function,
+        "optimum": _optimum,
+        "begin": _matrix,
+        **dict.fromkeys("∑∏⋃⋂", _series),
+        **dict.fromkeys("∫∬∭", _integral),
+    }
+)

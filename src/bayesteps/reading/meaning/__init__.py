@@ -1,0 +1,1 @@
+"""From syntax to terms, with a rule for each kind of syntax."""

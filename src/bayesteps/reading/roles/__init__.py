@@ -1,0 +1,1 @@
+"""What each symbol is, from its uses in the whole problem."""

@@ -1,0 +1,220 @@
+"""From the uses of the symbols, in text and in terms, to what each one is."""
+
+from collections.abc import Iterable
+
+from bayesteps.families import FAMILIES
+from bayesteps.reading.grammar.syntax import Node, root
+from bayesteps.reading.roles.glossary import Glossary, is_capital
+from bayesteps.reading.roles.letters import sort_letters
+from bayesteps.reading.roles.survey import Survey
+from bayesteps.reading.series import lists_values, settle_limits
+from bayesteps.terms import (
+    Apply,
+    Definition,
+    Density,
+    Distributed,
+    Indexed,
+    Kind,
+    Named,
+    Random,
+    Relation,
+    Space,
+    Takes,
+    Term,
+    Variable,
+    base_of,
+)
+from bayesteps.terms.names import stem
+
+
+def glossary_of(statements: list[Node], assumed: list[Node], terms: Iterable[Term]) -> Glossary:
+    glossary = Glossary(statements=statements)
+    survey = Survey(glossary)
+    for term in terms:
+        _learn(glossary, term)
+    own = set(glossary.random)
+    for statement in statements:
+        sort_letters(glossary, statement)
+    for statement in statements:
+        survey.visit(statement)
+    for statement in assumed:
+        survey.formula(statement)
+    _settle_sequences(survey)
+    # X_1, …, X_n are variables, where A_1, …, A_n are events.
+    glossary.quantities |= {
+        x for x in glossary.sequences & {*"XYZ"} if f"{x}bar_" not in glossary.plain
+    }
+    settle_limits(glossary, survey.all_series)
+    _settle_variables(survey, own)
+    return glossary
+
+
+def _learn(glossary: Glossary, term: Term) -> None:
+    """A term's symbols keep their kinds."""
+    if isinstance(term, Variable) and term.style != "parameter":
+        glossary.random.add(stem(term.name))
+    for node in term.walk():
+        match node:
+            case Variable(name):
+                glossary.quantities.add(name)
+                glossary.squares.update([name[:-2]] if name.endswith("^2") else [])
+                if node.style == "parameter" or name in ("e", "pi"):
+                    glossary.declared.add(name)
+                    glossary.plain.add(name)
+                    glossary.parameters.add(name)
+            case Random(name):
+                glossary.quantities.add(name)
+                glossary.random.add(name)
+                glossary.plain.add(name)
+                glossary.separate.update([stem(name)] if stem(name) != name else [])
+            case Indexed():
+                glossary.sequences.add(stem(node.base.head))
+            case Takes(variable, value):
+                glossary.subjects.add(name := base_of(variable).head)
+                if isinstance(value, Variable) and value.name.startswith(name.lower() + "_"):
+                    glossary.values.add(name.lower())
+                if is_capital(name) and base_of(value).head == name.lower():
+                    glossary.capitals[name.lower()] = name
+            case Distributed(density, law):
+                found = {base_of(item.args[0]).head for item in density.targets}
+                glossary.lawful |= found
+                glossary.continuous |= set() if FAMILIES[law.head].discrete else found
+            case Kind(head="continuous"):
+                glossary.continuous.add(base_of(node.variable).head)
+            case Relation("∈", left, Space(_, shape)):
+                glossary.declared.add(name := base_of(left).head)
+                glossary.plain.add(name)
+                glossary.arrays.update([name] if shape else [])
+            case Definition(Apply() as use) | Named(Apply() as use):
+                name = base_of(use.function).head
+                indexed = isinstance(use.function, Indexed) or "_" in name
+                glossary.defined_functions.add(name.partition("_")[0] + "_" * indexed)
+            case Definition(label) | Named(label):
+                glossary.defined.add(base_of(label).head)
+            case Density() if node.style in ("f", "pi"):
+                glossary.densities.setdefault(node.style, "")
+
+
+def _settle_sequences(survey: Survey) -> None:
+    """x_i is a member of a sequence, a value of x, or a variable of its own."""
+    glossary = survey.glossary
+    glossary.sequences |= survey.sliced
+    meeting: set[str] = set()
+    for arguments in survey.together:
+        found = {one.name: one for one in map(glossary.spelled, arguments) if one}
+        bases = [one.base for one in found.values()]
+        meeting.update(base for base in bases if bases.count(base) > 1)
+        stems = [stem(name) for name in found]
+        for name, one in found.items():
+            if stems.count(stem(name)) > 1:
+                whole = stem(one.base) in glossary.sequences
+                glossary.separate.add(stem(one.base) if whole else stem(name))
+    _settle_entries(survey)
+    masses = {use.args[0].text for node, use in survey.sums if lists_values(glossary, node, use)}
+    glossary.values |= survey.stated_values - survey.sliced - meeting
+    glossary.values |= (masses | survey.summed_values) - glossary.sequences - meeting
+    glossary.values -= glossary.arrays
+    glossary.quantities |= glossary.values
+    for node, use in survey.sums:
+        if use.args[0].text in glossary.values:
+            glossary.listings[id(node)] = use
+        else:
+            survey.index(use.args[1], [use])
+    for node in survey.scripted:
+        found = glossary.spelled(node)
+        if found and found.script and (base := stem(found.base)) not in glossary.values:
+            script = found.script
+            indexed = script.kind in ("symbol", "+") and any(map(script.mentions, survey.indices))
+            if indexed or script.kind == "+" and _shifts_label(survey, base, script):
+                glossary.sequences.add(base)
+
+
+def _settle_entries(survey: Survey) -> None:
+    """θ_1 is an entry of a vector θ, unless such names have their own declarations, as μ_0 may."""
+    own = {root(node).text for node in survey.declared + survey.labels + survey.lawful if node.args}
+    vectors = {node.text for node in survey.vectors if node.kind == "symbol"}
+    survey.glossary.vectors |= vectors - own - survey.glossary.from_zero
+    survey.glossary.sequences |= survey.glossary.vectors
+
+
+def _shifts_label(survey: Survey, base: str, script: Node) -> bool:
+    """S_{n-1} beside S_n := … is the same definition, one step back."""
+    labels = [label for label in survey.labels if label.kind == "_"]
+    return any(root(one).text == base and script.mentions(one.args[1].text) for one in labels)
+
+
+def _settle_variables(survey: Survey, own: set[str]) -> None:
+    """Which symbols are random, and which lower-case ones are values of capitals."""
+    glossary = survey.glossary
+
+    def keys(nodes: Iterable[Node]) -> set[str]:
+        found = {glossary.key(node) for node in nodes} - {""}
+        return {key if stem(key) in glossary.separate else stem(key) for key in found}
+
+    # E[X | Y] conditions on a variable, unless Y is an event elsewhere.
+    for node in survey.conditions:
+        if root(node).text[0] not in survey.eventful or not glossary.is_event(node):
+            glossary.quantities.add(root(node).text)
+            survey.treated.append(node)
+            survey.averaged.append([node])
+    bodies = [keys(symbols) for symbols in survey.averaged]
+    # What a definition mentions is averaged, or compared, wherever its label is.
+    used = keys(survey.compared + survey.subjects).union(*bodies)
+    for label, symbols in reversed(survey.meanings):
+        if (key := glossary.key(label)) in used:
+            used |= (inner := keys(symbols))
+            survey.treated += symbols
+            bodies = [body - {key} | inner if key in body else body for body in bodies]
+    glossary.sampled |= keys(node for node in survey.lawful if node.args)
+    glossary.sampled -= keys(node for node in survey.lawful if not node.args)
+    glossary.declared |= keys(survey.declared)
+    glossary.defined |= keys(survey.labels)
+    glossary.subjects |= keys(survey.subjects)
+    glossary.lawful |= keys(survey.lawful)
+    # X ⊥ Y beside p(x, y) is about variables.
+    only_independent = glossary.subjects - keys(survey.probable)
+    for key in only_independent:
+        if is_capital(key) and key.lower() in glossary.subjects:
+            glossary.quantities.add(key)
+            survey.treated.append(Node("symbol", key, (), 0))
+    targets = [node for node in survey.targets if not glossary.is_event(node)]
+    treated = [node for node in survey.treated if not glossary.is_event(node)]
+    limits = survey.limits.difference(*[body for body in bodies if len(body) == 1])  # E[N]
+    fixed = glossary.arrays | glossary.defined | limits | glossary.parameters
+    fixed |= keys(survey.fixed) - keys(targets)
+    capitals = {key for key in keys(treated + targets) - fixed if _is_named_by_capital(key)}
+    capitals |= {key for key in glossary.random | glossary.lawful if _is_named_by_capital(key)}
+    glossary.random |= keys(targets) | capitals
+    if not glossary.lawful:  # Otherwise, what has no law is a parameter.
+        glossary.random |= keys(n for n in survey.subjects if not glossary.is_event(n)) - fixed
+    meetings = [keys(arguments) for arguments in survey.together]
+    for capital in capitals - glossary.arrays:
+        pair = {capital, (value := capital[0].lower() + capital[1:])}
+        apart = pair <= glossary.lawful or value in own or value in glossary.arrays
+        if not (apart or any(pair <= meeting for meeting in meetings)):
+            glossary.capitals[value] = capital
+    glossary.continuous |= {glossary.variable_name(key) for key in keys(survey.continuous)}
+    glossary.random -= glossary.capitals.keys() - glossary.lawful
+    _settle_averaged(survey, bodies)
+
+
+def _is_named_by_capital(key: str) -> bool:
+    return is_capital(key.partition("_")[0].partition("^")[0].rstrip("'"))
+
+
+def _settle_averaged(survey: Survey, bodies: list[set[str]]) -> None:
+    """In E[a x] = a E[x], only the averages say that x is random."""
+    glossary = survey.glossary
+    fixed = glossary.defined | glossary.capitals.keys() | {"e", "pi", "a", "b", "c"}
+    fixed |= survey.indices | survey.limits | glossary.parameters
+    if glossary.lawful or glossary.capitals:
+        fixed |= survey.outside
+    fixed |= {glossary.key(node) for node in survey.fixed}
+    for alone in (True, False):
+        for body in bodies:
+            if body & glossary.random or alone != (len(body - fixed) == 1):
+                continue
+            late = {key for key in body - fixed if key[0] in "uvwxyz" and key[1:2] in "_"}
+            found = late or {key for key in body - fixed if alone and key not in survey.outside}
+            glossary.guessed |= found
+            glossary.random |= found
