@@ -164,3 +164,8 @@ def test_a_mistake_that_the_text_points_out_is_not_reported(statuses):
 
 def test_values_may_have_been_given_in_words(statuses):
     assert statuses(r"g = \frac{1}{u + 4} = \frac{1}{5}") == "assumed unchecked"
+
+
+def test_a_proportion_keeps_the_variable_of_its_head(statuses):
+    belief = r"b(S) = \frac{P(S, o \mid u)}{P(o \mid u)}"
+    assert "wrong" not in statuses(belief, r"b(S) \propto P(S, o \mid u)")

@@ -133,6 +133,8 @@ def _tried(claim: Term, assumptions: tuple[Term, ...]) -> Evidence:
                 if (passed := len(tried)) < FEWEST_TRIALS:
                     return Evidence("open", claim, assumptions, note=str(undecided.reason))
                 return Evidence("held", claim, assumptions, note=f"held in {passed} trials")
+    if isinstance(claim, terms.Proportional) and terms.Event in claim.left.kinds:
+        return Evidence("open", claim, assumptions, note="the ∝ may be in what is read as an event")
     return Evidence("failed", claim, assumptions)
 
 

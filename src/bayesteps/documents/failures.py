@@ -167,7 +167,9 @@ def judged(step: Step, bare: Evidence, fullest: Attempt, context: Context) -> Ve
         and not _any_empties([need], claim)
     ):
         return Verdict(Status.conditional, f"it holds if {need}{sentence(step.prose)}")
-    if found and not (closed or _is_telling(found, unused)):
+    excused = found is not None and not (closed or _is_telling(found, unused))
+    found = None if found and excused and found.kind == "symbol" else found
+    if found and excused:
         unless = f", unless {unused[-1].place} explains it" if unused else ""
         return Verdict(Status.suspect, f"{found.old} may be {found.new}{unless}", None, found.claim)
 

@@ -129,7 +129,7 @@ class Shelf:
         items = [item for _, item in sorted(placed, key=lambda pair: pair[0])]
         notices += expansion.failures
         if not any(f.display for f in formulas) and (seen := [*_UNMARKED.finditer(stripped.text)]):
-            fault = f"its {len(seen)} equations are not displayed maths, and were not checked"
+            fault = f"no equation is displayed maths, so 0 of {len(seen)} were checked"
             notices.append((seen[0].start(), fault))
         self.pages[path.resolve()] = Page(path, source, expansion, items, cells, notices)
 

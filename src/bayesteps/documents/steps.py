@@ -121,12 +121,20 @@ def attempts(step: Step, context: Context) -> list[Attempt]:
     """Ever more of the page is brought in, until the step holds."""
     made: list[Attempt] = []
     seen: set[tuple[str, ...]] = set()
-    head = step.earlier[0] if step.earlier and step.sign.kind == "∝" else ""
+    # Whatever is put in for it, the head of the chain says what varies.
+    head = step.earlier[0] if step.earlier else step.left if step.head else ""
+    head = head if step.sign.kind == "∝" else ""
     head = head if head and parsed(head) is not None else ""
     for text, used, given, detour in _plans(step, context):
         if (plan := (text, *[said.statement for said in given])) not in seen:
             seen.add(plan)
-            made.append(Attempt(weigh(text, [*plan[1:]], head), used + given, detour))
+            made.append(
+                Attempt(
+                    weigh(text, [*plan[1:]], "" if text.startswith(f"{head} ∝") else head),
+                    used + given,
+                    detour,
+                )
+            )
             if (
                 made[-1].evidence.holds
                 or [a.evidence.kind for a in made].count("open") == MOST_OPEN
