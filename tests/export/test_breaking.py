@@ -91,3 +91,9 @@ def test_no_times_sign_comes_beside_a_separator_or_an_operator():
         assert "×" not in "".join(broken(source, 3, is_latex=False))
     for source in (r"q \,\|\, p", r"x \not\perp y", r"a \text{ and } b", "x; y"):
         assert r"\times" not in "".join(broken(source, 1))
+
+
+def test_a_bracket_too_wide_for_a_phone_comes_apart_with_nothing_added():
+    source = rf"\mathcal{{N}}(y \mid {CHAIN}, v)"
+    pieces = broken(source, 14, gently=True)
+    assert " ".join(pieces) == source and max(map(formula_width, pieces)) <= 14

@@ -4,6 +4,7 @@ import pytest
 
 from bayesteps import Chapter, derive, parse, prove
 from bayesteps.errors import ExportError
+from bayesteps.terms import Variable
 
 SPLIT = derive("p(x, y)").eq("p(x | y) p(y)").tag(1)
 DROP = derive("p(x | y, z)", assume=[r"x \perp y \mid z"]).eq("p(x | z)").tag(1)
@@ -65,3 +66,7 @@ def test_a_denominator_with_other_factors_is_not_called_the_evidence():
 
 def test_tex_neither_joins_nor_curls_the_signs_in_prose():
     assert r"a,{},b \textasciigrave{}c'{}'" in Chapter("T").text("a,,b `c''").latex()
+
+
+def test_a_name_in_a_markdown_formula_is_never_a_tag():
+    assert "<script" not in Chapter("T").show(Variable("<script>")).markdown()

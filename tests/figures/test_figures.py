@@ -47,6 +47,13 @@ def test_prior_likelihood_and_posterior_have_their_shapes_and_peaks():
         assert y == pytest.approx(stats.beta(*shape).pdf(x), abs=1e-3)
 
 
+def test_all_heads_is_drawn_without_the_peak_that_has_no_closed_form():
+    found = curves(drawn(figures.posterior(r"p(\theta | k)", COIN, (0, 1), k=10)))
+    assert list(found)[3:] == ["MAP = 0.812"]
+    x, y = found[r"$\propto$ $p(k \mid \theta)$"]
+    assert y == pytest.approx(stats.beta(11, 1).pdf(x), abs=1e-2)
+
+
 def test_a_posterior_is_zero_where_the_data_are_impossible():
     model = [r"t \sim \mathrm{Pareto}(1, 2)", r"x_i \mid t \sim \mathrm{Uniform}(0, t)" + EACH]
     picture = figures.posterior("p(t | x_{1:n})", [*model, "x_i > 0" + EACH], (0, 4), x=[1, 2])
@@ -64,6 +71,10 @@ def test_the_slices_of_a_joint_density_are_its_conditionals():
     ("model", "counts"),
     [
         (COIN, [2, 1, 0]),
+        ("p(x, y, z) = p(x, y) p(z | x)", [3, 2, 0]),
+        ("P(A, B) = P(A) P(B | A)", [2, 1, 0]),
+        (Model([Table(["x", "y"], [[0.1, 0.4], [0.3, 0.2]])]), [2, 1, 0]),
+        (r"p(x_{1:n}, y) = p(y | x_{1:n}) \prod_{i=1}^{n} p(x_i)", [2, 1, 1]),
         (r"p(c, x_{1:n}) = p(c) \prod_{i=1}^{n} p(x_i \mid c)", [2, 1, 1]),
         (r"p(x_{0:T}) = p(x_0) \prod_{t=1}^{T} p(x_t \mid x_{t-1})", [3, 2, 0]),
         (Model([Table("a$b", [0.5, 0.5]), Table("c", [[1, 0], [0, 1]], given="a$b")]), [2, 1, 0]),
@@ -93,6 +104,7 @@ def test_a_figure_is_in_every_format_and_always_the_same():
         (lambda: figures.posterior(r"p(\theta | k)", COIN, (1, 0), k=8), "not an interval"),
         (lambda: figures.joint_density("p(x, y)", NORMAL, (0, 7), (-4, 4), []), "mass of 0.5"),
         (lambda: figures.graph(COIN, observed=["z"]), "no variable called z"),
+        (lambda: figures.graph(r"p(x_{1:T}) = \prod_{t=1}^T p(x_t | x_{1:t-1})"), "whole sequence"),
     ],
 )
 def test_a_figure_that_cannot_be_drawn_says_why(mistake, cause):

@@ -1,6 +1,7 @@
 """Figures of densities, from the laws that a model states."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from itertools import product
 from typing import Any
 
@@ -12,7 +13,7 @@ from bayesteps.assumptions import Scope
 from bayesteps.assumptions.laws import stated_laws
 from bayesteps.assumptions.stated import StatedLaw
 from bayesteps.closed_form.data import evaluated
-from bayesteps.errors import ExportError
+from bayesteps.errors import ExportError, ModelError
 from bayesteps.export import Picture
 from bayesteps.figures.lettering import BLUE, COLOURS, GREY, ORANGE, label
 from bayesteps.reading import read_problem
@@ -73,6 +74,11 @@ class _Stated:
             raise ExportError(f"the figure needs {query}, but {result.reason}")
         return result.at(**self.data)
 
+    def peak(self, density: Term) -> Any:
+        """None if its closed form does not hold at the data, as when every toss is heads."""
+        with suppress(ModelError):
+            return self.solved(argmax(density, self.values[0]))
+
     def function(self, formula: sympy.Expr, support: sympy.Expr) -> Callable[..., Any]:
         """For arrays of the density's values. It is zero off the support."""
         import numpy
@@ -116,14 +122,15 @@ def posterior(query: Term | str, assume: Assume, between: Interval, /, **data: A
 
     def draw(figure: Any) -> None:
         points = _grid(between, 400)
-        peaks = [model.solved(argmax(term, unknown)) for term in terms[1:]]
+        after = model.function(model.solved(density), model.product(model.laws, formula=False))
+        peaks = [model.peak(term) for term in terms[1:]]
+        top = points[after(points).argmax()] if peaks[0] is None else peaks[0]
         chance = model.product(rest)  # taken as a share of its peak, or it may underflow
-        prior, likelihood, after = (
+        prior, likelihood = (
             model.function(formula, model.product(laws, formula=False))
             for formula, laws in (
                 (model.product(own), own),
-                (chance / chance.subs(to_sympy(unknown), peaks[0]), rest),
-                (model.solved(density), model.laws),
+                (chance / chance.subs(to_sympy(unknown), top), rest),
             )
         )
         scale = likelihood(points).sum() * (points[1] - points[0])
@@ -132,10 +139,14 @@ def posterior(query: Term | str, assume: Assume, between: Interval, /, **data: A
         for term, curve, colour, dashes in zip(
             terms, curves, (GREY, ORANGE, BLUE), (":", "--", "-"), strict=True
         ):
-            axes.plot(points, curve(points), dashes, color=colour, label=label(term))
-        for name, peak, curve, colour in zip(
-            ("MLE", "MAP"), map(float, peaks), curves[1:], (ORANGE, BLUE), strict=True
+            scaled = r"$\propto$ " if term is terms[1] else ""  # so its heights are not its values
+            axes.plot(points, curve(points), dashes, color=colour, label=scaled + label(term))
+        for name, found, curve, colour in zip(
+            ("MLE", "MAP"), peaks, curves[1:], (ORANGE, BLUE), strict=True
         ):
+            if found is None:
+                continue
+            peak = float(found)
             axes.vlines(peak, 0, curve(peak), color=colour, linewidth=0.7)
             axes.plot(
                 peak,

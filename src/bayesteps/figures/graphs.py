@@ -15,7 +15,19 @@ from bayesteps.export import Picture
 from bayesteps.figures.lettering import BLUE, GREY, label
 from bayesteps.networks.table import symbol_for
 from bayesteps.reading import read_problem
-from bayesteps.terms import Density, Member, Product, Relation, Term, Times, base_of, substitute
+from bayesteps.terms import (
+    Block,
+    Density,
+    Event,
+    Member,
+    Product,
+    Relation,
+    Takes,
+    Term,
+    Times,
+    base_of,
+    substitute,
+)
 
 Plate = tuple[Range, ...]
 Factor = tuple[Term, tuple[Term, ...], Plate]  # a node, its parents and the ranges that it is in
@@ -24,7 +36,7 @@ _RADIUS = 0.3
 
 def graph(assume: Assume, observed: Iterable[str] = ()) -> Picture:
     """From model statements, a factorization or tables. The `observed` variables are shaded."""
-    factors, shaded = list(_factors(Model(assume))), set(observed)
+    factors, shaded = _plated(list(_factors(Model(assume)))), set(observed)
     if not factors:
         raise ExportError("a graph needs model statements, a factorization or tables")
     if unknown := shaded - {_name(node) for f in factors for node in (f[0], *f[1])}:
@@ -79,8 +91,8 @@ def _name(node: Term) -> str:
 def _factors(model: Model) -> Iterator[Factor]:
     if network := model.whole_network:
         for table in network.tables:
-            for name in table.variables:
-                yield symbol_for(name), tuple(map(symbol_for, table.given)), ()
+            nodes, given = (tuple(map(symbol_for, side)) for side in (table.variables, table.given))
+            yield from _joint(nodes, given, ())
         return
     statements = read_problem([], model.statements).assumptions
     for law in stated_laws(Assumptions(statements)):
@@ -94,10 +106,33 @@ def _factors(model: Model) -> Iterator[Factor]:
             yield from _within(statement.right, ())
 
 
+def _joint(nodes: tuple[Term, ...], parents: tuple[Term, ...], plate: Plate) -> Iterator[Factor]:
+    """By the chain rule, since a missing arrow would say that they are independent."""
+    return ((node, (*parents, *nodes[:place]), plate) for place, node in enumerate(nodes))
+
+
+def _plated(factors: list[Factor]) -> list[Factor]:
+    """A parent such as x_{1:n} is the node x_i on its plate."""
+    members = {base_of(node): node for node, _, plate in factors if plate}
+    chained = any(plate and base_of(node) in map(base_of, given) for node, given, plate in factors)
+    for node, given, plate in factors:
+        if plate and any(isinstance(p, Block) and (chained or p.base in members) for p in given):
+            raise ExportError(f"a graph cannot show how {node} depends on a whole sequence")
+    return [
+        (node, tuple(members.get(p.base, p) if isinstance(p, Block) else p for p in given), plate)
+        for node, given, plate in factors
+    ]
+
+
+def _nodes(items: Iterable[Term]) -> tuple[Term, ...]:
+    """The values that variables take, and events."""
+    found = (item.value if isinstance(item, Takes) else item for item in items)
+    return tuple(node for node in found if node.symbols or Event in node.kinds)
+
+
 def _within(term: Term, plate: Plate) -> Iterator[Factor]:
     if isinstance(term, Density):
-        parents = tuple(item.args[1] for item in term.given if item.args[1:] and item.symbols)
-        yield from ((item.args[1], parents, plate) for item in term.targets if item.args[1:])
+        yield from _joint(_nodes(term.targets), _nodes(term.given), plate)
     elif isinstance(term, Product):
         yield from _within(term.body, (*plate, Range(term.index, term.first, term.last)))
     elif isinstance(term, Times):

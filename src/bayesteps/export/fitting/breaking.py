@@ -7,6 +7,7 @@ from itertools import pairwise
 from bayesteps.export.fitting.measure import RELATIONS, columns, formula_width
 
 _CLAUSE, _RELATION, _SUM, _PRODUCT, _NEVER = range(5)
+_TOO_WIDE = 1.2  # times the width asked for, before a gentle break goes inside a bracket
 _RELATIONS = RELATIONS | set("≠≤≥≈∈≻∝⟹⊥~‖")
 _RELATIONS |= {r"\not\perp", "⊥\u0338", r"\,\|\,", r"\text{ and }", "and"}
 _SIGNS = ("+", "-", r"\cup", "∪", r"\big/")
@@ -64,12 +65,11 @@ def _opened(word: str, before: str, after: str, width: float, is_latex: bool) ->
     if bracket := re.match(r".*\\Bigl.(?=-?\\frac)", word):
         first, *others = _opened(word[bracket.end() :], "", after, width, is_latex)
         return [bracket[0] + first, *others]
-    marks = [piece for piece in _outside(word) if piece.lastgroup]
-    groups = list(zip(marks[::2], marks[1::2], strict=False))
-    insides = [word[left.end() : right.start()] for left, right in groups]
+    groups = _groups(word)
     rest = word[groups[1][1].end() :] if groups[1:] else ""
     if word.lstrip("-").startswith(r"\frac") and re.match(r"$|[,;]|\\Bigr", rest):
-        sign, (above, below) = "-" * word.startswith("-"), insides[:2]
+        sign = "-" * word.startswith("-")
+        above, below = (word[left.end() : right.start()] for left, right in groups[:2])
         # log (1/b) × a is not log(a/b), nor is a / b × c plainly (a/b) c.
         fenced = before in ("/", r"\big/") or _wants_operand(before)
         if formula_width(below) + 2 < width:
@@ -79,21 +79,32 @@ def _opened(word: str, before: str, after: str, width: float, is_latex: bool) ->
             fenced |= not rest and after not in ("", *_SIGNS, *_RELATIONS)
         opener, closer = (r"\Bigl(", r"\Bigr)") if fenced else ("", "")
         return [sign + opener + first, joint, rf"\left[{last}\right]{closer}{rest}"]
-    for (left, right), inside in zip(groups, insides, strict=True):
-        shape = left[0].removeprefix(r"\left")
+    return _unbracketed(word, is_latex)
+
+
+def _groups(word: str) -> list[tuple[re.Match[str], re.Match[str]]]:
+    marks = [piece for piece in _outside(word) if piece.lastgroup]
+    return list(zip(marks[::2], marks[1::2], strict=False))
+
+
+def _unbracketed(word: str, is_latex: bool, gently: bool = False) -> list[str]:
+    """The words inside a word's main bracket. Opened `gently`, a small bracket stays small."""
+    for left, right in _groups(word):
+        shape, inside = left[0].removeprefix(r"\left"), word[left.end() : right.start()]
         if shape in ("(", "[") and 2 * len(inside) > len(word) - 20 and (inner := _words(inside)):
             # Unlike \left and \right, these need not be on one row.
-            opener, closer = (r"\Bigl", r"\Bigr") if is_latex else ("", "")
+            big = is_latex and not (gently and shape == left[0])
+            opener, closer = (r"\Bigl", r"\Bigr") if big else ("", "")
             inner[0] = word[: left.start()] + opener + shape + inner[0]
             inner[-1] += closer + right[0][-1] + word[right.end() :]
-            return inner if is_latex or inner[1:] else [word]
+            return inner if (is_latex and not gently) or inner[1:] else [word]
     return [word]
 
 
 def broken(source: str, width: float, is_latex: bool = True, gently: bool = False) -> list[str]:
     r"""Rows no wider than `width`, in ems or in columns, wherever the formula allows.
 
-    A row that goes on with a product starts with ×. Breaking `gently` adds and rewrites nothing,
+    A row that goes on with a product starts with ×. Breaking `gently` adds no sign or fraction,
     and gives pieces that a browser or a paragraph may keep on one row.
 
     >>> broken("a b + c d e", 5, is_latex=False)
@@ -107,9 +118,11 @@ def broken(source: str, width: float, is_latex: bool = True, gently: bool = Fals
     waiting = _words(source)[::-1]
     while waiting:
         word = waiting.pop()
-        wide = not gently and measure(word) > width - 2
-        around = "".join(words[-1:]), "".join(waiting[-1:])
-        parts = _opened(word, *around, width, is_latex) if wide else [word]
+        parts = [word]
+        if gently and measure(word) > _TOO_WIDE * width:
+            parts = _unbracketed(word, is_latex, gently)
+        elif not gently and measure(word) > width - 2:
+            parts = _opened(word, "".join(words[-1:]), "".join(waiting[-1:]), width, is_latex)
         if parts == [word]:
             words.append(word)
         else:

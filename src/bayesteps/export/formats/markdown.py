@@ -62,7 +62,8 @@ def _block(block: Block, page: Page, embedded: bool) -> str:
 
 def _portable(formula: str) -> str:
     """Without the commands that pandoc does not know, and that only TeX needs."""
-    for escape, sign in {"less": "<", "greater": ">", "bar": "∣"}.items():
+    # Nothing follows a < at once, or a reader that knows no maths would find a tag in it.
+    for escape, sign in {"less": r"<}\text{", "greater": ">", "bar": "∣"}.items():
         formula = formula.replace(rf"\text{escape}{{}}", sign)
     return re.sub(r"\\Big[lr]", r"\\Big", formula)
 
