@@ -50,6 +50,9 @@ def test_a_precision_never_divides_by_what_may_be_a_matrix():
     chapter = Chapter("T").show(r"w \sim \mathcal{N}(m, S / n)")
     page = chapter.show(r"x \sim \mathcal{N}(m, \sigma^2 / n)").plain(normal="precision")
     assert "N(m, (S/n)⁻¹)" in page and "N(m, n/σ²)" in page
+    assert "N(m, τ²)" in Chapter("T").show(r"x \sim \mathcal{N}(m, \tau^{-2})").plain(
+        normal="precision"
+    )
 
 
 def test_a_chapter_names_its_parameterization_before_any_law():
@@ -70,3 +73,9 @@ def test_tex_neither_joins_nor_curls_the_signs_in_prose():
 
 def test_a_name_in_a_markdown_formula_is_never_a_tag():
     assert "<script" not in Chapter("T").show(Variable("<script>")).markdown()
+
+
+def test_the_step_after_a_blank_does_not_unfold_into_the_answer():
+    steps = derive("p(a, b, c)").eq("p(a | b, c) p(c | b) p(b)").eq("p(b | a, c) p(a | c) p(c)")
+    exercise, solution = Chapter("T").exercise(steps, [1]).html().split("Solutions")
+    assert "<details" not in exercise and "<details" in solution

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from math import isqrt
 
-from bayesteps.terms import HALF, ONE, Call, Message, Number, Over, Power, Term, Variable
+from bayesteps.terms import HALF, ONE, Call, Message, Minus, Number, Over, Power, Term, Variable
 
 
 def _is_scale(term: Term) -> bool:
@@ -30,6 +30,8 @@ def _reciprocal(term: Term) -> Term:
         return Number(1 / term.value, style=term.style)
     if isinstance(term, Power) and term.exponent in (Number(-1), -ONE):
         return term.base
+    if isinstance(term, Power) and isinstance(term.exponent, Minus):
+        return Power(term.base, term.exponent.args[0])
     return Power(term, Number(-1))  # which serves for a matrix too
 
 

@@ -50,7 +50,7 @@ def display_lines(display: Display, options: Options) -> list[Line]:
     if display.hidden:
         lines = chain_lines(proof.steps, proof.start)
         return [
-            _blanked(line) if number in display.hidden else line
+            _set(line, number in display.hidden, number - 1 in display.hidden)
             for number, line in enumerate(lines, len(proof.steps) - len(lines) + 1)
         ]
     if (options.detail == "brief" and not display.solution) or not proof.steps:
@@ -80,9 +80,11 @@ def _marked(lines: list[Line], start: Term, options: Options) -> Iterator[Line]:
             yield replace(line, left=left)
 
 
-def _blanked(line: Line) -> Line:
-    """The reason stays, as a hint."""
-    return Line(line.left, _BLANK, line.step and replace(line.step, substeps=(), lemmas=()))
+def _set(line: Line, blank: bool, follows_blank: bool) -> Line:
+    """The reason stays, as a hint. The substeps on either side of a blank would give it away."""
+    if line.step and (blank or follows_blank):
+        line = replace(line, step=replace(line.step, substeps=(), lemmas=()))
+    return replace(line, right=_BLANK) if blank else line
 
 
 def _spans_whole(step: Step) -> bool:
