@@ -5,6 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from bayesteps import terms
+from bayesteps.assumptions import Scope
 from bayesteps.documents.evidence import Evidence, passes, sides, weighed
 from bayesteps.errors import BayestepsError
 from bayesteps.terms import (
@@ -41,6 +42,8 @@ def mend(failed: Evidence, kinds: Collection[str] | None = None) -> Mend | None:
     known = frozenset().union(*[mentioned(a) for a in failed.assumptions if _is_about_law(a)])
     seen, tried = {claim}, 0
     cost = 1 + len(failed.assumptions) // 3
+    if terms.Optimum in claim.kinds and Scope.of(failed.assumptions).assumptions.laws:
+        return None  # each trial would be a search for the best point
     definitions = [d for d in failed.assumptions if isinstance(d, terms.Definition)]
     defined = [terms.Named(d.label, d.body) for d in definitions if isinstance(d.label, Variable)]
     for kind, path, old, new in islice(_edits(claim, defined, kinds), MOST_EDITS):
