@@ -164,7 +164,7 @@ def _of_function(term: Term) -> list[Term]:
             return [operand > ZERO, *_positive_factors(operand)]
         case Call("log", (operand,)):
             return [operand > ZERO]
-        case Call("gamma", (operand,)) if operand.symbols:
+        case Call("gamma", (operand,)) if operand.symbols or operand == ZERO:
             return [Relation("≠", operand, ZERO)]
         case Call("factorial", (operand,)) if operand.symbols:
             return [operand >= ZERO]

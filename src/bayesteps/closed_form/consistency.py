@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import cast
 
-from bayesteps.algebra import derivative, nonzero
-from bayesteps.assumptions import Scope, defined, own_values, remembered
+from bayesteps.algebra import derivative, holds, nonzero, simplified
+from bayesteps.assumptions import Scope, own_values, remembered
 from bayesteps.assumptions.laws import (
     StatedLaw,
     claimed_constraints,
@@ -62,14 +62,34 @@ def check_model(scope: Scope) -> None:
                 raise ModelError(
                     f"the data are outside the support of {law.statement}: {condition}"
                 )
+        if (point := _negative_at(law, stated)) is not None:
+            raise ModelError(f"{law.statement} is not a density: it is negative at {point}")
     for item in _observed(scope):
         if any(excluded(stated, condition) for condition in range_of(assumptions, item)):
             statement = laws_of(assumptions, item.variable)[0].statement
             raise ModelError(f"{item} is outside the support of {statement}")
     hypotheses(scope)
-    for condition in defined(*assumptions.claims):
+    for condition in assumptions.conditions:
         if condition.head == ">" and _is_impossible(condition.args[0], scope):
             raise ModelError(f"the claim needs {condition}, but the model makes that impossible")
+
+
+def _negative_at(law: StatedLaw, stated: Scope) -> Term | None:
+    """A value at which a formula is shown to be below zero, among a few that are tried."""
+    if law.law or law.partial or law.multivariate or law.discrete or not law.support:
+        return None
+    x = law.takes.value
+    with suppress(Refusal):
+        span, rest = interval(stated, x, law.support, discrete=False)
+        if rest or span.lower in INFINITE:
+            return None
+        width = span.upper - span.lower if span.bounded else 20 * ONE
+        for percent in (1, 50, 99):
+            point = simplified(span.lower + width * percent / 100, stated)
+            value = substitute(law.formula, {x: point})
+            if not value.symbols and holds(value < ZERO, stated):
+                return equal(x, point)
+    return None
 
 
 def _is_impossible(mass: Term, scope: Scope) -> bool:

@@ -2,16 +2,17 @@
 
 from dataclasses import replace
 
-from bayesteps.assumptions import Scope, defined
+from bayesteps.assumptions import Scope
 from bayesteps.assumptions.extents import claimed_ranges
 from bayesteps.assumptions.scope import out_of_scope
 from bayesteps.decision.approximation import with_estimate
 from bayesteps.decision.conditions import moving_supports, shown_conditions
 from bayesteps.decision.consistency import check_consistent
+from bayesteps.decision.equations import unmeant_constant
 from bayesteps.decision.planning import find_answer, find_proof, spelled_out
 from bayesteps.errors import ModelError, TermError
 from bayesteps.outcome import Outcome
-from bayesteps.proof import Undecided
+from bayesteps.proof import Proof, Undecided
 from bayesteps.prover import sequences
 from bayesteps.semantics.counterexample import Counterexample
 from bayesteps.terms import Density, Independent, Message, Optimum, Relation, Statement, Term
@@ -26,15 +27,34 @@ def decide(claim: Term, statements: tuple[Term, ...]) -> Outcome:
     claim = spelled_out(claim)
     scope = Scope.of(statements, claim)
     check_consistent(scope)
-    conditions = shown_conditions(defined(claim), scope) + _hypotheses(scope)
+    if reason := _misreading(claim, scope):
+        return Outcome(claim, statements, reason=reason)
+    conditions = shown_conditions(scope.assumptions.conditions, scope) + _hypotheses(scope)
     conditions += claimed_ranges(scope.assumptions) + moving_supports(claim, scope)
     outcome = Outcome(claim, statements, conditions=conditions)
     try:
-        return replace(outcome, proof=find_proof(claim, scope))
+        return replace(outcome, proof=_undoubted(find_proof(claim, scope), scope))
     except Undecided as undecided:
         if found := refute(claim, scope):
             return replace(outcome, counterexample=found)
         return replace(outcome, reason=_with_search(undecided.reason, claim, scope))
+
+
+def _misreading(problem: Term, scope: Scope) -> Message | None:
+    if (reason := unmeant_constant(problem, scope)) or not scope.assumptions.laws:
+        return reason
+    from bayesteps.closed_form import misreading
+
+    return misreading(problem, scope)
+
+
+def _undoubted(proof: Proof, scope: Scope) -> Proof:
+    if scope.assumptions.laws:
+        from bayesteps.closed_form import missing_value
+
+        if reason := missing_value(proof.fact.statement, scope):
+            raise Undecided(reason)
+    return proof
 
 
 def _with_search(reason: Message, claim: Term, scope: Scope) -> Message:
@@ -67,9 +87,11 @@ def answer(query: Term, statements: tuple[Term, ...]) -> Outcome:
         raise TermError(f"{query} is a claim, not a query. To check it, use prove")
     scope = Scope.of(statements, query)
     check_consistent(scope)
-    conditions = shown_conditions(defined(query), scope) + _hypotheses(scope)
+    if reason := _misreading(query, scope):
+        return Outcome(query, statements, reason=reason)
+    conditions = shown_conditions(scope.assumptions.conditions, scope) + _hypotheses(scope)
     try:
-        proof = find_answer(query, scope)
+        proof = _undoubted(find_answer(query, scope), scope)
     except Undecided as undecided:
         reason = with_estimate(undecided.reason, query, scope)
         return Outcome(query, statements, conditions=conditions, reason=reason)

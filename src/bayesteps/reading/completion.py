@@ -3,6 +3,7 @@
 from bayesteps.errors import TermError
 from bayesteps.reading.meaning.symbols import UNKNOWN
 from bayesteps.terms import (
+    ONE,
     And,
     Block,
     Call,
@@ -21,6 +22,7 @@ from bayesteps.terms import (
     Over,
     Plus,
     Power,
+    Random,
     Relation,
     Space,
     Sum,
@@ -30,11 +32,15 @@ from bayesteps.terms import (
     Variable,
     base_of,
     conjuncts,
+    variable_of,
 )
 from bayesteps.terms.builders import free_values
 
 Shape = tuple[Term | None, Term | None]  # rows and columns; None where there is just one
 Shapes = dict[Term, Shape]
+
+_OF_VECTORS = ("Categorical", "Multinomial", "Dirichlet")
+_ORDERS = ("<", "≤", ">", "≥")
 
 
 def completed(
@@ -42,6 +48,8 @@ def completed(
 ) -> tuple[list[Term], list[Term]]:
     if not assumptions and not known:
         return claims, assumptions
+    assumptions = assumptions + _lengths(claims + assumptions, known, readings)
+    readings += _constant_bounds(claims, assumptions)
     if shapes := _declared(assumptions + known):
         claims = [_sized(claim, shapes) for claim in claims]
         assumptions = [_sized(statement, shapes) for statement in assumptions]
@@ -57,6 +65,47 @@ def completed(
     return claims, [_with_parents(statement, lawful, readings) for statement in assumptions]
 
 
+def _lengths(problem: list[Term], known: list[Term], readings: list[Message]) -> list[Term]:
+    """Beside z ~ Categorical(π), the K of a sum over π_k or p(z = k) is the length of π."""
+    nodes = [node for term in problem if Law in term.kinds for node in term.walk()]
+    laws = [n for n in nodes if isinstance(n, Distributed) and n.law.head in _OF_VECTORS]
+    if not laws or _declared(problem + known):
+        return []
+    vectors = [n.law.args[-1] for n in laws if isinstance(n.law.args[-1], Variable)]
+    related = {*vectors, *[base_of(n.density.targets[0].args[1]) for n in laws]}
+    related -= {n.base for law in laws for n in law.density.walk() if isinstance(n, Member)}
+    draws = {base_of(n.density.targets[0].args[0]) for n in laws}
+    lasts = {
+        series.last
+        for term in problem
+        for series in term.walk()
+        if isinstance(series, Counted) and series.first == ONE and type(series.last) is Variable
+        for n in series.body.walk()
+        if isinstance(n, Member | Takes) and n.args[1] == series.index
+        if (n.base in related if isinstance(n, Member) else base_of(n.variable) in draws)
+    }
+    if len(lasts) != 1 or not vectors:
+        return []
+    readings.append(Message("{0} is read as having {1} entries", vectors[0], *lasts))
+    return [Relation("∈", vectors[0], Space("reals", *lasts))]
+
+
+def _constant_bounds(claims: list[Term], assumptions: list[Term]) -> list[Message]:
+    """The Y of X ≥ Y beside E[X] looks like a random variable, but nothing makes it one."""
+    bounds = [fact for s in assumptions for fact in conjuncts(s) if fact.head in _ORDERS]
+    if not bounds:
+        return []
+    variables = frozenset().union(*[term.find(Random) for term in claims + assumptions])
+    return [
+        Message("{0} is read as a constant", other)
+        for fact in bounds
+        for one, other in (fact.args, fact.args[::-1])
+        if isinstance(one, Variable) and isinstance(other, Variable)
+        if one.name.isupper() and other.name.isupper()
+        if variable_of(one) in variables and variable_of(other) not in variables
+    ]
+
+
 def _confined(term: Term, claim: Term, assumptions: list[Term]) -> Term:
     """Beside argmax_x of a plain formula, an assumed x > 0 can only be the range of x."""
     if Optimum not in term.kinds or any(Density in s.kinds for s in [claim, *assumptions]):
@@ -65,7 +114,7 @@ def _confined(term: Term, claim: Term, assumptions: list[Term]) -> Term:
         return term.map(lambda part: _confined(part, claim, assumptions))
     unknowns = set(term.bound) - claim.symbols
     facts = [fact for statement in assumptions for fact in conjuncts(statement)]
-    limits = [f for f in facts if f.head in ("<", "≤", ">", "≥") and unknowns & f.symbols]
+    limits = [f for f in facts if f.head in _ORDERS and unknowns & f.symbols]
     return term.with_args(
         term.args[0], Group(*dict.fromkeys([*term.constraints, *limits])), term.body
     )

@@ -6,6 +6,7 @@ from bayesteps.reading.grammar.syntax import (
     NOTHING,
     Node,
     bound_items,
+    bound_names,
     is_set,
     parts,
     root,
@@ -21,6 +22,7 @@ from bayesteps.terms import (
     Indexed,
     Integral,
     Message,
+    Named,
     Random,
     Relation,
     Sum,
@@ -30,6 +32,7 @@ from bayesteps.terms import (
     Where,
     conjuncts,
     own_value,
+    unfolded,
 )
 
 _SIZES = frozenset("nNmMKTDdLJ")
@@ -104,11 +107,17 @@ def lists_values(glossary: Glossary, series: Node, use: Node) -> bool:
     scripts = {n.args[1][:2] for n in nodes if n.kind == "_" and n.args[0].is_symbol(name)}
     if above.kind == "number" and sum(kind == "number" for kind, _ in scripts) > 1:
         return False  # the terms are written out too
-    if not is_capital(name):
-        return True
-    limits = {n.args[1][:2] for n in nodes if n.kind == "∑" and n.args[2].mentions(name)}
+    numbered = [n.args[1] for n in nodes if n.kind == "_" and n.args[0].is_symbol(name)]
+    limits = {
+        n.args[1][:2]
+        for n in nodes
+        if n.kind == "∑" and n.args[2].mentions(name)
+        if any(script.mentions(index) for script in numbered for index in bound_names(n.args[0]))
+    }
     if len(limits - {NOTHING[:2]}) > 1:
         return False
+    if not is_capital(name):
+        return True
     # Where more is said of the events, that is all that is known of them.
     said = [n for n in nodes if n.kind in "∅⊥~" or is_set(n) and n.kind != "∩" and n.mentions(name)]
     whole = all(n.kind in "_symbol" for side in sides for n in sum(side, []) if n.mentions(name))
@@ -148,7 +157,8 @@ def over_all_values(terms: list[Term], readings: list[Message]) -> list[Term]:
         own = [node for node in sums if node.last == last]
         kinds = {(_counted_variable(node), node.first) for node in own}
         variable, first = kinds.pop()
-        if kinds or variable is None or first not in (ZERO, ONE):
+        rivals = {node.last for node in sums if _counted_variable(node) == variable} - {last}
+        if kinds or rivals or variable is None or first not in (ZERO, ONE):
             continue
         changed = [_as_totals(term, variable, last) for term in terms]
         statements = [part for term in changed for part in conjuncts(term)]
@@ -162,7 +172,7 @@ def over_all_values(terms: list[Term], readings: list[Message]) -> list[Term]:
 
 def _counted_variable(series: Sum) -> Term | None:
     """The z whose values are the index, if the index numbers no sequence."""
-    nodes = list(series.body.walk())
+    nodes = list(unfolded(series.body, Named).walk())
     found = {n.variable for n in nodes if isinstance(n, Takes) and n.value == series.index}
     numbers = any(isinstance(n, Indexed) and series.index in n.symbols for n in nodes)
     shifted = any(

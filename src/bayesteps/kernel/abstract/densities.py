@@ -2,7 +2,8 @@
 
 from bayesteps.algebra import identical
 from bayesteps.algebra.support import has_mass
-from bayesteps.assumptions import Scope, core, free_of, own_values
+from bayesteps.assumptions import Scope, free_of, own_values
+from bayesteps.assumptions.laws import stated_laws
 from bayesteps.independence import certificate
 from bayesteps.independence.blocks import among
 from bayesteps.kernel.fact import Refusal, primitive, require, sides
@@ -17,7 +18,7 @@ from bayesteps.terms import (
     Message,
     Optimum,
     Over,
-    Proportional,
+    Random,
     Statement,
     Takes,
     Term,
@@ -87,7 +88,7 @@ def marginal_mean(statement: Term, scope: Scope) -> None:
 def independence(statement: Term, scope: Scope) -> None:
     """p(a | b, c) = p(a | c), or p(a, b, c | d) = p(a | c, d) p(b, c | d), where a ⊥ b | c, d."""
     whole, result = sides(statement)
-    factors = result.args if isinstance(result, Times) else (result,)
+    factors = [*result.args] if isinstance(result, Times) else [result]
     first = factors[0]
     if not (isinstance(whole, Density) and isinstance(first, Density) and len(factors) <= 2):
         raise Refusal(Message("{0} is not what an independence says", statement))
@@ -132,6 +133,8 @@ def require_defined(density: Density, scope: Scope) -> None:
 def require_normalized(density: Density, scope: Scope) -> None:
     """A density adds up to 1 where it is defined, unless it is an improper weight."""
     require_defined(density, scope)
-    if not density.given:
-        weights = any(isinstance(core(law), Proportional) for law in scope.assumptions.laws)
-        require(not weights, "a density that is given up to a factor may be improper")
+    weights = [law for law in stated_laws(scope.assumptions) if law.weight]
+    if density.given:  # a posterior has no total where the evidence has none
+        summed = set(Group(*density.targets).find(Random))
+        weights = [law for law in weights if not summed.isdisjoint(law.variables)]
+    require(not weights, "a density that is given up to a factor may be improper")
