@@ -12,7 +12,7 @@ from bayesteps.algebra.derivatives import differentiated
 from bayesteps.algebra.facts import Knowledge
 from bayesteps.algebra.forms import NOUGHT, Atom, Exponent, Form, Unsupported, of_atom
 from bayesteps.algebra.keys import Keys, is_endless
-from bayesteps.algebra.sign import NO_SIGN, NONNEGATIVE, Sign
+from bayesteps.algebra.sign import NO_SIGN, NONNEGATIVE, NONZERO, Sign
 from bayesteps.algebra.support import has_mass
 from bayesteps.assumptions import Scope, free_of, remembered
 from bayesteps.assumptions.shapes import SCALAR, Shape
@@ -234,6 +234,11 @@ class Context:
 
     def shows(self, form: Form, wanted: Sign, depth: int = SEARCH) -> bool:
         return self.sign(form, wanted, depth) <= wanted
+
+    def is_nonzero(self, atom: Atom) -> bool:
+        """Mass is asked for first, since it needs no reading of the facts about numbers."""
+        massive = type(atom.term) is Density and has_mass(atom.term, self.scope)
+        return massive or self.shows(of_atom(atom), NONZERO)
 
     def sign_of(self, term: Term, wanted: Sign = NO_SIGN, depth: int = SEARCH) -> Sign:
         return order.sign_of(term, self, wanted, depth)

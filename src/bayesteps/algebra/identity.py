@@ -201,7 +201,7 @@ def _in_fewer_functions(term: Term) -> Term:
 
 
 def _is_arithmetic(term: Term) -> bool:
-    return isinstance(term, Plus | Minus | Times | Over | Power | Call)
+    return isinstance(term, (Plus, Minus, Times, Over, Power, Call))
 
 
 def _peeled(term: Term, context: Context) -> Term | None:

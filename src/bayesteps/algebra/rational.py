@@ -70,14 +70,14 @@ def _settled(monomial: Monomial, context: Context) -> Form:
             kept.append((atom, 1))
         elif e:
             kept.append((atom, e))
-        elif not context.shows(of_atom(atom), NONZERO):
+        elif not context.is_nonzero(atom):
             doubtful.append((atom, e))
     if moved:
         return settled(product([Form({merged([(*kept, *doubtful)]): 1}), *moved]), context)
     if doubtful and (beside := [atom for atom, _ in kept if not atom.solid]):
         # A guard matters only where the factors beside it are not zero.
         inside = context.given(*[Relation("≠", atom.term, ZERO) for atom in beside])
-        doubtful = [(a, e) for a, e in doubtful if not inside.shows(of_atom(a), NONZERO)]
+        doubtful = [(a, e) for a, e in doubtful if not inside.is_nonzero(a)]
     return Form({tuple(sorted(kept + doubtful)): 1})
 
 

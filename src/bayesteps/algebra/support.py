@@ -93,7 +93,8 @@ def _nonzero_side(fact: Term, only: str | None = None) -> Iterator[Term]:
     """The term that a comparison with a number keeps away from zero."""
     if not isinstance(fact, Relation) or only and (fact.head, fact.right) != (only, ZERO):
         return
-    for term, bound, above in ((fact.left, fact.right, ">≥"), (fact.right, fact.left, "<≤")):
+    left, right = fact.args
+    for term, bound, above in ((left, right, ">≥"), (right, left, "<≤")):
         strict = bound == ZERO and fact.head in "≠<>"
         if strict or _is_positive_number(bound) and fact.head in above + "=":
             yield term
@@ -122,7 +123,7 @@ def _factors(term: Term) -> Iterator[Term]:
 
 
 def _items(arguments: Iterable[Term]) -> Items:
-    return frozenset(part for item in arguments for part in conjuncts(unfolded(item)))
+    return frozenset([part for item in arguments for part in conjuncts(unfolded(item))])
 
 
 def _of_term(term: Term) -> Iterator[_Mass]:

@@ -8,6 +8,7 @@ from functools import wraps
 from threading import get_ident
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
+from bayesteps.assumptions.definedness import defined
 from bayesteps.terms import (
     ZERO,
     Average,
@@ -87,6 +88,11 @@ class Assumptions(Memory):
         return frozenset().union(*[term.find(Random) for term in self.statements + self.claims])
 
     @cached_property
+    def conditions(self) -> tuple[Term, ...]:
+        """Where the claims are defined."""
+        return defined(*self.claims)
+
+    @cached_property
     def parameters(self) -> frozenset[Variable]:
         """The symbols that the laws and independences hold fixed."""
         found = frozenset().union(*[s.symbols for s in self.independences])
@@ -164,7 +170,7 @@ def _closed(statement: Term) -> Term:
         return statement
     values = [item for item in own_values(statement) if item.symbols <= statement.symbols]
     mentioned: dict[str, set[Term]] = {}
-    for density in (node for node in statement.walk() if isinstance(node, Density)):
+    for density in statement.find(Density):
         mentioned.setdefault(density.head, set()).update(density.arguments)
     if len(mentioned) > 1:  # q(z) = p(z | x) chooses q for the x at hand
         values = [item for item in values if all(item in found for found in mentioned.values())]
@@ -193,7 +199,7 @@ def implied_kinds(terms: Iterable[Term]) -> tuple[Term, ...]:
     masses: dict[Term, None] = {}
     terms = tuple(terms)
     for term in terms:
-        for node in term.walk():
+        for node in term.find(Total, Integral, Density, Entropy):
             if isinstance(node, Total):
                 kind = "discrete" if node.style.startswith("sum") else "continuous"
                 bound[Kind(kind, base_of(node.takes.variable))] = None

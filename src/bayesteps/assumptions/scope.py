@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from bayesteps.assumptions.assumptions import Assumptions, Memory, implied_kinds
-from bayesteps.assumptions.definedness import defined, provisos
+from bayesteps.assumptions.definedness import provisos
 from bayesteps.assumptions.extents import index_facts
 from bayesteps.assumptions.indices import at_most, free_of
 from bayesteps.assumptions.laws import law_facts, range_of
@@ -49,7 +49,8 @@ class Scope(Memory):
 
     def __init__(self, assumptions: Assumptions, facts: Iterable[Term] = ()) -> None:
         self.assumptions = assumptions
-        self.facts = tuple(dict.fromkeys(part for fact in facts for part in conjuncts(fact)))
+        self._known = dict.fromkeys([part for fact in facts for part in conjuncts(fact)])
+        self.facts = tuple(self._known)
         super().__init__()
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -65,7 +66,7 @@ class Scope(Memory):
         assumptions = Assumptions(statements, implied, claims)
         (shapes := shapes_of(assumptions)).check()
         stated = assumptions.facts + assumptions.constraints + law_facts(assumptions, claims)
-        return cls(assumptions, stated + tuple(map(shapes.invertible, defined(*claims))))
+        return cls(assumptions, stated + tuple(map(shapes.invertible, assumptions.conditions)))
 
     @cached_property
     def shapes(self) -> Shapes:
@@ -75,14 +76,14 @@ class Scope(Memory):
         return Shapes((*shapes.problem, *declared)) if declared else shapes
 
     def given(self, *facts: Term) -> Scope:
-        new = [fact for fact in facts if fact not in self.facts]
+        new = [fact for fact in facts if fact not in self._known]
         return Scope(self.assumptions, (*self.facts, *new)) if new else self
 
     def covers(self, other: Scope) -> bool:
         """Whether what holds in the other scope holds in this one."""
         return other is self or (
             self.assumptions.covers(other.assumptions)
-            and set(other.facts) <= set(self.facts)
+            and other._known.keys() <= self._known.keys()
             and other.shapes.table == self.shapes.table  # numbers commute, and matrices do not
         )
 

@@ -3,12 +3,12 @@
 from itertools import permutations
 
 from bayesteps.algebra import holds
-from bayesteps.assumptions import Scope, defined
+from bayesteps.assumptions import Scope
 from bayesteps.assumptions.definedness import is_likelihood
 from bayesteps.errors import ModelError
 from bayesteps.independence import factorizations
 from bayesteps.prover import events
-from bayesteps.terms import OPPOSITE, Density, Every, Relation, Term
+from bayesteps.terms import OPPOSITE, Density, Every, Number, Relation, Term, Variable
 
 
 def check_consistent(scope: Scope) -> None:
@@ -20,14 +20,14 @@ def check_consistent(scope: Scope) -> None:
     factorizations(assumptions)
     events.check_consistent(scope)
     for fact in assumptions.facts:
-        if _fails(fact, Scope(assumptions, _others(fact, scope.facts))):
+        if _clashes(fact, scope):
             related = [other for other in assumptions.statements if other.symbols & fact.symbols]
             raise ModelError(f"these cannot all hold: {'; '.join(map(str, related or [fact]))}")
     _check_constraints(scope)
-    for condition in defined(*assumptions.claims):
+    for condition in assumptions.conditions:
         if Density in condition.kinds and not assumptions.constraints:
             continue
-        if _fails(condition, Scope(assumptions, _others(condition, scope.facts))):
+        if _clashes(condition, scope):
             raise ModelError(f"the claim is nowhere defined: it needs {condition}, which is false")
 
 
@@ -46,8 +46,13 @@ def _check_constraints(scope: Scope) -> None:
             raise ModelError(f"these cannot all hold: {one}; {other}")
 
 
-def _others(fact: Term, facts: tuple[Term, ...]) -> list[Term]:
-    return [other for other in facts if other != fact]
+def _clashes(fact: Term, scope: Scope) -> bool:
+    """With the other facts. The only bound on a symbol cannot."""
+    others = [other for other in scope.facts if other != fact]
+    match fact:
+        case Relation(_, Variable() as x, Number()) if all(x not in f.symbols for f in others):
+            return False
+    return _fails(fact, Scope(scope.assumptions, others))
 
 
 def _fails(fact: Term, scope: Scope) -> bool:

@@ -140,6 +140,7 @@ class Knowledge:
     combine: bool  # whether they may say more together than each does alone
 
 
+@remembered
 def knowledge_of(scope: Scope, distribution: str = "p") -> Knowledge:
     """A constraint on a symbol says nothing once a binder has hidden that symbol."""
     hidden = tuple(c for c in scope.assumptions.constraints if c.symbols and c not in scope.facts)

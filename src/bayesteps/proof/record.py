@@ -100,7 +100,8 @@ def _turned(step: Step) -> Step:
     args = (statement.args[1], statement.args[0], *statement.args[2:])
     turned = statement.build(CONVERSE.get(statement.head), args, statement.style)
     fact = structure.converse(turned, step.fact.scope, step.fact)
-    return replace(step, fact=fact, substeps=backwards(step.substeps))
+    substeps = step.substeps and backwards(step.substeps)
+    return Step(fact, step.rule, step.reason, substeps, step.lemmas, step.concludes)
 
 
 def scope_at(whole: Term, path: Path, scope: Scope) -> Scope:

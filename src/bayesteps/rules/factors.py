@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
+from bayesteps.assumptions import remembered
 from bayesteps.errors import RuleError
 from bayesteps.rules.rule import Place
 from bayesteps.terms import (
@@ -45,11 +46,12 @@ class Factors:
         self.above = [f for f in found if f.position < self.line]
         self.below = [f for f in found if f.position >= self.line]
 
-    @classmethod
-    def at(cls, place: Place) -> Factors | None:
+    @staticmethod
+    @remembered
+    def at(place: Place) -> Factors | None:
         """The factors at a place, unless it is a part of a larger product."""
         whole = isinstance(place.term, Times | Over) and not isinstance(place.parent, Times | Over)
-        return cls(place.term) if whole and Density in place.term.kinds else None
+        return Factors(place.term) if whole and Density in place.term.kinds else None
 
     def sides(self) -> Iterator[tuple[list[Factor], list[Factor]]]:
         """A pattern may stand as it is, or upside down."""

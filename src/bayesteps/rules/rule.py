@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from inspect import signature
 from typing import Any
@@ -37,6 +37,11 @@ class Place:
     @cached_property
     def scope(self) -> Scope:
         return scope_at(self.whole, self.path, self.outer)
+
+    @cached_property
+    def memo(self) -> dict[Hashable, Any]:
+        """For what several rules ask of one place."""
+        return {}
 
 
 def places(whole: Term, scope: Scope, goal: Term | None = None) -> Iterator[Place]:

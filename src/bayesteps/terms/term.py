@@ -12,8 +12,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from functools import partial
-from operator import is_
+from functools import lru_cache, partial
+from operator import attrgetter, is_
 from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
 import sympy
@@ -46,6 +46,13 @@ else:
 
 Found = TypeVar("Found", bound="Term")
 _NO_SYMBOLS: frozenset[Variable] = frozenset()
+_KINDS = attrgetter("kinds")
+
+
+@lru_cache(maxsize=4096)
+def _united(kind: type, *below: frozenset[type]) -> frozenset[type]:
+    """There are few such sets, so terms share them."""
+    return frozenset([kind]).union(*below)
 
 
 class Term(sympy.Expr):
@@ -87,12 +94,13 @@ class Term(sympy.Expr):
             yield (node := stack.pop())
             stack += node.args[::-1]
 
-    def find(self, kind: type[Found]) -> list[Found]:
-        """The subterms of exactly that class, in the order of `walk`."""
-        found, stack = [], [self]
+    def find(self, *kinds: type[Found]) -> list[Found]:
+        """The subterms of exactly those classes, in the order of `walk`."""
+        found: list[Any] = []
+        stack: list[Term] = [self]
         while stack:
-            if kind in (node := stack.pop()).kinds:
-                found += [node] * (type(node) is kind)
+            if not (node := stack.pop()).kinds.isdisjoint(kinds):
+                found += [node] * (type(node) in kinds)
                 stack += node.args[::-1]
         return found
 
@@ -108,10 +116,7 @@ class Term(sympy.Expr):
     @cached_property
     def kinds(self) -> frozenset[type]:
         """The classes of all subterms, for cheap tests such as `Density in term.kinds`."""
-        found = {type(self)}
-        for arg in self.args:
-            found |= arg.kinds
-        return frozenset(found)
+        return _united(type(self), *{*map(_KINDS, self.args)})
 
     # What SymPy asks of an expression.
 
@@ -440,6 +445,8 @@ def as_term(value: object) -> Term:
     """A term for a term, a number, a tuple or a plain SymPy expression."""
     if isinstance(value, Term):
         return value
+    if type(value) is int and 0 <= value < len(_COUNTS):
+        return _COUNTS[value]
     if type(value) is int or type(value) is Fraction:
         return Number.build(value, ()) if value.numerator >= 0 else Minus(Number(-value))
     if isinstance(value, tuple | list):
@@ -456,7 +463,8 @@ def _as_terms(values: tuple[Any, ...]) -> tuple[Term, ...]:
     return values
 
 
-ZERO, ONE, HALF = Number(0), Number(1), Number(Fraction(1, 2))
+_COUNTS = tuple(map(Number, _SMALL))
+ZERO, ONE, HALF = _COUNTS[0], _COUNTS[1], Number(Fraction(1, 2))
 PI, EULER, INFINITY = Constant("pi"), Constant("e"), Constant("infinity")
 equal = partial(Relation, "=")
 

@@ -103,7 +103,7 @@ def depends(term: Term, over: Iterable[Term], scope: Scope) -> bool:
 
 
 def has_logs(term: Term) -> bool:
-    return any(isinstance(node, Call) and node.head == "log" for node in unfolded(term).walk())
+    return any(call.head == "log" for call in unfolded(term).find(Call))
 
 
 def brief(steps: list[Step], scope: Scope, most: int = MOST_LINES) -> list[Step]:

@@ -146,8 +146,13 @@ def items(reader: Reader, nodes: list[Node], mass: bool = False) -> list[Term]:
 
 def _item(reader: Reader, node: Node, mass: bool) -> list[Term]:
     glossary, node = reader.glossary, unwrapped(node)
+    if node.kind == "symbol" and node.text in glossary.arguments:
+        return [glossary.arguments[node.text]]
     if glossary.spelled(node) and not glossary.is_event(node):
-        return [_takes(reader, value, node) for value in symbols(reader, node)]
+        found: list[Term] = [_takes(reader, value, node) for value in symbols(reader, node)]
+        if node.kind == "symbol" and node.text not in glossary.sequences:
+            glossary.arguments[node.text] = found[0]
+        return found
     if node.kind == "⋂" and (limits := index_range(*node.args[:2])) and limits[0].kind == "symbol":
         index, (first, last) = Variable(limits[0].text), map(reader.term, limits[1:])
         return [as_block(index, first, last, item) for item in items(reader, [node.args[2]], mass)]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bayesteps.reading.grammar.syntax import Node, label, root
 from bayesteps.reading.grammar.tokens import family_named
+from bayesteps.terms import Term
 from bayesteps.terms.names import VERSIONS, spelling, stem
 
 _FUNCTION_LETTERS = ("f", "g", "h", "F", "G", "ell", "Lcal", "sigma", "phi", "varphi")
@@ -71,6 +72,7 @@ class Glossary:
     unlimited: set[str] = names()  # indices whose limits are not written
     marked: set[tuple[str, str]] = field(default_factory=set)  # θ^0 and x^i, which are no powers
     statements: list[Node] = field(default_factory=list)
+    arguments: dict[str, Term] = field(default_factory=dict)  # read once, and shared by densities
 
     def spelled(self, node: Node) -> Spelled | None:
         """The parts of a symbol, or None if the node is anything else."""
@@ -97,6 +99,8 @@ class Glossary:
 
     def key(self, node: Node) -> str:
         """The name of a symbol, or of the sequence that it is part of."""
+        if node.kind == "symbol":
+            return node.text
         if (found := self.spelled(node)) is None:
             return ""
         whole = stem(found.base) in self.sequences or stem(found.base) in self.values

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from bayesteps.assumptions import Scope
+from bayesteps.assumptions import Scope, remembered
 from bayesteps.errors import RuleError
 from bayesteps.independence import certificate
 from bayesteps.kernel.abstract import densities
@@ -47,11 +47,17 @@ def assumes_independence(scope: Scope) -> bool:
 
 def blanket(density: Density, scope: Scope) -> Density:
     """The density without the conditions that it can be shown not to need."""
-    result = density
+    needless = _needless(scope, density)
+    return density.of(density.targets, without(density.given, needless)) if needless else density
+
+
+@remembered
+def _needless(scope: Scope, density: Density) -> tuple[Term, ...]:
+    found: tuple[Term, ...] = ()
     for item in reversed(density.given):
-        shorter = result.of(result.targets, without(result.given, [item]))
-        result = shorter if irrelevant(density, shorter, scope) else result
-    return result
+        shorter = density.of(density.targets, without(density.given, (*found, item)))
+        found += (item,) * irrelevant(density, shorter, scope)
+    return found
 
 
 def together(steps: list[Step], scope: Scope) -> Step:

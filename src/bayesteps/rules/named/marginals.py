@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
-from bayesteps.assumptions import Scope, free_of
+from bayesteps.assumptions import Scope, free_of, remembered
 from bayesteps.kernel.abstract import densities
 from bayesteps.proof import Step, backwards, folded, scope_at, within
 from bayesteps.rules.factors import Factors, listed, united, without
@@ -110,24 +110,10 @@ class Marginalization(Rule):
     def backward(self, place: Place) -> Iterator[Move]:
         if not isinstance(place.term, Total) or summed(place.parent or ONE)[0][1:]:
             return
-        over, body = summed(place.term)
-        factors, styles = Factors(body), _styles(place.term)
-        groups: dict[tuple[int, ...], list[Takes]] = {}
-        for takes in over:
-            depend = [not free_of(f, takes.value, place.outer) for f in factors.terms]
-            groups.setdefault(tuple(at for at, on in enumerate(depend) if on), []).append(takes)
-        for positions in groups:
-            links = [f for f in factors.above if f.position in positions]
-            run = max(chains(links), key=len, default=links[:1])
-            if not run or len(run) < len(positions):
+        for factors, positions, root, gone, rest in _summable(place):
+            if not self.fits(len(positions), len(rest)):
                 continue
-            targets = united(*[link.density.targets for link in links])
-            inside = [x for at, xs in groups.items() if set(at) <= set(positions) for x in xs]
-            gone = tuple(x for x in over if x in inside and x in targets)
-            rest = without(targets, gone)
-            if not gone or not self.fits(len(run), len(rest)):
-                continue
-            root = run[0].density
+            over, styles = summed(place.term)[0], _styles(place.term)
             short = root.of(rest, root.given) if rest else Number(1)
             long = _sums(gone, factors.only(positions), styles)
             kept = Times(short, factors.replacing(positions, None)) if not rest else None
@@ -139,6 +125,37 @@ class Marginalization(Rule):
             else:
                 move = contraction(place, _sums(without(over, gone), kept, styles), short, link)
                 yield Move(place, result, partial(_without_one, move, result))
+
+
+class _Summable(NamedTuple):
+    """The factors at `positions` join, from `root` on, to a density of `gone` and `rest`."""
+
+    factors: Factors
+    positions: tuple[int, ...]
+    root: Density
+    gone: tuple[Takes, ...]
+    rest: tuple[Term, ...]
+
+
+@remembered
+def _summable(place: Place) -> list[_Summable]:
+    over, body = summed(place.term)
+    factors, found = Factors(body), []
+    groups: dict[tuple[int, ...], list[Takes]] = {}
+    for takes in over:
+        depend = [not free_of(f, takes.value, place.outer) for f in factors.terms]
+        groups.setdefault(tuple(at for at, on in enumerate(depend) if on), []).append(takes)
+    for positions in groups:
+        links = [f for f in factors.above if f.position in positions]
+        run = max(chains(links), key=len, default=links[:1])
+        if not run or len(run) < len(positions):
+            continue
+        targets = united(*[link.density.targets for link in links])
+        inside = [x for at, xs in groups.items() if set(at) <= set(positions) for x in xs]
+        if gone := tuple(x for x in over if x in inside and x in targets):
+            rest = without(targets, gone)
+            found.append(_Summable(factors, positions, run[0].density, gone, rest))
+    return found
 
 
 def _without_one(move: Move, result: Term) -> Step:

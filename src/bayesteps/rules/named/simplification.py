@@ -80,7 +80,7 @@ class Cancel(AlgebraRule):
     def forward(self, place: Place, **_: Any) -> Iterator[Move]:
         if not isinstance(place.term, Times | Over) or isinstance(place.parent, Times | Over):
             return
-        factors = Factors(place.term)
+        factors = Factors.at(place) or Factors(place.term)
         above: dict[object, list[int]] = {}
         for at in range(factors.line) if factors.line < len(factors.terms) else ():
             above.setdefault(shape(factors.terms[at]), []).append(at)
