@@ -123,3 +123,10 @@ def test_two_scripts_may_not_share_a_name(book, tmp_path):
 def test_an_unwritable_destination_is_bad_input(book):
     result = run("build", book, "--out", book / "joint.py" / "out")
     assert (result.exit_code, "cannot write" in result.output) == (2, True)
+
+
+def test_check_words_the_proofs_of_its_report_in_the_chosen_language(tmp_path):
+    (page := tmp_path / "notes.md").write_text("$$p(x | y) = p(y | x) p(x) / p(y)$$\n")
+    command = ["check", str(page), "--format", "html", "--jobs", "1"]
+    assert "証明された" in CliRunner().invoke(main, [*command, "--language", "ja"]).output
+    assert "証明された" not in CliRunner().invoke(main, command).output

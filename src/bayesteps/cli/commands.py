@@ -224,17 +224,20 @@ def build(
 @click.option(
     "--jobs", type=click.IntRange(1, 61), help="Processes. By default, one for each core."
 )
+@_language
 def check(
     paths: tuple[Path, ...],
     form: str,
     everything: bool,
     macros: tuple[str, ...],
     jobs: int | None,
+    language: str | None,
     **settings: Any,
 ) -> None:
     """Find the mistakes in pages of Markdown or LaTeX, in notebooks, or in folders of them.
 
-    Nothing in a page is run, and no page is changed.
+    Nothing in a page is run, and no page is changed. --language translates the proofs and the
+    counterexamples of the HTML report; the findings themselves stay English.
     """
     from rich.console import Console
     from rich.progress import Progress
@@ -258,6 +261,8 @@ def check(
         )
     if form == "json":
         click.echo(json.dumps(report.to_dict(), indent=2, ensure_ascii=False))
+    elif form == "html":
+        click.echo(report.html(language or "en"))
     else:
-        click.echo(report.plain(everything) if form == "text" else getattr(report, form)())
+        click.echo(report.plain(everything) if form == "text" else report.github())
     sys.exit(_WRONG if report.failures else 0)

@@ -75,11 +75,11 @@ class Report:
             lines.append(f"::{level} file={file}{line},title={finding.status}::{_escaped(words)}")
         return "\n".join([*lines, self.summary()])
 
-    def html(self) -> str:
+    def html(self, language: str = "en") -> str:
         """A page that shows each formula with its status, and unfolds its evidence."""
         from bayesteps.export.formats import html  # jinja2 is slow to import
 
-        return html.report(self.summary(), self.notices, self.findings)
+        return html.report(self.summary(), self.notices, self.findings, language)
 
     def __str__(self) -> str:
         return self.plain()
