@@ -103,10 +103,12 @@ def _without_starts(density: Density, scope: Scope) -> Density:
         if start is not None and start == forms(scope).tidy(item.args[0].args[1] + 1):
             given.append(item.map(lambda block: Member(*block.args[:2])))
             item = item.map(lambda block, at=start: Block(block.args[0], at, block.args[2]))
-        elif stated and any(law.takes.variable.args[1:] == item.args[0].args[2:] for law in stated):
-            if not any(law.ranges for law in stated):  # and y_{1:t-1}, y_t where only y_t has a law
-                given.append(item.map(lambda b: Block(*b.args[:2], b.args[2] - 1)))
-                item = item.map(lambda block: Member(block.args[0], block.args[2]))
+        elif any(
+            law.takes.variable.args[1:] == item.args[0].args[2:] for law in stated
+        ) and not any(law.ranges for law in stated):
+            # and y_{1:t-1}, y_t where only y_t has a law
+            given.append(item.map(lambda b: Block(*b.args[:2], b.args[2] - 1)))
+            item = item.map(lambda block: Member(block.args[0], block.args[2]))
         given.append(item)
     return density.of(density.targets, given)
 

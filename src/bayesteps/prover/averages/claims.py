@@ -45,7 +45,7 @@ def prove(claim: Term, scope: Scope) -> Proof | None:
 def equate(left: Term, right: Term, scope: Scope) -> list[Step]:
     found = descend(left, right, RULES, scope)
     direct = spliced(left, right, found.left, found.right, scope) if found.met else []
-    # A book says "linearity" or "iterated expectation" where the named rules would write out the sums.
+    # A book says "linearity" or "iterated expectation" where the rules would write out the sums.
     logs = has_logs(left + right)
     if direct and (len(direct) <= _SHORT if logs else len(direct) == 1):
         return direct
