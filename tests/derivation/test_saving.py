@@ -1,5 +1,6 @@
 import json
 import random
+from pathlib import Path
 from dataclasses import replace
 
 import pytest
@@ -87,3 +88,15 @@ def test_a_name_cannot_be_given_another_meaning(kind, position):
             row[3][position] = two
     with pytest.raises(FormatError, match="another definition|looks like a formula"):
         Derivation.from_json(json.dumps(content))
+
+
+@pytest.mark.parametrize(
+    ("name", "statement"),
+    [
+        ("version-1-bayes", "p(x | y, z) = p(y | x) p(x | z) / p(y | z)"),
+        ("version-1-posterior", "θ | k ~ Beta(a + k, b + n - k)"),
+    ],
+)
+def test_a_file_of_a_released_format_still_opens(name, statement):
+    stored = Path(__file__).parent / "saved" / f"{name}.json"
+    assert str(Derivation.from_json(stored.read_bytes()).statement) == statement
