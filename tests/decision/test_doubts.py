@@ -102,3 +102,19 @@ def test_two_limits_are_not_both_the_number_of_values(term):
 def test_a_capital_bound_is_said_to_be_a_constant():
     assert "Y is read as a constant" in prove(r"E[X] \ge Y", [r"X \ge Y"]).to_dict()["readings"]
     assert not prove(r"E[X] \ge c", [r"X \ge c"]).to_dict().get("readings")
+
+
+@pytest.mark.parametrize("equation", [r"\tau = 1/v", r"\tau v = 1", r"\tau := 1/v"])
+def test_a_parameter_that_is_tied_to_a_variable_is_not_held_fixed(equation):
+    assert solve(r"p(\tau \mid x)", [*PRECISION, equation]).verdict == "undecided"
+
+
+def test_an_equation_between_data_and_their_own_parameter_is_an_observation():
+    model = [r"t \sim \mathrm{Beta}(a, b)", r"k \mid t \sim \mathrm{Binomial}(n, t)", "k = n"]
+    assert prove(r"t \mid k \sim \mathrm{Beta}(a + n, b)", model).verdict == "proved"
+
+
+@pytest.mark.parametrize("masses", ["p_i := P(X = x_i)", "P(X = x_i) = p_i"])
+def test_a_sum_over_named_masses_is_not_refuted_as_partial(masses):
+    assert prove(r"E[X] = \sum_{i=1}^n x_i p_i", [masses]).verdict != "refuted"
+    assert prove(r"\sum_{i=1}^n P(X = x_i) = 2").verdict == "refuted"

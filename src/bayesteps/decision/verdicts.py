@@ -8,7 +8,7 @@ from bayesteps.assumptions.scope import out_of_scope
 from bayesteps.decision.approximation import with_estimate
 from bayesteps.decision.conditions import moving_supports, shown_conditions
 from bayesteps.decision.consistency import check_consistent
-from bayesteps.decision.equations import unmeant_constant
+from bayesteps.decision.equations import may_list_values, unmeant_constant
 from bayesteps.decision.planning import find_answer, find_proof, spelled_out
 from bayesteps.errors import ModelError, TermError
 from bayesteps.outcome import Outcome
@@ -35,7 +35,7 @@ def decide(claim: Term, statements: tuple[Term, ...]) -> Outcome:
     try:
         return replace(outcome, proof=_undoubted(find_proof(claim, scope), scope))
     except Undecided as undecided:
-        if found := refute(claim, scope):
+        if not may_list_values(claim, scope) and (found := refute(claim, scope)):
             return replace(outcome, counterexample=found)
         return replace(outcome, reason=_with_search(undecided.reason, claim, scope))
 
