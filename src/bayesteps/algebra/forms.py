@@ -133,7 +133,7 @@ class Form(dict[Monomial, Rational]):
             if exponent > MAX_DEGREE:
                 raise LimitError(f"a sum is multiplied out only to the power {MAX_DEGREE}")
             return product([self] * exponent)
-        if not self:
+        if not self or exponent == 1:
             return self
         monomial, c = self.single
         powers = Form({merged([tuple((a, as_exponent(e * exponent)) for a, e in monomial)]): 1})
@@ -141,7 +141,7 @@ class Form(dict[Monomial, Rational]):
 
 
 def whole(value: Rational) -> Rational:
-    return value.numerator if value.denominator == 1 else value
+    return value if type(value) is int or value.denominator != 1 else value.numerator
 
 
 def is_small(value: Rational, exponent: int) -> bool:
@@ -213,7 +213,7 @@ def product(forms: Iterable[Form]) -> Form:
     monomials, coefficient, sums = [], 1, []
     for form in forms:
         if len(form) == 1:
-            monomial, c = form.single
+            ((monomial, c),) = form.items()
             monomials.append(monomial)
             coefficient = coefficient if c == 1 else coefficient * c
         else:

@@ -84,6 +84,10 @@ def _settled(monomial: Monomial, context: Context) -> Form:
 def expanded(form: Form, context: Context, partly: bool = False) -> Form:
     """Settled, with whole powers of brackets multiplied out. `partly` does so in (a + b)^(n+1)."""
 
+    form = settled(form, context)
+    if all(atom.inner is None for monomial in form for atom, _ in monomial):
+        return form
+
     def count(atom: Atom, e: Exponent) -> int:
         whole = atom.inner is not None and (partly or (type(e) is int and e <= MAX_OPENED))
         return max(floor(constant_part(e)), 0) if whole else 0
@@ -93,7 +97,6 @@ def expanded(form: Form, context: Context, partly: bool = False) -> Form:
             return of_atom(atom, e)
         return atom.inner**k if e == k else atom.inner**k * of_atom(atom, e - k)
 
-    form = settled(form, context)
     while any(atom.inner is not None and count(atom, e) for atom, e in form.powers()):
         parts = (product(opened(*power) for power in m) * c for m, c in form.items())
         form = settled(total(parts), context)

@@ -23,7 +23,7 @@ RELATIONS = {
 
 
 def sign_of_number(value: int | Fraction) -> Sign:
-    return POSITIVE if value > 0 else NEGATIVE if value else NIL
+    return POSITIVE if value.numerator > 0 else NEGATIVE if value else NIL
 
 
 @cache

@@ -76,6 +76,7 @@ def _within_constraints(
     return replace(weight, support=weight.support + tuple(dict.fromkeys(implied)))
 
 
+@remembered
 def laws_of(assumptions: Assumptions, variable: Term) -> tuple[StatedLaw, ...]:
     """The laws, under any distribution, of a random variable or of the sequence that it is in."""
     return tuple(law for law in stated_laws(assumptions) if base_of(variable) in law.variables)

@@ -37,6 +37,7 @@ from bayesteps.terms import (
     substitute,
     variable_of,
 )
+from bayesteps.terms.term import cached_property
 
 
 class Range(NamedTuple):
@@ -68,16 +69,16 @@ class StatedLaw:
     def takes(self) -> Takes:
         return cast(Takes, self.density.targets[0])
 
-    @property
+    @cached_property
     def variables(self) -> tuple[Term, ...]:
         """The random variables, or sequences of them, that it is the law of."""
         return _variables(self.density.targets)
 
-    @property
+    @cached_property
     def parents(self) -> tuple[Term, ...]:
         return _variables(self.density.given)
 
-    @property
+    @cached_property
     def partial(self) -> bool:
         """Whether it speaks of one case only, as x | z = 0 ~ N(0, 1) does."""
         return len(own_values(self.density.args[1])) < len(self.density.given)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from inspect import signature
 from typing import Any
 
@@ -33,15 +33,12 @@ class Place:
     outer: Scope
     parent: Term | None = None
     goal: Term | None = None  # the line that a search is heading for
+    # What several rules ask of one place is worked out once.
+    memo: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @cached_property
     def scope(self) -> Scope:
         return scope_at(self.whole, self.path, self.outer)
-
-    @cached_property
-    def memo(self) -> dict[Hashable, Any]:
-        """For what several rules ask of one place."""
-        return {}
 
 
 def places(whole: Term, scope: Scope, goal: Term | None = None) -> Iterator[Place]:

@@ -138,9 +138,7 @@ class Term(sympy.Expr):
 
     def __hash__(self) -> int:
         if (found := self._mhash) is None:
-            head = self.head  # the hash of a Fraction is slow
-            head = head.as_integer_ratio() if type(head) is Fraction else head
-            found = self._mhash = hash((type(self).__name__, head, self.args))
+            found = self._mhash = hash((type(self).__name__, self.head, self.args))
         return found
 
     def __eq__(self, other: Any) -> bool:
@@ -150,7 +148,7 @@ class Term(sympy.Expr):
             and self.args == other.args
         )
 
-    __ne__ = object.__ne__
+    __ne__ = object.__ne__  # pyright: ignore[reportAssignmentType]
 
     def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
         return self.build, (self.head, self.args, self.style)
@@ -284,6 +282,7 @@ class Number(Headed):
     """An exact rational. The style "decimal" prints it as one; "decimal:3" keeps three places."""
 
     __match_args__ = ("value",)
+    _ratio: tuple[int, int]  # far quicker to compare and hash than a Fraction
 
     @classmethod
     def build(cls, head: Any, args: tuple[Term, ...], style: str = "") -> Self:
@@ -291,14 +290,15 @@ class Number(Headed):
             head = _SMALL[head]
         elif type(head) is not Fraction:
             head = Fraction(head)
-        return super().build(head, (), style)
+        node = super().build(head, (), style)
+        node._ratio = head.as_integer_ratio()
+        return node
 
     def __eq__(self, other: Any) -> bool:
-        return type(other) is Number and (
-            self.head is other.head or self.head.as_integer_ratio() == other.head.as_integer_ratio()
-        )
+        return type(other) is Number and self._ratio == other._ratio
 
-    __hash__ = Term.__hash__
+    def __hash__(self) -> int:
+        return hash(self._ratio)
 
     @property
     def value(self) -> Fraction:

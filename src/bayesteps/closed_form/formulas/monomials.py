@@ -40,8 +40,11 @@ class Monomial(NamedTuple):
         return cls(UNIT, {base: exponent})
 
     @property
-    def key(self) -> frozenset[tuple[Term, Exponent]]:
-        return frozenset(self.powers.items())
+    def key(self) -> frozenset[object]:
+        """Equal for like terms. A Fraction is slow to hash."""
+        return frozenset(
+            (b, e if isinstance(e, Term) else e.as_integer_ratio()) for b, e in self.powers.items()
+        )
 
     def scaled(self, number: Fraction | int) -> "Monomial":
         if number == 1:
@@ -55,11 +58,11 @@ def size(term: Term) -> int:
 
 
 def is_whole(exponent: Exponent) -> bool:
-    return type(exponent) is Fraction and exponent.denominator == 1
+    return exponent is UNIT or type(exponent) is Fraction and exponent.denominator == 1
 
 
 def is_zero(exponent: Exponent) -> bool:
-    return type(exponent) is Fraction and not exponent
+    return exponent is not UNIT and type(exponent) is Fraction and not exponent
 
 
 def as_exponent(term: Term) -> Exponent:

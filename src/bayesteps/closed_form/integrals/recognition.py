@@ -39,9 +39,15 @@ class _Pattern(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def _pattern(family: Family) -> _Pattern:
+def _declared(family: Family) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
+    """Symbols for its parameters, and its support in them."""
     parameters = tuple(Variable(f"the {name}") for name in family.parameters)
-    support = family.support(X, *parameters)
+    return parameters, family.support(X, *parameters)
+
+
+@lru_cache(maxsize=256)
+def _pattern(family: Family) -> _Pattern:
+    parameters, support = _declared(family)
     scope = Scope(Assumptions(), family.constraints(*parameters))
     span, _ = interval(scope, X, support, family.discrete)
     return _Pattern(parameters, span, scope.given(*support).facts)
@@ -79,8 +85,7 @@ def recognized(
 def _ends(family: Family, span: Interval, tidy: Forms) -> list[Equation] | None:
     """What it takes for the support of the family to be the span."""
     # The bounds are read off as they are written, so that no other family need be looked into.
-    parameters = tuple(Variable(f"the {name}") for name in family.parameters)
-    bounds = [c for c in family.support(X, *parameters) if c.head != "∈"]
+    bounds = [c for c in _declared(family)[1] if c.head != "∈"]
     for heads, end in ((">≥", span.lower), ("<≤", span.upper)):
         own = [c.args[1] for c in bounds if c.head in heads and c.args[0] == X]
         if bool(own) == (end in INFINITE):

@@ -104,7 +104,7 @@ class ArithmeticPrinter:
 
     def _number(self, term: Number) -> Printed:
         value = term.value
-        if value < 0:
+        if value.numerator < 0:
             return self._minus(Minus(Number(-value, style=term.style)))
         if (digits := _digits(value, term.style)) is not None:
             return Printed(digits)

@@ -172,6 +172,8 @@ class Notation:
     def name(self, name: str, index: str = "") -> str:
         """A symbol, or the member of it with that printed index."""
         below = self.lowered(index) if index else ""
+        if not self.bold and len(name) == 1 and name.isascii() and name.isalpha():
+            return name + below
         if not (parts := spelling(name)):
             quoted = len(name) > 2 and name[0] == name[-1] == '"'
             return self.word(name[1:-1] if quoted else name) + below
