@@ -169,3 +169,73 @@ def test_values_may_have_been_given_in_words(statuses):
 def test_a_proportion_keeps_the_variable_of_its_head(statuses):
     belief = r"b(S) = \frac{P(S, o \mid u)}{P(o \mid u)}"
     assert "wrong" not in statuses(belief, r"b(S) \propto P(S, o \mid u)")
+
+
+@pytest.mark.parametrize(
+    ("words", "step"),
+    [
+        (" The labels are $\\pm 1$, so", r"(u - v)^2 = u^2 - 2 u v + v^2 = 1 - 2 u v + v^2"),
+        (" By symmetry,", r"P(U > c) + P(U < -c) = 2 P(U > c)"),
+        (" Is it true that", r"\mathrm{Var}(2 U) = 2 \mathrm{Var}(U)"),
+        (" 二値なので", r"(u + 1)^2 = u^2 + 2 u + 1 = 3 u + 1"),
+    ],
+)
+def test_the_sentence_of_a_display_may_excuse_it(judged, words, step):
+    excused = judged(words, step)[-1]
+    assert excused.status == "suspect" and "The text says" in excused.message
+    assert judged(f"{words} and so on. Next,", step)[-1].status == "wrong"
+
+
+def test_a_special_case_excuses_no_sign(statuses):
+    assert statuses(" As u is binary,", r"(u + v)^2 - v^2 = u^2 - 2 u v") == "wrong"
+
+
+def test_a_part_that_is_struck_out_may_be_meant(statuses):
+    assert statuses(r"p(w \mid d) \propto p(d \mid w) p(w) \propto p(d \mid w)") == "proved suspect"
+
+
+def test_a_proportion_of_logarithms_may_drop_terms(statuses):
+    assert statuses(r"k \log r - r - \log k! \propto k \log r - r") == "tested"
+    assert statuses(r"k \log r - r - \log k! \propto k \log r + r") == "unchecked"
+
+
+def test_a_fixed_parameter_may_be_left_out(statuses):
+    rule = r"p(w \mid d) = \frac{p(%s) p(w \mid h)}{p(d)}"
+    assert statuses(rule % r"d \mid w") == "conditional"
+    assert statuses(rule % r"w \mid d") != "conditional"
+
+
+def test_a_law_with_rival_definitions_gives_no_slip(statuses):
+    assert statuses(r"K \sim \mathrm{Geometric}(r)", r"E[K] = \frac{1}{r}") == "assumed suspect"
+
+
+@pytest.mark.parametrize(
+    ("step", "right", "slip"),
+    [
+        (r"\frac{200}{7} = %s", "29", "27"),
+        (r"3^{12} = %s \times 10^5", "5.31", "5.71"),
+        (r"\frac{2}{3} \times 100 = %s\%%", "66.7", "76.7"),
+        (r"\frac{9}{4} = %s\frac{1}{4}", "2", "3"),
+        (r"\frac{0.0021}{0.0058} = %s", "0.3655", "0.4655"),
+    ],
+)
+def test_numbers_are_read_as_people_write_them(statuses, step, right, slip):
+    assert statuses(step % right) in ("proved", "tested", "loose")
+    assert statuses(step % slip) == "wrong"
+
+
+def test_a_square_may_be_inside_its_expectation(statuses):
+    assert statuses(r"\mathrm{Var}(U) = E[U - E[U]]^2") == "tested"
+
+
+def test_an_inequality_that_points_the_wrong_way_is_a_slip(statuses):
+    chain = r"E[U^2] = \mathrm{Var}(U) + E[U]^2 \%s E[U]^2"
+    assert statuses(chain % "ge") == "proved proved"
+    assert statuses(chain % "le") == "proved wrong"
+
+
+def test_a_wrong_digit_is_shown_in_its_place(judged):
+    (slip,) = judged(r"r^k r^{a - 4} r = r^{k + a - 4}")
+    assert slip.status == "wrong" and slip.message.startswith("4 should be 3 in k + a - 4")
+    (slip,) = judged(r"r^k r^a = r^{k + a - 1}")
+    assert slip.message.startswith("k + a - 1 should be k + a:")

@@ -228,12 +228,21 @@ def _narrowed(product: Term) -> Term:
     )
 
 
+def _squared_inside(power: Term) -> Term:
+    """E[X - c]² as the mean of the square."""
+    mean, exponent = power.args
+    if not isinstance(mean, terms.Expectation) or not isinstance(mean.body, terms.Plus):
+        return power
+    return mean.map(lambda arg: arg**exponent if arg is mean.body else arg)
+
+
 def _inverted(law: Term) -> Term:
     return _last(law, terms.ONE / law.args[-1])
 
 
 _READINGS = (
     ("a product ends where its index does", "Product", _narrowed),
+    ("a power is inside its expectation", "Power", _squared_inside),
     ("a Normal has its standard deviation", "Normal", lambda law: _last(law, law.args[1] ** 2)),
     ("a Normal has its precision", "Normal", _inverted),
     ("a Gamma has its scale", "Gamma", _inverted),

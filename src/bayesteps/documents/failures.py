@@ -9,7 +9,8 @@ from bayesteps.assumptions import Scope
 from bayesteps.decision.verdicts import needs
 from bayesteps.documents import rounding
 from bayesteps.documents.context import Context, Said, families, key, parsed, tokens
-from bayesteps.documents.evidence import Evidence, outside_densities, passes, sides
+from bayesteps.documents.evidence import Evidence, outside_densities, passes, sides, weigh, weighed
+from bayesteps.documents.excuses import SPECIAL, excuse, sentence
 from bayesteps.documents.findings import Status
 from bayesteps.documents.mending import Mend, mend, mentioned
 from bayesteps.documents.steps import Attempt, Step, Verdict, is_abstract
@@ -19,26 +20,8 @@ from bayesteps.terms import Density, Term
 from bayesteps.terms.names import spelling
 
 SHORT, LONG = 8, 24  # tokens
-_INDEPENDENCE = r"independen|\bi\.?i\.?d\b|markov|na[iï]ve|d-separat|独立|獨立|マルコフ"
-_SPECIAL = (
-    r"disjoint|partition(?! function)|mutually exclusive|exhaustive|排反|互斥"
-    r"|uniform prior|flat prior|prior is (?:uniform|flat|constant)|equally (?:likely|probable)|一様"
-)
+SMALLEST_ROUNDED = 10  # of whole numbers
 _CONSTANTS = re.compile(r"(?:C|Z|const\w*)(?:_.*|'*)$")
-
-
-def sentence(prose: str, words: str = _INDEPENDENCE) -> str:
-    """The last sentence that has one of the words, as a clause to end a message with."""
-    found = [
-        s for s in re.split(r"(?<=[.!?])\s+|(?<=。)|\n\s*\n", prose) if re.search(words, s, re.I)
-    ]
-    if not found:
-        return ""
-    from pylatexenc.latex2text import LatexNodes2Text
-
-    plain = re.sub(r"\[([^\]]*)\]\([^)]*\)|</?[a-z]+>|\*\*", r"\1", found[-1].replace("\u200b", ""))
-    plain = " ".join(LatexNodes2Text().latex_to_text(plain).split())
-    return f'. The text says: "{plain if len(plain) < 160 else "…" + plain[-159:]}"'
 
 
 def numerical(step: Step, failed: Evidence, computed: Collection[Term]) -> Verdict | None:
@@ -47,17 +30,24 @@ def numerical(step: Step, failed: Evidence, computed: Collection[Term]) -> Verdi
     left, right = sides(failed.claim)
     slack = rounding.slack(right, computed)
     slack += rounding.slack(left, computed) if left in computed or not slack or left.args else 0
-    if step.sign.kind not in "=≈" or not slack and step.sign.kind == "=":
+    rough = rounding.slack(left, rounding.long_decimals(left)) if left.args else 0
+    whole = isinstance(right, terms.Number) and right.value >= SMALLEST_ROUNDED
+    whole = whole and not rounding.last_place(right)
+    if step.sign.kind not in "=≈" or not (slack or whole) and step.sign.kind == "=":
         return None
     ours, theirs = (rounding.value(side, failed.assumptions) for side in (left, right))
     if ours is None or theirs is None:
         return None
+    slack += 0.5 * whole
+    if "%" in key(step.right) and "100" in key(step.left) and abs(ours) > 50 * abs(theirs):
+        theirs, slack = 100 * theirs, 100 * slack  # as in 0.2 × 100 = 20%
     gap, shown = abs(ours - theirs), f"the left side is {ours:.6g}"
     if gap <= slack * (1 + 1e-9):
         return Verdict(Status.tested, f"right after rounding: {shown}")
     if step.sign.kind == "≈" and gap <= abs(ours) / 20:
         return Verdict(Status.tested, f"right to within 5%: {shown}")
-    if gap <= 4 * slack and gap <= abs(ours) / 10 or step.sign.kind == "≈":
+    near = gap < 2 * slack + rough if whole else gap <= 4 * slack + rough
+    if near and gap <= abs(ours) / 10 or step.sign.kind == "≈":
         return Verdict(Status.loose, f"more than rounding: {shown}, and the right is {theirs:.6g}")
     return None
 
@@ -124,6 +114,29 @@ def is_kernel(step: Step, failed: Evidence) -> bool:
     return bool(passes(terms.Proportional(left, right, terms.Group()), failed.assumptions))
 
 
+def logarithmic(step: Step, failed: Evidence) -> Verdict | None:
+    """Between logarithms, ∝ is often written for "equal up to an added constant"."""
+    assert failed.claim is not None
+    lines = [*sides(failed.claim), *filter(None, map(parsed, step.earlier[:1]))]
+    if step.sign.kind != "∝" or not any(map(_is_logarithm, lines)):
+        return None
+    if weigh(step.stated(right=rf"{step.right} + \text{{const}}", sign="="), []).holds:
+        return Verdict(Status.tested, "holds if ∝ allows an added constant")
+    return Verdict(Status.unchecked, "not decided: between logarithms, ∝ may drop terms")
+
+
+def _is_logarithm(term: Term) -> bool:
+    linear = isinstance(term, terms.Plus | terms.Minus | terms.Times | terms.Over | terms.Sum)
+    return term.head == "log" or linear and any(map(_is_logarithm, term.args))
+
+
+def _without(term: Term, parameters: Collection[str]) -> Term:
+    """The term with those symbols left out of its conditions."""
+    if isinstance(term, Density):
+        return term.of(term.targets, [x for x in term.given if mentioned(x) - {*parameters}])
+    return term.map(lambda arg: _without(arg, parameters))
+
+
 def judged(step: Step, bare: Evidence, fullest: Attempt, context: Context) -> Verdict:
     """A step is wrong only if nothing that the page may mean by it could make it right.
 
@@ -137,10 +150,16 @@ def judged(step: Step, bare: Evidence, fullest: Attempt, context: Context) -> Ve
     unused = context.passed_over(step.text, fullest.used)
     lawful = bool(Scope.of(failed.assumptions).assumptions.laws)
     abstract = not lawful and Density in left.kinds and Density in right.kinds
-    if abstract and not odd and (quoted := sentence(step.prose, _SPECIAL)):
+    if abstract and not odd and (quoted := sentence(step.prose, SPECIAL)):
         return Verdict(Status.conditional, f"it holds only in a special case{quoted}")
     if doubt := _doubt(step):
         return Verdict(Status.unchecked, doubt)
+
+    if abstract and odd and (plain := _without(claim, odd)) != claim:
+        above, below = sides(plain)
+        if above != below and passes(plain, failed.assumptions):
+            fixed = ", ".join(sorted(odd))
+            return Verdict(Status.conditional, f"it holds if {fixed} is fixed, and may be left out")
 
     # A formula that differs from an earlier one for the same thing may be a new example.
     forms = [said for said in context.said if key(said.left) == key(step.left)]
@@ -184,15 +203,35 @@ def judged(step: Step, bare: Evidence, fullest: Attempt, context: Context) -> Ve
         return Verdict(Status.conditional, f"it needs an independence{quoted}")
     if (found or closed) and (example := failed.counterexample()):
         if found or _needs_no_mend(step, claim, abstract):
+            why = excuse(step, failed, found.kind if found else "")
+            if not why and step.lone and lawful and odd:
+                why = f"; {', '.join(sorted(odd))} may belong to another model"
+            if why:
+                words = f"it does not hold in general{why}"
+                return Verdict(Status.suspect, words, failed, found and found.claim)
             return Verdict(Status.wrong, _complaint(found, example), failed, found and found.claim)
         if not step.lone:
-            return Verdict(Status.suspect, _complaint(None, example), failed)
+            words = _complaint(None, example) + excuse(step, failed, "")
+            return Verdict(Status.suspect, words, failed)
+    turned = None if step.lone else _turned(failed)
+    if turned is not None and (example := failed.counterexample()):
+        words = f"the inequality points the wrong way: {_values(example)}"
+        return Verdict(Status.wrong, words, failed, turned)
     if unused:
         return Verdict(
             Status.unchecked, f"it may rest on {unused[-1].place}, which could not be used"
         )
     lack = f" of {', '.join(sorted(odd))}" if odd else ""
     return Verdict(Status.unchecked, f"it needs something{lack} that no formula here states")
+
+
+def _turned(failed: Evidence) -> Term | None:
+    """The opposite inequality, if that is a theorem."""
+    claim = failed.claim
+    if not isinstance(claim, terms.Relation) or claim.head not in "≤≥":
+        return None
+    turned = terms.Relation(terms.CONVERSE[claim.head], *claim.args)
+    return turned if weighed(turned, failed.assumptions).proof else None
 
 
 def _mend(step: Step, failed: Evidence, restated: bool) -> Mend | None:
@@ -263,6 +302,13 @@ def _is_telling(found: Mend, unused: list[Said]) -> bool:
 
 
 def _complaint(found: Mend | None, example: Counterexample) -> str:
+    if found is None:
+        return f"the two sides differ: {_values(example)}"
+    vague = not found.old.args and not isinstance(found.within, terms.Statement)
+    return f"{found.old} should be {found.new}{f' in {found.within}' * vague}: {_values(example)}"
+
+
+def _values(example: Counterexample) -> str:
     point = ", ".join(f"{symbol} = {value}" for symbol, value in example.at)
     tables = [
         f"{table.distribution}({', '.join(map(str, table.variables))}) is "
@@ -273,5 +319,4 @@ def _complaint(found: Mend | None, example: Counterexample) -> str:
     about = "" if example.exact else "about "
     values = f"the left side is {about}{example.left} and the right side is {about}{example.right}"
     remarks = "".join(f"; {remark}" for remark in example.remarks)
-    edit = f"{found.old} should be {found.new}" if found else "the two sides differ"
-    return f"{edit}: {where}{values}{remarks}"
+    return f"{where}{values}{remarks}"

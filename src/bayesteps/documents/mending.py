@@ -33,6 +33,7 @@ class Mend(NamedTuple):
     old: Term
     new: Term
     claim: Term
+    within: Term  # what `old` is a part of
 
 
 def mend(failed: Evidence, kinds: Collection[str] | None = None) -> Mend | None:
@@ -66,7 +67,9 @@ def mend(failed: Evidence, kinds: Collection[str] | None = None) -> Mend | None:
                     terms.subterm(whole, path[:-2])
                     for whole in (claim, terms.replace_at(claim, path, new))
                 )
-            return Mend(kind, old, new, edited)
+            around = terms.subterm(claim, path[:-1])
+            around = terms.subterm(claim, path[:-2]) if isinstance(around, Minus) else around
+            return Mend(kind, old, new, edited, around)
         # Trials that give no answer are the dear ones.
         if (tried := tried + cost * (1 if passed is False else 2)) >= MOST_TRIED:
             break
@@ -157,7 +160,12 @@ def _symbols(node: Term, _parent: Term, pool: list[Term]) -> Iterator[Term]:
     if isinstance(node, terms.Event):
         yield terms.Not(node)
     if isinstance(node, Number) and node.value.denominator == 1:
-        yield from (terms.as_term(node.value + shift) for shift in (1, -1))
+        idle = {Plus: 0, Minus: 0, Times: 1}.get(type(_parent))  # it is struck out instead
+        yield from (terms.as_term(n) for n in (node.value + 1, node.value - 1) if n != idle)
+    if isinstance(node, Plus | Times):
+        join, least = (plus, (ONE, Minus(ONE))) if isinstance(node, Plus) else (times, (Number(2),))
+        for at in [at for at, arg in enumerate(node.args) if arg in least]:
+            yield join(*node.args[:at], *node.args[at + 1 :])
     if isinstance(node, terms.Not):
         yield node.operand
 

@@ -34,10 +34,19 @@ def last_place(number: Term) -> Fraction:
     return Fraction(1, 10**digits)
 
 
+def long_decimals(side: Term) -> list[Term]:
+    """Those with three places or more, which may have been rounded out of sight."""
+    return [node for node in side.walk() if 0 < last_place(node) <= Fraction(1, 1000)]
+
+
 def slack(side: Term, computed: Collection[Term]) -> float:
     """How far the rounding of its computed decimals can move a side."""
     if last_place(side):
         return float(last_place(side)) / 2
+    match side:
+        case terms.Times(args=(digits, terms.Power(Number(value=10), _) as scale)):
+            unit = last_place(digits) or isinstance(digits, Number)
+            return float(unit) / 2 * (value(scale) or 0)
     total, middle = 0.0, value(side)
     for path, node in terms.places(side):
         if middle is not None and node in computed and (unit := last_place(node)):

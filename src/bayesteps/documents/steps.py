@@ -16,6 +16,7 @@ from bayesteps.terms import Term
 MOST_OPEN = 4  # attempts that neither hold nor fail: they are the slow ones
 _ABOUT_LAWS = re.compile(r"[pPqf](?:_\S*)?\(|Pr|E|Var|Cov|~|⊥|KL")
 _SEMICOLON = re.compile(r"(?<!\\);(?=[^()]*=[^()]*\))")  # p(x; Z = k) may be p(x, Z = k)
+_MIXED = re.compile(r"^(\d+)(?:\s|\\,)*(\\[dt]?frac\s*(?:\{\d+\}\s*\{\d+\}|\d\d))$")  # 3½
 _SHAPE = re.compile(r"[aw]*[sw]'*(?:[_^](?:\{[^{}]*\}|[^{}]))*'*(?P<call>\(.*\))?")
 
 
@@ -44,6 +45,7 @@ class Step:
     last: str  # the side that ends the chain
     prose: str  # around its display
     lead: str  # the words just before its display
+    around: str  # the sentence that its display is part of
     implied: bool  # whether an arrow leads to it
     before: Status = Status.proved  # of the step above
 
@@ -172,6 +174,7 @@ def _versions(step: Step, context: Context) -> Iterator[tuple[str, list[Said], b
         return
     if _SEMICOLON.search(step.text) and is_abstract(step.text):
         yield _SEMICOLON.sub(",", step.text), [], False
+    yield between(*[_MIXED.sub(r"\1 + \2", side) for side in (step.left, step.right)]), [], False
     forms = context.forms(step.left) if step.head else []
     for said in forms[:1] + forms[1:][-1:]:
         yield between(said.right, step.right), [said], False

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bayesteps import terms
-from bayesteps.documents import failures, records, roles, rounding, suspicion
+from bayesteps.documents import excuses, failures, records, roles, rounding, suspicion
 from bayesteps.documents.chains import Chain, chains
 from bayesteps.documents.context import Context, Said, key, names, parsed
 from bayesteps.documents.evidence import other_reading
@@ -79,6 +79,7 @@ class _Reading:
         prose = f"{formula.before} {chain.remarks}. {formula.after.partition(chr(10) * 2)[0]}"
         common = {"lone": len(lines) + len(chain.signs) == 2, "last": chain.sides[-1].text}
         common |= {"prose": prose, "lead": formula.before[-80:], "implied": chain.follows}
+        common |= {"around": f"{excuses.surrounding(formula)}\n\n{chain.remarks}"}
         for sign, side in zip(chain.signs, chain.sides[1:], strict=True):
             place = self._place(self.page.expansion.start(formula.at + sign.at))
             yield Step(
@@ -221,6 +222,8 @@ class _Reading:
         for tried in dict.fromkeys([failed[0].evidence, fullest.evidence]):
             if other := other_reading(tried):
                 return Verdict(Status.tested, other.note)
+        if logarithmic := failures.logarithmic(step, fullest.evidence):
+            return logarithmic
         if failures.is_kernel(step, fullest.evidence):
             return Verdict(Status.loose, "the sides are proportional and not equal: write ∝")
         direct = [a for a in failed if all(s.kind in ("definition", "asked") for s in a.used)]
@@ -229,7 +232,7 @@ class _Reading:
         if needed := next(filter(None, repairs), ()):
             for need in map(latex, needed):
                 self.context.add(Said("model", need, need, "", step.place))
-            said = " and ".join(map(str, needed)) + failures.sentence(step.prose)
+            said = " and ".join(map(str, needed)) + excuses.sentence(step.prose)
             return Verdict(Status.conditional, f"it holds if {said}")
         if not step.earlier and not step.head and self._is_solving(step):
             self.equation = step
