@@ -239,3 +239,28 @@ def test_a_wrong_digit_is_shown_in_its_place(judged):
     assert slip.status == "wrong" and slip.message.startswith("4 should be 3 in k + a - 4")
     (slip,) = judged(r"r^k r^a = r^{k + a - 1}")
     assert slip.message.startswith("k + a - 1 should be k + a:")
+
+
+@pytest.mark.parametrize("power", ["T", "{-1}"])
+def test_plain_capitals_that_may_be_matrices_are_not_taken_to_commute(statuses, power):
+    assert statuses(f"(U V)^{power} = U^{power} V^{power}") == "unchecked"
+    assert statuses(f"(u v)^{power} = u^{power} v^{power}") == "proved"
+
+
+def test_rounded_shares_need_not_add_up_to_one(statuses):
+    assert statuses("0.17 + 0.17 + 0.67 = 1") == "loose"
+    assert statuses("0.17 + 0.27 + 0.67 = 1") == "wrong"
+
+
+def test_the_logarithm_of_a_kernel_is_loose(statuses):
+    law, step = r"u \sim N(0, s^2)", r"\log p(u) = %s\frac{u^2}{2 s^2}"
+    assert statuses(law, step % "-") == "assumed loose"
+    assert statuses(law, step % "") == "assumed wrong"
+
+
+def test_an_equation_after_where_is_a_condition(statuses):
+    assert statuses(" The lines cross where", "2 u + 1 = u + 3") == "assumed"
+
+
+def test_a_special_case_excuses_no_swapped_symbol(statuses):
+    assert statuses(" As u is binary,", r"g = (u + v)^2 = u^2 + 2 u v + u^2") == "assumed wrong"

@@ -80,6 +80,8 @@ def weighed(claim: Term, assumptions: tuple[Term, ...]) -> Evidence:
     for node in claim.walk():
         if isinstance(node, terms.Derivative) and node.symbol not in node.body.symbols:
             return Evidence("open", note=f"it is not said how {node.body} depends on {node.symbol}")
+        if _may_be_matrices(node):
+            return Evidence("open", note=f"{node} may be made of matrices: set them in bold")
     shapes, signs = _shapes(claim, assumptions), _signs(claim) + _values(claim)
     bare = not shapes or any(node.head in _ARRAYS for node in claim.walk() if type(node) is Call)
     found = _tried(claim, assumptions) if bare else None
@@ -88,6 +90,14 @@ def weighed(claim: Term, assumptions: tuple[Term, ...]) -> Evidence:
             conventions = shapes or signs
             found = replace(_tried(claim, assumptions + conventions), conventions=conventions)
     return found or Evidence("open", claim, assumptions, note="its matrices have no stated shapes")
+
+
+def _may_be_matrices(term: Term) -> bool:
+    """Whether it is (AB)^T or (AB)^-1 in plain capitals, which would be taken to commute."""
+    if not isinstance(term, Power) or not isinstance(term.base, terms.Times):
+        return False
+    capitals = [x for x in term.base.args if isinstance(x, Variable) and len(x.name) == 1]
+    return sum(x.name.isupper() for x in capitals) > 1 and str(term.exponent) in ("T", "-1")
 
 
 def _up_to_constant(claim: Term, assumptions: tuple[Term, ...]) -> Evidence:

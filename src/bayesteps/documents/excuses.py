@@ -16,7 +16,7 @@ SPECIAL = (
 )
 _SYMMETRY = r"symmetr|対称|對稱|对称"
 _FACTS = (
-    r"\bbinary|indicator|one-hot|\\pm\s*1|cent(?:e?red)|standardi[sz]ed|normali[sz]ed"
+    r"\bbinary|indicator|one-hot|\\pm\s*1|cent(?:e?red)|(?:is|are) (?:standard|normal)i[sz]ed"
     r"|(?:sums?|adds?|integrates?)(?: up)? to (?:one|1|unity)|(?:zero|unit)[- ](?:mean|variance)"
     r"|mean (?:is |of )?(?:zero|0)|vanish|uncorrelated|orthogonal|orthonormal|idempotent|unbiased"
     r"|identically|same (?:distribution|mean|variance|prior)|exchangeab|stationary|deterministic"
@@ -69,7 +69,9 @@ def excuse(step: Step, failed: Evidence, edit: str) -> str:
     if disputed := [law.head for law in laws if law.head in _DISPUTED]:
         return f"; books define the {disputed[0]} law in more than one way"
     words = [_SYMMETRY, _DENIALS]
-    if edit not in ("sign", "bracket") and names(step.text):
+    # A special case shortens a formula. It neither turns a sign nor swaps two symbols.
+    swapped = edit == "symbol" and len(key(step.right)) > len(key(step.left))
+    if edit not in ("sign", "bracket") and not swapped and names(step.text):
         words += [_FACTS, _LIBERTIES]
     if quoted := sentence(step.around, "|".join(words)):
         return quoted

@@ -33,7 +33,9 @@ def numerical(step: Step, failed: Evidence, computed: Collection[Term]) -> Verdi
     rough = rounding.slack(left, rounding.long_decimals(left)) if left.args else 0
     whole = isinstance(right, terms.Number) and right.value >= SMALLEST_ROUNDED
     whole = whole and not rounding.last_place(right)
-    if step.sign.kind not in "=≈" or not (slack or whole) and step.sign.kind == "=":
+    if right == terms.ONE and left.args:  # rounded shares need not add up to one
+        rough = rounding.slack(left, rounding.long_decimals(left, places=2))
+    if step.sign.kind not in "=≈" or not (slack or whole or rough) and step.sign.kind == "=":
         return None
     ours, theirs = (rounding.value(side, failed.assumptions) for side in (left, right))
     if ours is None or theirs is None:
@@ -106,10 +108,13 @@ def is_kernel(step: Step, failed: Evidence) -> bool:
     """Whether a density is equated with its kernel, which has no constant factor."""
     assert failed.claim is not None
     left, right = sides(failed.claim)
+    above, below = terms.fraction_parts(right)
+    if left.head == "log" and left.args and Density not in right.kinds:
+        above, below = right.args if isinstance(right, terms.Plus) else (right,), ()
+        left, right = left.args[0], terms.EULER**right
     if step.sign.kind != "=" or not isinstance(left, Density) or not left.args[0].symbols:
         return False
-    above, below = terms.fraction_parts(right)
-    if any(factor.symbols.isdisjoint(left.args[0].symbols) for factor in above + below):
+    if any(factor.symbols.isdisjoint(left.args[0].symbols) for factor in (*above, *below)):
         return False
     return bool(passes(terms.Proportional(left, right, terms.Group()), failed.assumptions))
 

@@ -18,7 +18,7 @@ _DISOWNED = re.compile(
 )
 _STIPULATED = re.compile(
     r"\b(?:if|iff|assume|suppose|let|define|defined (?:as|by)|such that|subject to|satisf\w+"
-    r"|requires?|provided|constraint|condition)(?: that)?[\s:]*\Z",
+    r"|when(?:ever)?|where|solves|requires?|provided|constraint|condition)(?: that)?[\s:]*\Z",
     re.IGNORECASE,
 )
 

@@ -34,9 +34,9 @@ def last_place(number: Term) -> Fraction:
     return Fraction(1, 10**digits)
 
 
-def long_decimals(side: Term) -> list[Term]:
-    """Those with three places or more, which may have been rounded out of sight."""
-    return [node for node in side.walk() if 0 < last_place(node) <= Fraction(1, 1000)]
+def long_decimals(side: Term, places: int = 3) -> list[Term]:
+    """Those with that many places or more, which may have been rounded out of sight."""
+    return [node for node in side.walk() if 0 < last_place(node) <= Fraction(1, 10**places)]
 
 
 def slack(side: Term, computed: Collection[Term]) -> float:
