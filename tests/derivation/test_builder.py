@@ -132,3 +132,9 @@ def test_a_lemma_does_not_give_a_name_two_meanings():
     lemma = derive(p(x | y)).apply(bayes_with_normalizer).as_rule("Bayes' theorem")
     twice = derive(p(z | v) * p(x | y)).apply(lemma).apply(lemma, at=p(x | y))
     assert str(twice.result) == "η p(v | z) p(z) η' p(y | x) p(x)"
+
+
+def test_a_step_through_a_mean_that_does_not_exist_is_refused():
+    assert derive("E[X - E[X]]", assume=r"X \sim \mathcal{N}(0, 1)").eq(0).steps
+    with pytest.raises(StepError):
+        derive("E[X - E[X]]", assume=r"X \sim \mathrm{Cauchy}(0, 1)").eq(0)

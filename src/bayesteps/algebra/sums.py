@@ -198,12 +198,18 @@ def _by_category(binder: Ranged, bound: Form, context: Context) -> Form | None:
     for atom, e in powers if isinstance(binder, Sum) else ():
         tally = atom.term
         if e == 1 and isinstance(tally, Sum) and tally.body.head == "indicator":
-            rest = written(Form({tuple(p for p in powers if p[0] != atom): 1}), context.under(binder))
+            rest = written(
+                Form({tuple(p for p in powers if p[0] != atom): 1}), context.under(binder)
+            )
             apart = tally.index not in binder.symbols | rest.symbols | {index}
             if apart and index not in (tally.first + tally.last).symbols and not is_endless(tally):
                 inner = context.under(tally)
                 body = inner.under(binder).normal(rest * tally.body)
-                if len(body) == 1 and body.single[1] == 1 and (value := _sifted(binder, body, inner)):
+                if (
+                    len(body) == 1
+                    and body.single[1] == 1
+                    and (value := _sifted(binder, body, inner))
+                ):
                     return summed(tally, value, context)
     return None
 

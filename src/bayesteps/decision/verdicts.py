@@ -40,6 +40,13 @@ def decide(claim: Term, statements: tuple[Term, ...]) -> Outcome:
         return replace(outcome, reason=_with_search(undecided.reason, claim, scope))
 
 
+def doubt(statement: Term, scope: Scope) -> Message | None:
+    """Why a statement that the kernel accepts may not be what the author means."""
+    if reason := _misreading(statement, scope):
+        return reason
+    return _missing_value(statement, scope)
+
+
 def _misreading(problem: Term, scope: Scope) -> Message | None:
     if (reason := unmeant_constant(problem, scope)) or not scope.assumptions.laws:
         return reason
@@ -48,12 +55,17 @@ def _misreading(problem: Term, scope: Scope) -> Message | None:
     return misreading(problem, scope)
 
 
-def _undoubted(proof: Proof, scope: Scope) -> Proof:
-    if scope.assumptions.laws:
-        from bayesteps.closed_form import missing_value
+def _missing_value(statement: Term, scope: Scope) -> Message | None:
+    if not scope.assumptions.laws:
+        return None
+    from bayesteps.closed_form import missing_value
 
-        if reason := missing_value(proof.fact.statement, scope):
-            raise Undecided(reason)
+    return missing_value(statement, scope)
+
+
+def _undoubted(proof: Proof, scope: Scope) -> Proof:
+    if reason := _missing_value(proof.fact.statement, scope):
+        raise Undecided(reason)
     return proof
 
 

@@ -11,6 +11,7 @@ from bayesteps.algebra import holds
 from bayesteps.assumptions import Scope, core, defined
 from bayesteps.decision.conditions import set_aside, shown_conditions
 from bayesteps.decision.consistency import check_consistent
+from bayesteps.decision.verdicts import doubt
 from bayesteps.derivation.justification import failure, justified
 from bayesteps.derivation.lemma import Lemma
 from bayesteps.errors import RuleError, StepError, TermError
@@ -207,6 +208,8 @@ class Derivation(Exportable):
             step = find(self._scope(lines, relied_on))
         check_consistent(self._scope(lines, (*lines, step.after)))
         steps = (*self.steps, step)
+        if reason := doubt(step.fact.statement, Scope.of(self.assumptions, step.fact.statement)):
+            raise StepError(f"step {len(steps)} was not shown to follow: {reason}")
         try:
             structure.joined(*[one.fact.statement for one in steps])
             for earlier in self.steps if self.conclusion else ():

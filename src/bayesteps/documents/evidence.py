@@ -11,7 +11,7 @@ from bayesteps.assumptions import Scope, core
 from bayesteps.decision import find_proof
 from bayesteps.decision.consistency import check_consistent
 from bayesteps.decision.planning import spelled_out
-from bayesteps.decision.verdicts import refute
+from bayesteps.decision.verdicts import doubt, refute
 from bayesteps.errors import BayestepsError, ReadError
 from bayesteps.proof import Proof, Undecided
 from bayesteps.reading import read_problem
@@ -129,6 +129,8 @@ def _may_be_sign(found: Evidence, signs: tuple[Term, ...]) -> bool:
 
 def _tried(claim: Term, assumptions: tuple[Term, ...]) -> Evidence:
     scope = Scope.of(assumptions, claim)
+    if reason := doubt(claim, scope):
+        return Evidence("open", claim, assumptions, note=str(reason))
     results = _trials(claim, scope, BUDGET)
     # A false step fails at once, and would keep the planners searching.
     first = [] if scope.assumptions.laws else list(islice(results, FIRST_TRIALS))
