@@ -232,6 +232,10 @@ def at_most(low: Term, high: Term, scope: Scope) -> bool:
     return span is not None and bounds_of(scope).at_most(*span)
 
 
+def free_of_all(term: Term, values: Iterable[Term], scope: Scope) -> bool:
+    return all(free_of(term, value, scope) for value in values)
+
+
 def free_of(term: Term, value: Term, scope: Scope) -> bool:
     """Whether the term is shown not to depend on a symbol, a member or a block."""
     if base_of(value) not in term.symbols:

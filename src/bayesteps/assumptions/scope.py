@@ -8,7 +8,7 @@ from typing import Any
 from bayesteps.assumptions.assumptions import Assumptions, Memory, implied_kinds
 from bayesteps.assumptions.definedness import provisos
 from bayesteps.assumptions.extents import index_facts
-from bayesteps.assumptions.indices import at_most, free_of
+from bayesteps.assumptions.indices import at_most, free_of_all
 from bayesteps.assumptions.laws import law_facts, range_of
 from bayesteps.assumptions.shapes import Shapes, shapes_of
 from bayesteps.errors import TermError
@@ -117,7 +117,7 @@ class Scope(Memory):
             assumptions = (
                 Assumptions(claims=self.shapes.problem) if self.shapes else assumptions.forgotten
             )
-        kept = [f for f in self.facts if all(free_of(f, value, self) for value in bound)]
+        kept = [f for f in self.facts if free_of_all(f, bound, self)]
         for takes in binder.over:
             kept += [*range_of(assumptions, takes), *_instances(kept, takes)]
         limits = [binder.args[position] for position in binder.outer]

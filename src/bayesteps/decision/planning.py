@@ -27,13 +27,11 @@ def _on_whole_arguments(claim: Term, scope: Scope) -> Proof | None:
     return averages.prove(claim, scope) or prover.prove(claim, scope)
 
 
-def _if_it_gives_a_formula(claim: Term, scope: Scope) -> Proof | None:
-    """A claim between densities may need no formulas, so it is left to last."""
+def _by_formulas(claim: Term, scope: Scope, last: bool) -> Proof | None:
+    """A claim between densities may need no formulas, so it is tried last, and others first."""
     abstract = all(Density in side.kinds for side in claim.args[:2]) and Integral not in claim.kinds
-    return None if abstract else _by_formulas(claim, scope)
-
-
-def _by_formulas(claim: Term, scope: Scope) -> Proof | None:
+    if abstract != last:
+        return None
     from bayesteps import closed_form
 
     return closed_form.prove(claim, scope)
@@ -47,23 +45,22 @@ def _as_an_estimate(claim: Term, scope: Scope) -> Proof | None:
 
 # Each returns None at once for a problem that is not of its kind.
 PROVERS: tuple[Planner, ...] = (
-    _if_it_gives_a_formula,
+    partial(_by_formulas, last=False),
     events.prove,
     independences.prove,
     partial(sequences.prove, planner=_on_whole_arguments),
     averages.prove,
     prover.prove,
     _as_an_estimate,
-    _by_formulas,
+    partial(_by_formulas, last=True),
 )
 
 
 def find_proof(claim: Term, scope: Scope) -> Proof:
     planners = (*PROVERS, _by_parts, _in_general)
     proof = _first(planners, claim, scope, Message("no method applies to a claim of this form"))
-    if not _settles(
-        proof.fact.statement, claim
-    ):  # planners are not trusted to prove what was asked
+    # Planners are not trusted to prove what was asked.
+    if not _settles(proof.fact.statement, claim):
         raise Undecided(Message("what was proved is {0}, and not the claim", proof.fact.statement))
     return proof
 

@@ -1,6 +1,6 @@
 """The rules that put facts together, whatever they are about."""
 
-from bayesteps.assumptions import Scope, free_of
+from bayesteps.assumptions import Scope, free_of_all
 from bayesteps.kernel.fact import Fact, Refusal, primitive, require, sides
 from bayesteps.terms import (
     CONVERSE,
@@ -111,7 +111,7 @@ def require_varying(statement: Proportional, scope: Scope) -> None:
     for fact in scope.assumptions.constraints + scope.assumptions.facts:
         if isinstance(fact, Relation) and fact.head == "=" and fact in scope.facts:
             pins = Density in fact.kinds or not set(fact.args).isdisjoint(statement.varying)
-            free = not pins or all(free_of(fact, value, scope) for value in statement.varying)
+            free = not pins or free_of_all(fact, statement.varying, scope)
             require(free, "{0} is about one value, and ∝ is about all", fact)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bayesteps import rules
-from bayesteps.assumptions import Scope, free_of
+from bayesteps.assumptions import Scope, free_of_all
 from bayesteps.assumptions.definedness import is_likelihood
 from bayesteps.kernel import Refusal
 from bayesteps.proof import Step, Undecided, backwards, end_of, scope_at, within
@@ -33,7 +33,7 @@ def _constants(left: Term, right: Term, varying: tuple[Term, ...], scope: Scope)
     """Guesses at left/right, the textbook's first."""
 
     def constant(term: Term) -> bool:
-        return all(free_of(term, value, scope) for value in varying)
+        return free_of_all(term, varying, scope)
 
     if isinstance(left, Density):
         explained = [
@@ -106,9 +106,9 @@ def _levelled(term: Term, varying: tuple[Term, ...], scope: Scope) -> list[Step]
             move
             for place in places(term, scope)
             if isinstance(place.term, Density)
-            if not all(free_of(place.term, value, scope) for value in varying)
+            if not free_of_all(place.term, varying, scope)
             for move in rules.assumption.forward(place)
-            if all(free_of(move.result, value, scope) for value in varying)
+            if free_of_all(move.result, varying, scope)
         )
         if (step := first_accepted(moves)) is None:
             break

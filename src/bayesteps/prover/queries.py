@@ -88,8 +88,8 @@ def _lines(
     varying = {subject(item) for item in hidden + targets}
     # A factor that no chain of unobserved variables ties to the targets cancels.
     tied = {subject(item) for item in targets}
+    met = [set(map(subject, f.arguments)) & varying for f in above]
     for _ in above:
-        met = [set(map(subject, f.arguments)) & varying for f in above]
         tied = tied.union(*[group for group in met if group & tied])
     moving = [at for at, f in enumerate(above) if not tied.isdisjoint(map(subject, f.arguments))]
     everything, hidden = hidden, tuple(takes for takes in hidden if takes.variable in tied)

@@ -9,7 +9,7 @@ from bayesteps.algebra.forms import Form, Unsupported
 from bayesteps.algebra.rational import operand, written
 from bayesteps.algebra.sums import split
 from bayesteps.algebra.tidy.writer import Writer
-from bayesteps.assumptions import Scope, free_of
+from bayesteps.assumptions import Scope, free_of, free_of_all
 from bayesteps.terms import ZERO, Call, Term, plus, times
 
 
@@ -66,7 +66,7 @@ def traced(term: Term, matrix: Term, scope: Scope, keep: Iterable[Term] = ()) ->
     parts, rest = [], Form()
 
     def is_free(part: Term) -> bool:
-        return all(free_of(part, symbol, scope) for symbol in matrix.symbols)
+        return free_of_all(part, matrix.symbols, scope)
 
     for monomial, c in context.normal(term).items():
         free, bound = split(monomial, is_free)

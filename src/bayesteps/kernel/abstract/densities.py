@@ -2,7 +2,7 @@
 
 from bayesteps.algebra import identical
 from bayesteps.algebra.support import has_mass
-from bayesteps.assumptions import Scope, free_of, own_values
+from bayesteps.assumptions import Scope, free_of, free_of_all, own_values
 from bayesteps.assumptions.laws import stated_laws
 from bayesteps.independence import certificate
 from bayesteps.independence.blocks import among
@@ -80,7 +80,7 @@ def marginal_mean(statement: Term, scope: Scope) -> None:
     single = len(set(sequences)) == len(sequences) and among(part.over, whole.over, scope)
     require(alike and single and whole.body == part.body, "{0} is no marginal", part.weight)
     rest = Group(substitute(part.body, dict.fromkeys(part.bound, ONE)), *part.weight.given)
-    apart = all(free_of(rest, value, scope) for value in whole.bound)
+    apart = free_of_all(rest, whole.bound, scope)
     require(apart, "{0} depends on more than {1}", part.body, part.bound)
 
 

@@ -1,7 +1,7 @@
 """Bounds: on a part of a term, on a logarithm, and on the mean of a convex function."""
 
 from bayesteps.algebra import derivative, holds, nonnegative, positive
-from bayesteps.assumptions import Scope, free_of
+from bayesteps.assumptions import Scope, free_of_all
 from bayesteps.assumptions.shapes import SCALAR
 from bayesteps.kernel.abstract.densities import require_normalized
 from bayesteps.kernel.fact import Fact, Refusal, primitive, require, sides
@@ -99,7 +99,7 @@ def jensen(statement: Term, scope: Scope, function: Term, t: Term, mean: Term) -
         raise Refusal(Message("{0} is not an expectation", mean))
     used = [*scope.facts, *scope.assumptions.statements, mean]
     require(all(t not in term.symbols for term in used), "{0} is not a new symbol", t)
-    fixed = all(free_of(function, value, scope) for value in mean.bound)
+    fixed = free_of_all(function, mean.bound, scope)
     require(
         fixed and scope.shapes.of(mean) == SCALAR, "{0} is no function of {1} alone", function, t
     )

@@ -1,6 +1,6 @@
 """What the laws of a model say of its densities, and how a density gets the name of a family."""
 
-from bayesteps.assumptions import Scope, free_of, own_values, remembered
+from bayesteps.assumptions import Scope, free_of, free_of_all, own_values, remembered
 from bayesteps.assumptions.laws import ancestors, kind_of, range_of
 from bayesteps.assumptions.shapes import point_of
 from bayesteps.kernel.abstract.densities import require_defined
@@ -83,7 +83,7 @@ def model(statement: Term, scope: Scope, rest: Term = ONE) -> None:
         # The missing factor may depend on anything but the law's own targets.
         targets = [item.args[-1] for item in density.targets]
         parents = factor.repeated(factor.at(Group(*factor.law.density.given)))
-        constant = all(free_of(parents, value, scope) for value in targets)
+        constant = free_of_all(parents, targets, scope)
         known = varying and constant and set(varying) <= set(targets)
         require(known, "{0} leaves a factor unknown", factor.law.statement)
     wanted = product_of([factor.formula(scope) for factor in found], rest)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from bayesteps.assumptions import Scope, free_of
+from bayesteps.assumptions import Scope, free_of_all
 from bayesteps.assumptions.definedness import candidates, is_likelihood
 from bayesteps.kernel import Fact
 from bayesteps.kernel.abstract import monotone
@@ -97,7 +97,7 @@ def _constants(term: Term, varying: tuple[Term, ...], scope: Scope) -> Iterator[
     """The part that is free of the values, with the rest: all of it first, then piece by piece."""
     factors = Factors(term)
     parts = term.args if isinstance(term, Plus) else factors.terms
-    fixed = [at for at, x in enumerate(parts) if all(free_of(x, v, scope) for v in varying)]
+    fixed = [at for at, x in enumerate(parts) if free_of_all(x, varying, scope)]
     for group in [fixed, *[[at] for at in fixed if len(fixed) > 1]] if fixed else ():
         if isinstance(term, Plus):
             rest = plus(*[x for at, x in enumerate(parts) if at not in group])

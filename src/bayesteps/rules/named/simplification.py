@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from bayesteps.algebra import simplified
-from bayesteps.assumptions import free_of
+from bayesteps.assumptions import free_of_all
 from bayesteps.kernel import structure
 from bayesteps.kernel.algebra import algebra as by_algebra
 from bayesteps.proof import Step
@@ -178,7 +178,7 @@ class Linearity(AlgebraRule):
         fixed = [
             at
             for at, factor in enumerate(factors.terms)
-            if all(free_of(factor, value, place.outer) for value in total.bound)
+            if free_of_all(factor, total.bound, place.outer)
         ]
         if 0 < len(fixed) < len(factors.terms):
             result = times(factors.only(fixed), over(factors.replacing(fixed, None)))
