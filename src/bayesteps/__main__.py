@@ -1,6 +1,6 @@
 """`python -m bayesteps`."""
 
-from bayesteps.cli import main
+from bayesteps.cli import run
 
 if __name__ == "__main__":
-    main(prog_name="bayesteps")
+    run()

@@ -1,7 +1,5 @@
 """The commands and their exit codes. The engine is imported only once a command runs."""
 
-import gc
-import io
 import json
 import os
 import shutil
@@ -31,10 +29,6 @@ _STYLES: dict[str, dict[str, Any]] = {
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
-        gc.set_threshold(50_000)  # terms are many and small, and collecting often costs a sixth
-        for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper) and stream.encoding.lower() != "utf-8":
-                stream.reconfigure(encoding="utf-8")
         try:
             return super().invoke(ctx)
         except KeyboardInterrupt:
