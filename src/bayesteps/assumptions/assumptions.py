@@ -68,16 +68,13 @@ class Assumptions(Memory):
         self.statements, self.claims = tuple(statements), tuple(claims)
         self.implied = tuple(implied)
         super().__init__()
-        parts = [part for s in self.statements + self.implied for part in conjuncts(s)]
-        self.definitions = tuple(s for s in parts if isinstance(core(s), Definition))
-        self.kinds = tuple(s for s in parts if isinstance(s, Kind))
-        parts = [s for s in parts if not isinstance(core(s), Definition | Kind)]
-        self.laws = tuple(s for s in parts if states_law(s))
-        parts = [s for s in parts if not states_law(s)]
-        self.independences = tuple(s for s in parts if isinstance(core(s), Independent))
-        parts = [s for s in parts if not isinstance(core(s), Independent)]
-        self.constraints = tuple(_closed(s) for s in parts if Density in s.kinds)
-        self.facts = tuple(s for s in parts if Density not in s.kinds)
+        sorts: defaultdict[object, list[Term]] = defaultdict(list)
+        for statement in self.statements + self.implied:
+            for part in conjuncts(statement):
+                sorts[_sort(part)].append(part)
+        self.definitions, self.kinds = tuple(sorts[Definition]), tuple(sorts[Kind])
+        self.laws, self.independences = tuple(sorts[Distributed]), tuple(sorts[Independent])
+        self.constraints, self.facts = tuple(map(_closed, sorts[Density])), tuple(sorts[Relation])
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Assumptions, (self.statements, self.implied, self.claims)
@@ -125,9 +122,21 @@ class Assumptions(Memory):
         return found.pop() if len(found) == 1 else None
 
 
+def _sort(statement: Term) -> type | None:
+    """The class that is typical of the statements that it is kept with."""
+    kind = type(core(statement))
+    if kind is Kind:
+        return Kind if isinstance(statement, Kind) else None
+    if kind is Definition or kind is Independent:
+        return kind
+    if Density not in statement.kinds:
+        return Relation
+    return Distributed if states_law(statement) else Density
+
+
 def core(statement: Term) -> Term:
     """A statement without its ranges and quantifiers."""
-    while isinstance(statement, ForEach | Every | Where):
+    while isinstance(statement, (ForEach, Every, Where)):
         statement = statement.statement if isinstance(statement, Where) else statement.body
     return statement
 

@@ -12,6 +12,7 @@ from bayesteps.terms import (
     ZERO,
     Abbreviation,
     And,
+    Apply,
     Binder,
     Call,
     Constant,
@@ -24,11 +25,13 @@ from bayesteps.terms import (
     Group,
     Implies,
     Indexed,
+    Member,
     Minus,
     Named,
     Number,
     Optimum,
     Over,
+    Plus,
     Power,
     Product,
     Relation,
@@ -36,6 +39,7 @@ from bayesteps.terms import (
     Term,
     Times,
     Total,
+    Variable,
     base_of,
     fraction_parts,
     subject,
@@ -43,6 +47,7 @@ from bayesteps.terms import (
 )
 
 _QUANTIFIABLE = Total | Sum | Product | ForEach
+_TOTAL = frozenset([Variable, Number, Constant, Plus, Minus, Times, Member, Apply, Group, Relation])
 
 
 class _Condition(NamedTuple):
@@ -73,8 +78,8 @@ class _Condition(NamedTuple):
 
 def defined(*terms: Term) -> tuple[Term, ...]:
     """The conditions of the terms, in reading order, each once."""
-    found = (c for term in terms for c in _conditions(term) if c.expressible or not c.local)
-    return tuple(dict.fromkeys(condition.written() for condition in found))
+    found = [c for term in terms for c in _conditions(term) if c.expressible or not c.local]
+    return tuple(dict.fromkeys([condition.written() for condition in found]))
 
 
 def numeric_conditions(term: Term) -> Iterator[tuple[Term, tuple[Term, ...]]]:
@@ -139,7 +144,7 @@ def _positive_factors(term: Term) -> tuple[Term, ...]:
 
 
 def _conditions(term: Term) -> Iterator[_Condition]:
-    if not term.args or isinstance(term, Every):
+    if term.kinds <= _TOTAL or isinstance(term, Every):
         return
     match term:
         case Abbreviation():
@@ -155,7 +160,8 @@ def _conditions(term: Term) -> Iterator[_Condition]:
         case _:
             for arg in term.args:
                 yield from _conditions(arg)
-            yield from map(_Condition, _of_function(term))
+            if isinstance(term, Call | Power):
+                yield from map(_Condition, _of_function(term))
 
 
 def _of_function(term: Term) -> list[Term]:
@@ -198,9 +204,8 @@ def _of_fraction(term: Term) -> Iterator[_Condition]:
     denominators = list(_denominators(term))
     weights = [f for f in above if f not in denominators and (f == ZERO or type(f) is not Number)]
     for factor in above + below:
-        others = [weight for weight in weights if weight is not factor]
-        for condition in _conditions(factor):
-            yield condition._replace(weights=(*condition.weights, *others))
+        for statement, inner, *rest in _conditions(factor) if factor.args else ():
+            yield _Condition(statement, (*inner, *[w for w in weights if w is not factor]), *rest)
     for denominator in denominators:
         yield _Condition(_nonzero(denominator), tuple(weights))
 

@@ -7,6 +7,7 @@ model it runs to the last length named, so x_1 beside x_{1:n} says that n ≥ 1.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from bayesteps.assumptions.assumptions import Assumptions, core
@@ -19,6 +20,7 @@ from bayesteps.terms import (
     Counted,
     Definition,
     Density,
+    Extreme,
     ForEach,
     Indexed,
     Member,
@@ -32,6 +34,8 @@ from bayesteps.terms import (
     conjuncts,
 )
 from bayesteps.terms.names import stem
+
+_INDEXED = frozenset([Member, Block, Sum, Product, Extreme, ForEach])
 
 
 class Mention(NamedTuple):
@@ -47,7 +51,7 @@ class Mention(NamedTuple):
 def index_facts(statements: Iterable[Term], claims: Iterable[Term] = ()) -> tuple[Term, ...]:
     """Raises `ModelError` for an index that leaves the range of its sequence."""
     stated = [part for statement in statements for part in conjuncts(statement)]
-    terms = [term for term in (*stated, *claims) if _has_indices(term)]
+    terms = [term for term in (*stated, *claims) if not term.kinds.isdisjoint(_INDEXED)]
     if not terms:
         return ()
     facts: list[Term] = []
@@ -55,14 +59,15 @@ def index_facts(statements: Iterable[Term], claims: Iterable[Term] = ()) -> tupl
     for term in terms:
         if isinstance(core(term), Definition):  # its indices are those of each use
             continue
-        facts += _with_data(term, term in stated)
-        for mention in _mentions(term, {}, facts):
+        facts += _with_data(term, is_stated := term in stated)
+        facts += (survey := _Survey(term)).facts()
+        for mention in dict.fromkeys(survey.mentions):
             assumed, claimed = sequences.setdefault(stem(mention.term.base.head), ([], []))
-            if term in stated:
+            if is_stated:
                 assumed.append(mention._replace(declares=_declares(term, mention)))
             else:
                 claimed.append(mention)
-    bounds = Bounds.of([*stated, *facts])
+    bounds = Bounds.of([*stated, *dict.fromkeys(facts)])
     if not bounds.possible():
         ranges = dict.fromkeys(fact for fact in (*stated, *facts) if _is_range(fact))
         raise ModelError(f"no whole numbers satisfy {', '.join(map(str, ranges))}")
@@ -92,10 +97,6 @@ def claimed_ranges(assumptions: Assumptions) -> tuple[Term, ...]:
     return tuple(kept)
 
 
-def _has_indices(term: Term) -> bool:
-    return any(issubclass(kind, Indexed | Counted) for kind in term.kinds)
-
-
 def _with_data(term: Term, assumed: bool) -> list[Term]:
     """n ≥ 1, where a model is one product over i = 1, …, n, or an optimum is of such a range."""
     ranges = list(term.args) if assumed and Density in term.kinds else []
@@ -111,44 +112,70 @@ def _is_range(fact: Term) -> bool:
     return isinstance(fact, Relation) and Span.of(fact.left, fact.right) is not None
 
 
+@lru_cache(maxsize=256)
+def _whole(name: str) -> Term:
+    return Relation("∈", Variable(name), INTEGERS)
+
+
+@lru_cache(maxsize=256)
 def _written(low: Index, high: Index) -> Term:
     if not low.terms:
         return Index(high.terms).term() >= low.shifted(-high.constant).term()
     return Index(low.terms).term() <= high.shifted(-low.constant).term()
 
 
-def _mentions(term: Term, ranges: dict[str, Span | None], facts: list[Term]) -> Iterator[Mention]:
-    """`ranges` holds the bound symbols, outermost first. The integers met are added to `facts`."""
-    if not _has_indices(term):
-        return
-    if isinstance(term, Named):
-        yield from _mentions(term.body, ranges, facts)
-        return
-    span = Span.of(term.first, term.last) if isinstance(term, Indexed | Counted) else None
-    names = [] if span is None else [name for end in span for name, _ in end.terms]
-    facts += [Relation("∈", Variable(name), INTEGERS) for name in names if name not in ranges]
-    free = ranges.keys().isdisjoint(names)
-    if span is not None and free and _starts_a_count(span):
-        least = span.first if isinstance(term, ForEach) else Index()
-        facts.append(_written(least, span.last))
-    if isinstance(term, Indexed) and span is not None:
-        for name, over in reversed(ranges.items()):
-            if span is not None and (span.first.slope(name) or span.last.slope(name)):
-                span = None if over is None else span.swept(name, over)
-        if span is not None and isinstance(term.base.head, str):
-            yield Mention(term, span, free and isinstance(term, Member))
-    inner = ranges
-    if isinstance(term, Binder):
-        bound = [target.name for target in term.bound if isinstance(target, Variable)]
-        shadows = not ranges.keys().isdisjoint(bound)
-        inner = dict.fromkeys([*ranges, *bound]) if shadows else ranges | dict.fromkeys(bound, span)
-    nodes = term.walk() if isinstance(term, Density) else ()
-    blocks = {node.base for node in nodes if isinstance(node, Block)}
-    for position, arg in enumerate(term.args):
-        unbound = isinstance(term, Binder) and position in term.outer
-        for mention in _mentions(arg, ranges if unbound else inner, facts):
-            apart = mention.single and mention.term.base in blocks
-            yield mention._replace(apart=True) if apart else mention
+class _Survey:
+    """The members that a term names, and the facts that its indices imply."""
+
+    def __init__(self, term: Term) -> None:
+        self.mentions: list[Mention] = []
+        self.integers: dict[str, None] = {}
+        self.lengths: dict[tuple[Index, Index], None] = {}
+        self._visit(term, {}, frozenset())
+
+    def _visit(self, term: Term, ranges: dict[str, Span | None], blocks: frozenset[Term]) -> None:
+        """`ranges` holds the bound symbols, outermost first, and `blocks` those of the density."""
+        kind, inner, outer = type(term), ranges, ()
+        if kind is Named:
+            return self._visit(term.args[1], ranges, blocks)
+        if kind is Density and Block in term.kinds:
+            blocks = blocks.union(block.base for block in term.find(Block))
+        span = self._span(term, ranges, blocks) if isinstance(term, Indexed | Counted) else None
+        if isinstance(term, Binder):
+            bound = [target.name for target in term.bound if isinstance(target, Variable)]
+            shadows, outer = not ranges.keys().isdisjoint(bound), term.outer
+            inner = dict.fromkeys(ranges) if shadows else ranges
+            inner = inner | dict.fromkeys(bound, None if shadows else span)
+        for position, arg in enumerate(term.args):
+            if arg.args and not arg.kinds.isdisjoint(_INDEXED):
+                self._visit(arg, ranges if position in outer else inner, blocks)
+
+    def _span(
+        self, term: Indexed | Counted, ranges: dict[str, Span | None], blocks: frozenset[Term]
+    ) -> Span | None:
+        if (span := Span.of(term.first, term.last)) is None:
+            return None
+        free = True
+        for name, _ in span.first.terms + span.last.terms:
+            if name in ranges:
+                free = False
+            else:
+                self.integers[name] = None
+        if free and _starts_a_count(span):
+            self.lengths[span.first if isinstance(term, ForEach) else Index(), span.last] = None
+        if isinstance(term, Indexed) and isinstance(term.base.head, str):
+            swept = span
+            for name, over in () if free else reversed(ranges.items()):
+                if swept.first.slope(name) or swept.last.slope(name):
+                    if over is None:
+                        return span
+                    swept = swept.swept(name, over)
+            single = free and isinstance(term, Member)
+            self.mentions.append(Mention(term, swept, single, apart=single and term.base in blocks))
+        return span
+
+    def facts(self) -> list[Term]:
+        return [*map(_whole, self.integers), *[_written(*pair) for pair in self.lengths]]
 
 
 def _starts_a_count(span: Span) -> bool:

@@ -13,10 +13,14 @@ from bayesteps.terms import (
     Counted,
     Density,
     Indexed,
+    Minus,
     Named,
+    Number,
+    Plus,
     Relation,
     Space,
     Term,
+    Times,
     Variable,
     affine,
     base_of,
@@ -28,6 +32,7 @@ if TYPE_CHECKING:
     from bayesteps.assumptions.scope import Scope
 
 MOST_ROWS = 400  # past this, elimination gives up and calls a system possible
+_LINEAR = frozenset([Relation, Space, Variable, Number, Plus, Minus, Times])
 
 
 class Index(NamedTuple):
@@ -122,25 +127,11 @@ class Bounds:
 
     @classmethod
     def of(cls, facts: Iterable[Term]) -> Bounds:
-        relations = [fact for fact in facts if isinstance(fact, Relation)]
-        integers = {fact.left.head for fact in relations if _says_integer(fact)}
-        rows: list[Index] = []
-        choices: list[Either] = []
-        for fact in relations if integers else ():
-            if _says_integer(fact) and fact.right.head == "naturals":
-                rows.append(Index.named(fact.left.head))
-            elif (span := Span.of(fact.left, fact.right)) is not None:
-                a, b = span
-                if all(name in integers for name, _ in a.terms + b.terms):
-                    rows += [a.at_most(b)] * (fact.head in "≤=") + [a.below(b)] * (fact.head == "<")
-                    rows += [b.at_most(a)] * (fact.head in "≥=") + [b.below(a)] * (fact.head == ">")
-                    choices += [(a.below(b), b.below(a))] * (fact.head == "≠")
-        return cls(dict.fromkeys(rows), choices)
+        return cls(*_rows(tuple([f for f in facts if type(f) is Relation and f.kinds <= _LINEAR])))
 
     def given(self, *rows: Index) -> Bounds:
         return Bounds(self.rows + rows, self.choices)
 
-    @remembered
     def possible(self, *rows: Index, choices: tuple[Either, ...] = ()) -> bool:
         return _satisfiable(self.rows + rows, choices + self.choices)
 
@@ -164,6 +155,23 @@ class Bounds:
         )
 
 
+@lru_cache(maxsize=256)
+def _rows(relations: tuple[Relation, ...]) -> tuple[tuple[Index, ...], tuple[Either, ...]]:
+    integers = {fact.left.head for fact in relations if _says_integer(fact)}
+    rows: list[Index] = []
+    choices: list[Either] = []
+    for fact in relations if integers else ():
+        if _says_integer(fact) and fact.right.head == "naturals":
+            rows.append(Index.named(fact.left.head))
+        elif (span := Span.of(fact.left, fact.right)) is not None:
+            a, b = span
+            if all(name in integers for name, _ in a.terms + b.terms):
+                rows += [a.at_most(b)] * (fact.head in "≤=") + [a.below(b)] * (fact.head == "<")
+                rows += [b.at_most(a)] * (fact.head in "≥=") + [b.below(a)] * (fact.head == ">")
+                choices += [(a.below(b), b.below(a))] * (fact.head == "≠")
+    return tuple(dict.fromkeys(rows)), tuple(choices)
+
+
 def _says_integer(fact: Relation) -> bool:
     return (
         fact.head == "∈"
@@ -175,6 +183,7 @@ def _says_integer(fact: Relation) -> bool:
 INTEGERS = Space("integers")
 
 
+@lru_cache(maxsize=4096)
 def _satisfiable(rows: tuple[Index, ...], choices: tuple[Either, ...]) -> bool:
     cases = [(rows, 0)]
     for _ in range(MOST_ROWS + 4 * len(choices)):

@@ -51,6 +51,8 @@ _PIECEWISE = ("indicator", "max", "min")  # which can give a continuous variable
 @remembered
 def stated_laws(assumptions: Assumptions) -> tuple[StatedLaw, ...]:
     """The laws in the author's order. Raises `ModelError` unless they make a model."""
+    if not assumptions.laws:
+        return ()
     laws = tuple(read_law(statement, assumptions) for statement in assumptions.laws)
     _require_one_each(laws)
     _require_acyclic(laws)

@@ -53,11 +53,13 @@ from bayesteps.terms import (
     tidy_index,
 )
 from bayesteps.terms.names import spelling, stem
+from bayesteps.terms.term import cached_property
 
 _OF_ARRAYS = ("transpose", "det", "trace", "norm", "diag")
 _LAWS = ("Dirichlet", "Multinomial", "Categorical", "Wishart", "InvWishart")
 _SIGNS_OF_ARRAYS = {*_OF_ARRAYS, *_LAWS, "identity", "≻"}
 _ELEMENTWISE = ("log", "abs", "gamma", "digamma", "factorial", "Phi", "tanh")
+_ALIKE = (Plus, Relation, Takes, Definition, Distributed, LawDensity)  # whose parts must agree
 
 
 class Shape(NamedTuple):
@@ -69,6 +71,15 @@ class Shape(NamedTuple):
 
 SCALAR = Shape(ONE, ONE)
 _Name = tuple[str, bool]  # and whether it is the members of the sequence that have the shape
+_UNDEFINED = "{1} times {2} is not defined, in {0}"
+
+
+class _Misfit(ModelError):
+    """Worded only if it is shown, since shapes often misfit until more of them are known."""
+
+    def __str__(self) -> str:
+        template, term, *shapes = self.args
+        return template.format(term, *map(_size, shapes))
 
 
 def is_known(size: Term) -> bool:
@@ -77,19 +88,29 @@ def is_known(size: Term) -> bool:
 
 class Shapes:
     def __init__(self, problem: Iterable[Term] = ()) -> None:
-        self.table: dict[_Name, Shape] = {}
+        self.table: dict[_Name | None, Shape] = {}
         self.memo: dict[Hashable, Any] = {}
         self.problem = tuple(problem)
         self.written_out = any(Matrix in term.kinds for term in self.problem)
         if not any(map(_has_arrays, self.problem)):
             return
-        nodes = list(dict.fromkeys(node for term in self.problem for node in term.walk()))
-        for fact in map(core, nodes):
-            if isinstance(fact, Relation) and isinstance(fact.right, Space):
-                self._assign(fact.left, Shape(*map(tidy_index, (*fact.right.args, ONE, ONE)[:2])))
-        sources = (self._inferred, self._squares, self._guessed)  # the surest first
-        while any(self._learned(nodes, source) for source in sources):
+        for fact in self._nodes(Relation):
+            if isinstance(space := fact.args[1], Space):
+                self._assign(fact.args[0], Shape(*map(tidy_index, (*space.args, ONE, ONE)[:2])))
+        sources = (  # the surest first
+            (self._inferred, self._nodes(*_ALIKE)),
+            (self._squares, self._nodes(Distributed, LawDensity, Relation, Call, Power)),
+            (self._guessed, self._nodes(Call, Times)),
+        )
+        while any(self._learned(nodes, source) for source, nodes in sources):
             pass
+
+    def _nodes(self, *kinds: type[Term]) -> list[Term]:
+        return [node for node in self._subterms if type(node) in kinds]
+
+    @cached_property
+    def _subterms(self) -> dict[Term, None]:
+        return dict.fromkeys([node for term in self.problem for node in term.walk() if node.args])
 
     def __bool__(self) -> bool:
         table = self.table
@@ -130,15 +151,17 @@ class Shapes:
         """Raise `ModelError`, naming the statement, if shapes in it do not match."""
         for statement in self.problem if self else ():
             try:
-                for node in statement.walk():
+                for node in (node for node in statement.walk() if node.args):
                     self.of(node)
-                    for term, shape in self._inferred(node):
+                    for term, shape in self._inferred(node) if type(node) in _ALIKE else ():
                         _common(node, [shape, self.of(term)] if term != ZERO else [shape])
             except ModelError as error:
                 raise ModelError(f"{statement}: {error}") from None
 
     def of(self, term: Term) -> Shape:
         """Raises `ModelError` if the parts of the term do not fit together."""
+        if not term.args:
+            return self.table.get(_name(term), SCALAR) if self.table else SCALAR
         if not self.table and term.kinds.isdisjoint((Call, Matrix)):
             return SCALAR
         return self._of(term)
@@ -193,11 +216,11 @@ class Shapes:
             elif _fits(shape.columns, other.rows):
                 shape = Shape(shape.rows, other.columns)
             else:
-                raise ModelError(f"{_size(shape)} times {_size(other)} is not defined, in {term}")
+                raise _Misfit(_UNDEFINED, term, shape, other)
             if shape == SCALAR and waiting:
                 shape = waiting.pop()
         if waiting:
-            raise ModelError(f"{_size(waiting[-1])} times {_size(shape)} is not defined, in {term}")
+            raise _Misfit(_UNDEFINED, term, waiting[-1], shape)
         return shape
 
     def _of_blocks(self, term: Matrix) -> Shape:
@@ -284,14 +307,18 @@ class Shapes:
         """Whether it is compared with something, or is an index or an entry of a vector."""
         if isinstance(term, Member) and _name(term.base) in self.table:
             return True
-        for node in (node for statement in self.problem for node in statement.walk()):
+        return term in self._numbers
+
+    @cached_property
+    def _numbers(self) -> set[Term]:
+        found: set[Term] = set()
+        for node in self._subterms:
             compares = isinstance(node, Relation) and node.head in "<≤>≥"
             if compares or isinstance(node, Space) or node.head == "identity":
-                if term in node.args:
-                    return True
-            elif isinstance(node, Counted | Block) and term in node.args[1:3]:
-                return True
-        return False
+                found.update(node.args)
+            elif isinstance(node, Counted | Block):
+                found.update(node.args[1:3])
+        return found
 
 
 @remembered
@@ -367,10 +394,12 @@ def _fits(one: Term, other: Term) -> bool:
 
 
 def _common(term: Term, shapes: list[Shape]) -> Shape:
+    if len(set(shapes)) == 1:
+        return shapes[0]
     best = max(shapes, key=lambda shape: sum(map(is_known, shape)), default=SCALAR)
     for shape in shapes:
         if not all(map(_fits, shape, best)):
-            raise ModelError(f"{term} mixes the shapes {_size(best)} and {_size(shape)}")
+            raise _Misfit("{0} mixes the shapes {1} and {2}", term, best, shape)
     return best
 
 
