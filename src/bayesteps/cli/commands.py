@@ -4,7 +4,8 @@ import json
 import os
 import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -233,24 +234,15 @@ def check(
     Nothing in a page is run, and no page is changed. --language translates the proofs and the
     counterexamples of the HTML report; the findings themselves stay English.
     """
-    from rich.console import Console
-    from rich.progress import Progress
-
     from bayesteps import documents
 
-    console = Console(stderr=True)
-    with Progress(
-        console=console, transient=True, auto_refresh=False, disable=not console.is_terminal
-    ) as bar:
-        task = bar.add_task("Checking", total=None)
+    with _progress_bar() as progress:
         report = documents.check(
             *paths,
             macros=macros or None,
             proofs=form == "html",
-            jobs=jobs or min(os.cpu_count() or 1, 8),
-            progress=lambda done, total: bar.update(
-                task, completed=done, total=total, refresh=True
-            ),
+            jobs=jobs or min(_cores(), 8),
+            progress=progress,
             **settings,
         )
     if form == "json":
@@ -260,3 +252,26 @@ def check(
     else:
         click.echo(report.plain(everything) if form == "text" else report.github())
     sys.exit(_WRONG if report.failures else 0)
+
+
+def _cores() -> int:
+    """Those that this process may use, where the system tells."""
+    allowed = getattr(os, "sched_getaffinity", None)
+    return len(allowed(0)) if allowed else os.cpu_count() or 1
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[int, int], None]]:
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress
+
+    columns = "Checking", BarColumn(), MofNCompleteColumn(), "pages"
+    # A thread that refreshed it could hold a lock while the workers are forked.
+    with Progress(
+        *columns, console=Console(stderr=True), transient=True, auto_refresh=False
+    ) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total, refresh=True)

@@ -1,17 +1,19 @@
 """`check`: from paths to a report."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
 from fnmatch import fnmatch
+from functools import partial
 from pathlib import Path
 
 from bayesteps.documents import baseline as baselines
 from bayesteps.documents.findings import Finding
-from bayesteps.documents.pages import SUFFIXES, Page, Shelf
+from bayesteps.documents.pages import SUFFIXES, Formula, Page, Shelf
 from bayesteps.documents.report import Report
 from bayesteps.documents.settings import Settings, settings_near
 from bayesteps.documents.verdicts import findings
+from bayesteps.documents.workers import as_done
 from bayesteps.errors import DocumentError
 
 Location = str | os.PathLike[str]
@@ -45,11 +47,14 @@ def check(
     if update_baseline and settings.baseline is None:
         raise DocumentError("name the baseline file, with --baseline or in pyproject.toml")
     pages = _pages([Path(path) for path in paths], settings)
-    judged: dict[int, list[Finding]] = {}
-    for at, found in _judged(pages, proofs, jobs):
-        judged[at] = found
-        progress(len(judged), len(pages))
-    found = [finding for at in sorted(judged) for finding in judged[at]]
+    judged: dict[Path, list[Finding]] = {}
+    progress(0, len(pages))
+    longest_first = sorted(pages, key=_length, reverse=True)  # so that none holds up the end
+    with closing(as_done(partial(findings, proofs=proofs), longest_first, jobs)) as results:
+        for page, found in results:
+            judged[page.path] = found
+            progress(len(judged), len(pages))
+    found = [finding for page in pages for finding in judged[page.path]]
     if settings.baseline:
         if update_baseline:
             baselines.write(found, settings.baseline)
@@ -93,14 +98,5 @@ def _is_excluded(file: Path, settings: Settings) -> bool:
     return any(fnmatch(part, pattern.rstrip("/")) for pattern in settings.exclude for part in parts)
 
 
-def _judged(pages: list[Page], proofs: bool, jobs: int) -> Iterator[tuple[int, list[Finding]]]:
-    if jobs < 2 or len(pages) < 2:
-        yield from enumerate(findings(page, proofs) for page in pages)
-        return
-    longest_first = sorted(range(len(pages)), key=lambda at: -len(pages[at].items))
-    pool = ProcessPoolExecutor(min(jobs, len(pages)))
-    try:
-        tasks = {pool.submit(findings, pages[at], proofs): at for at in longest_first}
-        yield from ((tasks[task], task.result()) for task in as_completed(tasks))
-    finally:
-        pool.shutdown(cancel_futures=True)
+def _length(page: Page) -> int:
+    return sum(len(item.text) for item in page.items if isinstance(item, Formula) and item.display)
