@@ -12,6 +12,7 @@ from bayesteps.algebra.derivatives import differentiated
 from bayesteps.algebra.facts import Knowledge
 from bayesteps.algebra.forms import NOUGHT, Atom, Exponent, Form, Unsupported, of_atom
 from bayesteps.algebra.keys import Keys, is_endless
+from bayesteps.algebra.relevance import NUMBERS, Topics, relevant, topics_of
 from bayesteps.algebra.sign import NO_SIGN, NONNEGATIVE, NONZERO, Sign
 from bayesteps.algebra.support import has_mass
 from bayesteps.assumptions import Scope, free_of, remembered
@@ -46,9 +47,13 @@ class Context:
     """
 
     def __init__(
-        self, scope: Scope, parent: Context | None = None, bound: frozenset[Term] = frozenset()
+        self,
+        scope: Scope,
+        topics: Topics,
+        parent: Context | None = None,
+        bound: frozenset[Term] = frozenset(),
     ) -> None:
-        self.scope, self.parent, self.bound = scope, parent, bound
+        self.scope, self.topics, self.parent, self.bound = scope, topics, parent, bound
         self.keys: Keys = parent.keys if parent else Keys(self.is_scalar)
         self.rewriting: Rewriting | None = parent.rewriting if parent else None
         self.memo: dict[Hashable, Any] = {}
@@ -67,6 +72,7 @@ class Context:
             inherited = self.parent.known if self.parent else None
             self._knowledge = Knowledge(self, inherited)
             self.reading += 1
+            children, self.children = self.children, {}  # any made meanwhile know only a part
             try:
                 self._knowledge.read()
             except BaseException:  # the next question starts again, with all the facts
@@ -75,6 +81,7 @@ class Context:
                 raise
             finally:
                 self.reading -= 1
+                self.children = children
         return self._knowledge
 
     @cached_property
@@ -93,21 +100,21 @@ class Context:
 
     def given(self, *facts: Term) -> Context:
         if facts not in self.children:
-            _ = self.known  # first, since reading the facts drops the children
             scope = self.scope.given(*facts)
-            self.children[facts] = self if scope is self.scope else Context(scope, self)
+            self.children[facts] = (
+                self if scope is self.scope else Context(scope, self.topics, self)
+            )
         return self.children[facts]
 
     def under(self, binder: Binder) -> Context:
         kind = Ranged if isinstance(binder, Counted) else type(binder)
         key = (kind, *binder.args[:-1]) if not isinstance(binder, Abbreviation) else binder
         if key not in self.children:
-            _ = self.known
             scope = self.scope.under(binder)
             bound, parent = frozenset(map(base_of, binder.bound)), self
             while parent is not None and not scope.covers(parent.scope):
                 bound, parent = bound | parent.bound, parent.parent
-            child = self.children[key] = Context(scope, parent, bound)
+            child = self.children[key] = Context(scope, self.topics, parent, bound)
             child.reading = self.reading
         return self.children[key]
 
@@ -137,7 +144,7 @@ class Context:
 
     def rewritten(self, rewriting: Rewriting) -> Context:
         """This context, with the rules applied to each number that is made from matrices."""
-        child = Context(self.scope, self)
+        child = Context(self.scope, self.topics, self)
         child.rewriting = rewriting
         return child
 
@@ -237,8 +244,16 @@ class Context:
 
     def is_nonzero(self, atom: Atom) -> bool:
         """Mass is asked for first, since it needs no reading of the facts about numbers."""
-        massive = type(atom.term) is Density and has_mass(atom.term, self.scope)
-        return massive or self.shows(of_atom(atom), NONZERO)
+        if type(atom.term) is Density:
+            if has_mass(atom.term, self.scope):
+                return True
+            if not any(fact.head != "≠" for fact in self._of_densities):
+                return False
+        return self.shows(of_atom(atom), NONZERO)
+
+    @cached_property
+    def _of_densities(self) -> list[Term]:
+        return [fact for fact in relevant(self.scope, self.topics) if Density in fact.kinds]
 
     def sign_of(self, term: Term, wanted: Sign = NO_SIGN, depth: int = SEARCH) -> Sign:
         return order.sign_of(term, self, wanted, depth)
@@ -273,14 +288,21 @@ class Context:
         )
 
 
+def context_of(scope: Scope, *question: Term) -> Context:
+    """The context with those facts of the scope that bear on the terms."""
+    return _context_of(scope, topics_of(*question))
+
+
 @remembered
-def context_of(scope: Scope) -> Context:
-    """Scopes of one problem that have the same facts share a context."""
+def _context_of(scope: Scope, topics: Topics) -> Context:
+    """Scopes of one problem share a context for what they know of numbers."""
+    facts = relevant(scope, topics)
     if not (scope.assumptions.statements or scope.assumptions.implied):
-        return Context(scope)
+        return Context(scope, topics)
     shared: dict[tuple[Term, ...], Context] = scope.assumptions.memo.setdefault(Context, {})
-    facts = scope.facts
-    if facts not in shared:
-        starts = [known for known in list(shared) if facts[: len(known)] == known]
-        shared[facts] = Context(scope, shared[max(starts, key=len)] if starts else None)
-    return shared[facts]
+    plain = tuple([fact for fact in facts if Density not in fact.kinds])
+    if (numbers := shared.get(plain)) is None:
+        starts = [known for known in shared if plain[: len(known)] == known]
+        parent = shared[max(starts, key=len)] if starts else None
+        numbers = shared[plain] = Context(Scope(scope.assumptions, plain), NUMBERS, parent)
+    return Context(scope, topics, numbers) if Density in topics or facts != plain else numbers

@@ -3,20 +3,31 @@
 from bayesteps.algebra.context import context_of
 from bayesteps.algebra.effort import budgeted
 from bayesteps.algebra.identity import same
-from bayesteps.assumptions import Scope
+from bayesteps.algebra.samples import differ
+from bayesteps.assumptions import Scope, remembered
 from bayesteps.terms import ZERO, Relation, Space, Term
 
 
-@budgeted()
 def identical(left: Term, right: Term, scope: Scope) -> bool:
     """Whether the terms are equal by algebra, with densities as unknown numbers."""
-    return same(left, right, context_of(scope))
+    return left == right or _identical(scope, left, right)
 
 
-@budgeted()
+@remembered
+@budgeted
+def _identical(scope: Scope, left: Term, right: Term) -> bool:
+    return not differ(left, right, scope) and same(left, right, context_of(scope, left, right))
+
+
 def holds(statement: Term, scope: Scope) -> bool:
     """Whether a relation, or a conjunction or range of relations, follows from the facts."""
-    return context_of(scope).holds(statement)
+    return _holds(scope, statement)
+
+
+@remembered
+@budgeted
+def _holds(scope: Scope, statement: Term) -> bool:
+    return statement in scope.facts or context_of(scope, statement).holds(statement)
 
 
 def positive(term: Term, scope: Scope) -> bool:

@@ -13,6 +13,7 @@ from bayesteps.algebra.forms import Atom, Form, Monomial, Unsupported, of_atom
 from bayesteps.algebra.inequalities import sign_of_power
 from bayesteps.algebra.polynomials import primitive
 from bayesteps.algebra.rational import expanded, magnitude, replaced, unsigned
+from bayesteps.algebra.relevance import relevant
 from bayesteps.algebra.sign import (
     ANY,
     NIL,
@@ -25,7 +26,6 @@ from bayesteps.algebra.sign import (
     sign_of_number,
     sign_of_product,
 )
-from bayesteps.algebra.support import known
 from bayesteps.errors import LimitError
 from bayesteps.terms import (
     HALF,
@@ -89,7 +89,8 @@ class Knowledge:
 
     def read(self) -> None:
         """Small facts come first, since they give the signs that large ones need."""
-        facts = [fact for fact in known(self.context.scope) if fact not in self.learned]
+        facts = relevant(self.context.scope, self.context.topics)
+        facts = [fact for fact in facts if fact not in self.learned]
         if self.context.reading > 2:  # a sum in a fact has a scope, in which that fact is read
             facts = [fact for fact in facts if fact.kinds.isdisjoint(_BINDERS)]
         for fact in sorted(facts, key=_difficulty):
@@ -101,7 +102,6 @@ class Knowledge:
             for rule in ready:
                 self.learn(rule.conclusion)
         spend(0)  # a fact that was left out for want of steps should not stay out
-        self.context.children.clear()
         self.context.memo.clear()
 
     def learn(self, fact: Term) -> None:
@@ -126,10 +126,6 @@ class Knowledge:
                     self.learn(Relation(OPPOSITE[head], left, right))
                 case Relation("∈", left, right):
                     self._membership(left, right)
-                case Relation(">" | "≠", Density(), right) if right == ZERO and (
-                    fact in self.context.scope.facts
-                ):
-                    return  # `has_mass` reads it
                 case Relation("≻", left, right):
                     self._definite(left if right == ZERO else left - right)
                 case Relation("=", left, right) if not self.context.is_scalar(left):

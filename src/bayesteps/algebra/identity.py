@@ -20,6 +20,7 @@ from bayesteps.algebra.forms import (
     merged,
 )
 from bayesteps.algebra.rational import expanded, together, written
+from bayesteps.algebra.samples import differ
 from bayesteps.algebra.sign import NONNEGATIVE, NONZERO, POSITIVE
 from bayesteps.algebra.sums import count, regrouped
 from bayesteps.terms import (
@@ -131,8 +132,10 @@ def _same(left: Term, right: Term, context: Context, budget: Iterator[int]) -> b
         return _same(peeled, ZERO, context, budget)
     if (plain := _in_fewer_functions(residue)) is not residue:
         return _same(plain, ZERO, context, budget)
-    cases = next(_doubts(residue, context), ())
-    return bool(cases) and all(_same(left, right, context.given(case), budget) for case in cases)
+    cases = [context.given(case) for case in next(_doubts(residue, context), ())]
+    if not cases or any(differ(left, right, case.scope) for case in cases):
+        return False
+    return all(_same(left, right, case, budget) for case in cases)
 
 
 def _same_unless_both_vanish(difference: Form, context: Context) -> bool:
@@ -188,6 +191,8 @@ def _vanishes_under_one_sum(form: Form, context: Context, budget: Iterator[int])
 
 
 def _in_fewer_functions(term: Term) -> Term:
+    if Call not in term.kinds:
+        return term
     match term := term.map(_in_fewer_functions) if _is_arithmetic(term) else term:
         case Call("erf", (x,)):
             return 2 * Call("Phi", Power(2, HALF) * x) - 1
@@ -233,7 +238,7 @@ def _peeled(term: Term, context: Context) -> Term | None:
 def _outermost(term: Term) -> Iterator[Sum | Product]:
     if isinstance(term, Sum | Product):
         yield term
-    elif _is_arithmetic(term):
+    elif _is_arithmetic(term) and not term.kinds.isdisjoint((Sum, Product)):
         for arg in term.args:
             yield from _outermost(arg)
 

@@ -55,9 +55,19 @@ def has_mass(density: Density, scope: Scope) -> bool:
     return _has_mass(scope, density.head, _items(density.arguments))
 
 
+def is_part(part: Density, whole: Density) -> bool:
+    """Whether the one has mass wherever the other has, going by their arguments alone."""
+    return part.head == whole.head and set(part.arguments) <= set(whole.arguments)
+
+
 def known(scope: Scope) -> tuple[Term, ...]:
     """The facts, with what they imply where a weight is known not to be zero."""
     return _closure(scope)[0]
+
+
+def is_met(premise: Term, scope: Scope) -> bool:
+    """Whether it says that a weight is not zero, and the facts show that."""
+    return _is_met(premise, *_closure(scope), scope)
 
 
 @remembered
@@ -72,7 +82,7 @@ def _closure(scope: Scope) -> tuple[tuple[Term, ...], list[_Mass]]:
     waiting = [fact for fact in facts if isinstance(fact, Implies)]
 
     def met(premise: Term) -> bool:
-        return any(_is_nonzero(term, facts, masses, scope) for term in _nonzero_side(premise, "≠"))
+        return _is_met(premise, facts, masses, scope)
 
     while ready := [rule for rule in waiting if all(map(met, conjuncts(rule.premise)))]:
         waiting = [rule for rule in waiting if rule not in ready]
@@ -82,11 +92,17 @@ def _closure(scope: Scope) -> tuple[tuple[Term, ...], list[_Mass]]:
     return tuple(facts), list(dict.fromkeys(masses))
 
 
-def _is_nonzero(term: Term, facts: list[Term], masses: list[_Mass], scope: Scope) -> bool:
+def _is_met(premise: Term, facts: Iterable[Term], masses: list[_Mass], scope: Scope) -> bool:
+    return any(_is_nonzero(term, facts, masses, scope) for term in _nonzero_side(premise, "≠"))
+
+
+def _is_nonzero(term: Term, facts: Iterable[Term], masses: list[_Mass], scope: Scope) -> bool:
     if isinstance(term, Density):
         return _shown(term.head, _items(term.arguments), masses, scope)
+    if isinstance(term, Abbreviation) and _is_nonzero(term.meaning, facts, masses, scope):
+        return True
     sides = [side for fact in facts for side in _nonzero_side(fact)]
-    return any(term in _factors(side) for side in sides)
+    return any(term in factors(side) for side in sides)
 
 
 def _nonzero_side(fact: Term, only: str | None = None) -> Iterator[Term]:
@@ -106,7 +122,7 @@ def _is_positive_number(term: Term) -> bool:
     return isinstance(term, Number) and term.value > 0
 
 
-def _factors(term: Term) -> Iterator[Term]:
+def factors(term: Term) -> Iterator[Term]:
     """Terms that are not zero if this one is not. Since x/0 = 0, denominators are among them."""
     yield term
     match term:
@@ -119,7 +135,7 @@ def _factors(term: Term) -> Iterator[Term]:
         case _:
             parts = ()
     for part in parts:
-        yield from _factors(part)
+        yield from factors(part)
 
 
 def _items(arguments: Iterable[Term]) -> Items:
@@ -128,7 +144,7 @@ def _items(arguments: Iterable[Term]) -> Items:
 
 def _of_term(term: Term) -> Iterator[_Mass]:
     """The events that have mass if the term is not zero."""
-    for factor in _factors(term) if Density in term.kinds else ():
+    for factor in factors(term) if Density in term.kinds else ():
         if isinstance(factor, Density):
             yield _Mass(factor.head, _items(factor.arguments))
         elif isinstance(factor, Total):  # some term of the sum is not zero

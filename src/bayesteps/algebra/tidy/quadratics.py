@@ -1,6 +1,6 @@
 """Reading the coefficients of a vector or a matrix off a number that is made from it."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from bayesteps.algebra.arrays.matrices import letters_of, transpose
 from bayesteps.algebra.context import context_of
@@ -13,12 +13,12 @@ from bayesteps.assumptions import Scope, free_of, free_of_all
 from bayesteps.terms import ZERO, Call, Term, plus, times
 
 
-@budgeted()
+@budgeted
 def quadratic(
-    term: Term, vector: Term, scope: Scope, keep: Iterable[Term] = ()
+    term: Term, vector: Term, scope: Scope, keep: Sequence[Term] = ()
 ) -> tuple[Term, Term, Term] | None:
     """A symmetric A, b and c, free of the vector x, with the term equal to -xᵀ A x/2 + bᵀ x + c."""
-    context = context_of(scope)
+    context = context_of(scope, term, *keep)
     squares, linear, rest = [], [], Form()
     try:
         for monomial, c in context.normal(term).items():
@@ -56,13 +56,13 @@ def quadratic(
     return writer.term(a), writer.term(b), writer.form(rest)
 
 
-@budgeted()
-def traced(term: Term, matrix: Term, scope: Scope, keep: Iterable[Term] = ()) -> tuple[Term, Term]:
+@budgeted
+def traced(term: Term, matrix: Term, scope: Scope, keep: Sequence[Term] = ()) -> tuple[Term, Term]:
     """C and a rest, such that the term is tr(C M) + rest. M may be a symbol or its inverse.
 
     C is free of M's symbols, and symmetric if M is.
     """
-    context = context_of(scope)
+    context = context_of(scope, term, *keep)
     parts, rest = [], Form()
 
     def is_free(part: Term) -> bool:

@@ -1,6 +1,6 @@
 """What planners ask for: tidy terms, coefficients, factors and roots."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
 from bayesteps.algebra.context import Context, context_of
 from bayesteps.algebra.derivatives import slope
@@ -14,26 +14,26 @@ from bayesteps.assumptions import Scope, defined, free_of
 from bayesteps.terms import EULER, HALF, ONE, Call, Power, Term
 
 
-@budgeted()
-def simplified(term: Term, scope: Scope, keep: Iterable[Term] = ()) -> Term:
+@budgeted
+def simplified(term: Term, scope: Scope, keep: Sequence[Term] = ()) -> Term:
     """An equal term, as a book would print it, using the `Named` terms in `keep` where they fit."""
-    return Writer(context_of(scope), term, keep).term(term)
+    return Writer(context_of(scope, term, *keep), term, keep).term(term)
 
 
-@budgeted()
-def derivative(term: Term, symbol: Term, scope: Scope, keep: Iterable[Term] = ()) -> Term | None:
+@budgeted
+def derivative(term: Term, symbol: Term, scope: Scope, keep: Sequence[Term] = ()) -> Term | None:
     """The derivative, or None unless the term is shown to have one."""
-    context = context_of(scope)
+    context = context_of(scope, term, *keep)
     found = slope(term, symbol, context)
     return None if found is None else Writer(context, term, keep).term(found)
 
 
-@budgeted()
+@budgeted
 def collected(
-    term: Term, symbol: Term, scope: Scope, keep: Iterable[Term] = ()
+    term: Term, symbol: Term, scope: Scope, keep: Sequence[Term] = ()
 ) -> dict[Term, Term]:
     """The term as a sum of functions of the symbol, each with a coefficient that is free of it."""
-    context = context_of(scope)
+    context = context_of(scope, term, *keep)
     try:
         parts = _coefficients(context.normal(term), symbol, context)
     except Unsupported:
@@ -52,10 +52,10 @@ def _coefficients(form: Form, symbol: Term, context: Context) -> dict[Form, Form
     return {basis: part for basis, part in lowest.items() if part}
 
 
-@budgeted()
-def factors(term: Term, scope: Scope, keep: Iterable[Term] = ()) -> list[tuple[Term, Term]]:
+@budgeted
+def factors(term: Term, scope: Scope, keep: Sequence[Term] = ()) -> list[tuple[Term, Term]]:
     """Bases and exponents whose powers multiply to the term. A number, if any, comes first."""
-    context = context_of(scope)
+    context = context_of(scope, term, *keep)
     try:
         single = context.factored(term)
     except Unsupported:
@@ -71,15 +71,15 @@ def factors(term: Term, scope: Scope, keep: Iterable[Term] = ()) -> list[tuple[T
     return found
 
 
-@budgeted()
-def roots(term: Term, symbol: Term, scope: Scope, keep: Iterable[Term] = ()) -> list[Term] | None:
+@budgeted
+def roots(term: Term, symbol: Term, scope: Scope, keep: Sequence[Term] = ()) -> list[Term] | None:
     """Candidates for where the term is zero, or None if a factor cannot be solved.
 
     A factor can be if it is linear or quadratic in the symbol, or in one power, logarithm or
     exponential. A candidate need not be real or within the scope, so it is for the caller to check.
     """
-    context = context_of(scope).given(*defined(term))
-    writer = Writer(context_of(scope), term, keep)
+    context = context_of(scope, term, *keep).given(*defined(term))
+    writer = Writer(context_of(scope, term, *keep), term, keep)
     found: list[Term] = []
     try:
         for atom, e in context.factor(context.normal(term)).powers():
