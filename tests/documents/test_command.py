@@ -61,6 +61,12 @@ def test_html_unfolds_proofs_and_escapes_the_page(run):
     assert "<img" not in page and 'href="javascript' not in page
 
 
+def test_html_sets_the_scripts_of_a_message_and_shows_an_unknown_macro_as_typed(run):
+    Path("odd.md").write_text("$$p(x_{1:n} | y) = p(y | x_{1:n}) / p(y)$$\n\n$$\\foo{x} = 1 + x$$")
+    page = run("odd.md", "--format", "html").output
+    assert "x<sub>1:n</sub>" in page and "<pre>\\foo{x} = 1 + x</pre>" in page
+
+
 def test_settings_come_from_pyproject(run):
     Path("pyproject.toml").write_text('[tool.bayesteps]\nstrict = true\nexclude = ["slip*"]')
     assert (run(".").exit_code, run(".", "--no-strict").exit_code) == (1, 0)

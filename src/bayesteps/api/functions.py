@@ -1,6 +1,7 @@
 """The entry points. Each takes terms or LaTeX strings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from bayesteps import networks
@@ -10,12 +11,21 @@ from bayesteps.assumptions import Scope
 from bayesteps.decision import answer, decide
 from bayesteps.decision.consistency import check_consistent
 from bayesteps.derivation import Derivation
-from bayesteps.errors import TermError
+from bayesteps.errors import LimitError, TermError
 from bayesteps.outcome import Outcome
 from bayesteps.reading import read_problem
 from bayesteps.terms import Statement, Term
 
 
+@contextmanager
+def _within_the_stack() -> Iterator[None]:
+    try:
+        yield
+    except RecursionError:
+        raise LimitError("the problem is nested too deeply for Python's stack") from None
+
+
+@_within_the_stack()
 def prove(claim: Formula, assume: Assume = ()) -> Result:
     """Prove the claim, refute it with a counterexample, or say why neither was possible."""
     if network := (assume := Model(assume)).whole_network:
@@ -23,6 +33,7 @@ def prove(claim: Formula, assume: Assume = ()) -> Result:
     return _run(decide, claim, assume)
 
 
+@_within_the_stack()
 def solve(query: Formula, assume: Assume = ()) -> Result:
     """Find the value of a density, a probability, a moment or an argmax, with the steps to it."""
     if network := (assume := Model(assume)).whole_network:
@@ -30,6 +41,7 @@ def solve(query: Formula, assume: Assume = ()) -> Result:
     return _run(answer, query, assume)
 
 
+@_within_the_stack()
 def derive(start: Formula, assume: Assume = ()) -> Derivation:
     """Begin a derivation at its first line."""
     problem = read_problem([start], Model(assume).statements)
@@ -45,13 +57,5 @@ def _run(
 ) -> Result:
     problem = read_problem([text], (model := Model(assume)).statements)
     outcome = method(problem.claims[0], tuple(problem.assumptions))
-    return Result(
-        replace(
-            outcome,
-            readings=(
-                *(model.network.notes if model.network else ()),
-                *problem.readings,
-                *outcome.readings,
-            ),
-        )
-    )
+    notes = model.network.notes if model.network else ()
+    return Result(replace(outcome, readings=(*notes, *problem.readings, *outcome.readings)))

@@ -9,7 +9,7 @@ from typing import Any
 from bayesteps.documents.findings import Finding, Status
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Report:
     """`notices` tell of what could not be followed, such as a circular input."""
 
@@ -79,9 +79,9 @@ class Report:
         """A page that shows each formula with its status, and unfolds its evidence."""
         from bayesteps.export.formats import html  # jinja2 is slow to import
 
-        return html.report(self.summary(), self.notices, self.findings, language)
+        return html.report(self, language)
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         return self.plain()
 
 

@@ -1,6 +1,6 @@
 """The author's choices of layout and notation, which every format follows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 
 from bayesteps.errors import ExportError
@@ -9,42 +9,28 @@ from bayesteps.export.languages import LANGUAGES
 from bayesteps.terms import Call, Density, Group, Law, Takes, Term
 from bayesteps.terms.printing import LATEX, TEXT, Notation, latex, text
 
-CHOICES = {  # the first of each is the default
-    "language": tuple(LANGUAGES),
-    "reasons": ("beside", "between", "hidden"),
-    "detail": ("normal", "brief", "full"),
-    "highlight": ("nothing", "changes"),
-    "braces": ("none", "bayes"),
-    "figures": ("shown", "hidden"),
-    "probability": ("as-written", "p", "P", "Pr"),
-    "logarithm": ("as-written", "log", "ln"),
-    "joint": ("as-written", "comma", "cap"),
-    "differential": ("italic", "upright"),
-    "bar": ("spaced", "tight"),
-    "vectors": ("as-written", "bold"),
-    "normal": ("variance", "sd", "precision"),
-    "gamma": ("rate", "scale"),
-    "exponential": ("rate", "scale"),
-}
+
+def _one_of(default: str, *others: str) -> str:
+    return field(default=default, metadata={"values": (default, *others)})
 
 
 @dataclass(frozen=True)
 class Options:
-    language: str = "en"
-    reasons: str = "beside"
-    detail: str = "normal"
-    highlight: str = "nothing"
-    braces: str = "none"
-    figures: str = "shown"
-    probability: str = "as-written"
-    logarithm: str = "as-written"
-    joint: str = "as-written"
-    differential: str = "italic"
-    bar: str = "spaced"
-    vectors: str = "as-written"
-    normal: str = "variance"
-    gamma: str = "rate"
-    exponential: str = "rate"
+    language: str = _one_of(*LANGUAGES)
+    reasons: str = _one_of("beside", "between", "hidden")
+    detail: str = _one_of("normal", "brief", "full")
+    highlight: str = _one_of("nothing", "changes")
+    braces: str = _one_of("none", "bayes")
+    figures: str = _one_of("shown", "hidden")
+    probability: str = _one_of("as-written", "p", "P", "Pr")
+    logarithm: str = _one_of("as-written", "log", "ln")
+    joint: str = _one_of("as-written", "comma", "cap")
+    differential: str = _one_of("italic", "upright")
+    bar: str = _one_of("spaced", "tight")
+    vectors: str = _one_of("as-written", "bold")
+    normal: str = _one_of("variance", "sd", "precision")
+    gamma: str = _one_of("rate", "scale")
+    exponential: str = _one_of("rate", "scale")
     bold: frozenset[tuple[str, bool]] = frozenset()  # the vectors, found in the document
 
     @classmethod
@@ -102,3 +88,6 @@ class Options:
         """Only events intersect: p(x, y) keeps its comma."""
         events = not any(isinstance(item, Takes) and item.style != "equation" for item in side.args)
         return Group(*side.args, style="cap" if events and self.joint == "cap" else "")
+
+
+CHOICES = {one.name: one.metadata["values"] for one in fields(Options) if one.metadata}

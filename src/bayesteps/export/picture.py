@@ -47,7 +47,7 @@ class Picture:
         try:
             from matplotlib import figure, font_manager, style
         except ImportError:
-            raise ExportError("figures need matplotlib: pip install 'bayesteps[figures]'") from None
+            raise ExportError("figures need matplotlib: pip install matplotlib") from None
         logging.getLogger("fontTools").setLevel(logging.ERROR)  # it frets at the fonts' dates
         installed = font_manager.get_font_names()
         fonts = [*_STYLE["font.family"], *(font for font in _CJK if font in installed)]

@@ -5,24 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 
 TOKEN = re.compile(r"\\(?:begin|end)\{\w+\}|\\[A-Za-z]+|\\.|\S")
-RELATIONS = frozenset(
-    [
-        r"=",
-        r"<",
-        r">",
-        r":=",
-        r"\neq",
-        r"\le",
-        r"\ge",
-        r"\approx",
-        r"\in",
-        r"\succ",
-        r"\propto",
-        r"\implies",
-        r"\perp",
-        r"\sim",
-    ]
-)
+RELATIONS = {"=", "<", ">", ":=", r"\neq", r"\le", r"\ge", r"\approx", r"\in", r"\succ"}
+RELATIONS |= {r"\propto", r"\implies", r"\perp", r"\sim"}
 
 _SCRIPT = 0.82  # script fonts are smaller, but wider for their size
 _WIDTHS = {

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 from xml.etree.ElementTree import Element
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from bayesteps.export.document import Block, Display, Document
 from bayesteps.export.fitting.breaking import broken
@@ -24,6 +25,7 @@ from bayesteps.terms.printing import printable
 
 # In ems: the page, the column of reasons beside a derivation, and a piece that fits a phone.
 _WIDTH, _REASONS, _PIECE = 42, 13, 14
+_LONGEST = 4_000  # characters of an author's formula; a longer one is shown as typed
 # A browser would break the line between a formula and its full stop.
 _PUNCTUATED = re.compile(r"<math(?:(?!</math>).)*</math>[.,;:)?。、，；：）]+")
 
@@ -58,9 +60,7 @@ def index(chapters: Sequence[Mapping[str, tuple[str, str]]], language: str = "en
     return template.render(title=title, chapters=chapters, language=language, names=LANGUAGES)
 
 
-def report(
-    summary: str, notices: Sequence[str], findings: Sequence[Any], language: str = "en"
-) -> str:
+def report(checked: Any, language: str = "en") -> str:
     """The findings of `check`, each with its formula, and with its evidence folded away."""
     article = _templates().get_template("article.html")
 
@@ -70,14 +70,23 @@ def report(
         return Markup(article.render(title="", blocks=blocks, writer=writer, unstyled=True))
 
     def formula(source: str) -> Markup | None:
-        try:
-            return Markup(serialized(_inert(element(source)), display="block"))
-        except Exception:  # latex2mathml has no base class for its errors
-            return None
+        with suppress(Exception):  # latex2mathml has no base class for its errors
+            if len(source) <= _LONGEST and "\\" not in "".join((row := element(source)).itertext()):
+                return Markup(serialized(_inert(row), display="block"))
 
     page = _templates().get_template("report.html")
-    values = {"summary": summary, "notices": notices, "findings": findings, "language": language}
-    return page.render(title="Checked steps", evidence=evidence, formula=formula, **values)
+    writers = {"evidence": evidence, "formula": formula, "scripted": _scripted}
+    return page.render(title="Checked steps", report=checked, language=language, **writers)
+
+
+def _scripted(message: str) -> Markup:
+    """A message with its x_{1:n} and x^a set as subscripts and superscripts."""
+
+    def script(found: re.Match[str]) -> str:
+        tag = "sub" if found[1] == "_" else "sup"
+        return f"<{tag}>{found[2] or found[3]}</{tag}>"
+
+    return Markup(re.sub(r"([_^])(?:\{([^{}]+)\}|(\d+|\w\b))", script, str(escape(message))))
 
 
 def _inert(formula: Element) -> Element:

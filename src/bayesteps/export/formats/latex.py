@@ -41,41 +41,15 @@ _CJK = r"""%% Compile with XeLaTeX.
 _SCRIPTS = {"ja": "JP", "zh-Hans": "SC", "zh-Hant": "TC"}
 
 # Signs that authors type in prose, and that pdflatex has no glyph for.
-_SYMBOLS = str.maketrans(
-    {
-        sign: rf"\ensuremath{{{macro}}}"
-        for sign, macro in {
-            **{letter: "\\" + name for name, letter in GREEK.items()},
-            **{sign: macro for sign, macro in LATEX.signs.items() if not sign.isascii()},
-            **dict(
-                zip(
-                    "∞∑∏∫∂∩∪∣‖−⋯√∀∅⊂⇒⇔ℝ",
-                    [
-                        r"\infty",
-                        r"\sum",
-                        r"\prod",
-                        r"\int",
-                        r"\partial",
-                        r"\cap",
-                        r"\cup",
-                        r"\mid",
-                        r"\|",
-                        r"-",
-                        r"\cdots",
-                        r"\surd",
-                        r"\forall",
-                        r"\emptyset",
-                        r"\subset",
-                        r"\Rightarrow",
-                        r"\Leftrightarrow",
-                        r"\mathbb{R}",
-                    ],
-                    strict=True,
-                )
-            ),
-        }.items()
-    }
-)
+_MACROS = {
+    **{letter: "\\" + name for name, letter in GREEK.items()},
+    **{sign: macro for sign, macro in LATEX.signs.items() if not sign.isascii()},
+    "∞": r"\infty", "∑": r"\sum", "∏": r"\prod", "∫": r"\int", "∂": r"\partial", "∩": r"\cap",
+    "∪": r"\cup", "∣": r"\mid", "‖": r"\|", "−": "-", "⋯": r"\cdots", "√": r"\surd",
+    "∀": r"\forall", "∅": r"\emptyset", "⊂": r"\subset", "⇒": r"\Rightarrow",
+    "⇔": r"\Leftrightarrow", "ℝ": r"\mathbb{R}",
+}  # fmt: skip
+_SYMBOLS = {ord(sign): rf"\ensuremath{{{macro}}}" for sign, macro in _MACROS.items()}
 
 
 def render(document: Document, options: Options, whole: bool = False) -> str:
