@@ -4,7 +4,7 @@ import pytest
 
 from bayesteps import prove
 from bayesteps.errors import ModelError
-from bayesteps.reading import parse, read_problem, with_whole_ranges
+from bayesteps.reading import read_problem
 
 MIXTURE = r"\sum_{k=1}^K p(z = k) p(x \mid z = k)"
 CASES = r"\sum_{i=1}^n P(A \mid B_i) P(B_i)"
@@ -101,10 +101,31 @@ def test_a_table_is_a_function_of_its_indices():
 
 
 def test_limits_may_be_the_support():
-    limited, whole = parse(r"\int_0^1 p(x, t) dt"), parse(r"\int p(x, t) dt")
-    assert limited != whole == with_whole_ranges(limited)
-    assert with_whole_ranges(between := parse(r"\int_a^1 p(t) dt")) == between
+    result = prove(r"\int_0^1 p(x \mid \theta) p(\theta) d\theta = p(x)")
+    assert result.verdict == "proved"
+    assert "θ is read as taking the values 0 to 1" in str(result)
+    assert prove(r"\sum_{y=0}^1 p(x, y) = p(x)").verdict == "proved"
+    assert prove(r"\int_0^1 p(x \mid \theta) d\theta = p(x)").verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        r"\int_0^1 p(x) dx = 1",
+        r"\int_a^1 p(x, \theta) d\theta = p(x)",
+        r"\sum_{y=0}^1 p(x, y) + p(x, y = 2) = p(x) + p(x, y = 2)",
+        r"\int_0^1 p(\theta) d\theta = \int_0^\infty p(\theta) d\theta",
+        r"\int_0^1 p(\theta) d\theta + P(\theta > 1) > 1",
+    ],
+)
+def test_limits_are_no_support_where_other_values_may_be_meant(claim):
+    assert prove(claim).verdict != "proved"
 
 
 def test_a_stated_mass_function_keeps_its_own_range():
     assert prove(r"\sum_{k=0}^m P(X = k) = 1", ["P(X = k) = 2^{-k-1}"]).verdict != "proved"
+
+
+def test_the_value_of_a_named_variable_is_a_number():
+    assert prove(r"F_X(a) = P(X \le a)").verdict == "proved"
+    assert prove(r"F_X(a) = P(X \le b)").verdict == "refuted"

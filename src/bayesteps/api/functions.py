@@ -1,17 +1,18 @@
 """The entry points. Each takes terms or LaTeX strings."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from bayesteps import networks
 from bayesteps.api.model import Assume, Formula, Model
 from bayesteps.api.result import Result
 from bayesteps.assumptions import Scope
+from bayesteps.assumptions.scope import out_of_scope
 from bayesteps.decision import answer, decide
 from bayesteps.decision.consistency import check_consistent
 from bayesteps.derivation import Derivation
-from bayesteps.errors import LimitError, TermError
+from bayesteps.errors import BayestepsError, LimitError, TermError
 from bayesteps.outcome import Outcome
 from bayesteps.reading import read_problem
 from bayesteps.terms import Statement, Term
@@ -30,7 +31,13 @@ def prove(claim: Formula, assume: Assume = ()) -> Result:
     """Prove the claim, refute it with a counterexample, or say why neither was possible."""
     if network := (assume := Model(assume)).whole_network:
         return Result(networks.decide(network.read(claim), network))
-    return _run(decide, claim, assume)
+    result = _run(decide, claim, assume)
+    if out_of_scope(result.outcome.claim, *result.outcome.assumptions):
+        # A proof about stand-ins covers what they stand for. Nothing else about them does.
+        with suppress(BayestepsError):
+            tried = _run(decide, claim, assume, guessing=True)
+            return tried if tried.outcome.proof else result
+    return result
 
 
 @_within_the_stack()
@@ -53,9 +60,12 @@ def derive(start: Formula, assume: Assume = ()) -> Derivation:
 
 
 def _run(
-    method: Callable[[Term, tuple[Term, ...]], Outcome], text: Formula, assume: Assume
+    method: Callable[[Term, tuple[Term, ...]], Outcome],
+    text: Formula,
+    assume: Assume,
+    guessing: bool = False,
 ) -> Result:
-    problem = read_problem([text], (model := Model(assume)).statements)
+    problem = read_problem([text], (model := Model(assume)).statements, guessing=guessing)
     outcome = method(problem.claims[0], tuple(problem.assumptions))
     notes = model.network.notes if model.network else ()
     return Result(replace(outcome, readings=(*notes, *problem.readings, *outcome.readings)))

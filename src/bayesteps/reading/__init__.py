@@ -1,4 +1,3 @@
 """Reading formulas: text to tokens, tokens to syntax, and syntax to terms."""
 
 from bayesteps.reading.problem import Problem, parse, read_problem
-from bayesteps.reading.series import with_whole_ranges

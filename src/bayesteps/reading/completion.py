@@ -14,6 +14,7 @@ from bayesteps.terms import (
     ForEach,
     Group,
     Law,
+    Listed,
     Member,
     Message,
     Minus,
@@ -25,6 +26,7 @@ from bayesteps.terms import (
     Random,
     Relation,
     Space,
+    State,
     Sum,
     Takes,
     Term,
@@ -32,6 +34,7 @@ from bayesteps.terms import (
     Variable,
     base_of,
     conjuncts,
+    own_value,
     variable_of,
 )
 from bayesteps.terms.builders import free_values
@@ -46,6 +49,7 @@ _ORDERS = ("<", "≤", ">", "≥")
 def completed(
     claims: list[Term], assumptions: list[Term], known: list[Term], readings: list[Message]
 ) -> tuple[list[Term], list[Term]]:
+    assumptions = assumptions + _signed(claims + assumptions, readings)
     if not assumptions and not known:
         return claims, assumptions
     assumptions = assumptions + _lengths(claims + assumptions, known, readings)
@@ -63,6 +67,15 @@ def completed(
         for item in law.density.targets
     }
     return claims, [_with_parents(statement, lawful, readings) for statement in assumptions]
+
+
+def _signed(problem: list[Term], readings: list[Message]) -> list[Term]:
+    """A variable that is seen as +x or -x has just those two values."""
+    uses = [takes for term in problem if State in term.kinds for takes in term.find(Takes)]
+    signs = {t.variable: [State(sign + str(t.variable.head)) for sign in "+-"] for t in uses}
+    signs = {t.variable: signs[t.variable] for t in uses if t.value in signs[t.variable]}
+    readings += [Message("{0} is read as taking the values {1}", x, (*signs[x],)) for x in signs]
+    return [Relation("∈", own_value(x).value, Listed(*signs[x])) for x in signs]
 
 
 def _lengths(problem: list[Term], known: list[Term], readings: list[Message]) -> list[Term]:

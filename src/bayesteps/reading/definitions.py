@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from bayesteps.errors import LimitError, ModelError
+from bayesteps.reading.grammar.tokens import MAX_DIGITS
 from bayesteps.terms import (
     Apply,
     Binder,
@@ -11,7 +12,9 @@ from bayesteps.terms import (
     Indexed,
     Member,
     Named,
+    Number,
     Statement,
+    Tabulated,
     Takes,
     Term,
     Variable,
@@ -21,6 +24,24 @@ from bayesteps.terms import (
 
 MAX_SIZE = 20_000
 MAX_DEPTH = 120
+_LARGEST = 10**MAX_DIGITS
+
+
+def require_modest(term: Term) -> None:
+    """Python can build a term that is far larger than any text, so it is measured first."""
+    level, size = [term], 0
+    for _ in range(MAX_DEPTH):
+        if any(
+            type(n) is Number and max(map(abs, n.value.as_integer_ratio())) > _LARGEST
+            for n in level
+        ):
+            raise LimitError(f"a number may have {MAX_DIGITS} digits")
+        level = [arg for node in level if type(node) is not Tabulated for arg in node.args]
+        if (size := size + len(level)) > MAX_SIZE * 5:
+            raise LimitError(f"a term may have {MAX_SIZE * 5} parts")
+        if not level:
+            return
+    raise LimitError(f"a term may be nested {MAX_DEPTH} deep")
 
 
 class Definitions:

@@ -1,6 +1,6 @@
 """Arrows between variables, such as a → b ← c, are the factorization that the graph stands for."""
 
-from bayesteps.reading.grammar.syntax import Node, items_of, joined, label, root
+from bayesteps.reading.grammar.syntax import Node, items_of, joined, root
 
 
 def is_graph(statement: Node) -> bool:
@@ -8,7 +8,7 @@ def is_graph(statement: Node) -> bool:
     return all(
         chain.kind == "relation"
         and not chain.text.strip("→←")
-        and all(root(side).kind in ("symbol", "word") and label(side) for side in chain.args)
+        and all(root(side).kind in ("symbol", "word") and side.label for side in chain.args)
         for chain in chains
     )
 
@@ -19,9 +19,9 @@ def factorization(graphs: list[Node]) -> Node:
     parents: dict[str | None, dict[str | None, Node]] = {}
     for chain in (node for graph in graphs for node in graph.walk() if node.kind == "relation"):
         for arrow, *ends in zip(chain.text, chain.args, chain.args[1:], strict=False):
-            nodes |= {label(end): end for end in ends}
+            nodes |= {end.label: end for end in ends}
             parent, child = ends if arrow == "→" else reversed(ends)
-            parents.setdefault(label(child), {})[label(parent)] = parent
+            parents.setdefault(child.label, {})[parent.label] = parent
     factors = [_density([node], [*parents.get(name, {}).values()]) for name, node in nodes.items()]
     return Node("relation", "=", (_density([*nodes.values()], []), joined("row", "", factors)), 0)
 

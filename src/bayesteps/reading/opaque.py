@@ -1,7 +1,8 @@
 """A formula that is well formed, but whose meaning is not modelled, is kept as it was written."""
 
 from bayesteps.errors import ReadError
-from bayesteps.reading.grammar.tokens import Token, command_of, tokenize
+from bayesteps.reading.grammar.spellings import command_of
+from bayesteps.reading.grammar.tokens import Token, tokenize
 from bayesteps.terms import Opaque, Variable, Verbatim
 from bayesteps.terms.printing import LATEX, TEXT, Notation
 
@@ -20,7 +21,7 @@ def opaque(text: str, cause: str) -> Opaque:
     return Opaque(verbatim, *map(Variable, names))
 
 
-def _with_braced_scripts(tokens: list[Token]) -> list[Token]:
+def _with_braced_scripts(tokens: tuple[Token, ...]) -> list[Token]:
     """Browsers take x_\\bar{y}, and LaTeX does not."""
     found: list[Token] = []
     depth, waiting = 0, list[int]()
@@ -56,7 +57,7 @@ def _spelling(token: Token, notation: Notation) -> str:
         case "name" | "function" | "optimum" | "arg" | "limit":
             return notation.operator(token.text)
         case "accent":
-            return LATEX[f"accent {token.text}"].removesuffix("{%s}")
+            return LATEX.signs.get(f"accent {token.text}", r"\ddot").removesuffix("{%s}")
         case "begin" | "end":
             return rf"\{token.kind}{{{token.text}}}"
         case "choices":

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 from bayesteps.errors import TermError
 from bayesteps.reading.completion import completed
-from bayesteps.reading.definitions import Definitions
-from bayesteps.reading.grammar.clauses import statement_of
-from bayesteps.reading.grammar.operators import syntax_of
+from bayesteps.reading.definitions import Definitions, require_modest
+from bayesteps.reading.grammar import syntax_of
 from bayesteps.reading.grammar.syntax import Node
 from bayesteps.reading.graphs import factorization, is_graph
-from bayesteps.reading.meaning import averages, statements  # noqa: F401  (they register their rules)
+from bayesteps.reading.meaning import averages, calculus, statements  # noqa: F401  (they register their rules)
 from bayesteps.reading.meaning.reader import Reader
 from bayesteps.reading.opaque import Unmodelled, opaque
 from bayesteps.reading.roles.conclusions import glossary_of
@@ -32,43 +31,58 @@ from bayesteps.terms import (
 
 @dataclass(frozen=True)
 class Problem:
-    """`readings` says how notation that could have meant something else was understood."""
+    """`readings` says how notation that could have meant something else was understood.
+
+    `guess` says why a formula is not modelled, if a stand-in was read for part of it: an arbitrary
+    function or set, say. A proof then covers what was meant, and a counterexample need not.
+    """
 
     claims: tuple[Term, ...]
     assumptions: tuple[Term, ...]
     readings: tuple[Message, ...] = ()
+    guess: str = ""
 
 
-def parse(text: str, symbols: Iterable[object] = ()) -> Term:
+def parse(text: str, symbols: Iterable[object] = (), *, guessing: bool = False) -> Term:
     r"""The term or statement in a formula. The symbols of the given terms keep their kinds.
 
     >>> parse(r"p(\theta \mid x) \propto p(x \mid \theta) p(\theta)")
     p(θ | x) ∝ p(x | θ) p(θ)
     """
-    return read_problem([text], (), symbols).claims[0]
+    return read_problem([text], (), symbols, guessing=guessing).claims[0]
 
 
 def read_problem(
-    claims: Iterable[object], assume: Iterable[object] = (), symbols: Iterable[object] = ()
+    claims: Iterable[object],
+    assume: Iterable[object] = (),
+    symbols: Iterable[object] = (),
+    *,
+    guessing: bool = False,
 ) -> Problem:
-    """Claims (or queries) and assumptions, each a string or a term, as terms."""
+    """Claims (or queries) and assumptions, each a string or a term, as terms.
+
+    Without `guessing`, a formula that would need a stand-in is opaque.
+    """
     claims, assume = _listed(claims), _listed(assume)
-    syntax = {t: statement_of(syntax_of(t), t) for t in claims + assume if isinstance(t, str)}
+    syntax = {t: syntax_of(t) for t in claims + assume if isinstance(t, str)}
     if graphs := [t for t in assume if isinstance(t, str) and is_graph(syntax[t])]:
         assume = [item for item in assume if item not in graphs[1:]]
         syntax[graphs[0]] = factorization([syntax[text] for text in graphs])
     known = [as_term(symbol) for symbol in _listed(symbols)]
     written = [item if isinstance(item, str) else as_term(item) for item in claims + assume]
     terms = [item for item in written if isinstance(item, Term)]
+    for term in terms:
+        require_modest(term)
     stated = [syntax[item] for item in assume if isinstance(item, str)]
     glossary = glossary_of([*syntax.values()], stated, terms + known)
     readings: list[Message] = []
+    guesses: list[str] | None = [] if guessing else None
     kept = glossary.defined & glossary.subjects - _events(glossary.defined, glossary.quantities)
 
     def read(position: int, definitions: Definitions) -> Term:
         item, assumed = written[position], position >= len(claims)
         if isinstance(item, str):
-            reader = Reader(item, glossary, definitions, readings, assumed)
+            reader = Reader(item, glossary, definitions, readings, guesses, assumed)
             try:
                 return reader.statement(syntax[item]) if assumed else reader.read(syntax[item])
             except Unmodelled as error:
@@ -96,7 +110,8 @@ def read_problem(
     definitions = Definitions(resolved, kept, earlier)
     resolved = over_all_values([definitions.applied(term) for term in resolved], readings)
     claimed, assumed = completed(resolved[: len(claims)], resolved[len(claims) :], known, readings)
-    return Problem(tuple(claimed), tuple(assumed), tuple(dict.fromkeys(readings)))
+    guess = guesses[0] if guesses else ""
+    return Problem(tuple(claimed), tuple(assumed), tuple(dict.fromkeys(readings)), guess)
 
 
 def _linked(term: Term, known: list[Term], arrays: set[str]) -> Term:

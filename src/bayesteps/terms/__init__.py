@@ -29,6 +29,7 @@ from bayesteps.terms.binders import (
 )
 from bayesteps.terms.message import Message, Part, Reference
 from bayesteps.terms.probability import (
+    LABEL,
     Density,
     Event,
     Law,

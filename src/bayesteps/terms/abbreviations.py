@@ -18,7 +18,8 @@ class Abbreviation(Term):
 class Apply(Term):
     """`Apply(function, Group(arguments…), Group(given…))`: f(x), α_t(x_t), L(θ | x).
 
-    By itself it is an arbitrary function. Styles: "" (a bar), "semicolon", "indices" for a_{i,j}.
+    By itself it is an arbitrary function. Styles: "" (a bar), "semicolon", "indices" for a_{i,j},
+    "entry" for the z_{n,k} that is given z_n, and "set" for one that is positive on a named set.
     """
 
     function = argument(0)

@@ -20,7 +20,7 @@ GREEK = dict(
 ACCENTS = ("bold", "cal", "bar", "hat", "tilde", "vec", "dot", "check")
 
 _LETTER = "|".join([*sorted(GREEK, key=len, reverse=True), "[A-Za-z]"])
-_SCRIPT = r"(?:[^\W_](?:[^\W_]|[,+|=-])*|[+-])"
+_SCRIPT = r"(?:-?[^\W_](?:[^\W_]|[,+|=→-])*|[+-])"
 VERSIONS = ("*", "old", "new", "o", "0")  # θ^old is a value of θ
 _ACCENT = re.compile("|".join(ACCENTS))
 _NAME = re.compile(

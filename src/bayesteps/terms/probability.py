@@ -18,6 +18,9 @@ class Random(Headed):
     __match_args__ = ("head",)
 
 
+LABEL = Random("label")  # what p_0 and p_{t-1} are given
+
+
 class Event(Headed):
     """A named event."""
 

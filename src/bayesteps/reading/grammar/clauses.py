@@ -10,7 +10,7 @@ from bayesteps.reading.grammar.syntax import Node, items_of, joined, unwrapped
 
 def statement_of(node: Node, text: str) -> Node:
     if node.kind == "(" and _is_relation(node):
-        node = node._replace(kind="list")
+        node = node.but(kind="list")
     if node.kind != "list":
         return node
     items, signs = list(node.args), node.text
@@ -104,7 +104,7 @@ def _clause(items: list[Node], signs: str, text: str) -> list[Node]:
         values = Node("\\{", signs, (first.args[1], *items[1:]), at)
         return [Node("relation", "∈", (first.args[0], values), at)]
     if not marks and last.kind in ("relation", "kind") and all(item.kind != "…" for item in items):
-        return [last._replace(args=(item, *last.args[1:])) for item in items[:-1]] + [last]
+        return [last.but(item, *last.args[1:]) for item in items[:-1]] + [last]
     if marks.count("⊥") > 1:
         return [Node("opaque", "state each independence by itself", (), at)]
     raise ReadError("this is a list, and not a statement or a term", text, items[1].at)

@@ -8,6 +8,7 @@ from bayesteps.reading.grammar.tokens import Token, tokenize
 MAX_DEPTH = 40
 
 CLOSERS = {"(": ")", "[": "]", "\\{": "\\}", "{": "}", "⟨": "⟩", "⌊": "⌋", "⌈": "⌉", "⟦": "⟧"}
+NESTING = dict.fromkeys(CLOSERS, 1) | dict.fromkeys(CLOSERS.values(), -1)
 RELATIONS = frozenset([*"=≠<≤>≥≈∈∉≻∝≡⊂⊃→←", "comparison"])
 OPERATORS = frozenset([*"∑∏∫∬∭⋃⋂∇", "optimum", "function", "limit", "\\underset"])
 STARTS = OPERATORS | {*CLOSERS, *"√∞∅…∂¬", "symbol", "number", "word", "name", "accent"}
@@ -16,7 +17,7 @@ STARTS |= {"\\frac", "\\binom", "\\underbrace", "begin", "operation", "choices"}
 
 class Cursor:
     def __init__(self, text: str) -> None:
-        self.text, self.tokens, self.position = text, tokenize(text), 0
+        self.text, self.tokens, self.position = text, [*tokenize(text)], 0
         self.next = self.tokens[0]
         self.depth = 0
         self.unmodelled = ""
@@ -32,7 +33,8 @@ class Cursor:
         return self.next.kind == kind and bool(self.take())
 
     def ahead(self, steps: int) -> Token:
-        return self.tokens[min(self.position + steps, len(self.tokens) - 1)]
+        found = self.tokens[self.position + steps : self.position + steps + 1]
+        return found[0] if found else self.tokens[-1]
 
     def skip_group(self) -> str:
         """Pass over a note in braces, or one token, and return its text."""
@@ -58,12 +60,12 @@ class Cursor:
         """Whether the term after this sign has an index that only a sum before it can bind."""
         depth = 0
         for token in islice(self.tokens, self.position + 1, None):
-            depth += (token.kind in CLOSERS) - (token.kind in CLOSERS.values())
+            depth += NESTING.get(token.kind, 0)
             ends = token.kind in RELATIONS or token.kind in "+-,;"
             if depth < 0 or not depth and ends or token.kind in ("∑", "∏", "optimum"):
                 break
             if token.kind == "symbol" and token.text in indices:
-                first = next(at for at, one in enumerate(self.tokens) if one[:2] == token[:2])
+                first = next(at for at, one in enumerate(self.tokens) if one.sign == token.sign)
                 return any(one.kind == "∑" for one in self.tokens[max(first - 5, 0) : first])
         return False
 
@@ -73,7 +75,7 @@ class Cursor:
         depth, kind = 0, self.next.kind
         for position in range(self.position, len(self.tokens)):
             found = self.tokens[position].kind
-            depth += (found in CLOSERS) - (found in CLOSERS.values())
+            depth += NESTING.get(found, 0)
             if depth < 0 or len(bars) > 5:
                 break
             if depth == 0 and found == kind:

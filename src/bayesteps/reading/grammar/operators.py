@@ -9,23 +9,11 @@ from bayesteps.reading.grammar.syntax import (
     bound_names,
     joined,
     root,
-    unwrapped,
 )
 from bayesteps.reading.grammar.tokens import Token
 
 _INDICES = frozenset("ijkn")
-
-
-def syntax_of(text: str) -> Node:
-    return Parser(text).formula()
-
-
-def _limits(parser: Parser) -> tuple[Node, Node]:
-    found = {"_": NOTHING, "^": NOTHING}
-    while found.get(sign := parser.next.kind) is NOTHING:
-        parser.take()
-        found[sign] = parser.signed(parser.argument)
-    return found["_"].args[0] if found["_"].kind == "∀" else found["_"], found["^"]
+_INVERSES = {"sin": "arcsin", "cos": "arccos", "tan": "arctan", "logit": "sigmoid"}
 
 
 def _fraction(parser: Parser, token: Token) -> Node:
@@ -50,7 +38,7 @@ def _derivative(symbols: list[Node], body: Node, style: str) -> Node:
     *before, last = _factors(body)
     if last.kind == "at":
         inner = _derivative(symbols, joined("row", "", [*before, last.args[0]]), style)
-        return last._replace(args=(inner, last.args[1]))
+        return last.but(inner, *last.args[1:])
     for symbol in reversed(symbols):
         body = Node("∂", style, (symbol, body), symbol.at)
     return body
@@ -76,7 +64,7 @@ def _order(parser: Parser, node: Node) -> int:
 
 
 def _gradient(parser: Parser, token: Token) -> Node:
-    below, above = _limits(parser)
+    below, above = parser.limits()
     if below is NOTHING or above is not NOTHING:
         parser.beyond("write a gradient with its variable, as in \\nabla_\\theta")
     return _derivative([below], parser.product(), "")
@@ -89,10 +77,10 @@ def _root(parser: Parser, token: Token) -> Node:
 
 def _function(parser: Parser, token: Token) -> Node:
     """A function takes its brackets, or else the factors up to the next operator."""
-    base, power = _limits(parser)
+    base, power = parser.limits()
     if parser.next.kind in BRACKETS:
         argument = parser.atom()
-        squared = parser.ahead(1 + (parser.ahead(1).kind == "{"))[:2] == ("number", "2")
+        squared = parser.ahead(1 + (parser.ahead(1).kind == "{")).sign == ("number", "2")
         if parser.next.kind in "^!" and token.text in ("log", "ln"):
             if squared and parser.next.kind == "^":
                 parser.beyond("write (\\log x)^2 or \\log(x^2), whichever is meant")
@@ -109,6 +97,8 @@ def _function(parser: Parser, token: Token) -> Node:
         if argument.kind == "row" or argument.text == "slash":
             argument = Node("reach", token.text, (argument,), token.at)
     node = Node("function", token.text, (argument, *([] if base is NOTHING else [base])), token.at)
+    if power.label == "-1" and token.text in _INVERSES:
+        return node.but(text=_INVERSES[token.text])
     if power.kind not in ("nothing", "number"):
         parser.beyond(f"a power of {token.text} must be a positive number")
     return node if power is NOTHING else Node("^", "", (node, power), token.at)
@@ -116,18 +106,19 @@ def _function(parser: Parser, token: Token) -> Node:
 
 def _series(parser: Parser, token: Token, under: Node = NOTHING) -> Node:
     """A sum or product reaches to the next + or −, or to one that it has no part in."""
-    below, above = _limits(parser) if under is NOTHING else (under, NOTHING)
+    below, above = parser.limits() if under is NOTHING else (under, NOTHING)
     if parser.next.kind == "…" and parser.ahead(1).kind == token.kind:  # Σ_{x_1} ⋯ Σ_{x_n}
         dots, _ = parser.atom(), parser.take()
-        below = Node("list", ",,", (below, dots, _limits(parser)[0]), below.at)
+        below = Node("list", ",,", (below, dots, parser.limits()[0]), below.at)
     body = parser.signed(lambda: parser.product(in_operator=True))
-    names = bound_names(below)
+    unsaid = below is NOTHING and (below := _unsaid(body, token.kind)) is not NOTHING
+    style, names = "unsaid" * unsaid, bound_names(below)
     if token.kind == "∑" and (above is not NOTHING or _INDICES.issuperset(names)):
         terms = [body]
         while parser.next.kind in "+-" and parser.next_term_needs(names):
             terms.append(parser.signed(parser.product))
         if terms[1:]:
-            node = Node("∑", "", (below, above, joined("+", "", terms)), token.at)
+            node = Node("∑", style, (below, above, joined("+", "", terms)), token.at)
             return Node("reach", "∑", (node,), token.at)
     factors = list(body.args) if body.kind == "row" else [body]
     end = len(factors)
@@ -138,12 +129,28 @@ def _series(parser: Parser, token: Token, under: Node = NOTHING) -> Node:
     elif token.kind == "∏" and body.text == "cdot" and not any(map(body.mentions, names)):
         end = 1  # ∏ c · d
     inner = joined("row", body.text, factors[:end])
-    node = Node(token.kind, "", (below, above, inner), token.at)
+    node = Node(token.kind, style, (below, above, inner), token.at)
     loose = token.kind == "∏" and end > 1 and not any(map(factors[end - 1].mentions, names))
     closed = token.kind == "∏" and end == 1 < len(factors) and factors[1].kind != "∏"
     if loose or closed or any(factor.kind == "call" for factor in factors[end:]):
         node = Node("reach", token.kind, (node,), token.at)
     return joined("row", body.text, [node, *factors[end:]])
+
+
+def _unsaid(body: Node, operator: str) -> Node:
+    """What Σ x_i and Σ x p(x) run over, if there is only one choice."""
+    nodes = body.walk()
+    scripts = [
+        node.args[1]
+        for node in nodes
+        if node.kind == "_" or node.kind == "^" and node.args[1].kind == "("
+    ]
+    names = {name for script in scripts for name in script.free} & body.free & {*"ijklmnt"}
+    if not scripts and operator == "∑":
+        densities = [n.args[1] for n in nodes if n.kind == "call" and n.args[0].text in "pPqf"]
+        names = {name for inside in densities for name in inside.free if name.islower()}
+    names -= {"n"} if "i" in names else set()
+    return Node("symbol", names.pop(), (), body.at) if len(names) == 1 else NOTHING
 
 
 def _is_closed(body: Node, names: list[str], last: Node) -> bool:
@@ -166,7 +173,8 @@ def _stands_outside(factor: Node, operator: str, names: list[str]) -> bool:
 
 
 def _integral(parser: Parser, token: Token) -> Node:
-    below, above = _limits(parser)
+    below, above = parser.limits()
+    start = parser.position
     outer, parser.integrating = parser.integrating, True
     count = "∫∬∭".index(token.kind) + 1
     symbols = _differentials(parser, count)
@@ -178,13 +186,30 @@ def _integral(parser: Parser, token: Token) -> Node:
     # One sign may stand for several integrals, as in ∫ p(x, y) dx dy.
     symbols = symbols or _differentials(parser, count if outer or above is not NOTHING else 8)
     parser.integrating = outer
+    if not symbols:
+        body, symbols = _over_line(body)
     if not symbols and above is NOTHING and root(below).kind == "symbol":
         symbols = [below]
+    elsewhere = parser.tokens[:start] + parser.tokens[parser.position :]
+    own = () if symbols else body.free - {other.text for other in elsewhere} - {*"pPqe", "pi"}
+    if len(own) == count == 1:
+        return Node(
+            "∫", "unsaid", (below, above, body, Node("symbol", min(own), (), token.at)), token.at
+        )
     if len(symbols) < count:
         parser.beyond("an integral needs a differential, such as dx")
     for symbol in symbols:
         body = Node("∫", "", (below, above, body, symbol), token.at)
     return body
+
+
+def _over_line(body: Node) -> tuple[Node, list[Node]]:
+    """The integrand and the symbol, where the differential is above a line, as in ∫ dx/x."""
+    top = _factors(body.args[0]) if body.kind == "/" else []
+    if len(top) < 2 or not top[-2].is_symbol("d") or root(top[-1]).kind != "symbol":
+        return body, []
+    rest = top[:-2] or [Node("number", "1", (), body.at)]
+    return body.but(joined("row", "", rest), body.args[1]), top[-1:]
 
 
 def _differentials(parser: Parser, most: int) -> list[Node]:
@@ -206,7 +231,7 @@ def _differentials(parser: Parser, most: int) -> list[Node]:
 
 def _optimum(parser: Parser, token: Token, below: Node = NOTHING) -> Node:
     if below is NOTHING:
-        below, above = _limits(parser)
+        below, above = parser.limits()
     else:
         above = NOTHING
     if below is NOTHING and token.text in ("max", "min") and parser.next.kind in BRACKETS:
@@ -236,7 +261,7 @@ def _underset(parser: Parser, token: Token) -> Node:
 
 def _limit(parser: Parser, token: Token) -> Node:
     parser.beyond("limits are not modelled")
-    _limits(parser)
+    parser.limits()
     return parser.signed(parser.product)
 
 
@@ -257,50 +282,6 @@ def _underbrace(parser: Parser, token: Token) -> Node:
     return node
 
 
-def _cases(parser: Parser, token: Token) -> Node:
-    """Values and their conditions, in turn."""
-    cells: list[Node] = []
-    while not parser.accept("end"):
-        cells.append(parser.sum())
-        while parser.next.kind in ",;:&":
-            parser.take()
-        conditions = [parser.item()]
-        while parser.next.kind in ",.;&":
-            if parser.take() and parser.next.kind not in ("\\\\", "end"):
-                conditions.append(parser.item())
-        if len(conditions) > 1:
-            parser.beyond("a case with a list of conditions is not modelled")
-        cells.append(unwrapped(conditions[0]))
-        if not parser.accept("\\\\") and parser.next.kind != "end":
-            raise parser.error("these cases are never closed", token.at)
-    if not cells:
-        raise parser.error("there are no cases here", token.at)
-    return Node("cases", "", (*cells,), token.at)
-
-
-def _matrix(parser: Parser, token: Token) -> Node:
-    if parser.tokens[parser.position - 1].text == "array":
-        parser.skip_group()
-    if token.text in ("cases", "dcases", "\\{"):
-        return _cases(parser, token)
-    if token.text not in ("pmatrix", "bmatrix", "matrix", "vmatrix", "array", "smallmatrix"):
-        raise parser.error(f"the {token.text} environment cannot be read", token.at)
-    rows: list[Node] = []
-    while not parser.accept("end"):
-        cells = [parser.sum()]
-        while parser.accept("&"):
-            cells.append(parser.sum())
-        if rows and len(cells) != len(rows[0].args):
-            raise parser.error("the rows of this matrix differ in length", cells[0].at)
-        rows.append(Node("list", "", (*cells,), cells[0].at))
-        if not parser.accept("\\\\") and parser.next.kind != "end":
-            raise parser.error("this matrix is never closed", token.at)
-    if not rows:
-        raise parser.error("this matrix is empty", token.at)
-    node = Node("matrix", token.text, (*rows,), token.at)
-    return Node("function", "det", (node,), token.at) if token.text == "vmatrix" else node
-
-
 CONSTRUCTS.update(
     {
         "\\frac": _fraction,
@@ -313,7 +294,6 @@ CONSTRUCTS.update(
         "∇": _gradient,
         "function": _function,
         "optimum": _optimum,
-        "begin": _matrix,
         **dict.fromkeys("∑∏⋃⋂", _series),
         **dict.fromkeys("∫∬∭", _integral),
     }

@@ -1,17 +1,21 @@
 """Tokens to syntax, by precedence. Where print is ambiguous, it refuses or says what it chose."""
 
 from collections.abc import Callable
-from itertools import accumulate
 
 from bayesteps.reading.grammar.conventions import (
     accented,
+    evaluated,
     renamed,
     version,
     with_binomials,
+    with_dots_apart,
+    with_events,
+    with_limits,
     with_reach,
+    with_runs_apart,
 )
-from bayesteps.reading.grammar.cursor import CLOSERS, OPERATORS, RELATIONS, STARTS, Cursor
-from bayesteps.reading.grammar.syntax import BRACKETS, Node, joined, root
+from bayesteps.reading.grammar.cursor import CLOSERS, NESTING, OPERATORS, RELATIONS, STARTS, Cursor
+from bayesteps.reading.grammar.syntax import BRACKETS, NOTHING, Node, joined, root
 from bayesteps.reading.grammar.tokens import Token
 
 # How to read on from a token such as ∑. `operators` fills this in.
@@ -21,6 +25,9 @@ _SEPARATORS = {**{sign: sign for sign in ",;:|‖⊥~≔⇒⇔"}, "∣": "|", "\
 # Above a sign, these change what it says: equal in distribution, up to a constant, to be solved.
 _QUALIFIERS = ("d", "D", "calD", "calL", "c", "+", "+c", "+C", "!", "set", "a", "a.s.", "approx")
 _PRODUCTS = {"*": "cdot", "·": "cdot", "×": "times"}
+_LEAVES = frozenset(["symbol", "number", "word", "name", *"∞∅…∂"])
+_ENDS = frozenset(["stop", *",;)]}∣"])  # after which an item cannot go on
+_SCRIPTS = frozenset("_^'!%")
 
 
 class Parser(Cursor):
@@ -39,9 +46,11 @@ class Parser(Cursor):
 
     def listing(self, kind: str, at: int) -> Node:
         items, signs = [self.item()], ""
-        while (sign := self.separator()) is not None:
+        while self.next.kind != self.closer and (sign := self.separator()) is not None:
             signs += sign
             items.append(self.item())
+        if len(items) > 4:
+            items, signs = with_runs_apart(items, signs)
         if signs in ("/", "C"):
             items, signs = [Node("/" if signs == "/" else "binomial", "", (*items,), at)], ""
         return items[0] if kind == "list" and not signs else Node(kind, signs, (*items,), at)
@@ -56,7 +65,7 @@ class Parser(Cursor):
         if self.next.kind == "\\\\" and self.closer == "}":  # under \substack
             self.take()
             return ","
-        if self.next.kind not in _SEPARATORS or self.next.kind == self.closer:
+        if self.next.kind not in _SEPARATORS:
             return None
         sign = _SEPARATORS[self.take().kind]
         if sign == ":":
@@ -72,13 +81,13 @@ class Parser(Cursor):
         note = self.skip_group().strip("{}")
         if arrow.kind == "\\xrightarrow":
             self.position -= 1
-            self.next = arrow._replace(kind="comparison", text="→")
+            self.next = arrow.but("comparison", "→")
         elif self.next.kind == "{" and self.ahead(2).kind == "}":
             self.tokens[self.position + 2] = self.ahead(1)
             self.position += 2
             self.next = self.tokens[self.position]
         if self.next.kind == "=" and note.rstrip(".") in ("def", "Delta", "△"):
-            self.next = self.next._replace(kind="≔")
+            self.next = self.next.but("≔")
         elif note in _QUALIFIERS:
             self.beyond(f"a relation marked {note} is not modelled")
 
@@ -92,6 +101,8 @@ class Parser(Cursor):
         return sign in RELATIONS or sign == "~"
 
     def item(self) -> Node:
+        if self.next.kind in _LEAVES and self.tokens[self.position + 1].kind in _ENDS:
+            return self.atom()
         if self.next.kind == "∀":
             return Node("∀", "", (self.take() and self.item_below(),), self.next.at)
         node = self.item_below()
@@ -101,12 +112,16 @@ class Parser(Cursor):
 
     def item_below(self) -> Node:
         # In P(X = x ∩ Y = y) the relations bind first, and in A ∩ B = ∅ the sets do.
+        first = self.sum()
+        if self.next.kind in _ENDS:
+            return first
         if self.closer not in ("", "}"):
-            return self.sets(lambda: self.relation(self.sum))
-        return self.relation(lambda: self.sets(self.sum))
+            return self.sets(
+                self.relation(first, self.sum), lambda: self.relation(self.sum(), self.sum)
+            )
+        return self.relation(self.sets(first, self.sum), lambda: self.sets(self.sum(), self.sum))
 
-    def sets(self, operand: Callable[[], Node]) -> Node:
-        node = operand()
+    def sets(self, node: Node, operand: Callable[[], Node]) -> Node:
         if self.next.kind not in "∩∪∖":
             return node
         unions = [[node]]
@@ -118,15 +133,15 @@ class Parser(Cursor):
             unions[-1].append(Node("¬", "neg", (found,), sign.at) if sign.kind == "∖" else found)
         return joined("∪", "", [joined("∩", "", run) for run in unions])
 
-    def relation(self, operand: Callable[[], Node]) -> Node:
-        sides, signs = [operand()], ""
+    def relation(self, first: Node, operand: Callable[[], Node]) -> Node:
+        sides, signs = [first], ""
         while True:
             if self.at_annotation():
                 self.annotation()
             if self.next.kind == "\\not" and self.ahead(1).kind not in ("⊥", "stop"):
                 self.take()
                 negated = {"=": "≠", "∈": "∉"}.get(self.next.kind, "comparison")
-                self.next = self.next._replace(kind=negated)
+                self.next = self.next.but(negated)
             if self.next.kind not in RELATIONS:
                 return joined("relation", signs, sides)
             if (sign := self.take()).kind == "comparison":
@@ -138,14 +153,21 @@ class Parser(Cursor):
                 sides.append(operand())
 
     def sum(self) -> Node:
-        terms = [self.signed(self.product)]
+        first = self.signed(self.product) if self.next.kind in "+-" else self.product()
+        if self.next.kind not in "+-":
+            return first
+        terms = [first]
         while self.next.kind in "+-":
             terms.append(self.signed(self.product))
-        return joined("+", "", with_reach(terms))
+            last = terms[-1].args[0] if terms[-1].kind == "-" else terms[-1]
+            if last.kind == "at" and not last.text and terms[-2].kind not in "∫at":
+                self.beyond("put brackets around what is evaluated")
+        return joined("+", "", with_reach(with_dots_apart(terms)))
 
     def signed(self, operand: Callable[[], Node]) -> Node:
         if self.next.kind not in "+-":
             return operand()
+        opens = self.tokens[self.position - 1].kind in "(,|∣" and self.closer == ")"
         sign = self.take()
         if self.closer == ")" and self.next.kind in "|∣,)" and "P" in self.text.upper():
             self.beyond("a sign as the name of an outcome is not modelled")
@@ -153,24 +175,24 @@ class Parser(Cursor):
         self.descend()
         node = self.signed(operand)
         self.depth -= 1
-        return Node("-", "", (node,), sign.at) if sign.kind == "-" else node
+        outcome = opens and node.kind == "symbol" and self.next.kind in ",|∣)"  # P(+x)
+        return Node(sign.kind, "", (node,), sign.at) if sign.kind == "-" or outcome else node
 
     def product(self, in_operator: bool = False) -> Node:
-        factors, style, depth = self.row(), "", self.depth
-        runs = [joined("row", "", factors)]
+        runs, style, depth = [self.row()], "", self.depth
         while True:
             if self.next.kind in _PRODUCTS:
                 style = _PRODUCTS[self.take().kind]
                 if self.next.kind == self.closer == "}":  # the row a_{i·}
                     self.beyond("a dot in the place of an index is not modelled")
                     continue
-                runs.append(self.signed(lambda: joined("row", "", self.row())))
+                runs.append(self.signed(self.row))
             elif self.next.kind == "/" and not (in_operator and self.ahead(1).kind in "∑∏∫"):
                 self.descend()
                 runs = [self.quotient(joined("row", style, runs))]
             else:
                 self.depth = depth
-                return joined("row", style, runs)
+                return evaluated(runs, style) if runs[1:] else runs[0]
 
     def quotient(self, above: Node) -> Node:
         """a/bc is a/(bc), and a/b log c is (a/b) log c. No convention settles a/b c or 1/2x."""
@@ -180,14 +202,20 @@ class Parser(Cursor):
             if self.next.spaced or above.kind == below[0].kind == "number":
                 self.beyond("a factor after / may be above or below the line; use \\frac")
             below.append(self.factor())
+        if len(below) == 2 and below[0].text in "d∂":
+            self.beyond("write a derivative as \\frac{dy}{dx}")
         divisor = joined("row", "", below)
         if len(below) > 1 or divisor.kind == "call":
             divisor = Node("reach", "/", (divisor,), at)
-        rest = self.row() if self.starts_factor() else []
+        rest = self.factors(self.factor()) if self.starts_factor() else []
         return joined("row", "", [Node("/", "slash", (above, divisor), above.at), *rest])
 
-    def row(self) -> list[Node]:
-        factors = [self.factor()]
+    def row(self) -> Node:
+        first = self.factor()
+        return evaluated(self.factors(first), "") if self.starts_factor() else first
+
+    def factors(self, first: Node) -> list[Node]:
+        factors = [first]
         while self.starts_factor():
             if self.next.kind == factors[-1].kind == "number":
                 raise self.error("a sign is missing between two numbers")
@@ -203,42 +231,70 @@ class Parser(Cursor):
         return kind in "|‖" and kind != self.closer and self.opens_pair()
 
     def at_differential(self) -> bool:
-        return self.next[:2] == ("symbol", "d") and self.ahead(1).kind in ("symbol", "accent", "{")
+        return self.next.sign == ("symbol", "d") and self.ahead(1).kind in ("symbol", "accent", "{")
 
     def factor(self) -> Node:
-        depth = self.depth
+        depth, braced = self.depth, self.next.kind == "{"
         self.descend()
-        node = self.scripted(self.atom())
+        node = self.atom()
+        if self.next.kind in _SCRIPTS:
+            node = with_limits(self.scripted(node))
+        if self.next.kind in STARTS:
+            node = self.applied(node)
+        if self.next.kind == "|" != self.closer and self.ahead(1).kind in "_^":
+            self.take()
+            node = Node("at", "closed" * braced, (node, *self.limits()), node.at)
+        self.depth = depth
+        return node
+
+    def applied(self, node: Node) -> Node:
+        """What may be the name of a function, with its arguments."""
         if node.kind == "¬" and node.args[0].kind == "word" and self.next.kind == "(":
-            node = node.args[0]._replace(text=node.args[0].text + "\u0304")  # a function with a bar
-        if root(node).kind in ("symbol", "name", "word") and self.at_brackets():
-            node = self.scripted(Node("call", "", (node, self.atom()), node.at))
-        elif node.text == "E" and self.next.kind == "symbol" and self.next.text in "XYZ":
-            inside = Node("[", "", (self.factor(),), node.at)  # E X²
-            node = Node("call", "", (node._replace(kind="name"), inside), node.at)
+            node = node.args[0].but(text=node.args[0].text + "\u0304")  # a function with a bar
+        name = root(node)
+        if node.kind == "_" and name.kind == "∂" and root(node.args[1]).kind == "symbol":
+            return Node("∂", "", (node.args[1], self.product()), node.at)
+        if name.kind in ("symbol", "name", "word") and self.at_brackets():
+            if name.text == "Ebold" and self.next.kind == "[":
+                node = renamed(node, "E")
+            brackets = self.atom()
+            if name.text in ("P", "Pr", "Pbold"):
+                brackets = with_events(brackets)
+            return self.scripted(Node("call", "", (node, brackets), node.at))
+        if name.text != "E" or not self.starts_factor():
+            return node
+        if name.kind == "name" or node is name and self.next.text in ("X", "Y", "Z"):  # E X²
+            inside = Node("[", "", (self.factor(),), node.at)
+            node = Node(
+                "call", "", (node.but(kind="name") if node is name else node, inside), node.at
+            )
             if self.starts_factor() and self.next.text != "E":
                 self.beyond("write brackets after E, to say how far it reaches")
-        if self.next.kind == "|" != self.closer and self.ahead(1).kind == "_":
-            self.take()
-            self.take()
-            node = Node("at", "", (node, self.argument()), node.at)
-        self.depth = depth
         return node
 
     def at_brackets(self) -> bool:
         """Whether arguments may follow. Braces around them, as in p{(x)}, are only layout."""
         if self.next.kind == "{" and self.ahead(1).kind in "([":
-            kinds = [token.kind for token in self.tokens[self.position + 1 :]]
-            depths = accumulate((kind in CLOSERS) - (kind in CLOSERS.values()) for kind in kinds)
-            return next((kinds[at + 1] for at, d in enumerate(depths) if not d), "") == "}"
-        return self.next.kind in BRACKETS and (self.next.kind, self.ahead(1).kind) != (
-            "\\{",
-            "begin",
+            depth = 0
+            for at in range(self.position + 1, len(self.tokens) - 1):
+                depth += NESTING.get(self.tokens[at].kind, 0)
+                if not depth:
+                    return self.tokens[at + 1].kind == "}"
+        return self.next.kind in BRACKETS and (
+            self.next.kind == "(" or self.ahead(1).kind != "begin"
         )
+
+    def limits(self) -> tuple[Node, Node]:
+        """What stands below and above an operator."""
+        found = {"_": NOTHING, "^": NOTHING}
+        while found.get(sign := self.next.kind) is NOTHING:
+            self.take()
+            found[sign] = self.signed(self.argument)
+        return found["_"].args[0] if found["_"].kind == "∀" else found["_"], found["^"]
 
     def scripted(self, node: Node) -> Node:
         """Scripts, primes and factorials. A prime or a star joins the name of its symbol."""
-        while self.next.kind in "_^'!%":
+        while self.next.kind in _SCRIPTS:
             self.descend()
             sign = self.take()
             script = self.script() if sign.kind in "_^" else Node("mark", sign.kind, (), sign.at)
@@ -254,12 +310,14 @@ class Parser(Cursor):
                 continue
             elif sign.kind == "_" and node.kind == "^":
                 below = Node("_", "", (node.args[0], script), node.at)
-                node = node._replace(args=(below, node.args[1]))
+                node = node.but(below, node.args[1])
             else:
                 node = Node("_" if sign.kind == "_" else "^", "", (node, script), node.at)
         return node
 
     def script(self) -> Node:
+        if self.next.kind in ("symbol", "number"):
+            return self.atom()
         braced = self.next.kind == "{"
         first, after = self.ahead(braced), self.ahead(braced + 1)
         if first.kind in "*'⊤" and (not braced or after.kind == "}"):
@@ -283,7 +341,7 @@ class Parser(Cursor):
             and (digits := self.next.text)[:2].isdigit()
             and digits[1:]
         ):
-            self.next = self.next._replace(text=digits[1:])
+            self.next = self.next.but("number", digits[1:])
             return Node("number", digits[0], (), self.next.at)
         self.descend()
         node = self.atom()
@@ -296,7 +354,7 @@ class Parser(Cursor):
         self.integrating = False
         node = self.listing(kind, opening.at)
         if self.next.kind in ")]" and self.next.kind != self.closer and node.text == ",":
-            node = node._replace(kind="interval", text=opening.kind + self.take().kind)
+            node = node.but(kind="interval", text=opening.kind + self.take().kind)
         elif not self.accept(self.closer):
             if self.next.kind == "stop" or self.next.kind in CLOSERS.values():
                 raise self.error(f"this {opening.text} is never closed", opening.at)
@@ -306,16 +364,21 @@ class Parser(Cursor):
 
     def atom(self) -> Node:
         token = self.take()
-        kind, text, at, _ = token
-        match kind:
-            case "number" if text == "1" and self.next.kind == "\\{":
+        kind, text, at = token.kind, token.text, token.at
+        if kind in _LEAVES:
+            if text == "1" and self.next.kind == "\\{":
                 return Node("name", "indicator", (), at)
+            return Node(kind, text, (), at)
+        match kind:
             case "\\{" if self.next.kind == "begin":
-                return CONSTRUCTS["begin"](self, self.take()._replace(text="\\{"))
+                return CONSTRUCTS["begin"](self, self.take().but("begin", "\\{"))
             case "(" | "[" | "\\{" if self.next.kind == CLOSERS[kind]:
                 self.beyond("empty brackets are not modelled")
                 return Node("…", self.take().text, (), at)
-            case "⌊" | "⌈" | "⟦":
+            case "⌊" | "⌈":
+                name = "floor" if kind == "⌊" else "ceil"
+                return Node("function", name, (self.enclosed(token, "list"),), at)
+            case "⟦":
                 self.beyond(f"{kind} {CLOSERS[kind]} is not modelled")
                 return self.enclosed(token, "list")
             case "·" if self.next.kind in ",;|∣)]}":
@@ -330,8 +393,6 @@ class Parser(Cursor):
                 inside, name = self.enclosed(token, "["), Node("name", "E", (), at)
                 head = Node("_", "", (name, self.argument()), at) if self.accept("_") else name
                 return Node("call", "", (head, inside), at)
-            case "symbol" | "number" | "word" | "name" | "∞" | "∅" | "…" | "∂":
-                return Node(kind, text, (), at)
             case "(" | "[" | "\\{":
                 return self.enclosed(token, kind)
             case "{":

@@ -13,35 +13,63 @@
 | `∫` | | below, above, body, symbol |
 | `∂` | "d" or "" | symbol, body |
 | opaque | why the formula is not modelled | |
+| at | "closed" if it has brackets | body, point or lower limit, upper limit |
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 BRACKETS = ("(", "[", "\\{")
 
 
-class Node(NamedTuple):
-    kind: str
-    text: str
-    args: "tuple[Node, ...]"
-    at: int
+class Node:
+    """Never changed once it is built, so what is worked out of it is kept with it."""
+
+    __slots__ = ("_below", "_free", "_label", "args", "at", "kind", "text")
+
+    def __init__(self, kind: str, text: str, args: "tuple[Node, ...]", at: int) -> None:
+        self.kind, self.text, self.args, self.at = kind, text, args, at
+        self._below = self._free = self._label = None
+
+    def but(self, *args: "Node", kind: str = "", text: str | None = None) -> "Node":
+        """Another node in this one's place."""
+        text = self.text if text is None else text
+        return Node(kind or self.kind, text, args or self.args, self.at)
 
     def walk(self) -> "list[Node]":
         """This node and all below it, outermost first."""
-        found: list[Node] = [self]
-        for node in found:
-            found += node.args
-        return found
+        if self._below is None:
+            found = [*self.args]
+            for node in found:
+                found += node.args
+            self._below = found
+        return [self, *self._below]
 
     def is_symbol(self, *names: str) -> bool:
         return self.kind == "symbol" and self.text in names
 
+    @property
+    def free(self) -> frozenset[str]:
+        """The symbols that occur, other than under an operator that binds them again."""
+        if self._free is None:
+            found = {self.text} if self.kind == "symbol" else set()
+            for arg in self.args:
+                if arg.args:
+                    found |= arg.free
+                elif arg.kind == "symbol":
+                    found.add(arg.text)
+            bound = bound_names(self.args[0]) if self.kind in ("∑", "∏", "optimum") else ()
+            self._free = frozenset(found.difference(bound))
+        return self._free
+
     def mentions(self, name: str) -> bool:
-        """Whether the symbol occurs, other than under an operator that binds it again."""
-        if self.kind in ("∑", "∏", "optimum") and name in bound_names(self.args[0]):
-            return False
-        return self.is_symbol(name) or any(arg.mentions(name) for arg in self.args)
+        return name in self.free
+
+    @property
+    def label(self) -> str | None:
+        """A script as part of a name: the 0 of μ_0, or the t-1 of x_{t-1}."""
+        if self._label is None:
+            self._label = _joined_labels(self) if self.args else self.text.replace(" ", "")
+        return self._label or None
 
 
 NOTHING = Node("nothing", "", (), 0)
@@ -94,17 +122,14 @@ def parts(listing: Node, separators: str) -> Iterator[tuple[str, list[Node]]]:
     yield before, run
 
 
-def label(script: Node) -> str | None:
-    """A script as part of a name: the 0 of μ_0, or the t-1 of x_{t-1}."""
-    if not script.args:
-        return script.text.replace(" ", "") or None
-    inner = [label(arg) for arg in script.args]
+def _joined_labels(script: Node) -> str:
+    inner = [arg.label for arg in script.args]
     if None in inner or script.kind not in ("row", "list", "+", "-", "_", "relation"):
-        return None
+        return ""
     listed = script.kind in ("list", "relation")
-    nested = script.kind == "relation" and any(arg.args for arg in script.args)
-    if nested or listed and script.text.strip(",|="):
-        return None
+    nested = script.kind == "relation" and script.text != "→" and any(a.args for a in script.args)
+    if nested or listed and script.text.strip(",|=→"):
+        return ""
     signs = script.text if listed else "+" * len(inner) * (script.kind == "+")
     joined = "".join(f"{signs[k - 1 : k] if k else ''}{part}" for k, part in enumerate(inner))
     return ("-" if script.kind == "-" else "") + joined.replace("+-", "-")
@@ -119,8 +144,32 @@ def is_set(node: Node) -> bool:
     return node.kind in ("∩", "∪", "¬", "⋃", "⋂", "∅")
 
 
+def is_named_set(node: Node) -> bool:
+    """Whether it may be a set that is known only by its name, such as A, C_k or ne(i)."""
+    return root(node.args[0] if node.kind == "call" else node).kind in ("symbol", "word")
+
+
+def is_gap(script: Node) -> bool:
+    """Whether it is the subscript of x_{-i}."""
+    sign = script.kind in "-¬" or script.kind == "side" and script.text == "∖"
+    return sign and script.args[0].kind != "number"
+
+
+def as_slice(node: Node) -> Node:
+    """{x_i}_{i=1}^n is x_{1:n}."""
+    if node.kind != "^" or node.args[0].kind != "_" or node.args[0].args[0].kind not in BRACKETS:
+        return node
+    (members, below), last = node.args[0].args, node.args[1]
+    limits, member = index_range(below, last), unwrapped(members)
+    if not limits or member.kind != "_" or not member.args[1].is_symbol(limits[0].text):
+        return node
+    return member.but(member.args[0], Node("list", ":", limits[1:], below.at))
+
+
 def index_range(node: Node, above: Node = NOTHING) -> tuple[Node, Node, Node] | None:
     """The symbol and its limits in i = 1 (with n above), 1 ≤ i ≤ n, i < n or i ∈ {1, …, n}."""
+    if node.kind == "list" and node.text == ":" and node.args[1].is_symbol(*"nNmMKTdDt"):
+        node, above = node.args  # i = 1:n
     if node.kind == "list" and node.args[0].text == "=":
         values = Node("\\{", node.text, (node.args[0].args[1], *node.args[1:]), node.at)
         node = Node("relation", "∈", (node.args[0].args[0], values), node.at)
@@ -132,6 +181,8 @@ def index_range(node: Node, above: Node = NOTHING) -> tuple[Node, Node, Node] | 
     if node.text in ("≤≤", "<≤", "≤<", "<<") and right.kind == "symbol":
         first = left if node.text[0] == "≤" else _shifted(left, "+")
         return right, first, node.args[2] if node.text[1] == "≤" else _shifted(node.args[2], "-")
+    if node.text == "∈" and right.kind == "[" and right.args[0].is_symbol(*"nNmMKTdD"):
+        return None if right.text else (left, Node("number", "1", (), right.at), right.args[0])
     if node.text == "∈" and (limits := consecutive(right)):
         return left, *limits
     return None
@@ -144,7 +195,7 @@ def _shifted(node: Node, sign: str) -> Node:
 
 def consecutive(values: Node) -> tuple[Node, Node] | None:
     """The limits of {1, 2, …, n}, {0, 1, …} or {1, 2, 3}."""
-    if values.kind != "\\{" or len(values.args) < 2 or values.text.strip(","):
+    if values.kind not in ("\\{", "list") or len(values.args) < 2 or values.text.strip(","):
         return None
     kinds = [item.kind for item in values.args]
     dots = kinds.index("…") if "…" in kinds else len(kinds)
@@ -154,11 +205,11 @@ def consecutive(values: Node) -> tuple[Node, Node] | None:
     if all(item.text.isdigit() for item in leading):
         if [int(item.text) - k for k, item in enumerate(leading)] != [int(leading[0].text)] * dots:
             return None
-    elif dots == len(kinds) or dots > 2 or dots == 2 and label(leading[1]) != _after(leading[0]):
+    elif dots == len(kinds) or dots > 2 or dots == 2 and leading[1].label != _after(leading[0]):
         return None
     last = values.args[-1]
     return leading[0], Node("∞", "", (), last.at) if last.kind == "…" else last
 
 
 def _after(node: Node) -> str:
-    return f"{label(node)}+1"
+    return f"{node.label}+1"

@@ -1,26 +1,18 @@
-"""Numbers, operations and functions."""
+"""Numbers and the operations of arithmetic."""
 
 from fractions import Fraction
 
 from bayesteps.errors import LimitError
-from bayesteps.reading.grammar.syntax import Node, is_set, items_of, label, parts, root, unwrapped
+from bayesteps.reading.grammar.syntax import Node, unwrapped
+from bayesteps.reading.meaning.dots import as_block, with_dots
 from bayesteps.reading.meaning.reader import Reader, reads
-from bayesteps.reading.meaning.symbols import quantity, symbols, with_dots
-from bayesteps.reading.opaque import Unmodelled
+from bayesteps.reading.meaning.symbols import quantity
 from bayesteps.terms import (
-    EULER,
-    FUNCTIONS,
-    HALF,
     INFINITY,
-    ONE,
-    ZERO,
-    Apply,
-    Block,
     Call,
-    Extreme,
     Group,
+    Indexed,
     Matrix,
-    Member,
     Minus,
     Number,
     Over,
@@ -29,24 +21,13 @@ from bayesteps.terms import (
     Product,
     Statement,
     Sum,
-    Takes,
     Term,
     Times,
     Variable,
-    all_of,
     as_term,
-    plus,
-    times,
 )
 
 MAX_EXPONENT = 100_000
-_DEFINED = {
-    "logit": lambda x: Call("log", x / (1 - x)),
-    "sigmoid": lambda x: 1 / (1 + Power(EULER, -x, style="exp")),
-    "exp": lambda x: Power(EULER, x, style="exp"),
-    "sqrt": lambda x: Power(x, HALF, style="root"),
-    "ln": lambda x: Call("log", x, style="ln"),
-}
 
 
 @reads("number")
@@ -106,16 +87,24 @@ def brackets(reader: Reader, node: Node) -> Term:
     if node.text.strip(",") or node.kind not in "([":
         if node.kind == "\\{":
             raise reader.beyond("sets are modelled only as the range of a symbol", node)
+        if node.kind == "list" and not node.text.strip(","):
+            raise reader.beyond("a list stands where one quantity should", node)
         raise reader.error("these brackets should follow a probability or a function", node)
-    return Group(*map(reader.term, node.args))
+    return Group(*with_dots(reader, node.args, lambda item: [reader.term(item)], as_block))
+
+
+def _dots(index: Term, first: Term, last: Term, body: Term) -> str:
+    """A run is printed with dots only if its two ends would be enough to read it."""
+    numbered = any(isinstance(n, Indexed) and index in n.symbols for n in body.walk())
+    return "dots" * (numbered and last != INFINITY)
 
 
 @reads("+")
 def addition(reader: Reader, node: Node) -> Term:
     def series(*args: Term) -> Term:
-        return Sum(*args, style="dots")
+        return Sum(*args, style=_dots(*args))
 
-    terms = with_dots(reader, node.args, lambda term: [reader.term(term)], series)
+    terms = with_dots(reader, node.args, lambda term: [reader.term(term)], series, True)
     return Plus(*terms) if len(terms) > 1 else terms[0]
 
 
@@ -144,14 +133,14 @@ def _factors(reader: Reader, node: Node) -> list[Node]:
         return list(node.args)
     if node.kind in ("^", "!") and node.args[0].kind in ("call", "^", "!"):
         *before, last = _factors(reader, node.args[0])
-        return [*before, node._replace(args=(last, *node.args[1:]))] if before else [node]
+        return [*before, node.but(last, *node.args[1:])] if before else [node]
     return [node]
 
 
 @reads("row", "product()")
 def multiplication(reader: Reader, node: Node) -> Term:
     def series(*args: Term) -> Term:
-        return Product(*args, style="dots")
+        return Product(*args, style=_dots(*args))
 
     def read(factor: Node) -> list[Term]:
         term = reader.term(factor)
@@ -161,7 +150,7 @@ def multiplication(reader: Reader, node: Node) -> Term:
     words = [one for one in map(unwrapped, nodes) if one.kind == "word"]
     if not node.text and 0 < len(words) < len(nodes):
         raise reader.beyond(f'"{words[0].text}" may be a remark, and not a factor', words[0])
-    factors = with_dots(reader, nodes, read, series)
+    factors = with_dots(reader, nodes, read, series, True)
     style = node.text if len(nodes) == len(node.args) else ""
     return Times(*factors, style=style) if len(factors) > 1 else factors[0]
 
@@ -234,41 +223,6 @@ def reach(reader: Reader, node: Node) -> Term:
     return term
 
 
-@reads("function")
-def function(reader: Reader, node: Node) -> Term:
-    name, inside = node.text, node.args[0]
-    if name in ("max", "min"):
-        return _extreme(reader, node)
-    if name not in _DEFINED and name not in FUNCTIONS:
-        raise reader.beyond(f"{name} is not a known function", node)
-    argument = reader.term(inside)
-    if isinstance(argument, Group):
-        raise reader.beyond(f"{name} takes one argument", inside)
-    term = _DEFINED[name](argument) if name in _DEFINED else Call(name, argument)
-    if len(node.args) == 1:
-        return term
-    other = reader.term(node.args[1])
-    if name == "sqrt":
-        return Power(argument, Over(ONE, other, style="slash"))
-    if name != "log":
-        raise reader.beyond(f"{name} takes no subscript", node.args[1])
-    calls = reader.glossary.calls
-    if other != EULER and any(reader.glossary.role(call) in ("H", "I", "KL") for call in calls):
-        raise reader.beyond("information is modelled only with natural logarithms", node)
-    return term if other == EULER else Over(term, Call("log", other))
-
-
-def _extreme(reader: Reader, node: Node) -> Term:
-
-    def series(*args: Term) -> Term:
-        return Extreme(node.text, *args)
-
-    terms = with_dots(reader, node.args[0].args, lambda item: [reader.term(item)], series)
-    if node.args[0].text.strip(",") or len(node.args[0].args) < 2:
-        raise reader.beyond(f"{node.text} takes a list, or a variable below it", node)
-    return Call(node.text, *terms) if len(terms) > 1 else terms[0]
-
-
 @reads("binomial")
 def binomial(reader: Reader, node: Node) -> Term:
     term = Call("binomial", *map(reader.term, node.args))
@@ -282,107 +236,6 @@ def magnitude(reader: Reader, node: Node) -> Term:
     return Call("abs" if node.kind == "|" else "norm", reader.term(node.args[0]))
 
 
-@reads("cases")
-def cases(reader: Reader, node: Node) -> Term:
-    """Each value times the indicator that its condition is the first to hold."""
-    terms: list[Term] = []
-    earlier: list[Term] = []
-    for value, condition in zip(node.args[::2], node.args[1::2], strict=True):
-        holds = [] if is_otherwise(condition) else [_indicator(reader, condition)]
-        if (term := reader.term(value)) != ZERO:
-            terms.append(times(term, *earlier, *holds))
-        earlier.append(1 - times(*holds))
-    return plus(*terms)
-
-
-def is_otherwise(node: Node) -> bool:
-    words = ("otherwise", "else", "elsewhere", "o.w", "その他", "それ以外")
-    return (label(node) or "").lower().rstrip(".") in words
-
-
 @reads("matrix")
 def matrix(reader: Reader, node: Node) -> Term:
     return Matrix(*[Group(*map(reader.term, row.args)) for row in node.args])
-
-
-@reads("gamma()", "digamma()", "Phi()", "beta()", "multigamma()", "besseli()", "binomial()")
-def special(reader: Reader, node: Node) -> Term:
-    (head, inside), name = node.args, reader.glossary.role(node)
-    arguments = [*head.args[1:], *inside.args]
-    if len(arguments) != FUNCTIONS[name] or inside.text.strip(","):
-        raise reader.beyond(f"this function takes {FUNCTIONS[name]} arguments", node)
-    return Call(name, *map(reader.term, arguments))
-
-
-@reads("name")
-def bare_name(reader: Reader, node: Node) -> Term:
-    if node.text == "B":
-        return Variable("B")
-    raise reader.beyond("brackets should follow this", node)
-
-
-@reads("indicator()", "indicator_")
-def indicator(reader: Reader, node: Node) -> Term:
-    inside = unwrapped(node.args[1])
-    if node.kind == "call" and node.args[0].kind == "_":  # 1_{[a, b]}(x)
-        inside = Node("relation", "∈", (inside, node.args[0].args[1]), node.at)
-    return _indicator(reader, inside)
-
-
-def _indicator(reader: Reader, condition: Node) -> Term:
-    parts = condition.args if condition.kind == "∩" else items_of(condition)
-    if any(part.kind != "relation" or any(map(is_set, part.args)) for part in parts):
-        raise reader.beyond("only a condition such as x > 0 is modelled here", condition)
-    found = [reader.statement(part) for part in parts]
-    return Call("indicator", all_of(found))
-
-
-@reads("function()")
-def application(reader: Reader, node: Node) -> Term:
-    head, inside = node.args
-    if any(item.text == "=" for item in inside.args):
-        inside = inside._replace(args=_stated_values(reader, node))
-    runs = [arguments(reader, items) for _, items in parts(inside, "|;")]
-    if len(runs) > 2 or inside.text.strip(",|;"):
-        raise reader.beyond("a function takes its arguments with at most one bar", inside)
-    style = "semicolon" if ";" in inside.text else ""
-    term = Apply(symbols(reader, head)[0], Group(*runs[0]), Group(*sum(runs[1:], [])), style=style)
-    if root(head).text not in {key.rstrip("_") for key in reader.glossary.defined_functions}:
-        if root(head).kind == "word":
-            raise reader.beyond(
-                f"{root(head).text} is not a known function; define it with :=", head
-            )
-        reader.note("{0} is read as an arbitrary function", term.function)
-    return term
-
-
-def _stated_values(reader: Reader, call: Node) -> tuple[Node, ...]:
-    """α(h = 1) is α(1), if α is always a function of h."""
-    head, inside = call.args
-    values = tuple(item.args[1] if item.text == "=" else item for item in inside.args)
-    named = any(value.kind != "number" for value in values if value not in inside.args)
-    if named or len(reader.glossary.signatures.get(label(head), ())) != 1:
-        raise reader.beyond("a function of several different equations is not modelled", call)
-    return values
-
-
-def arguments(reader: Reader, items: list[Node]) -> list[Term]:
-    def argument(item: Node) -> list[Term]:
-        of_event = is_set(item) or reader.glossary.is_event(item)  # as in odds, O(A)
-        return [reader.read(Node("event", "", (item,), item.at)) if of_event else reader.term(item)]
-
-    return with_dots(reader, tuple(items), argument, as_block)
-
-
-def as_block(index: Variable, first: Term, last: Term, body: Term) -> Term:
-    """x_1, …, x_n as one block, and likewise X_1 = x_1, …, X_n = x_n."""
-    if isinstance(body, Member) and body.index == index:
-        return Block(body.base, first, last, style="dots")
-    if isinstance(body, Takes):
-        return body.with_args(*[as_block(index, first, last, arg) for arg in body.args])
-    raise Unmodelled("dots in a list should stand between members of one sequence", "", 0)
-
-
-@reads("power()")
-def powered_function(reader: Reader, node: Node) -> Term:
-    raise reader.beyond("write the power after the brackets, or give the inverse a name", node)

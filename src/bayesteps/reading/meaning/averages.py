@@ -1,11 +1,14 @@
 """Expectations, variances, divergences, entropies and information."""
 
 from bayesteps.reading.grammar.syntax import NOTHING, Node, parts, root
-from bayesteps.reading.meaning.densities import density_of, is_random, items
+from bayesteps.reading.meaning.densities import density_of, items, label_of
+from bayesteps.reading.meaning.events import is_random
 from bayesteps.reading.meaning.reader import Reader, reads
 from bayesteps.reading.meaning.symbols import random_variable
+from bayesteps.reading.roles.glossary import COEFFICIENTS
 from bayesteps.terms import (
     HALF,
+    Call,
     Covariance,
     Density,
     Divergence,
@@ -28,6 +31,7 @@ from bayesteps.terms.builders import free_values
 from bayesteps.terms.names import GREEK
 
 _AVERAGES = {"E": (Expectation, 1), "Var": (Variance, 1), "Cov": (Covariance, 2)}
+_ANY = Density("p", Group(own_value(Random("x"))), Group())
 
 
 def _split(reader: Reader, inside: Node) -> tuple[list[Node], list[Term]]:
@@ -51,8 +55,8 @@ def average(reader: Reader, node: Node) -> Term:
         script = _drawn(reader, script)
     if script.kind == "row" and role == "E" and not given:  # E_{q(z) q(w)}
         for factor in reversed(script.args):
-            node = Node("call", "", (head._replace(args=(head.args[0], factor)), inside), node.at)
-            inside = inside._replace(args=(node,))
+            node = Node("call", "", (head.but(head.args[0], factor), inside), node.at)
+            inside = inside.but(node)
         return average(reader, node)
     if script.is_symbol("q", "Q") or script.kind == "_" and script.args[0].is_symbol("q"):
         script = _only_density(reader, script)
@@ -68,8 +72,13 @@ def average(reader: Reader, node: Node) -> Term:
     letter, values, given = _averaged(reader, script, Group(*bodies), given)
     targets = [Takes(random_variable(reader, value), value) for value in values]
     for value in values:
-        if base_of(value).head in reader.glossary.guessed:
+        name, glossary = base_of(value).head, reader.glossary
+        coefficient = len(values) > 1 and name in COEFFICIENTS and name not in glossary.subjects
+        if coefficient or name in glossary.guessed:
             reader.note("{0} is read as random", base_of(value))
+    for value in free_values(Group(*bodies)) if reader.glossary.constants else ():
+        if base_of(value).head in reader.glossary.constants:
+            reader.note("{0} is read as a constant", base_of(value))
     if not values and any(body.symbols for body in bodies):
         reader.note("nothing in {0} is read as random", tuple(bodies))
     weight = Density(letter, Group(*targets), Group(*given))
@@ -87,8 +96,8 @@ def standardized(reader: Reader, node: Node) -> Term:
     def moment(name: str, *terms: Node) -> Term:
         rest = inside.args[len(bodies) :]
         signs = "," * (len(terms) - 1) + inside.text[len(bodies) - 1 :]
-        brackets = inside._replace(text=signs, args=(*terms, *rest))
-        return average(reader, node._replace(args=(head._replace(text=name), brackets)))
+        brackets = inside.but(*terms, *rest, text=signs)
+        return average(reader, node.but(head.but(text=name), brackets))
 
     spreads = [Power(moment("Var", body), HALF, style="root") for body in bodies]
     return spreads[0] if head.text == "SD" else moment("Cov", *bodies) / times(*spreads)
@@ -103,8 +112,16 @@ def _drawn(reader: Reader, script: Node) -> Node:
     *values, law = script.args
     if law.kind == "call":
         return law
-    if not law.is_symbol("p", "P", "q", "Q"):
+    if root(law).kind != "symbol":
         raise reader.beyond("write the subscript as x \\sim p(x)", script)
+    if not root(law).is_symbol("p", "P", "q", "Q"):  # x ~ 𝒟 is x ~ p_𝒟(x)
+        reader.guess("write the subscript as x \\sim p(x)", script)
+        law = Node(
+            "_",
+            "",
+            (Node("symbol", "p", (), law.at), law.but(kind="word", text=law.label or "")),
+            law.at,
+        )
     uses = [use for use in reader.glossary.weights if root(use.args[0]).text == law.text]
     if law.text in "qQ" and uses:
         return law
@@ -136,13 +153,21 @@ def _averaged(
     letter = "p"
     if root(script).is_symbol("p", "q", "P", "Q"):
         letter = root(script).text.lower()
-        if script.kind == "_":
+        if script.kind == "_" and root(script.args[1]).kind != "symbol":
+            given = [*given, label_of(reader, script.args[1]).with_style("subscript")]
+        elif script.kind == "_":
             given = given + [
                 item.with_style("subscript") for item in items(reader, [script.args[1]])
             ]
     elif script is not NOTHING:
         if script.text in GREEK and script.text not in reader.glossary.random:  # E_θ[X]
             return _averaged(reader, NOTHING, body, given + items(reader, [script]))
+        if (
+            script.kind == "number"
+            or script.is_symbol(*"ijkt")
+            and Variable(script.text) not in body.symbols
+        ):
+            return _averaged(reader, NOTHING, body, [*given, label_of(reader, script)])
         named = density_of(reader, script if script.kind == "list" else _alone(script))
         values = [item.value for item in named.targets if isinstance(item, Takes)]
         if len(values) < len(named.targets):
@@ -184,15 +209,21 @@ def divergence(reader: Reader, node: Node) -> Term:
     return Divergence(weight, reader.binding(*values).term(inside.args[1]))
 
 
-def _unconditional(reader: Reader, letters: Node) -> list[Term]:
+def _unconditional(reader: Reader, letters: Node) -> list[Density]:
     """The densities of KL(q ‖ p), where the problem leaves no choice of their arguments."""
-    found = list(dict.fromkeys(reader.term(node).args for node in reader.glossary.weights))
-    if len(found) > 1:
-        raise reader.beyond("write the densities out, as in KL(q(z) \\| p(z \\mid x))", letters)
-    if found and not all(isinstance(item, Takes) for item in found[0][0].args):
-        raise reader.beyond("write the densities out, as in KL(q(z) \\| p(z \\mid x))", letters)
-    groups = found[0] if found else (Group(own_value(Random("x"))), Group())
-    return [Density(side.text.lower(), *groups) for side in letters.args]
+    cause = "write the densities out, as in KL(q(z) \\| p(z \\mid x))"
+    heads = [side.text.lower() for side in letters.args]
+    seen = [_density(reader, node) for node in reader.glossary.weights] or [_ANY]
+    if len({density.args for density in seen}) == 1:
+        return [Density(head, *seen[0].args) for head in heads]
+    reader.guess(cause, letters)
+    targets = {density.targets for density in seen if density.head == heads[0]}
+    found = [{d for d in seen if d.head == head and {d.targets} == targets} for head in heads]
+    if any(len(choices) != 1 for choices in found):
+        raise reader.beyond(cause, letters)
+    densities = [choices.pop() for choices in found]
+    reader.note("{0} is read as {1}", tuple(map(Variable, heads)), tuple(densities))
+    return densities
 
 
 def _variables(reader: Reader, nodes: list[Node]) -> list[Term]:
@@ -211,6 +242,16 @@ def _averaged_conditions(given: list[Term]) -> tuple[list[Term], list[Term]]:
 @reads("H()")
 def entropy(reader: Reader, node: Node) -> Term:
     nodes, given = _split(reader, node.args[1])
+    if (
+        not given
+        and len(nodes) < 3
+        and all(n.is_symbol(*"pqPQ") for n in nodes)
+        and not node.args[0].args
+    ):
+        weight, other, *_ = 2 * _unconditional(reader, node.args[1])
+        if weight == other:
+            return Entropy(weight, weight, style="density")
+        return -Expectation(weight, Call("log", other), style="subscript")  # the cross-entropy
     if node.args[0].kind == "_" or any(root(n).is_symbol("p", "q") for n in nodes):
         raise reader.beyond("write an entropy as H(X), H(X \\mid Y) or H[q(z)]", node)
     if nodes[0].kind == "call" and len(node.args[1].args) == 1:
@@ -224,7 +265,7 @@ def entropy(reader: Reader, node: Node) -> Term:
 @reads("I()")
 def information(reader: Reader, node: Node) -> Term:
     inside = node.args[1]
-    runs = list(parts(inside._replace(text=";") if inside.text == "," else inside, ";|"))
+    runs = list(parts(inside.but(text=";") if inside.text == "," else inside, ";|"))
     if [before for before, _ in runs] not in (["", ";"], ["", ";", "|"]):
         raise reader.beyond("write information as I(X; Y) or I(X; Y \\mid Z)", inside)
     left, right = _variables(reader, runs[0][1]), _variables(reader, runs[1][1])

@@ -1,24 +1,24 @@
-"""Sums, products, integrals, maxima and derivatives."""
+"""Sums, products, integrals and maxima."""
 
 from bayesteps.reading.grammar.syntax import (
     NOTHING,
     Node,
     bound_items,
     index_range,
+    is_named_set,
     items_of,
-    label,
     root,
 )
-from bayesteps.reading.meaning.arithmetic import as_block
+from bayesteps.reading.meaning.conditions import condition
+from bayesteps.reading.meaning.dots import as_block, with_dots
 from bayesteps.reading.meaning.reader import Reader, reads
-from bayesteps.reading.meaning.symbols import extent, random_variable, symbols, whole, with_dots
+from bayesteps.reading.meaning.symbols import extent, random_variable, symbols, whole
 from bayesteps.terms import (
     INFINITY,
+    LABEL,
     ONE,
     ZERO,
-    Apply,
-    Density,
-    Derivative,
+    Call,
     Extreme,
     Group,
     Indexed,
@@ -26,21 +26,22 @@ from bayesteps.terms import (
     Minus,
     Optimum,
     Product,
-    Relation,
     Sum,
     Takes,
     Term,
     Total,
     Variable,
     plus,
-    substitute,
+    tidy_index,
     times,
     totals,
 )
 
+_TABLES = ("indices", "entry")
+
 
 def _values(reader: Reader, nodes: list[Node]) -> list[Term]:
-    return with_dots(reader, tuple(nodes), lambda node: list(symbols(reader, node)), as_block)
+    return with_dots(reader, nodes, lambda node: list(symbols(reader, node)), as_block)
 
 
 def bound_takes(reader: Reader, value: Term, body: Term) -> Takes:
@@ -65,15 +66,24 @@ def _counted(reader: Reader, node: Node) -> tuple[Variable, Term, Term, Term] | 
         index = _index(reader, limits[0])
         first, last = reader.term(limits[1]), reader.term(limits[2])
         return index, first, last, reader.binding(index).term(inside)
-    if below.kind != "symbol":
+    over, conditions = _restricted(below)
+    if len(over) != 1 or over[0].kind != "symbol" or conditions and node.kind == "optimum":
         return None
-    index = Variable(below.text)
+    index = Variable(over[0].text)
     body = reader.binding(index).term(inside)
+    members = _members(body, index)
+    takes = any(n.value == index for n in body.find(Takes) if n.variable != LABEL)
+    if conditions and not (members or takes) and (first := _least(reader, below)) is not None:
+        return index, first, INFINITY, body
+    if conditions and (takes or not members or above is not NOTHING):
+        return None
+    for holds in conditions:
+        weight = Call("indicator", condition(reader.binding(index), holds))
+        body = times(weight, body) if node.kind == "∑" else body**weight
     if above is not NOTHING:
         reader.note("{0} is read as starting at 1", index)
         return index, ONE, reader.term(above), body
-    members = _members(body, index)
-    if not members or any(isinstance(n, Takes) and n.value == index for n in body.walk()):
+    if not members or takes:
         return None
     if (found := extent(reader, index.name, *members)) is None:
         raise reader.beyond(f"give the limits of {index}, as in _{{{index}=1}}^{{n}}", node)
@@ -82,9 +92,23 @@ def _counted(reader: Reader, node: Node) -> tuple[Variable, Term, Term, Term] | 
     return index, *found, body
 
 
+def _restricted(below: Node) -> tuple[list[Node], list[Node]]:
+    """The symbols below an operator, and the conditions on them, as in x ∈ A and x : g(x) = y."""
+    relations = [item for item in items_of(below) if item.kind == "relation"]
+    conditions = [item for item in relations if item.text != "∈" or not is_everything(*item.args)]
+    return bound_items(below), conditions
+
+
+def _least(reader: Reader, below: Node) -> Term | None:
+    """Where k ≥ 0, k > 0 and k ∈ ℕ_0 start."""
+    if below.text in ("≥", ">") and below.args[1].text.isdigit():
+        return tidy_index(reader.term(below.args[1]) + (below.text == ">") * 1)
+    return ZERO if below.text == "∈" and below.args[1].label == "naturals0" else None
+
+
 def _members(body: Term, index: Term) -> list[str]:
     """The sequences and tables that the index numbers."""
-    found = [node for node in body.walk() if isinstance(node, Indexed) or node.style == "indices"]
+    found = [node for node in body.walk() if isinstance(node, Indexed) or node.style in _TABLES]
     return [n.args[0].head for n in found if any(index in arg.symbols for arg in n.args[1:])]
 
 
@@ -95,11 +119,11 @@ def _nested(reader: Reader, node: Node) -> Node:
     if not indices or below.text.strip(",") or any(index.kind != "symbol" for index in indices):
         return node
     if len(last.args) == 2 and index_range(last, above):
-        indices = [last._replace(args=(index, last.args[1])) for index in indices]
+        indices = [last.but(index, last.args[1]) for index in indices]
     elif last.args or not _numbers(reader, last, body):
         return node
     for index in reversed([*indices, last]):
-        body = node._replace(args=(index, above, body))
+        body = node.but(index, above, body)
     return body
 
 
@@ -115,7 +139,8 @@ def _beside(reader: Reader, node: Node) -> list[tuple[Term, ...]]:
     if (found := extent(reader, *members, index.name)) is None:
         raise reader.beyond(f"give the limits of {index}, as in _{{{index}=1}}^{{n}}", node)
     first, last = found
-    reader.note("{0} is read as lying between {1} and {2}", other, first, last)
+    if not _is_pair(reader, below):
+        reader.note("{0} is read as lying between {1} and {2}", other, first, last)
     runs = {
         "<": (first, other - 1),
         ">": (other + 1, last),
@@ -125,17 +150,49 @@ def _beside(reader: Reader, node: Node) -> list[tuple[Term, ...]]:
     return [(index, *runs[sign], body) for sign in below.text.replace("≠", "<>")]
 
 
+def _is_pair(reader: Reader, below: Node) -> bool:
+    """Whether both indices of i < j run, since nothing else speaks of j."""
+    left, right = below.args
+    if (left.text, right.text) not in (("i", "j"), ("j", "k"), ("k", "l")):
+        return False
+
+    def stands(node: Node) -> bool:
+        if node.kind in "∑∏" and node.args[0].mentions(right.text):
+            return False
+        return node.is_symbol(right.text) or any(map(stands, node.args))
+
+    return Variable(right.text) not in reader.bound and not any(
+        map(stands, reader.glossary.statements)
+    )
+
+
+def _compared(reader: Reader, node: Node, kind: type[Sum | Product]) -> Term | None:
+    if not (runs := _beside(reader, node)):
+        return None
+    found = (plus if kind is Sum else times)(*[kind(*run) for run in runs])
+    if not _is_pair(reader, below := node.args[0]):
+        return found
+    other = Variable(below.args[1].text)
+    limits = extent(reader, *_members(runs[0][-1], runs[0][0]), below.args[0].text) or ()
+    reader.note("{0} is read as running from {1} to {2}", other, *limits)
+    return kind(other, *limits, found)
+
+
 @reads("∑")
 def summation(reader: Reader, node: Node) -> Term:
     below, above, inside = (node := _nested(reader, node)).args
-    if runs := _beside(reader, node):
-        return plus(*[Sum(*run) for run in runs])
+    if node.text == "unsaid":
+        reader.note("the sum is read as over {0}", Variable(below.text))
+    if (found := _compared(reader, node, Sum)) is not None:
+        return found
     if value := reader.glossary.listings.get(id(node)):
         return _listing(reader, node, Variable("_".join(part.text for part in value.args)))
     indexed = below.kind != "symbol" or above is not NOTHING or _numbers(reader, below, inside)
     if indexed and (found := _counted(reader, node)):
         return Sum(*found)
-    return _total(reader, _whole_ranges(reader, node), inside, "sum")
+    if below is NOTHING or above is not NOTHING:
+        raise reader.beyond("write what this runs over, as in _{x} or _{i=1}^{n}", node)
+    return _total(reader, *_restricted(below), inside, "sum")
 
 
 def _numbers(reader: Reader, index: Node, body: Node) -> bool:
@@ -145,18 +202,7 @@ def _numbers(reader: Reader, index: Node, body: Node) -> bool:
     return any(node.args[1].mentions(index.text) for node in scripted)
 
 
-def _whole_ranges(reader: Reader, node: Node) -> list[Node]:
-    """The symbols in x, y or x ∈ 𝒳, each of which runs over all its values."""
-    below, above, _ = node.args
-    if below is NOTHING or above is not NOTHING:
-        raise reader.beyond("write what this runs over, as in _{x} or _{i=1}^{n}", node)
-    for item in items_of(below):
-        if item.kind == "relation" and not (item.text == "∈" and _is_everything(*item.args)):
-            raise reader.beyond("a sum is read over all values, or between two limits", item)
-    return bound_items(below)
-
-
-def _is_everything(symbol: Node, domain: Node) -> bool:
+def is_everything(symbol: Node, domain: Node) -> bool:
     """Whether a set is written as authors write the whole range of a variable. 𝒟 is the data."""
     name = root(domain.args[0] if domain.kind == "call" else domain).text
     own = root(symbol).text.rstrip("'").removesuffix("bold").capitalize()
@@ -186,16 +232,27 @@ def _listing(reader: Reader, node: Node, value: Variable) -> Term:
     return Total(takes, body, style=style)
 
 
-def _total(reader: Reader, over: list[Node], inside: Node, style: str) -> Term:
+def _total(
+    reader: Reader, over: list[Node], conditions: list[Node], inside: Node, style: str
+) -> Term:
+    """Over all the values that meet the conditions."""
     values = [whole(reader, value) for value in _values(reader, over)]
-    body = reader.binding(*values).term(inside)
+    inner = reader.binding(*values)
+    body = inner.term(inside)
+    for holds in conditions:
+        free = {takes.value for takes in body.find(Takes)}.isdisjoint(values)
+        if holds.text == "=" and holds.args[0] in over or free and holds.text not in "∈∉":
+            raise reader.beyond("a sum is read over all values, or between two limits", holds)
+        if free:
+            reader.guess("a sum is read over all values, or between two limits", holds)
+        body = times(Call("indicator", condition(inner, holds)), body)
     return totals(tuple(bound_takes(reader, value, body) for value in values), body, style)
 
 
 @reads("∏")
 def product(reader: Reader, node: Node) -> Term:
-    if runs := _beside(reader, node := _nested(reader, node)):
-        return times(*[Product(*run) for run in runs])
+    if (beside := _compared(reader, node := _nested(reader, node), Product)) is not None:
+        return beside
     if (found := _counted(reader, node)) is None:
         raise reader.beyond("a product needs its limits, as in \\prod_{i=1}^{n}", node)
     return Product(*found)
@@ -204,21 +261,50 @@ def product(reader: Reader, node: Node) -> Term:
 @reads("∫")
 def integral(reader: Reader, node: Node) -> Term:
     below, above, inside, symbol = node.args
+    if node.text == "unsaid":
+        reader.guess("an integral needs a differential, such as dx", node)
+        reader.note("the integral is read as over {0}", Variable(symbol.text))
+    if below.text == "=" and below.args[0].label == symbol.label:  # ∫_{x=0}^1
+        below = below.args[1]
+        above = above.args[1] if above.text == "=" else above
+    if above is not NOTHING and below is NOTHING:
+        raise reader.beyond("this integral has no lower limit", node)
     if above is NOTHING:
         domain = below.args[1] if below.text == "∈" else below
-        everywhere = (
-            below is NOTHING or _is_everything(symbol, domain) or label(below) == label(symbol)
-        )
-        if not everywhere:
-            raise reader.beyond("an integral is read over all values, or between two limits", below)
-        return _total(reader, bound_items(symbol), inside, "integral")
-    if below is NOTHING:
-        raise reader.beyond("this integral has no lower limit", node)
+        if below is NOTHING or is_everything(symbol, domain) or below.label == symbol.label:
+            return _total(reader, bound_items(symbol), [], inside, "integral")
+        if not (limits := _interval(symbol, domain)):
+            if (
+                not is_named_set(domain)
+                or below.text == "∈"
+                and below.args[0].label != symbol.label
+            ):
+                raise reader.beyond(
+                    "an integral is read over all values, or between two limits", below
+                )
+            holds = below.but(symbol, domain, kind="relation", text="∈")
+            return _total(reader, bound_items(symbol), [holds], inside, "integral")
+        below, above = limits
     first, last = reader.term(below), reader.term(above)
     if first == Minus(INFINITY) and last == INFINITY:
-        return _total(reader, bound_items(symbol), inside, "line")
+        return _total(reader, bound_items(symbol), [], inside, "line")
     index = _index(reader, symbol)
     return Integral(index, first, last, reader.binding(index).term(inside))
+
+
+def _interval(symbol: Node, domain: Node) -> tuple[Node, ...]:
+    """The ends of [a, b], ℝ_+, x > a and a < x < b."""
+    endless = Node("∞", "", (), domain.at)
+    if domain.kind in ("(", "[", "interval") and len(domain.args) == 2:
+        return domain.args
+    if domain.kind in "_^" and domain.args[0].text == "reals" and domain.args[1].text == "+":
+        return Node("number", "0", (), domain.at), endless
+    sides = (
+        [side.label == symbol.label for side in domain.args] if domain.kind == "relation" else []
+    )
+    if sides == [True, False] and domain.text in ">≥":
+        return domain.args[1], endless
+    return domain.args[::2] if sides == [False, True, False] and not domain.text.strip("<≤") else ()
 
 
 @reads("optimum")
@@ -226,9 +312,9 @@ def optimum(reader: Reader, node: Node) -> Term:
     below, above, inside = node.args
     over = bound_items(below)
     indexed = len(over) == 1 and over[0].kind == "symbol" and _numbers(reader, over[0], inside)
-    if indexed and (found := _counted(reader, node)):
-        if node.text.startswith("arg"):
-            raise reader.beyond("an argmax over an index cannot be read", node)
+    if indexed and node.text.startswith("arg"):
+        reader.guess("an argmax over an index cannot be read", node)
+    elif indexed and (found := _counted(reader, node)):
         return Extreme(node.text, *found)
     if above is not NOTHING:
         raise reader.beyond("write the range below, as in _{1 \\le i \\le n}", above)
@@ -242,36 +328,4 @@ def optimum(reader: Reader, node: Node) -> Term:
 
 
 def _is_name(symbol: Node, domain: Node) -> bool:
-    return root(domain).kind == "symbol" and _is_everything(symbol, domain)
-
-
-@reads("∂")
-def derivative(reader: Reader, node: Node) -> Term:
-    if not node.args:
-        raise reader.beyond("write a derivative as \\frac{\\partial f}{\\partial x}", node)
-    symbol, inside = symbols(reader, node.args[0])[0], node.args[1]
-    body = reader.term(inside)
-    meant = reader.definitions.applied(body)
-    # Authors leave a parameter out of p(x) or F(x), and still mean it to depend on that.
-    unknown = any(n.style == "indices" or isinstance(n, Apply | Density) for n in meant.walk())
-    if (
-        unknown
-        and symbol.symbols - meant.symbols
-        or isinstance(meant, Variable)
-        and meant != symbol
-    ):
-        raise reader.beyond(f"define {body} with :=, so that it depends on {symbol}", inside)
-    if isinstance(symbol, Variable) and symbol.name in reader.glossary.squares:
-        raise reader.error(f"{symbol}² is the variable elsewhere; write that here too", node)
-    return Derivative(symbol, symbol, body, style=node.text)
-
-
-@reads("at")
-def evaluation(reader: Reader, node: Node) -> Term:
-    """f|_{θ = a}."""
-    term, where = reader.term(node.args[0]), reader.statement(node.args[1])
-    if not isinstance(where, Relation) or where.head != "=":
-        raise reader.beyond("write the point as an equation, such as \\theta = 0", node.args[1])
-    if isinstance(term, Derivative) and term.symbol == where.left:
-        return term.with_args(term.symbol, where.right, term.body)
-    return substitute(reader.definitions.applied(term), {where.left: where.right})
+    return root(domain).kind == "symbol" and is_everything(symbol, domain)

@@ -1,4 +1,4 @@
-"""Probabilities and densities, their arguments, events, likelihoods and named laws."""
+"""Probabilities and densities, their arguments, likelihoods and named laws."""
 
 from collections.abc import Sequence
 
@@ -6,33 +6,35 @@ from bayesteps.families import FAMILIES
 from bayesteps.reading.grammar.syntax import (
     NOTHING,
     Node,
+    as_slice,
     index_range,
-    is_set,
     items_of,
-    label,
     parts,
     root,
     unwrapped,
 )
-from bayesteps.reading.meaning.arithmetic import arguments, as_block
+from bayesteps.reading.meaning.dots import as_block, with_dots
+from bayesteps.reading.meaning.events import ARGUMENTS, event, is_intersection
+from bayesteps.reading.meaning.functions import arguments
 from bayesteps.reading.meaning.reader import Reader, reads
-from bayesteps.reading.meaning.symbols import random_variable, symbols, whole, with_dots
-from bayesteps.reading.roles.glossary import family, is_capital, unbarred
-from bayesteps.reading.roles.survey import split_law
+from bayesteps.reading.meaning.symbols import random_variable, symbols, whole
+from bayesteps.reading.roles.glossary import (
+    family,
+    has_label,
+    is_capital,
+    script_names,
+    split_law,
+)
 from bayesteps.terms import (
-    And,
+    LABEL,
     Apply,
     Block,
     Call,
     Density,
-    Event,
     Group,
-    Indexed,
     Law,
     LawDensity,
     Named,
-    Not,
-    Or,
     Random,
     Relation,
     State,
@@ -40,8 +42,9 @@ from bayesteps.terms import (
     Term,
     Variable,
     base_of,
+    own_value,
     require_distinct,
-    substitute,
+    tidy_index,
 )
 
 
@@ -49,29 +52,45 @@ from bayesteps.terms import (
 def density(reader: Reader, node: Node) -> Term:
     head, inside = node.args
     letter, script = root(head).text, head.args[1] if head.kind == "_" else NOTHING
-    variables = _subscript_variables(reader, script, inside)
+    letter = "P" if letter == "Pbold" else letter
+    if script is NOTHING and letter not in reader.glossary.densities:
+        require_distinct((found := density_of(reader, inside, letter)).arguments)
+        return found
+    labelled = has_label(node) or reader.glossary.labelled and script.is_symbol(*"ijkmnst")
+    variables = [] if labelled else _subscript_variables(reader, script, inside)
     if name := reader.glossary.densities.get(letter):
         variables = variables or [Random(name)]
     found = density_of(reader, inside, letter, variables, "subscript" * (script is not NOTHING))
     if script is not NOTHING and not variables:
         parameters = [unwrapped(item) for item in items_of(script)]
-        if not all(root(item).kind == "symbol" for item in parameters):
-            raise reader.beyond("the subscript of a density names variables or parameters", script)
-        given = [item.with_style("subscript") for item in items(reader, parameters)]
-        found = found.of(found.targets, (*found.given, *given))
+        given = [label_of(reader, script)] if labelled else items(reader, parameters)
+        found = found.of(found.targets, (*found.given, *[x.with_style("subscript") for x in given]))
     if variables and all(item.style == "equation" for item in found.arguments):
         found = found.with_args(found.args[0], found.args[1].with_style("labelled"))
     require_distinct(found.args[0].args + found.args[1].args)
     return found
 
 
+def label_of(reader: Reader, script: Node) -> Takes:
+    """Distributions such as p_0 and p_{t-1} are one distribution, given different labels."""
+    cause = "the subscript of a density names variables or parameters"
+    reader.guess(cause, script)
+    bound = not script.free.isdisjoint(str(symbol.head) for symbol in Group(*reader.bound).symbols)
+    if script.kind in ("row", "list", "word") and script.label and not bound:
+        return Takes(LABEL, State(script.label))
+    if not script.free <= {*"ijkmnst", *"KNT"} or script.kind not in ("symbol", "number", "+"):
+        raise reader.beyond(cause, script)
+    return Takes(LABEL, tidy_index(reader.term(script)))
+
+
 def _subscript_variables(reader: Reader, script: Node, inside: Node) -> list[Term]:
     """The X and Y of p_{X|Y}(x | y). None if the subscript is a parameter, as in p_θ(x)."""
-    several = script.kind in ("list", "∩", "row")
-    named = list(script.args) if several else [script]
+    named = script_names(script)
     if not all(root(item).kind == "symbol" for item in named):
         return []
-    own = [label(item) for item in named] == [label(item) for item in inside.args]
+    own = [item.label for item in named] == [item.label for item in inside.args]
+    changed = script.text.removesuffix("bold") in ("x", "y", "z", "u", "h") and not inside.text
+    own |= changed and not reader.glossary.spelled(inside.args[0])  # p_x(g(y))
     if not own and not all(is_capital(root(item).text) for item in named):
         return []
     return [random_variable(reader, symbols(reader, item)[0]) for item in named]
@@ -89,6 +108,8 @@ def density_of(
     for before, run in parts(inside, "|;"):
         if len(run) == 1 and unwrapped(run[0]).kind == "∩":
             joint = "cap"
+        if any(item.kind == "\\{" and unwrapped(item).kind == "_" for item in run):
+            raise reader.beyond("give the members of a set, as in \\{x_i\\}_{i=1}^n", inside)
         run = [found for item in run for found in _conjoined(item)]
         found: list[Term] = []
         while run and waiting:
@@ -123,8 +144,11 @@ def _is_bare(item: Term) -> bool:
 
 
 def _conjoined(node: Node) -> list[Node]:
+    if not node.args:
+        return [node]
     node = unwrapped(node)
-    if node.kind == "∩" or node.kind == "(" and not node.text.strip(","):
+    dotted = node.kind == "\\{" and any(item.kind == "…" for item in node.args)
+    if node.kind == "∩" or (node.kind == "(" or dotted) and not node.text.strip(","):
         return [found for item in node.args for found in _conjoined(item)]
     return [node]
 
@@ -141,11 +165,11 @@ def _point(reader: Reader, item: Term) -> Term:
 
 def items(reader: Reader, nodes: list[Node], mass: bool = False) -> list[Term]:
     """Arguments of a density: values of variables, and events."""
-    return with_dots(reader, tuple(nodes), lambda node: _item(reader, node, mass), as_block)
+    return with_dots(reader, nodes, lambda node: _item(reader, node, mass), as_block)
 
 
 def _item(reader: Reader, node: Node, mass: bool) -> list[Term]:
-    glossary, node = reader.glossary, unwrapped(node)
+    glossary, node = reader.glossary, as_slice(unwrapped(node)) if node.args else node
     if node.kind == "symbol" and node.text in glossary.arguments:
         return [glossary.arguments[node.text]]
     if glossary.spelled(node) and not glossary.is_event(node):
@@ -160,8 +184,8 @@ def _item(reader: Reader, node: Node, mass: bool) -> list[Term]:
         return items(reader, list(node.args))
     if node.kind == "row" and any(factor.kind == "|" for factor in node.args):
         raise reader.error("a probability takes a list with at most one bar", node.args[1])
-    if _is_intersection(reader, node):
-        if len({label(factor) or factor for factor in node.args}) < len(node.args):
+    if is_intersection(reader, node):
+        if len({factor.label or factor for factor in node.args}) < len(node.args):
             raise reader.beyond("a run of outcomes, such as HH, is not modelled", node)
         return [event(reader, factor) for factor in node.args]
     if node.kind == "relation" and node.text == "=" and glossary.spelled(node.args[0]):
@@ -173,7 +197,24 @@ def _item(reader: Reader, node: Node, mass: bool) -> list[Term]:
         meant = reader.definitions.applied(value) if event_like else value
         if not derived and not any(_is_compared(reader, other) for other in meant.symbols):
             return [Takes(random_variable(reader, symbol), value, style="equation")]
+    if node.kind == "call" and (name := _own_name(reader, node)):
+        reader.guess(ARGUMENTS, node)
+        return [own_value(Random(name))]
     return [event(reader, node)]
+
+
+def _own_name(reader: Reader, call: Node) -> str:
+    """A name for the argument y(t) or pa(x), if none of its symbols varies."""
+    glossary, (head, inside) = reader.glossary, call.args
+    labels = [node.label or "" for node in (head, *inside.args)]
+    bound = {symbol.name.partition("_")[0] for symbol in Group(*reader.bound).symbols}
+    averaged = any(glossary.role(other) in ("E", "Var", "Cov") for other in glossary.calls)
+    if averaged or not all(labels) or bound & call.free or inside.text.strip(","):
+        return ""
+    plain = (
+        glossary.role(call) in ("function", "product", "law") and not call.free & glossary.defined
+    )
+    return f"{labels[0]}({','.join(labels[1:])})" * plain
 
 
 def _takes(reader: Reader, value: Term, node: Node) -> Takes:
@@ -192,85 +233,12 @@ def _value(reader: Reader, node: Node) -> Term:
     return State(node.text) if node.kind == "word" else reader.term(node)
 
 
-def _is_intersection(reader: Reader, node: Node) -> bool:
-    """Events side by side, as in P(AB)."""
-    events = (is_set(unwrapped(one)) or reader.glossary.is_event(one) for one in node.args)
-    return node.kind in ("row", "call") and not node.text and all(events)
-
-
 def _is_compared(reader: Reader, symbol: Variable) -> bool:
     """Whether a symbol on the right of X = … is a random variable too, and not a value."""
     glossary, name = reader.glossary, symbol.name
     capital = is_capital(name.partition("_")[0]) and name in glossary.random
     lawful = name in glossary.lawful and name not in glossary.capitals
     return (capital or lawful) and symbol not in reader.bound
-
-
-@reads("∩", "∪", "¬", "∅", "⋃", "⋂", "event")
-def event(reader: Reader, node: Node) -> Term:
-    glossary, node = reader.glossary, unwrapped(node.args[0] if node.kind == "event" else node)
-    if node.kind in ("∩", "∪"):
-        if any(item.kind == "…" for item in node.args):
-            raise reader.beyond("a union of n events is not modelled", node)
-        return (And if node.kind == "∩" else Or)(*[event(reader, item) for item in node.args])
-    if node.kind == "¬":
-        return Not(event(reader, node.args[0]), style=node.text)
-    if node.kind in ("⋃", "⋂"):
-        raise reader.beyond("a union of n events is not modelled", node)
-    if node.kind == "∅":
-        return Or()
-    if node.is_symbol("Omega"):
-        return And()
-    if node.kind == "^" and (is_set(node) or node.args[1].text in ("c", "'")):
-        return Not(event(reader, node.args[0]), style="c")
-    if glossary.is_event(node):
-        return _named_event(reader, node)
-    if _is_intersection(reader, node):
-        return And(*[event(reader, factor) for factor in node.args])
-    if node.kind == "relation":
-        return _relation_event(reader, node)
-    if glossary.spelled(node):
-        raise reader.beyond("this is a variable, and an event should stand here", node)
-    raise reader.beyond("a probability takes variables, values such as X = 1, and events", node)
-
-
-def _named_event(reader: Reader, node: Node) -> Term:
-    found = symbols(reader, node)[0]
-    name = base_of(found).head
-    letter, mark, rest = name.partition("_")
-    primed = name.endswith("'")
-    plain = Event((unbarred(letter) + mark + rest).removesuffix("'"))
-    term = found.with_args(plain, *found.args[1:]) if isinstance(found, Indexed) else plain
-    if primed:
-        reader.note("{0} is read as the complement of {1}", name, term)
-    return term if plain.head == name else Not(term, style="c" * primed)
-
-
-def _relation_event(reader: Reader, node: Node) -> Term:
-    sides = node.args
-    if node.text in ("=", "≠") and reader.glossary.spelled(sides[0]):
-        variable = random_variable(reader, symbols(reader, sides[0])[0])
-        if sides[1].kind == "word":
-            return Relation(node.text, variable, State(sides[1].text))
-    statement = reader.definitions.applied(reader._replace(assumed=False).statement(node))
-    chosen = [symbol for symbol in ordered(statement) if is_random(reader, symbol)]
-    if not chosen:
-        subject = reader.term(sides[1 if len(sides) == 3 else 0])
-        chosen = ordered(reader.definitions.applied(subject)) or ordered(statement)
-        if not chosen:
-            raise reader.beyond("this event mentions no random variable", node)
-        reader.note("in {0}, {1} is read as random", statement, tuple(chosen))
-    return substitute(statement, {symbol: random_variable(reader, symbol) for symbol in chosen})
-
-
-def ordered(term: Term) -> list[Variable]:
-    """The free symbols, in reading order."""
-    free = term.symbols
-    return list(dict.fromkeys(n for n in term.walk() if isinstance(n, Variable) and n in free))
-
-
-def is_random(reader: Reader, symbol: Term) -> bool:
-    return symbol.head in reader.glossary.random and symbol not in reader.bound
 
 
 @reads("likelihood()")
@@ -292,10 +260,10 @@ def likelihood(reader: Reader, node: Node) -> Term:
 @reads("cdf()")
 def distribution_function(reader: Reader, node: Node) -> Term:
     head, inside = node.args
-    value = reader.term(inside)
-    below = Relation("≤", Random(head.args[1].text), value)
-    name = Apply(Variable(f"F_{head.args[1].text}"), Group(value), Group())
-    return Named(name, Density("p", Group(below), Group(), style="P"))
+    values, named = [*map(reader.term, inside.args)], script_names(head.args[1])
+    below = [Relation("≤", Random(x.text), at) for x, at in zip(named, values, strict=True)]
+    name = Apply(Variable(f"F_{head.args[1].label}"), Group(*values), Group())
+    return Named(name, Density("p", Group(*below), Group(), style="P"))
 
 
 def law(reader: Reader, head: Node, parameters: list[Node]) -> Law:
@@ -303,9 +271,14 @@ def law(reader: Reader, head: Node, parameters: list[Node]) -> Law:
         raise reader.beyond(f"the known families are {', '.join(FAMILIES)}", head)
     wanted = FAMILIES[name].parameters
     values = arguments(reader, parameters)
-    if len(wanted) == 1 and len(values) == 1 and isinstance(values[0], Block):
-        values = [values[0].base]
-    if len(values) != len(wanted) or head.kind == "_":
+    if name in ("Dirichlet", "Categorical", "Multinomial") and values:  # of (p_1, …, p_k)
+        vector = values[-1].args if isinstance(values[-1], Group) else values[-1:]
+        values[-1] = vector[0].args[0] if [*map(type, vector)] == [Block] else values[-1]
+    if head.kind == "_" and name == "Normal" and not head.args[1].args:
+        reader.guess("declare the dimension of a Normal, as in x \\in \\mathbb{R}^d", head)
+    elif head.kind == "_":
+        values = []
+    if len(values) != len(wanted) or any(isinstance(value, Block) for value in values):
         raise reader.beyond(f"{name} takes the parameters {', '.join(wanted)}", head)
     return Law(name, *values)
 

@@ -29,6 +29,7 @@ class Reader(NamedTuple):
     glossary: Glossary
     definitions: Definitions
     readings: list[Message]
+    guesses: list[str] | None  # None if a formula that needs one is to stay opaque
     assumed: bool = False
     bound: tuple[Term, ...] = ()
 
@@ -39,12 +40,12 @@ class Reader(NamedTuple):
             kind = self.glossary.role(node) + "()"
         elif kind == "_" and node.args[0].kind == "name":
             kind = node.args[0].text + "_"
-        if kind not in _RULES:
+        if (rule := _RULES.get(kind)) is None:
             raise self.beyond(
                 node.text if kind == "opaque" else "its notation is not modelled", node
             )
         try:
-            return _RULES[kind](self, node)
+            return rule(self, node)
         except TermError as error:
             raise self.error(str(error), node) from None
 
@@ -59,11 +60,17 @@ class Reader(NamedTuple):
         return found
 
     def binding(self, *symbols: Term) -> "Reader":
-        return self._replace(bound=self.bound + symbols)
+        return Reader(*self[:-1], self.bound + symbols)
 
     def note(self, template: str, *parts: Part) -> None:
         """Record a reading on which the verdict may rest."""
         self.readings.append(Message(template, *parts))
+
+    def guess(self, cause: str, node: Node) -> None:
+        """Go on with a stand-in for what is not modelled. It serves a proof, and no refutation."""
+        if self.guesses is None:
+            raise self.beyond(cause, node)
+        self.guesses.append(cause)
 
     def error(self, cause: str, node: Node) -> ReadError:
         return ReadError(cause, self.text, node.at)

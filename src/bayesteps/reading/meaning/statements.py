@@ -3,21 +3,21 @@
 from bayesteps.families import FAMILIES
 from bayesteps.reading.grammar.syntax import (
     Node,
-    consecutive,
     index_range,
+    is_named_set,
     is_set,
     items_of,
-    root,
     unwrapped,
 )
-from bayesteps.reading.meaning.arithmetic import constant, is_otherwise
-from bayesteps.reading.meaning.binders import bound_takes
-from bayesteps.reading.meaning.densities import density_of, event, items, stated_law
+from bayesteps.reading.meaning.arithmetic import constant
+from bayesteps.reading.meaning.binders import bound_takes, is_everything
+from bayesteps.reading.meaning.conditions import condition, is_otherwise, membership
+from bayesteps.reading.meaning.densities import density_of, items, stated_law
+from bayesteps.reading.meaning.events import event
 from bayesteps.reading.meaning.reader import Reader, reads
 from bayesteps.reading.meaning.symbols import random_variable, symbols
 from bayesteps.reading.roles.glossary import family
 from bayesteps.terms import (
-    INFINITY,
     ZERO,
     And,
     Apply,
@@ -33,15 +33,12 @@ from bayesteps.terms import (
     Independent,
     Indexed,
     Kind,
-    Listed,
     Matrix,
     Member,
-    Minus,
     Not,
     Or,
     Proportional,
     Relation,
-    Space,
     State,
     Takes,
     Term,
@@ -61,18 +58,16 @@ def relation(reader: Reader, node: Node) -> Term:
     if "→" in node.text or "←" in node.text:
         raise reader.beyond("arrows are modelled only in a graph that is assumed", node)
     if node.text in ("∈", "∉"):
-        inside = _membership(reader, reader.term(first), last)
+        inside = membership(reader, reader.term(first), last)
         return inside if node.text == "∈" else Not(inside, style="neg")
     if node.text in ("⊂", "⊃") or node.text == "=" and any(map(is_set, node.args)):
         return _inclusion(reader, node)
     if reader.assumed and last.kind == "cases" and len(last.args) == 4 and len(node.text) == 1:
-        value, condition, other, rest = last.args
+        value, holds, other, rest = last.args
         if first.kind == "call" and other.text == "0" and is_otherwise(rest):
-            return Where(
-                reader.read(node._replace(args=(first, value))), reader.statement(condition)
-            )
+            return Where(reader.read(node.but(first, value)), condition(reader, holds))
     law = last.kind == "call" and reader.glossary.role(last) == "law"
-    bare = law and node.text == "=" and not last.args[1].text.strip(",")
+    bare = law and node.text in ("=", "∝") and not last.args[1].text.strip(",")
     bare = bare and len(last.args[1].args) <= len(FAMILIES[family(last.args[0]) or ""].parameters)
     if bare and isinstance(left := reader.term(first), Density):
         return Distributed(left, stated_law(reader, last))
@@ -102,56 +97,6 @@ def _require_probability(reader: Reader, density: Term, number: Term, node: Node
         stated = all(item.style for item in density.targets) and density.style in ("P", "Pr")
         if value < 0 or value > 1 and (events or stated):
             raise reader.error("a probability lies between 0 and 1", node)
-
-
-def _membership(reader: Reader, term: Term, domain: Node) -> Term:
-    name = root(domain)
-    if name.kind == "name" and name.text in ("reals", "integers", "naturals"):
-        return _in_space(reader, term, domain)
-    if domain.kind == "\\{" and any(item.kind == "…" for item in domain.args):
-        if (limits := consecutive(domain)) is None:
-            raise reader.beyond("dots are read only in steps of one, as in 1, \\dots, n", domain)
-        first, last = map(reader.term, limits)
-        if (first, last) == (ZERO, INFINITY):
-            return Relation("∈", term, Space("naturals"))
-        return And(Relation("∈", term, Space("integers")), _between(first, "≤", term, "≤", last))
-    if domain.kind == "\\{" and not domain.text.strip(","):
-        values = [State(v.text) if v.kind == "word" else reader.term(v) for v in domain.args]
-        return Relation("∈", term, Listed(*values))
-    if domain.kind in ("(", "[", "interval") and len(domain.args) == 2:
-        ends = domain.text if domain.kind == "interval" else domain.kind * 2
-        low, high = ("<" if end in "()" else "≤" for end in ends)
-        first, last = map(reader.term, domain.args)
-        return _between(first, low, term, high, last)
-    raise reader.beyond("a set is read as \\mathbb{R}^{n}, an interval or a list in braces", domain)
-
-
-def _between(first: Term, low: str, term: Term, high: str, last: Term) -> Term:
-    if last == INFINITY:
-        whole = Relation("∈", term, Space("reals"))
-        return (
-            whole if first == Minus(INFINITY) else Relation({"<": ">"}.get(low, "≥"), term, first)
-        )
-    below = [] if first == Minus(INFINITY) else [Relation(low, first, term)]
-    return all_of([*below, Relation(high, term, last)], "chain")
-
-
-def _in_space(reader: Reader, term: Term, domain: Node) -> Term:
-    name = root(domain).text
-    if domain.kind == "name":
-        return Relation("∈", term, Space(name))
-    script = domain.args[1]
-    if domain.kind == "_" and name == "naturals" and script.text == "0":
-        return Relation("∈", term, Space(name))
-    if script.kind == "side" and script.args[0].text == "0" and script.text in ">≥":
-        return And(Relation("∈", term, Space(name)), Relation(script.text, term, ZERO))
-    if script.text == "+" and domain.args[0].kind == "name":
-        reader.note("{0} is read as positive", term)
-        return And(Relation("∈", term, Space(name)), Relation(">", term, ZERO))
-    if domain.kind != "^" or domain.args[0].kind != "name":
-        raise reader.beyond("write a shape as \\mathbb{R}^{m \\times n}", domain)
-    sizes = script.args if script.text == "times" else (script,)
-    return Relation("∈", term, Space(name, *map(reader.term, sizes)))
 
 
 def _inclusion(reader: Reader, node: Node) -> Term:
@@ -191,9 +136,7 @@ def distributed(reader: Reader, node: Node) -> Term:
     joint = listing.args[0].kind in ("matrix", "(") or Matrix in law.kinds
     if (stack := listing.args[0]).kind == "matrix":
         cells = tuple(cell for row in stack.args for cell in row.args)
-        listing = listing._replace(
-            args=(Node("(", "," * (len(cells) - 1), cells, stack.at), *listing.args[1:])
-        )
+        listing = listing.but(Node("(", "," * (len(cells) - 1), cells, stack.at), *listing.args[1:])
     density = density_of(reader, listing)
     require_distinct(density.arguments)
     if not all(isinstance(item, Takes) and not item.style for item in density.targets):
@@ -224,7 +167,12 @@ def definition(reader: Reader, node: Node) -> Term:
         return Relation("=", label, reader.term(written))
     if not isinstance(label, Variable | Member | Apply):
         raise reader.beyond("a symbol or a function should stand before :=", name)
-    return Definition(label, reader.term(written))
+    body = reader.term(written)
+    own = label.function if isinstance(label, Apply) else label
+    if isinstance(own, Member) and any(n.base == own.base and n != own for n in body.find(Member)):
+        reader.guess("a recursion is not modelled as a definition; write it with =", node)
+        return Relation("=", label, body)
+    return Definition(label, body)
 
 
 @reads("kind")
@@ -250,6 +198,8 @@ def clauses(reader: Reader, node: Node) -> Term:
     conditions: list[Term] = []
     others: list[Term] = []
     for clause in rest:
+        if clause.text == "∈" and is_named_set(clause.args[1]) and is_everything(*clause.args):
+            continue  # x ∈ 𝒳 says nothing
         if clause.kind != "∀" and clause not in counted:
             found = reader.statement(clause)
             (conditions if _restricts(reader, found, statement) else others).append(found)

@@ -1,11 +1,10 @@
-"""Symbols, the members and blocks of sequences, and runs written with dots."""
+"""Symbols, the members and blocks of sequences, and the entries of tables."""
 
 import re
-from collections.abc import Callable
 
-from bayesteps.reading.grammar.syntax import Node, label
+from bayesteps.reading.grammar.syntax import Node, is_gap, root
 from bayesteps.reading.meaning.reader import Reader, reads
-from bayesteps.reading.roles.glossary import Spelled, script_indices
+from bayesteps.reading.roles.glossary import Spelled, is_word, script_indices
 from bayesteps.terms import (
     EULER,
     HALF,
@@ -18,16 +17,12 @@ from bayesteps.terms import (
     Group,
     Indexed,
     Member,
-    Minus,
     Power,
     Random,
     Term,
     Variable,
-    affine,
     base_of,
     equal,
-    fresh,
-    substitute,
     tidy_index,
 )
 from bayesteps.terms.names import stem
@@ -41,7 +36,7 @@ _CONSTANTS = {"e": EULER, "pi": PI}
 def quantity(reader: Reader, node: Node) -> Term:
     if node.kind == "word" and _CONSTANT.fullmatch(node.text):
         raise reader.beyond("a constant that is not named is not modelled", node)
-    if node.kind == "_" and node.args[1].args and (entry := _entry(reader, node)) is not None:
+    if node.args and (entry := _entry(reader, node)) is not None:
         return entry
     glossary, (term, *rest) = reader.glossary, symbols(reader, node)
     if rest:
@@ -57,22 +52,48 @@ def quantity(reader: Reader, node: Node) -> Term:
         return _CONSTANTS[name]
     if glossary.arrays and name.partition("_")[0] in ("I", "Ibold"):
         return Call("identity", reader.term(node.args[-1]) if node.kind == "_" else UNKNOWN)
+    if name[:2] == "I_" and name[2:] in glossary.subjects - glossary.quantities:
+        raise reader.beyond("the indicator of an event is not modelled", node)
+    if name[0] == "I" and root(node).text in ("I", "Ibold") and glossary.has_matrices:
+        reader.guess("declare the shapes, as in x \\in \\mathbb{R}^d, to give I its size", node)
     return term
 
 
 def _entry(reader: Reader, node: Node) -> Term | None:
     """a_{ij} is a function of its indices, where a is nothing else. δ_{ij} is Kronecker's."""
-    base, indices = node.args[0], script_indices(node.args[1])
-    if len(indices) != 2 or base.kind != "symbol" or base.text not in reader.glossary.sequences:
+    glossary, base = reader.glossary, root(node)
+    plain = node.args[0] is base and not node.args[1].args
+    if plain or base.kind != "symbol" or base.text not in glossary.sequences:
         return None
-    if base.text not in reader.glossary.tables:
+    indices = glossary.indices(node)
+    if len(indices) == 1 and is_gap(indices[0]) and base.text not in glossary.subjects:
+        reader.guess("a symbol with a gap, such as x_{-i}, is modelled only in a density", node)
+        return Apply(Variable(base.text + "_-"), Group(reader.term(indices[0].args[0])), Group())
+    if len(indices) < 2 or any(index.kind in ("word", "…") for index in indices):
         return None
-    values = [reader.term(index) for index in indices]
-    if base.text != "delta":
-        return Apply(Variable(base.text), Group(*values), Group(), style="indices")
-    entry, meaning = Variable(f"delta_{label(node.args[1])}"), Call("indicator", equal(*values))
+    if not all(index.free for index in indices) and node.args[0] is not base:
+        return None  # the x_1 of x_1^{(j)} is one name
+    values = Group(*map(reader.term, indices))
+    if base.text not in glossary.tables or node.args[0] is not base:
+        return _part(reader, node, values)
+    if base.text != "delta" or len(indices) > 2:
+        return Apply(Variable(base.text), values, Group(), style="indices")
+    entry, meaning = Variable(f"delta_{node.args[1].label}"), Call("indicator", equal(*values))
     reader.note("{0} is read as {1}", entry, meaning)
     return meaning
+
+
+def _part(reader: Reader, node: Node, indices: Group) -> Term:
+    """The entry z_{nk} of z_n, which is a function of z_n, n and k."""
+    reader.guess(_TWO_INDICES, node)
+    glossary, name = reader.glossary, root(node).text
+    uses = [glossary.indices(n) for n in glossary.uses(name)]
+    rows = {found[0].label for found in uses if len(found) == 1}
+    firsts, seconds = ({found[k].label for found in uses if found[1:]} for k in (0, 1))
+    if rows & seconds - firsts or name in glossary.values:
+        raise reader.beyond(_TWO_INDICES, node)
+    row = Member(Variable(name), indices.args[0])
+    return Apply(Variable(f"{name}_entry"), indices, Group(row), style="entry")
 
 
 UNKNOWN = Variable("?")  # the size of a bare I, until `shapes` finds it
@@ -85,7 +106,7 @@ def symbols(reader: Reader, node: Node) -> tuple[Term, ...]:
     if found.script is None:
         return (Variable(found.base),)
     if stem(found.base) not in reader.glossary.sequences or Variable(found.name) in reader.bound:
-        if label(found.script) is None:
+        if found.script.label is None:
             raise reader.beyond("this subscript is neither an index nor a label", found.script)
         if Variable(found.name) not in reader.bound:
             _require_unnumbered(reader, node.args[0])
@@ -108,10 +129,9 @@ def _indexed(reader: Reader, found: Spelled, script: Node) -> tuple[Term, ...]:
         return (Block(base, *map(reader.term, script.args), style=style),)
     if script.kind == "list" and script.text.count(",") > 1 and script.args[-2].kind == "…":
         return (Block(base, reader.term(script.args[0]), reader.term(script.args[-1])),)
-    if script.kind in ("side", "¬") or script.kind == "-" and script.args[0].kind != "number":
+    if script.kind == "side" or is_gap(script):
         return _sides(reader, base, script)
-    letters = script.kind == "row" and all(arg.kind == "symbol" for arg in script.args)
-    if script.kind == "word" or letters and len(script.args) > 2:
+    if script.kind == "word" or is_word(script) and all(n.kind == "symbol" for n in script.args):
         return (Variable(found.name),)
     if len(script_indices(script)) > 1 or script.kind in ("list", "relation"):
         raise reader.beyond(_TWO_INDICES, script)
@@ -138,6 +158,9 @@ def extent(reader: Reader, *names: str) -> tuple[Term, Term] | None:
     """The limits that the problem gives to the first of these indices or sequences that has any."""
     for name in names:
         if limits := reader.glossary.ranges.get(name):
+            if name in reader.glossary.endless:
+                cause = f"where does {Variable(name)} end? Mention it whole, as in x_{{1:n}}"
+                reader.guess(cause, limits[1])
             return tidy_index(reader.term(limits[0])), tidy_index(reader.term(limits[1]))
     return None
 
@@ -159,74 +182,3 @@ def random_variable(reader: Reader, value: Term) -> Term:
     if isinstance(value, Indexed) and stem(name) not in reader.glossary.values:
         return value.with_args(variable, *value.args[1:])
     return variable
-
-
-Run = Callable[[Variable, Term, Term, Term], Term]
-
-
-def with_dots(
-    reader: Reader, nodes: tuple[Node, ...], read: Callable[[Node], list[Term]], run: Run
-) -> list[Term]:
-    """Read the nodes, and put run(i, first, last, term) in the place of a_1, a_2, …, a_n."""
-    terms: list[Term] = []
-    dots: Node | None = None
-    for node in nodes:
-        if node.kind == "…":
-            dots = node
-            continue
-        found = read(node)
-        if dots is not None:
-            if not terms or not (pattern := _pattern(reader, terms[-1], found[0])):
-                raise reader.beyond("the terms beside these dots show no pattern", dots)
-            index, first, last, body = pattern
-            step = -1 if _is_negative(last - first) else 1
-            terms.pop()
-            while terms and _same(terms[-1], substitute(body, {index: first - step})):
-                first = tidy_index(first - step)
-                terms.pop()
-            if terms and _same(terms[-1], substitute(body, {index: first - 2 * step})):
-                raise reader.beyond("dots are read only in steps of one", dots)
-            found[0] = run(index, *((first, last) if step > 0 else (last, first)), body)
-            dots = None
-        terms += found
-    if dots is not None:
-        raise reader.beyond("a last term should follow these dots", dots)
-    return terms
-
-
-def _is_negative(difference: Term) -> bool:
-    """Whether the difference is negative once its symbols are large."""
-    form = affine(difference) or {}
-    slopes = [c for symbol, c in form.items() if symbol is not None and c]
-    return max(slopes) < 0 if slopes else form.get(None, 0) < 0
-
-
-def _pattern(reader: Reader, before: Term, after: Term) -> tuple[Variable, Term, Term, Term] | None:
-    index = fresh(Variable("i"), before.symbols | after.symbols | Group(*reader.bound).symbols)
-    limits: list[Term] = []
-
-    def general(left: Term, right: Term, is_index: bool = False) -> Term:
-        if left == right:
-            return right
-        if is_index:
-            limits.extend([] if limits else [left, right])
-            return tidy_index(index + right + Minus(limits[1]))
-        if isinstance(left, Member) and isinstance(right, Block):
-            left, right = Block(left.base, left.index, left.index), right.with_style("")
-        if type(left) is not type(right) or len(left.args) != len(right.args):
-            return right
-        indices = [isinstance(right, Indexed) and at > 0 for at in range(len(right.args))]
-        return right.with_args(*map(general, left.args, right.args, indices))
-
-    body = general(before, after)
-    if limits and _same(before, substitute(body, {index: limits[0]})):
-        return index, limits[0], limits[1], body
-    return None
-
-
-def _same(left: Term, right: Term) -> bool:
-    def plain(term: Term) -> Term:
-        single = isinstance(term, Block) and term.first == term.last
-        return Member(*term.args[:2]) if single else term.map(plain)
-
-    return plain(left) == plain(right)

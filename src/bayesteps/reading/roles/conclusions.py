@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from bayesteps.families import FAMILIES
 from bayesteps.reading.grammar.syntax import Node, root
-from bayesteps.reading.roles.glossary import Glossary, is_capital
+from bayesteps.reading.roles.glossary import COEFFICIENTS, Glossary, is_capital, script_indices
 from bayesteps.reading.roles.letters import sort_letters
+from bayesteps.reading.roles.limits import lists_values, settle_ends, settle_limits
 from bayesteps.reading.roles.survey import Survey
-from bayesteps.reading.series import lists_values, settle_limits
 from bayesteps.terms import (
     Apply,
     Definition,
@@ -35,8 +35,8 @@ def glossary_of(statements: list[Node], assumed: list[Node], terms: Iterable[Ter
     own = set(glossary.random)
     for statement in statements:
         sort_letters(glossary, statement)
-    for statement in statements:
-        survey.visit(statement)
+    glossary.roles = {}
+    coefficients = _visit(survey)
     for statement in assumed:
         survey.formula(statement)
     _settle_sequences(survey)
@@ -45,8 +45,30 @@ def glossary_of(statements: list[Node], assumed: list[Node], terms: Iterable[Ter
         x for x in glossary.sequences & {*"XYZ"} if f"{x}bar_" not in glossary.plain
     }
     settle_limits(glossary, survey.all_series)
-    _settle_variables(survey, own)
+    settle_ends(glossary, survey.gapped)
+    _settle_variables(survey, own, coefficients)
+    glossary.sampled |= survey.gapped
     return glossary
+
+
+def _visit(survey: Survey) -> set[str]:
+    """Survey the statements, and return the capitals that stand as the A of A E[x] or y := A x."""
+    varying: set[str] = set()  # the η of E[η] = 0
+    beside: set[str] = set()
+    for statement in survey.glossary.statements:
+        outside, averages = survey.outside, len(survey.averaged)
+        survey.outside, survey.alone = set(), []
+        survey.visit(statement)
+        varying |= {root(node).text for node in survey.alone} - survey.outside
+        beside |= survey.outside if survey.averaged[averages:] else set()
+        survey.outside |= outside
+    survey.outside -= varying
+    defined = [s.args[1] for s in survey.glossary.statements if survey.averaged and s.kind == "≔"]
+    for row in (node for body in defined for node in body.walk() if node.kind == "row"):
+        if (name := root(row.args[0]).text) in COEFFICIENTS:
+            beside.add(name)
+            survey.outside.discard(root(row.args[-1]).text)
+    return beside & COEFFICIENTS - varying
 
 
 def _learn(glossary: Glossary, term: Term) -> None:
@@ -135,6 +157,12 @@ def _settle_entries(survey: Survey) -> None:
     vectors = {node.text for node in survey.vectors if node.kind == "symbol"}
     survey.glossary.vectors |= vectors - own - survey.glossary.from_zero
     survey.glossary.sequences |= survey.glossary.vectors
+    scripts = [(node.args[0].text, node.args[1]) for node in survey.scripted if node.args]
+    rows = {(base, script.text) for base, script in scripts if script.is_symbol(*"ijkmnt")}
+    for base, script in scripts if rows else ():
+        first, *rest = script_indices(script)
+        if rest and rest[0].is_symbol(*"ijkmnt") and (base, first.text) in rows:
+            survey.glossary.sequences.add(base)  # z_{nk} is an entry of z_n
 
 
 def _shifts_label(survey: Survey, base: str, script: Node) -> bool:
@@ -143,7 +171,7 @@ def _shifts_label(survey: Survey, base: str, script: Node) -> bool:
     return any(root(one).text == base and script.mentions(one.args[1].text) for one in labels)
 
 
-def _settle_variables(survey: Survey, own: set[str]) -> None:
+def _settle_variables(survey: Survey, own: set[str], coefficients: set[str]) -> None:
     """Which symbols are random, and which lower-case ones are values of capitals."""
     glossary = survey.glossary
 
@@ -182,6 +210,10 @@ def _settle_variables(survey: Survey, own: set[str]) -> None:
     limits = survey.limits.difference(*[body for body in bodies if len(body) == 1])  # E[N]
     fixed = glossary.arrays | glossary.defined | limits | glossary.parameters
     fixed |= keys(survey.fixed) - keys(targets)
+    if coefficients:
+        probable = keys(targets + survey.compared) | glossary.subjects
+        glossary.constants = {k for k in keys(treated) - probable - fixed if k[0] in coefficients}
+        fixed |= glossary.constants
     capitals = {key for key in keys(treated + targets) - fixed if _is_named_by_capital(key)}
     capitals |= {key for key in glossary.random | glossary.lawful if _is_named_by_capital(key)}
     glossary.random |= keys(targets) | capitals
@@ -206,7 +238,7 @@ def _settle_averaged(survey: Survey, bodies: list[set[str]]) -> None:
     """In E[a x] = a E[x], only the averages say that x is random."""
     glossary = survey.glossary
     fixed = glossary.defined | glossary.capitals.keys() | {"e", "pi", "a", "b", "c"}
-    fixed |= survey.indices | survey.limits | glossary.parameters
+    fixed |= survey.indices | survey.limits | glossary.parameters | glossary.constants
     if glossary.lawful or glossary.capitals:
         fixed |= survey.outside
     fixed |= {glossary.key(node) for node in survey.fixed}

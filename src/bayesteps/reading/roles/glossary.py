@@ -1,34 +1,40 @@
 """What each symbol of a problem is. `survey` fills the glossary in, and the readers consult it."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import NamedTuple
+from functools import lru_cache
 
-from bayesteps.reading.grammar.syntax import Node, label, root
-from bayesteps.reading.grammar.tokens import family_named
+from bayesteps.reading.grammar.spellings import family_named
+from bayesteps.reading.grammar.syntax import NOTHING, Node, root
 from bayesteps.terms import Term
 from bayesteps.terms.names import VERSIONS, spelling, stem
+from bayesteps.terms.term import cached_property
 
+COEFFICIENTS = frozenset("ABCDFGHKM")  # capitals that are seldom random
 _FUNCTION_LETTERS = ("f", "g", "h", "F", "G", "ell", "Lcal", "sigma", "phi", "varphi")
 _SPECIAL = {("Gamma", 1): "gamma", ("psi", 1): "digamma", ("Phi", 1): "Phi", ("B", 2): "beta"}
 _SPECIAL |= {("Gamma_", 1): "multigamma", ("I_", 1): "besseli"}
+_RUNS = ("ijk", "ijkl", "ijm", "ijt")
 _AVERAGES = {"E": "E", "V": "Var", "H": "H", "Hcal": "H"}
 
 
-class Spelled(NamedTuple):
-    """A symbol and its index or label."""
+class Spelled:
+    """A symbol and its index or label. `name` is what it is called as a symbol of its own."""
 
-    base: str
-    script: Node | None
-    raised: bool = False  # as in x^{(i)}
+    __slots__ = ("base", "name", "raised", "script")
 
-    @property
-    def name(self) -> str:
-        """Its name as a symbol of its own."""
-        if self.script is None:
-            return self.base
-        plain, text = stem(self.base), label(self.script)
-        return plain + (f"^({text})" if self.raised else f"_{text}") + self.base[len(plain) :]
+    def __init__(self, base: str, script: Node | None = None, raised: bool = False) -> None:
+        self.base, self.script, self.raised, self.name = base, script, raised, base  # as in x^{(i)}
+        if script is not None:
+            plain, text = stem(base), script.label
+            self.name = plain + (f"^({text})" if raised else f"_{text}") + base[len(plain) :]
+
+
+_plain = lru_cache(maxsize=1024)(Spelled)
+
+
+@lru_cache(maxsize=4096)
+def _lowered(node: Node) -> Spelled:
+    return Spelled(node.args[0].text, node.args[1])
 
 
 def names() -> set[str]:
@@ -49,6 +55,8 @@ class Glossary:
     values: set[str] = names()  # x_i is a value of x
     raised: set[str] = names()  # x^{(…)} is an index
     arrays: set[str] = names()
+    propositions: set[str] = names()  # the a of ¬a, which is an event in any case of letter
+    endless: set[str] = names()  # sequences whose end is not written
 
     # By the name of a symbol, or of its sequence.
     squares: set[str] = names()  # σ, where σ² is the variable
@@ -63,6 +71,7 @@ class Glossary:
     continuous: set[str] = names()
     random: set[str] = names()
     guessed: set[str] = names()  # random only because it is averaged
+    constants: set[str] = names()  # capitals that are averaged, and yet not random
     capitals: dict[str, str] = field(default_factory=dict)  # X, by its value x
 
     listings: dict[int, Node] = field(default_factory=dict)  # x_i, by the id of a sum of its masses
@@ -71,13 +80,17 @@ class Glossary:
     from_zero: set[str] = names()  # sequences with a member 0
     unlimited: set[str] = names()  # indices whose limits are not written
     marked: set[tuple[str, str]] = field(default_factory=set)  # θ^0 and x^i, which are no powers
+    labelled: bool = False  # whether there are distributions such as p_0 and p_{t-1}
+    roles: dict[Node, str] | None = None  # by call, once the letters are sorted
     statements: list[Node] = field(default_factory=list)
     arguments: dict[str, Term] = field(default_factory=dict)  # read once, and shared by densities
 
     def spelled(self, node: Node) -> Spelled | None:
         """The parts of a symbol, or None if the node is anything else."""
         if node.kind == "symbol":
-            return Spelled(node.text, None)
+            return _plain(node.text)
+        if node.kind == "_" and node.args[0].kind == "symbol":
+            return _lowered(node)
         if node.kind == "word":
             return Spelled(f'"{node.text}"' if spelling(node.text) else node.text, None)
         if node.kind not in ("_", "^") or (inner := self.spelled(node.args[0])) is None:
@@ -92,10 +105,19 @@ class Glossary:
                 return Spelled(f"{inner.name}^{script.text}", None)
             return Spelled(inner.name, script, True)
         if script.kind == "(" and inner.base != "e":
-            index = script.args[0] if not script.text else script._replace(kind="list")
-            if not index.args or ":" in index.text or stem(inner.name) in self.raised:
+            index = script.args[0] if not script.text else script.but(kind="list")
+            if not index.args or ":" in index.text or self._is_raised(inner, index):
                 return Spelled(inner.name, index, True)
         return None
+
+    def _is_raised(self, inner: Spelled, index: Node) -> bool:
+        """Whether the letter has an index in brackets elsewhere, as p_{ij}^{(n)} does."""
+        return (
+            stem(inner.name) in self.raised
+            or inner.base in self.raised
+            and index.kind == "+"
+            and len(script_indices(inner.script or NOTHING)) > 1
+        )
 
     def key(self, node: Node) -> str:
         """The name of a symbol, or of the sequence that it is part of."""
@@ -106,6 +128,20 @@ class Glossary:
         whole = stem(found.base) in self.sequences or stem(found.base) in self.values
         return found.base if whole else found.name
 
+    def indices(self, node: Node) -> tuple[Node, ...]:
+        """The n and k of z_{nk} and of z_k^{(n)}."""
+        found = self.spelled(node)
+        if found is None or found.script is None:
+            return ()
+        own, inner = script_indices(found.script), self.indices(node.args[0])
+        return own + inner if found.raised else inner + own
+
+    def uses(self, name: str) -> list[Node]:
+        """Where the letter stands, each time with all its scripts."""
+        found = [n for n in self.nodes if root(n).is_symbol(name) and self.spelled(n)]
+        inner = {node.args[0] for node in found if node.args}
+        return [node for node in found if node not in inner]
+
     def is_event(self, node: Node) -> bool:
         """Whether a symbol in a probability names an event, or with a bar its complement."""
         found = self.spelled(node)
@@ -114,6 +150,7 @@ class Glossary:
         return (
             root(node).kind == "word"
             or found.base == "Omega"
+            or found.base in self.propositions
             or is_capital(unbarred(found.base).rstrip("'"))
         )
 
@@ -128,10 +165,19 @@ class Glossary:
 
     def role(self, call: Node) -> str:
         """What a symbol before a bracket is: "density", "law", "function", "product", "E", …"""
+        if self.roles is None or call.args[0].kind == "^":
+            return self._role(call)
+        return self.roles.get(call) or self.roles.setdefault(call, self._role(call))
+
+    def _role(self, call: Node) -> str:
         head, brackets = call.args
         first, key = root(head), letter(head)
         if first.kind == "name":
+            if head.kind == "^" and head.args[1].text == "2":
+                return "power"
             return {"Pr": "density", "B": "beta"}.get(first.text, first.text)
+        if key.replace("'", "") in self.defined_functions and "'" in key and key not in self.plain:
+            return "function"
         if key in self.defined_functions and not self.is_power(head):
             return "function"
         signs = brackets.text
@@ -143,19 +189,23 @@ class Glossary:
             return "law"
         if self.is_power(head):
             known = key in self.functions or key not in self.plain and first.text in "pPqfgF"
-            return "power" if known and not is_arithmetic(brackets) else "product"
+            inverse = is_inverse(head) and key not in self.plain
+            return "power" if inverse or known and not is_arithmetic(brackets) else "product"
         free = key not in self.plain
         if self._is_density(head, brackets, barred):
             return "density"
         if key in ("L", "Lcal", "ell", "l") and barred:
             return "likelihood"
-        if key == "F_" and is_capital(head.args[1].text) and head.args[1].kind == "symbol":
+        if key == "F_" and not barred and _are_variables(script_names(head.args[1]), brackets):
             return "cdf"
         square = brackets.kind == "["
         if key == "h" and square and self._holds_density(brackets):
             return "H"
         if key.rstrip("_") in _AVERAGES and (square or key[0] != "V" and (free or barred)):
-            return _AVERAGES[key.rstrip("_")]
+            numbered = (
+                key[0] == "H" and key[-1] == "_" and not root(brackets.args[0]).text.isupper()
+            )
+            return "function" if numbered and not square else _AVERAGES[key.rstrip("_")]
         capitals = all(item.is_symbol(*"XYZ") for item in brackets.args)
         if key == "I" and (";" in signs or signs == "," and capitals):
             return "I"
@@ -168,9 +218,9 @@ class Glossary:
             return special if not self.arrays or special != "besseli" else "product"
         if key in ("pi", "e") and not signs:
             return "product"
-        if signs or free and (key in self.functions or first.text in _FUNCTION_LETTERS):
+        if signs or free and (key in self.functions or stem(first.text) in _FUNCTION_LETTERS):
             return "function"
-        return "product"
+        return "value" if free and size.text in ("0", "1") and not square else "product"
 
     def _holds_density(self, brackets: Node) -> bool:
         return brackets.args[0].kind == "call" and self.role(brackets.args[0]) == "density"
@@ -184,12 +234,22 @@ class Glossary:
         return [node for node in self.nodes if node.kind == "call"]
 
     @cached_property
+    def has_matrices(self) -> bool:
+        """Whether anything is transposed, or is the covariance of a Normal."""
+        laws = [n for n in self.calls if family(n.args[0]) == "Normal"]
+        variances = [n for law in laws for n in law.args[1].args[-1].walk()]
+        signs = ("⊤", "det", "trace")
+        return any(n.is_symbol("I", "Ibold") for n in variances) or any(
+            n.text in signs for n in self.nodes
+        )
+
+    @cached_property
     def tables(self) -> set[str]:
         """The letters that always have two indices, and are neither random nor averaged."""
         about = [c.args[1] for c in self.calls if self.role(c) not in ("function", "product")]
         about += [node for node in self.nodes if node.kind in "~⊥"]
         scripted = [node.args for node in self.nodes if node.kind == "_"]
-        entries = [base for base, script in scripted if len(script_indices(script)) == 2]
+        entries = [base for base, script in scripted if len(script_indices(script)) > 1]
         heads = {*map(id, entries), *[id(call.args[0]) for call in self.calls]}
         others = [node for node in self.nodes if id(node) not in heads]
         others += [found for node in about for found in node.walk()]
@@ -202,7 +262,7 @@ class Glossary:
         found: dict[str | None, set[tuple[str | None, ...]]] = {}
         for head, brackets in (call.args for call in self.calls):
             subjects = (item.args[0] if item.text == "=" else item for item in brackets.args)
-            found.setdefault(label(head), set()).add(tuple(map(label, subjects)))
+            found.setdefault(head.label, set()).add(tuple(item.label for item in subjects))
         return found
 
     def is_power(self, head: Node) -> bool:
@@ -218,12 +278,16 @@ class Glossary:
                 return False
             parameter = key in self.plain or head.kind == "_"
             return not (parameter and is_arithmetic(brackets))
+        if name == "Pbold":
+            return name in self.densities
         if name == "pi" and head.kind == "symbol":
             return barred or "pi" in self.densities and not is_arithmetic(brackets)
         return name == "f" and (barred or of_variable or name in self.densities)
 
 
 def letter(node: Node) -> str:
+    if not node.args:
+        return node.text
     below = node.args[0] if node.kind == "^" else node
     return root(node).text + "_" * (below.kind == "_")
 
@@ -235,14 +299,61 @@ def script_indices(script: Node) -> tuple[Node, ...]:
     if script.kind == "row" and len(script.args) == 2 and not script.text:
         first = script.args[0]
         return script.args if first.kind != "number" or first.text in "01" else (script,)
-    return (script,)
+    return script.args if script.kind == "row" and script.label in _RUNS else (script,)
+
+
+def is_word(script: Node) -> bool:
+    """Whether letters side by side spell a label, such as max."""
+    return script.kind == "row" and len(script.args) > 2 and script.label not in _RUNS
+
+
+def script_names(script: Node) -> tuple[Node, ...]:
+    """The X and Y of p_{X|Y} and F_{XY}."""
+    return script.args if script.kind in ("list", "∩", "row") else (script,)
+
+
+def _are_variables(names: tuple[Node, ...], values: Node) -> bool:
+    capitals = all(name.kind == "symbol" and is_capital(name.text) for name in names)
+    return capitals and len(names) == len(values.args)
+
+
+def has_label(density: Node) -> bool:
+    """Whether a subscript picks one of several distributions, as in p_0, p_{t-1} and P_{MLE}."""
+    head, inside = density.args
+    named = script_names(head.args[1]) if head.kind == "_" else ()
+    if named and head.args[1].kind == "row":
+        return (
+            len(named) > len(inside.args)
+            or "".join(n.text for n in named).islower()
+            and [n.label for n in named] != [n.label for n in inside.args]
+        )
+    return any(root(name).kind != "symbol" for name in named)
+
+
+def is_inverse(head: Node) -> bool:
+    """Whether it is a letter that mostly names a function, to the power -1."""
+    inverted = head.kind == "^" and head.args[1].label == "-1"
+    return inverted and root(head).is_symbol("f", "g", "h", "F", "Phi")
+
+
+def split_law(law: Node) -> tuple[Node, Node]:
+    """The name and the parameters of a law, also where the name is bare letters: Bin(n, p)."""
+    if law.kind == "row" and law.args[-1].kind == "call":
+        letters, (last, brackets) = law.args[:-1], law.args[-1].args
+        return law.but(*letters, last), brackets
+    if law.kind == "call":
+        return law.args[0], law.args[1]
+    if law.kind == "^" and law.args[0].kind == "_":  # χ²_k
+        base, degrees = law.args[0].args
+        return law.but(base, law.args[1]), Node("(", "", (degrees,), law.at)
+    return law, NOTHING
 
 
 def family(head: Node) -> str | None:
     if head.kind == "^" and head.args[0].is_symbol("chi") and head.args[1].text == "2":
         return family_named("ChiSquared")
     if head.kind == "row":
-        return family_named(label(head) or "")
+        return family_named(head.label or "")
     name = root(head).text
     return family_named(name[0] if name[1:] == "cal" else name) if head.kind != "^" else None
 

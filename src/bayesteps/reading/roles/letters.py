@@ -1,7 +1,14 @@
 """The first pass over a problem, which tells the letters that are functions from the factors."""
 
 from bayesteps.reading.grammar.syntax import Node, root
-from bayesteps.reading.roles.glossary import Glossary, is_arithmetic, is_capital, letter
+from bayesteps.reading.roles.glossary import (
+    Glossary,
+    is_arithmetic,
+    is_capital,
+    is_inverse,
+    is_word,
+    letter,
+)
 from bayesteps.terms.names import GREEK, stem
 
 
@@ -10,7 +17,7 @@ def sort_letters(glossary: Glossary, statement: Node) -> None:
     for node in statement.walk():
         if node.kind == "call":
             head, brackets = node.args
-            if head.kind != "^" or not is_arithmetic(brackets):
+            if head.kind != "^" or not is_arithmetic(brackets) or is_inverse(head):
                 heads.add(id(head))
             _sort_call(glossary, head, brackets)
         elif node.kind in ("symbol", "word", "_", "^"):
@@ -18,8 +25,14 @@ def sort_letters(glossary: Glossary, statement: Node) -> None:
                 glossary.plain.add(letter(node))
             if node.args:
                 heads.add(id(node.args[0]))
+            if node.kind == "_" and is_word(node.args[1]):
+                heads.update(map(id, node.args[1].args))
             if node.kind == "^" and node.args[1].kind == "(" and (found := glossary.spelled(node)):
-                glossary.raised.add(stem(found.base))
+                glossary.raised |= (
+                    {stem(found.base), root(node).text}
+                    if found.script and found.script.free
+                    else {stem(found.base)}
+                )
         elif node.kind == "≔" and node.args[0].kind == "call":
             glossary.defined_functions |= {letter(node.args[0].args[0])} - {"p", "P", "q"}
         elif node.kind == "relation" and node.text == "∈" and node.args[1].kind == "^":
@@ -33,6 +46,8 @@ def _sort_call(glossary: Glossary, head: Node, brackets: Node) -> None:
     if head.kind != "^" and not is_arithmetic(brackets):
         glossary.functions.add(key)
     barred = "|" in brackets.text or ";" in brackets.text
+    if key == "Pbold" and (barred or any(is_capital(root(n).text) for n in brackets.args)):
+        glossary.densities[key] = ""
     if key == "f" and barred or key == "pi" and (barred or brackets.args[0].text in GREEK):
         glossary.densities.setdefault(key, "")
 

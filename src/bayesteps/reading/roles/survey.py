@@ -1,99 +1,59 @@
 """One pass over a whole problem, to learn what its symbols are from how they are used."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from bayesteps.families import FAMILIES
 from bayesteps.reading.grammar.syntax import (
     NOTHING,
     Node,
+    as_slice,
     bound_items,
     index_range,
+    is_gap,
+    is_named_set,
     is_set,
     items_of,
     parts,
     root,
     unwrapped,
 )
-from bayesteps.reading.roles.glossary import Glossary, family, is_capital, letter
-from bayesteps.terms.names import GREEK, stem
+from bayesteps.reading.roles.glossary import family, has_label, is_capital, letter, split_law
+from bayesteps.reading.roles.uses import Uses
+from bayesteps.terms.names import stem
 
-_SERIES = ("∑", "∏", "⋃", "⋂")
+_SERIES = frozenset([*"∑∏⋃⋂", "optimum"])
+_SETS = frozenset("∩∪¬⋃⋂∅^")
+_STATEMENTS = frozenset([*"~⊥≔", "kind", "clauses", "relation"])
 
 
-class Survey:
-    """Symbols are kept as nodes until the end, since their names depend on the whole problem."""
-
-    def __init__(self, glossary: Glossary) -> None:
-        self.glossary = glossary
-        self.subjects: list[Node] = []
-        self.targets: list[Node] = []
-        self.lawful: list[Node] = []
-        self.continuous: list[Node] = []
-        self.treated: list[Node] = []  # as in X = x, dX and E[X]
-        self.declared: list[Node] = []
-        self.labels: list[Node] = []
-        self.together: list[list[Node]] = []  # the arguments of one density
-        self.averaged: list[list[Node]] = []  # the symbols in one argument of an average
-        self.outside: set[str] = set()  # letters that stand outside every average
-        self.probable: list[Node] = []  # the subjects, but for those of independences
-        self.limits: set[str] = set()  # the N of a sum up to N
-        self.eventful: set[str] = set()  # capitals under P, or under a complement
-        self.conditions: list[Node] = []  # the Y of E[X | Y]
-        self.compared: list[Node] = []  # the symbols in events such as x + y > 0
-        self.fixed: list[Node] = []  # the θ of p(x; θ), and the parameters of laws
-        self.meanings: list[tuple[Node, list[Node]]] = []  # a label, and the symbols in its body
-        self.vectors: list[Node] = []
-        self.scripted: list[Node] = []
-        self.indices: set[str] = set()
-        self.sliced: set[str] = set()
-        self.stated_values: set[str] = set()
-        self.summed_values: set[str] = set()
-        self.sums: list[tuple[Node, Node]] = []
-        self.all_series: list[Node] = []
-        self.inside: list[Node] | None = None
-
+class Survey(Uses):
     def visit(self, node: Node) -> None:
         kind = node.kind
-        if kind in ("symbol", "word", "_", "^") and self.glossary.spelled(node):
+        if kind in ("symbol", "word") or kind in "_^" and self.glossary.spelled(node):
             self.symbol(node)
-        elif is_set(node):
-            self.argument(node)
         elif kind == "call":
             self.call(node)
-        elif kind in _SERIES or kind == "optimum":
+        elif kind in _SETS and is_set(node):
+            self.argument(node)
+        elif not node.args:
+            return
+        elif kind in _SERIES:
             self.series(node)
         elif kind == "+" and node.args[0].text == "1" and node.args[1].kind == "-":  # 1 - π
             self.declared += [item for item in node.args[1].args if item.is_symbol("pi")]
             self.visit_all(node.args)
-        elif kind in ("∫", "∂") and node.args:
+        elif kind in ("∫", "∂"):
             for symbol in bound_items(node.args[3 if kind == "∫" else 0]):
                 self.binder(symbol)
             self.visit_all(node.args)
-        elif kind in ("~", "⊥", "≔", "kind", "clauses", "relation"):
+        elif kind in _STATEMENTS:
             self.statement(node)
         else:
             self.visit_all(node.args)
 
-    def visit_all(self, nodes: Iterable[Node]) -> None:
-        for node in self.with_dots(list(nodes)):
+    def visit_all(self, nodes: Sequence[Node]) -> None:
+        for node in self.with_dots(nodes):
             self.visit(node)
-
-    def with_dots(self, nodes: list[Node]) -> list[Node]:
-        """What stands on either side of dots is part of a sequence."""
-        for at, node in enumerate(nodes):
-            if node.kind == "…" or node.kind == "-" and node.args[0].kind == "…":
-                for neighbour in nodes[at + 1 : at + 2]:
-                    found = self._indexed(neighbour)
-                    before = dict(self._indexed(nodes[at - 1]))
-                    for base, script in found:
-                        if base in before and before[base][:3] != script[:3]:
-                            self.sliced.add(base)
-                            self.glossary.ranges.setdefault(base, (before[base], script))
-        return nodes
-
-    def _indexed(self, node: Node) -> list[tuple[str, Node]]:
-        found = [self.glossary.spelled(n) for n in node.walk() if n.kind in ("_", "^")]
-        return [(stem(one.base), one.script) for one in found if one and one.script]
 
     def symbol(self, node: Node, quantity: bool = True) -> None:
         if (found := self.glossary.spelled(node)) is None:
@@ -107,6 +67,8 @@ class Survey:
         if script := found.script:
             self.scripted.append(node)
             base = stem(found.base)
+            if not script.args:
+                return self.glossary.from_zero.add(base) if script.text == "0" else None
             if script.kind in ("side", "-", "¬") or script.kind == "list" and ":" in script.text:
                 self.sliced.add(base)
             if script.kind == "list" and script.text == ":":
@@ -116,26 +78,14 @@ class Survey:
                 self.glossary.from_zero.add(base)
             if script.kind == "_":  # π_{z_i}
                 self.glossary.sequences.add(base)
-            if script.args and script.kind != "row":
+            if script.kind != "row":
                 inside, self.inside = self.inside, None
                 self.visit_all(script.args if script.kind == "¬" else [script])
                 self.inside = inside
 
-    def square(self, node: Node) -> None:
-        """σ² is one variable where it stands as one."""
-        if node.kind == "^" and node.args[1].text == "2":
-            found = self.glossary.spelled(node.args[0])
-            if found and (found.base.removesuffix("hat") in GREEK or found.base in ("s", "S")):
-                self.glossary.squares.add(found.name)
-
-    def binder(self, node: Node) -> None:
-        self.square(node)
-        self.treated.append(node)
-        self.declared.append(node) if root(node).is_symbol("e", "pi") else None
-
     def argument(self, node: Node, bare: list[Node] | None = None, mass: bool = False) -> None:
         """An argument of a density, an item of an independence, or an event."""
-        node = unwrapped(node)
+        node = as_slice(unwrapped(node)) if node.args else node
         self.square(node)
         if node.kind == "^" and not (is_set(node) or self.glossary.spelled(node)):
             found, mark = self.glossary.spelled(node.args[0]), node.args[1]
@@ -144,23 +94,32 @@ class Survey:
         if self.glossary.spelled(node):
             self.symbol(node, quantity=False)
             bare.append(node) if bare is not None else None
-            self.eventful.update([root(node).text[0]] * (mass or root(node).text[1:] == "bar"))
+            name = root(node).text
+            if mass or name[1:] == "bar":
+                self.eventful.add(name[0])
+            if node.kind == "_" and is_gap(node.args[1]):
+                self.gapped.add(name)
         elif node.kind in ("⋃", "⋂"):
             self.series(node)
         elif node.kind == "^" and is_set(node):
             self.argument(node.args[0], mass=True)
-        elif node.kind in ("∩", "∪", "¬", "row", "(", "list"):
-            for item in self.with_dots(list(node.args)):
+        elif node.kind in ("∩", "∪", "¬", "row", "(", "list", "\\{"):
+            if node.text == "neg" and node.args[0].kind == "symbol":
+                self.glossary.propositions.add(node.args[0].text)
+            for item in self.with_dots(node.args):
                 self.argument(item, bare, mass or node.kind in "∪¬")
         elif node.kind == "relation":
             self.event(node, mass)
         elif node.kind == "call" and is_set(unwrapped(node.args[1])):
-            self.argument(node._replace(kind="row"))
+            self.argument(node.but(kind="row"))
         elif node.kind != "∅":
             self.visit(node)
 
     def event(self, relation: Node, mass: bool) -> None:
         left, right = relation.args[:2]
+        if relation.text in "∈∉" and is_named_set(right):
+            self.symbol(right, quantity=False) if right.kind == "_" else None
+            relation = relation.but(left)
         self.square(left)
         compared = relation.args[1] if len(relation.args) == 3 else left
         if relation.text == "=" and (variable := self.glossary.spelled(left)):
@@ -172,11 +131,11 @@ class Survey:
                 self.stated_values.add(stem(value.base))
         elif self.glossary.spelled(compared) and len(relation.args) == 3:
             self.treated.append(compared)
-        self.treated += [n for side in relation.args for n in self._capitals(side)]
+        self.treated += [n for side in relation.args for n in self.capitals(side)]
         sides = [side for side in relation.args if side.kind != "word" or side is left]
         self.compared += self.symbols_in(sides)
 
-    def symbols_in(self, nodes: Iterable[Node]) -> list[Node]:
+    def symbols_in(self, nodes: Sequence[Node]) -> list[Node]:
         """Survey the nodes, and return their symbols that stand outside any average."""
         outer, self.inside = self.inside, (found := [])
         self.visit_all(nodes)
@@ -186,11 +145,6 @@ class Survey:
         else:
             outer += found
         return found
-
-    def _capitals(self, node: Node) -> list[Node]:
-        if found := self.glossary.spelled(node):
-            return [node] if is_capital(found.base) else []
-        return [capital for arg in node.args for capital in self._capitals(arg)]
 
     def density(self, listing: Node, mass: bool = False) -> list[Node]:
         """Survey the arguments, and return the variables before the bar."""
@@ -208,7 +162,8 @@ class Survey:
     def call(self, node: Node) -> None:
         head, brackets = node.args
         role, script = self.glossary.role(node), head.args[1] if head.kind == "_" else NOTHING
-        if role in ("density", "cdf") and (capitals := self._capitals(script)):
+        capitals = self.capitals(script) if script is not NOTHING else []
+        if role == "cdf" or role == "density" and capitals and not has_label(node):
             self.treated += capitals
             self.glossary.quantities.update(root(capital).text for capital in capitals)
             for item in brackets.args:
@@ -219,26 +174,40 @@ class Survey:
                     and any(c.is_symbol(found.base.upper()) for c in capitals)
                 ):
                     self.stated_values.add(found.base)
-            self.density(brackets)
+            # The a of F_X(a) is a number, and no variable of its own.
+            own = {root(capital).text.lower() for capital in capitals}
+            numbers = [
+                n
+                for n in brackets.args[: len(capitals)]
+                if n.kind == "symbol" and n.text.islower() and stem(n.text) not in own
+            ]
+            self.visit_all(numbers)
+            self.density(brackets.but(*[NOTHING if n in numbers else n for n in brackets.args]))
         elif role in ("density", "likelihood"):
-            self.density(brackets, mass=root(head).text in ("P", "Pr"))
+            self.density(brackets, mass=root(head).text in ("P", "Pr", "Pbold"))
             if role == "density":
                 self.glossary.weights.append(node)
             else:
                 self.glossary.quantities.update(root(item).text for item in brackets.args)
-            if script is not NOTHING and script.text != brackets.args[0].text:
+            if has_label(node):
+                self.glossary.labelled = True
+            elif script is not NOTHING and script.text != brackets.args[0].text:
                 self.density(Node("list", ";", (NOTHING, script), 0))
         elif role in ("E", "Var", "Cov", "SD", "Corr", "H", "I", "KL"):
             self.average(role, script, brackets)
         elif role == "product":
             self.visit_all(node.args)
+        elif role == "power" and head.args[1].kind == "number":
+            self.visit(node.but(head.args[0], brackets))
         else:
             if role == "function" and head.kind == "_":
                 self.symbol(head, quantity=False)
             for item in brackets.args if role == "function" else ():
                 self.square(item) if brackets.text else None
-            named = role == "function" and letter(head) in self.glossary.defined_functions
-            for item in self.with_dots(list(brackets.args)):
+            named = role == "function" and (
+                head.kind == "word" or letter(head) in self.glossary.defined_functions
+            )
+            for item in self.with_dots(brackets.args):
                 capital = named and is_capital(item.text.removesuffix("bar"))
                 self.symbol(item, quantity=False) if capital else self.visit(item)
 
@@ -249,17 +218,18 @@ class Survey:
             self.glossary.quantities.update(root(item).text for item in script.args)
         elif script.kind in ("call", "list", "row"):
             self.visit_all(script.args if script.kind != "call" else [script])
-            self.treated += self._capitals(script) if script.kind != "call" else []
+            self.treated += self.capitals(script) if script.kind != "call" else []
         elif script is not NOTHING and not root(script).is_symbol("p", "q", "P", "Q"):
-            self.treated += self._capitals(script)
-            self.glossary.quantities.update(root(n).text for n in self._capitals(script))
+            self.treated += self.capitals(script)
+            self.glossary.quantities.update(root(n).text for n in self.capitals(script))
         for body in bodies:
             self.inside = []
             self.visit(body)
-            if role in ("H", "I") and body.kind != "call":
+            if role in ("H", "I") and body.kind != "call" and not body.is_symbol(*"pqPQ"):
                 self.targets += self.inside
-            elif role != "KL" and script.kind not in ("call", "list", "row"):
+            elif role not in ("KL", "H") and script.kind not in ("call", "list", "row"):
                 self.averaged.append(self.inside)
+                self.alone += [body] * (self.inside == [body])
                 self.treated += [n for n in self.inside if is_capital(root(n).text)]
         self.inside = []
         for _, items in conditions:
@@ -276,7 +246,7 @@ class Survey:
         self.visit(body) if node.kind not in "⋃⋂" else self.argument(body)
         counted = above is not NOTHING or node.kind == "optimum" and index_range(below) is not None
         for item in bound_items(below):
-            uses = [n for n in body.walk() if n.kind in ("_", "^") and self._has_index(n, item)]
+            uses = self.uses(item, body)
             if counted and (limits := index_range(below, above)) and uses:
                 self.glossary.ranges.setdefault(item.text, limits[1:])
             if uses and item.text not in "xy" and not is_capital(item.text):
@@ -292,23 +262,6 @@ class Survey:
         self.limits.update(limit.text for limit in above.walk())
         self.visit_all([below, above])
 
-    def _has_index(self, node: Node, index: Node) -> bool:
-        found = self.glossary.spelled(node) if index.kind == "symbol" else None
-        if found is None or found.script is None:
-            return False
-        is_word = found.script.kind == "row" and len(found.script.args) > 2
-        return not is_word and found.script.mentions(index.text)
-
-    def index(self, index: Node, uses: list[Node]) -> None:
-        self.indices.add(index.text)
-        spelled = map(self.glossary.spelled, uses)
-        self.glossary.sequences.update(stem(found.base) for found in spelled if found)
-
-    def index_over(self, index: Node, statement: Node) -> bool:
-        uses = [n for n in statement.walk() if n.kind in "_^" and self._has_index(n, index)]
-        self.index(index, uses) if uses else None
-        return bool(uses)
-
     def statement(self, node: Node) -> None:
         first, last = node.args[0], node.args[-1]
         match node.kind:
@@ -316,7 +269,7 @@ class Survey:
                 self.law(first, last)
             case "⊥":
                 bare: list[Node] = []
-                for item in (item for side in node.args for item in self.with_dots([*side.args])):
+                for item in (item for side in node.args for item in self.with_dots(side.args)):
                     self.argument(item, bare)
                 self.together.append(bare)
                 self.subjects += bare
@@ -332,7 +285,7 @@ class Survey:
                     if (found := index_range(clause)) and self.index_over(found[0], first):
                         self.glossary.ranges[found[0].text] = found[1:]
                         self.limits.add(found[2].text)
-                        for base, script in self._indexed(first):
+                        for base, script in self.indexed(first):
                             if script.is_symbol(found[0].text):
                                 self.glossary.ranges.setdefault(base, found[1:])
                     elif clause.kind == "relation":
@@ -373,7 +326,7 @@ class Survey:
     def law(self, density: Node, law: Node) -> None:
         if density.args[0].kind == "matrix":
             cells = [cell for row in density.args[0].args for cell in row.args]
-            density = density._replace(args=(*cells,), text="," * (len(cells) - 1))
+            density = density.but(*cells, text="," * (len(cells) - 1))
         targets = self.density(density)
         self.lawful += targets
         self.treated += self.together[-1]
@@ -405,19 +358,6 @@ class Survey:
         else:
             self.visit(name)
             self.meanings.append((head, self.symbols_in([body])))
-
-
-def split_law(law: Node) -> tuple[Node, Node]:
-    """The name and the parameters of a law, also where the name is bare letters: Bin(n, p)."""
-    if law.kind == "row" and law.args[-1].kind == "call":
-        *letters, (_, _, (last, brackets), _) = law.args
-        return law._replace(args=(*letters, last)), brackets
-    if law.kind == "call":
-        return law.args[0], law.args[1]
-    if law.kind == "^" and law.args[0].kind == "_":  # χ²_k
-        base, degrees = law.args[0].args
-        return law._replace(args=(base, law.args[1])), Node("(", "", (degrees,), law.at)
-    return law, NOTHING
 
 
 def _only_index(index: Node, uses: list[Node], body: Node) -> bool:

@@ -17,6 +17,7 @@ _SIGNS = {
     "≥": (r"\ge", "≥"),
     "≈": (r"\approx", "≈"),
     "∈": (r"\in", "∈"),
+    "∉": (r"\notin", "∉"),
     "≻": (r"\succ", "≻"),
     "∝": (r"\propto", "∝"),
     "⟹": (r"\implies", "⟹"),
@@ -209,8 +210,8 @@ class Notation:
             return self._letter(parts)
         if not self.is_latex:
             return piece
-        if piece == "|":
-            return self["bar"]
+        if piece in "|→":
+            return self["bar"] if piece == "|" else r" \to "
         # Two small letters are two indices, as in a_ij. Anything longer is a label, such as MAP.
         plain = re.fullmatch(r"[0-9]*[a-z]{0,2}[0-9]*|[-+,*()=]", piece)
         return piece if plain else self.operator(piece)

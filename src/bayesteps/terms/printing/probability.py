@@ -27,7 +27,7 @@ from bayesteps.terms.binders import (
 )
 from bayesteps.terms.names import is_value_name, spelling, stem
 from bayesteps.terms.printing.arithmetic import ArithmeticPrinter, Level, Printed
-from bayesteps.terms.probability import Density, Event, LawDensity, Takes
+from bayesteps.terms.probability import LABEL, Density, Event, LawDensity, Takes
 from bayesteps.terms.sequences import Block, Indexed, Member, base_of
 from bayesteps.terms.statements import Independent
 from bayesteps.terms.substitution import substitute
@@ -171,7 +171,9 @@ class ProbabilityPrinter(ArithmeticPrinter):
             )
             return self.applied(name, self.conditioned(*values))
         below = given[len(_without_tail(given, "subscript")) :]
-        if below and all(self.is_bare(cast(Takes, item)) for item in below):  # p_θ(x)
+        if len(below) == 1 and below[0].args[0] == LABEL:  # p_{t-1}(x)
+            name, given = name + notation.lowered(self.script(below[0].args[1])), given[:-1]
+        elif below and all(self.is_bare(cast(Takes, item)) for item in below):  # p_θ(x)
             name, given = name + notation.lowered(self.items(below)), given[: -len(below)]
         conditions = _without_tail(given, "parameter")
         joints = [notation["cap"] if group.style == "cap" else ", " for group in term.args]
@@ -193,6 +195,9 @@ class ProbabilityPrinter(ArithmeticPrinter):
         function, arguments, given = term.args
         if term.style == "indices" and isinstance(function, Variable) and not given.args:
             return self._variable(function, ",".join(map(self.script, arguments.args)))
+        rows = [row for row in given.args if isinstance(row, Member)]
+        if term.style == "entry" and [row.index for row in rows] == [*arguments.args[:1]]:
+            return self.indexed(rows[0], ",".join(map(self.script, arguments.args)))
         inside = self.items(arguments.args)
         if given.args:
             inside += "; " if term.style == "semicolon" else self.notation["bar"]

@@ -1,5 +1,6 @@
 """The printing of statements, sets and tuples, which completes the printer."""
 
+from bayesteps.terms.abbreviations import Apply
 from bayesteps.terms.printing.arithmetic import Level, Printed
 from bayesteps.terms.printing.probability import ProbabilityPrinter
 from bayesteps.terms.probability import Density, Event, LawDensity, Random, Takes
@@ -11,7 +12,7 @@ from bayesteps.terms.statements import (
     Independent,
     Proportional,
 )
-from bayesteps.terms.term import And, Relation, Term, equal
+from bayesteps.terms.term import ZERO, And, Group, Relation, Term, Variable, equal
 
 
 class Printer(ProbabilityPrinter):
@@ -20,6 +21,17 @@ class Printer(ProbabilityPrinter):
         return Printed(f" {sign} ".join(sides), Level.RELATION)
 
     def _relation(self, term: Relation) -> Printed:
+        if (
+            isinstance(term.left, Apply)
+            and term.left.style == "set"
+            and term.head in (">", "≤")
+            and term.right == ZERO
+        ):
+            function, point, given = term.left.args
+            name = Variable(str(function.head).removesuffix("_set"))
+            domain = Apply(name, given, Group()) if given.args else name
+            sign = self.notation["∈" if term.head == ">" else "∉"]
+            return self._related(point if point.args[1:] else point.args[0], sign, domain)
         return Printed(self.chain([term]), Level.RELATION)
 
     def _definition(self, term: Term) -> Printed:
