@@ -118,3 +118,10 @@ def test_without_matplotlib_a_figure_says_what_to_install(monkeypatch):
     assert "A coin." in chapter.html(figures="hidden")
     with pytest.raises(ExportError, match=r"pip install 'bayesteps\[figures\]'"):
         chapter.html()
+
+
+def test_a_missing_font_gets_a_line_that_says_what_to_install(monkeypatch):
+    monkeypatch.setattr("bayesteps.export.picture._CJK", ())
+    picture = figures.joint_table(Table(["雨", "b"], [[0.1, 0.2], [0.3, 0.4]]))
+    with pytest.raises(ExportError, match="Install the Noto CJK fonts"):
+        picture.file("svg")

@@ -120,8 +120,5 @@ class Result(Exportable):
     def blocks(self) -> tuple[Block, ...]:
         return outcome_blocks(self.outcome)
 
-    def __repr__(self) -> str:
-        return str(self)
-
     def __bool__(self) -> NoReturn:
         raise TermError('a result is proved, refuted or undecided; test result.verdict == "proved"')

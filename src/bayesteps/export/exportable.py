@@ -57,6 +57,9 @@ class Exportable:
     def __str__(self) -> str:
         return self.plain()
 
+    def __repr__(self) -> str:
+        return self.plain()
+
     def _repr_html_(self) -> str:
         return self.html(document=False)
 

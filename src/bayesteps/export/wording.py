@@ -89,6 +89,7 @@ class Exhibit(counterexample.Counterexample, Exportable):
     """A counterexample that can be shown by itself."""
 
     claim: Term = ZERO
+    __repr__ = Exportable.__repr__
 
     def blocks(self) -> tuple[Block, ...]:
         return tuple(_counterexample(self, self.claim))

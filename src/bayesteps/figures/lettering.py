@@ -5,8 +5,8 @@ import re
 from bayesteps.terms import Term
 from bayesteps.terms.printing import latex, text
 
-COLOURS = BLUE, ORANGE, GREEN = "#0072b2", "#d55e00", "#009e73"  # apart for colour-blind readers
-GREY = "#666666"
+BLUE, ORANGE, GREY = "#0072b2", "#d55e00", "#666666"
+COLOURS = BLUE, ORANGE, "#009e73"  # apart for colour-blind readers
 
 
 def label(term: Term) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from bayesteps.export.fitting.measure import RELATIONS, columns, formula_width
 
@@ -129,23 +129,24 @@ def broken(source: str, width: float, is_latex: bool = True, gently: bool = Fals
             waiting += parts[::-1]
     ranks = [_NEVER, *(_rank(words, position) for position in range(1, len(words)))]
 
-    def row(start: int, end: int) -> str:
-        part = words[start:end]
-        if times and ranks[start] == _PRODUCT and part[0] not in _TIMES:
-            part = [times, *(part[1:] if part[0] == r"\," else part)]
-        return " ".join(part)
-
+    # Widths add, with a column between words in text, so each word is measured once.
+    space = 0 if is_latex else 1
+    reach = [0, *accumulate(measure(word) + space for word in words)]
     rows, start = [], 0
     while start < len(words):
+        first = words[start]
+        if times and ranks[start] == _PRODUCT and first not in _TIMES:
+            first = times if first == r"\," else f"{times} {first}"
+        room = width - measure(first) + reach[start + 1]
         fitting: list[int] = []
         for end in range(start + 1, len(words) + 1):
             if end == len(words) or ranks[end] != _NEVER:
-                if fitting and measure(row(start, end)) > width:
+                if fitting and reach[end] > room:
                     break
                 fitting.append(end)
         end = fitting[-1]
         if end < len(words):
             end = min(fitting, key=lambda place: (ranks[place], -place))
-        rows.append(row(start, end))
+        rows.append(" ".join([first, *words[start + 1 : end]]))
         start = end
     return rows

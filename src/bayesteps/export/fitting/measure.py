@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 
 TOKEN = re.compile(r"\\(?:begin|end)\{\w+\}|\\[A-Za-z]+|\\.|\S")
 RELATIONS = {"=", "<", ">", ":=", r"\neq", r"\le", r"\ge", r"\approx", r"\in", r"\succ"}
@@ -60,6 +61,11 @@ def _atom(token: str, tokens: Iterator[str]) -> float:
     if token in _STACKS:
         padding = 1.5 if token == r"\binom" else 0.3
         return max(_atom(next(tokens), tokens) for _ in range(2)) + padding
+    return _glyph(token)
+
+
+@lru_cache(maxsize=1024)
+def _glyph(token: str) -> float:
     if _SILENT.fullmatch(token):
         return 0.1
     if token in _WIDTHS:

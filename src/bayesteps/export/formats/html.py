@@ -1,9 +1,9 @@
 """A page that needs no network and no script. A step unfolds as a `details` element."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 from xml.etree.ElementTree import Element
@@ -97,6 +97,13 @@ def _inert(formula: Element) -> Element:
     return formula
 
 
+def _piece(source: str, display: bool, continues: bool) -> str:
+    piece = element(source)
+    if continues and piece[0].tag == "mo" and piece[0].text in ("+", "−", "∼"):
+        piece[0].set("form", "infix")
+    return serialized(piece, displaystyle=str(display).lower())
+
+
 @dataclass(frozen=True)
 class _Row:
     left: Markup
@@ -117,20 +124,20 @@ class _Chain:
 class _Writer:
     document: Document
     page: Page
+    # Most of a line is in the line above, and in the steps that it unfolds into.
+    piece: Callable[[str, bool, bool], str] = field(default_factory=lambda: cache(_piece))
 
-    def formula(self, source: str, display: bool = True, width: float = _WIDTH) -> Markup:
+    def formula(self, source: str, display: bool = True) -> Markup:
         """MathML in pieces, since a browser wraps only between them."""
         rows = []
-        for row in broken(source, width):
+        for row in broken(source, _WIDTH):
             parts = broken(row, _PIECE, gently=True)
             if parts[1:] and formula_width(parts[0]) < 3:  # a name stays with its relation
                 parts[:2] = [" ".join(parts[:2])]
-            pieces = list(map(element, parts))
-            for piece in pieces[0 if rows else 1 :]:
-                if piece[0].tag == "mo" and piece[0].text in ("+", "−", "∼"):
-                    piece[0].set("form", "infix")
-            style = str(display).lower()
-            rows.append("<wbr>".join(serialized(piece, displaystyle=style) for piece in pieces))
+            pieces = [
+                self.piece(part, display, bool(rows or place)) for place, part in enumerate(parts)
+            ]
+            rows.append("<wbr>".join(pieces))
         return Markup(("<br>" if display else "<wbr>").join(rows))
 
     def inline(self, content: Spans) -> Markup:
