@@ -82,6 +82,16 @@ def test_a_baseline_excuses_old_findings_only(run):
     assert run("slip.md", "--baseline", "known.json").exit_code == 1
 
 
+def test_updating_a_baseline_for_one_page_keeps_the_entries_of_the_others(run):
+    assert "--update-baseline writes it" in run(".", "--baseline", "known.json").output
+    run(".", "--baseline", "known.json", "--update-baseline")
+    run("right.md", "--baseline", "known.json", "--update-baseline")
+    assert run(".", "--baseline", "known.json", "--strict").exit_code == 0
+    Path("loose.md").unlink()
+    run("right.md", "--baseline", "known.json", "--update-baseline")
+    assert [entry["path"] for entry in json.loads(Path("known.json").read_text())] == ["slip.md"]
+
+
 def test_a_page_is_never_overwritten_as_a_baseline(run):
     assert run("slip.md", "--baseline", "right.md", "--update-baseline").exit_code == 2
     assert Path("right.md").read_text() == RIGHT

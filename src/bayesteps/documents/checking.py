@@ -57,7 +57,7 @@ def check(
     found = [finding for page in pages for finding in judged[page.path]]
     if settings.baseline:
         if update_baseline:
-            baselines.write(found, settings.baseline)
+            baselines.write(found, [page.path for page in pages], settings.baseline)
         found = baselines.applied(found, settings.baseline)
     notices = tuple(notice for page in pages for notice in page.notices)
     return Report(tuple(found), notices, len(pages), settings.strict)
