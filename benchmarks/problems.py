@@ -108,10 +108,12 @@ def wrong_mean(count, seed):
 
 
 def derivation(count, seed, terms=False):
-    """The chain rule, one factor a line."""
-    names = _names(count + 1, seed)
-    factors = [_density([name], names[:at]) for at, name in enumerate(names)]
-    lines = [" ".join([_density(names[:at]), *factors[at:]]) for at in range(count + 1, 0, -1)]
+    """Each line factors one joint in another order, two neighbours having changed places."""
+    names, chance = _names(4, seed), random.Random(seed)
+    lines = [_density(names)]
+    for _ in range(count):
+        lines.append(" ".join(_density([name], names[:at]) for at, name in enumerate(names)))
+        names.insert((at := chance.randrange(3)) + 1, names.pop(at))
     first, *others = read_problem(lines).claims if terms else lines
 
     def work():

@@ -65,17 +65,21 @@ def timed_work(make, times=5):
     return lambda size: in_new_process(repeated, make, size, times)
 
 
-def as_script(make, scratch):
-    """For what has no command of its own: from the shell, it is a script that `build` runs."""
+def script(make, scratch, form="text"):
+    """What has no command of its own is reached from the shell by a script that `build` runs."""
 
     def cost(size):
         lines = [f"import sys; sys.path.append({str(HERE)!r}); import bayesteps, problems"]
         lines += [f"chapter = bayesteps.Chapter('A').show(problems.{make.__name__}({size}, 0)())"]
-        (script := scratch / "script.py").write_text("\n".join(lines), "utf-8")
-        return command(*BAYESTEPS, "build", script, "--format=text", times=3, folder=scratch)
+        (file := scratch / "script.py").write_text("\n".join(lines), "utf-8")
+        return command(*BAYESTEPS, "build", file, f"--format={form}", times=3, folder=scratch)
 
+    return cost
+
+
+def scripted(make, scratch):
     terms = timed_work(partial(make, terms=True))
-    return {"Terms": terms, "LaTeX": timed_work(make), "Shell": cost}
+    return {"Terms": terms, "LaTeX": timed_work(make), "Shell": script(make, scratch)}
 
 
 @cache
@@ -193,7 +197,9 @@ def rows(scratch, pages, direct):
     yield Row("refute", "A slip in Bayes' theorem; variables", every_way(slip), (3, 30))
     yield Row("refute", "The same, printed with its repair", every_way(slip, True), (3, 30))
     yield Row("refute", "A posterior mean; experiments", every_way(problems.wrong_mean), (1, 10))
-    yield Row("derive", "The chain rule; lines", as_script(problems.derivation, scratch), (3, 30))
+    yield Row(
+        "derive", "A joint, refactored; lines", scripted(problems.derivation, scratch), (3, 30)
+    )
     yield standard("closed-forms", "standard problems", "", direct)
     ways = every_way(problems.pooled_posterior, printed=True)
     yield Row("closed-forms", "A posterior, printed; experiments", ways, (2, 20))
@@ -205,14 +211,14 @@ def rows(scratch, pages, direct):
     yield Row("sequences", "The claims of `tests/cases/sequence.jsonl`", cases("sequence"))
     ways = every_way(problems.markov_chain)
     yield Row("sequences", "The Markov property; variables", ways, (20, 200))
-    ways = as_script(problems.network, scratch)
+    ways = scripted(problems.network, scratch)
     yield Row("networks", "A new network, one query; nodes", ways, (10, 100))
     yield bnlearn_row("`Model.posterior`", "posterior")
     yield bnlearn_row("`solve` for one state", "solve")
     for form in ("latex", "mathml", "html", "markdown"):
         ways = {"Terms": timed_work(partial(problems.export, form), times=3)}
-        ways |= in_shell(problems.chain_rule, f"--format={form}")
-        yield Row("export", f"The chain rule as `{form}`; factors", ways, (3, 30))
+        ways["Shell"] = script(problems.derivation, scratch, form)
+        yield Row("export", f"The refactored joint as `{form}`; lines", ways, (3, 30))
     yield build_row(scratch)
     yield check_row(scratch, pages)
 
