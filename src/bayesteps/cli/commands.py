@@ -19,9 +19,11 @@ if TYPE_CHECKING:
 _WRONG, _BAD_INPUT, _INTERRUPTED = 1, 2, 130
 _EXIT_CODES = {"proved": 0, "refuted": _WRONG, "undecided": 3}
 _STYLES: dict[str, dict[str, Any]] = {
-    "proved": {"fg": "green", "bold": True},
-    "refuted": {"fg": "red", "bold": True},
-    "undecided": {"fg": "yellow", "bold": True},
+    **dict.fromkeys(("proved", "tested"), {"fg": "green", "bold": True}),
+    **dict.fromkeys(("refuted", "wrong"), {"fg": "red", "bold": True}),
+    **dict.fromkeys(
+        ("undecided", "conditional", "loose", "suspect"), {"fg": "yellow", "bold": True}
+    ),
     "heading": {"bold": True},
     "reason": {"fg": "cyan"},
     "rule": {"dim": True},
@@ -127,9 +129,7 @@ def _report(
     if form == "text":
         _show(result, style)
     elif form == "json":
-        click.echo(
-            json.dumps(result.to_dict(style.get("language", "en")), indent=2, ensure_ascii=False)
-        )
+        _echo_json(result.to_dict(style.get("language", "en")))
     elif form == "latex":
         click.echo(result.latex(document, **style))
     else:
@@ -142,11 +142,20 @@ def _show(result: "Exportable", style: dict[str, str]) -> None:
 
     width = shutil.get_terminal_size().columns if sys.stdout.isatty() else 100
     runs = text.runs(*result.prepared(**style), width)
-    styles = {} if os.environ.get("NO_COLOR") else _STYLES
-    parts = [
-        click.style(words, **styles[role]) if role in styles else words for words, role in runs
-    ]
-    click.echo("".join(parts), color=True if os.environ.get("FORCE_COLOR") else None)
+    _echo("".join(_styled(words, role) for words, role in runs))
+
+
+def _styled(words: str, role: str) -> str:
+    plain = role not in _STYLES or os.environ.get("NO_COLOR")
+    return words if plain else click.style(words, **_STYLES[role])
+
+
+def _echo(text: str) -> None:
+    click.echo(text, color=True if os.environ.get("FORCE_COLOR") else None)
+
+
+def _echo_json(data: object) -> None:
+    click.echo(json.dumps(data, indent=2, ensure_ascii=False))
 
 
 @main.command()
@@ -246,11 +255,11 @@ def check(
             **settings,
         )
     if form == "json":
-        click.echo(json.dumps(report.to_dict(), indent=2, ensure_ascii=False))
+        _echo_json(report.to_dict())
     elif form == "html":
         click.echo(report.html(language or "en"))
     else:
-        click.echo(report.plain(everything) if form == "text" else report.github())
+        _echo(report.plain(everything, _styled) if form == "text" else report.github())
     sys.exit(_WRONG if report.failures else 0)
 
 

@@ -1,7 +1,7 @@
 """The findings on some pages, as text, JSON, GitHub annotations and HTML."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from textwrap import indent
 from typing import Any
@@ -50,13 +50,19 @@ class Report:
     def _shown(self, everything: bool) -> Iterator[Finding]:
         return (f for f in self.findings if everything or f.fails(strict=True))
 
-    def plain(self, everything: bool = False) -> str:
-        """As a compiler prints it. Only what needs the author's eye, unless `everything`."""
+    def plain(
+        self, everything: bool = False, style: Callable[[str, str], str] = lambda words, _: words
+    ) -> str:
+        """As a compiler prints it. Only what needs the author's eye, unless `everything`.
+
+        `style` may colour some words, given their role: "heading", or a status.
+        """
         parts = list(self.notices)
         for finding in self._shown(everything):
             typed = "\n".join(line.strip() for line in finding.latex.splitlines())
+            place, status = style(finding.place, "heading"), style(finding.status, finding.status)
             parts += [
-                f"{finding.place}: {finding.status}: {finding.message}",
+                f"{place}: {status}: {finding.message}",
                 indent(typed, "    "),
             ]
             if finding.correction:
