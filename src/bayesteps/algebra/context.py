@@ -9,6 +9,7 @@ from bayesteps.algebra import functions, inequalities, normal, order, rational, 
 from bayesteps.algebra.arrays import definiteness, matrices
 from bayesteps.algebra.arrays.words import Rewriting, Words
 from bayesteps.algebra.derivatives import differentiated
+from bayesteps.algebra.effort import afterwards
 from bayesteps.algebra.facts import Knowledge
 from bayesteps.algebra.forms import NOUGHT, Atom, Exponent, Form, Unsupported, of_atom
 from bayesteps.algebra.keys import Keys, is_endless
@@ -58,11 +59,12 @@ class Context:
         self.rewriting: Rewriting | None = parent.rewriting if parent else None
         self.memo: dict[Hashable, Any] = {}
         self.forms: dict[Term, Form] = {}
-        self.signs: dict[Form, tuple[Sign, int]] = {}  # with the number of methods tried
+        self.signs: dict[Form, dict[int, Sign]] = {}  # after each method
         self.children: dict[Hashable, Context] = {}
         self.reading: int = parent.reading if parent else 0  # contexts that wait on their facts
-        self.busy: set[Form] = set()
+        self.busy: set[tuple[Form, int]] = set()
         self._knowledge: Knowledge | None = None
+        self.swayed = False  # by the question at hand
 
     # What is known.
 
@@ -71,6 +73,8 @@ class Context:
         if self._knowledge is None:
             inherited = self.parent.known if self.parent else None
             self._knowledge = Knowledge(self, inherited)
+            if self.parent and self.parent.swayed:
+                self.discard_later()
             self.reading += 1
             children, self.children = self.children, {}  # any made meanwhile know only a part
             try:
@@ -97,6 +101,16 @@ class Context:
         """Drop what was worked out before an equation was known."""
         for cache in (self.memo, self.forms, self.signs, self.children):
             cache.clear()
+
+    def discard_later(self) -> None:
+        """What is worked out from now on depends on this question, so the next starts afresh."""
+        if not (self.swayed or self.reading):
+            self.swayed = True
+            afterwards(self._discard)
+
+    def _discard(self) -> None:
+        self.swayed, self._knowledge = False, None
+        self.forget()
 
     def given(self, *facts: Term) -> Context:
         if facts not in self.children:
@@ -152,7 +166,9 @@ class Context:
         self.known.meet(term)
 
     def deduce(self, single: Form, sign: Sign) -> None:
-        self.known.deduce(single, sign)
+        if not self.shows(single, sign, 1):
+            self.discard_later()
+            self.known.deduce(single, sign)
 
     # Forms.
 
@@ -299,10 +315,10 @@ def _context_of(scope: Scope, topics: Topics) -> Context:
     facts = relevant(scope, topics)
     if not (scope.assumptions.statements or scope.assumptions.implied):
         return Context(scope, topics)
-    shared: dict[tuple[Term, ...], Context] = scope.assumptions.memo.setdefault(Context, {})
-    plain = tuple([fact for fact in facts if Density not in fact.kinds])
-    if (numbers := shared.get(plain)) is None:
-        starts = [known for known in shared if plain[: len(known)] == known]
-        parent = shared[max(starts, key=len)] if starts else None
-        numbers = shared[plain] = Context(Scope(scope.assumptions, plain), NUMBERS, parent)
-    return Context(scope, topics, numbers) if Density in topics or facts != plain else numbers
+    shared: dict[frozenset[Term], Context] = scope.assumptions.memo.setdefault(Context, {})
+    plain = [fact for fact in facts if Density not in fact.kinds]
+    if (numbers := shared.get(key := frozenset(plain))) is None:
+        parent = shared.get(max(filter(key.issuperset, shared), key=len, default=key))
+        numbers = shared[key] = Context(Scope(scope.assumptions, plain), NUMBERS, parent)
+    whole = Density not in topics and len(plain) == len(facts)
+    return numbers if whole else Context(scope, topics, numbers)

@@ -1,11 +1,17 @@
 """What the rest of the library may ask. A yes is proved, and a no only means "not shown"."""
 
+from contextlib import suppress
+
 from bayesteps.algebra.context import context_of
 from bayesteps.algebra.effort import budgeted
+from bayesteps.algebra.forms import Unsupported
 from bayesteps.algebra.identity import same
+from bayesteps.algebra.regrouping import Regrouping
 from bayesteps.algebra.samples import differ
+from bayesteps.algebra.sign import NONZERO
+from bayesteps.algebra.support import has_mass
 from bayesteps.assumptions import Scope, remembered
-from bayesteps.terms import ZERO, Relation, Space, Term
+from bayesteps.terms import ZERO, Density, Relation, Space, Term
 
 
 def identical(left: Term, right: Term, scope: Scope) -> bool:
@@ -16,7 +22,21 @@ def identical(left: Term, right: Term, scope: Scope) -> bool:
 @remembered
 @budgeted
 def _identical(scope: Scope, left: Term, right: Term) -> bool:
-    return not differ(left, right, scope) and same(left, right, context_of(scope, left, right))
+    cancelled = Regrouping(scope).cancelled(left, right)
+    if cancelled is None:
+        if differ(left, right, scope):
+            return False
+    elif all(_is_plainly_nonzero(factor, scope) for factor in cancelled):
+        return True
+    return same(left, right, context_of(scope, left, right))
+
+
+def _is_plainly_nonzero(term: Term, scope: Scope) -> bool:
+    if isinstance(term, Density):
+        return has_mass(term, scope)
+    with suppress(Unsupported):
+        return context_of(scope, term).sign_of(term, NONZERO, 1) <= NONZERO
+    return False
 
 
 def holds(statement: Term, scope: Scope) -> bool:

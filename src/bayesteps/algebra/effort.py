@@ -8,27 +8,42 @@ from typing import ParamSpec, TypeVar
 from bayesteps.errors import BudgetError, LimitError
 
 MAX_STEPS = 400_000  # each about the work of multiplying two monomials
-_left: ContextVar[list[int] | None] = ContextVar("steps left", default=None)
 Question = ParamSpec("Question")
 Answer = TypeVar("Answer")
+
+
+class _Effort:
+    def __init__(self) -> None:
+        self.left = MAX_STEPS
+        self.afterwards: list[Callable[[], None]] = []
+
+
+_effort: ContextVar[_Effort] = ContextVar("effort")
 
 
 def budgeted(function: Callable[Question, Answer]) -> Callable[Question, Answer]:
     @wraps(function)
     def within_budget(*args: Question.args, **kwargs: Question.kwargs) -> Answer:
-        token = _left.set([MAX_STEPS])
+        token = _effort.set(effort := _Effort())
         try:
             return function(*args, **kwargs)
         except RecursionError:
             raise LimitError("a term is nested too deeply for algebra") from None
         finally:
-            _left.reset(token)
+            _effort.reset(token)
+            for action in effort.afterwards:
+                action()
 
     return within_budget
 
 
+def afterwards(action: Callable[[], None]) -> None:
+    """Do this once the question is answered."""
+    _effort.get().afterwards.append(action)
+
+
 def spend(steps: int) -> None:
-    if (left := _left.get()) is not None:
-        left[0] -= steps
-        if left[0] < 0:
+    if (effort := _effort.get(None)) is not None:
+        effort.left -= steps
+        if effort.left < 0:
             raise BudgetError(f"the algebra would take more than {MAX_STEPS} steps")

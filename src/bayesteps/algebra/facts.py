@@ -306,6 +306,7 @@ class Knowledge:
                     Relation("∈", point, Space("integers")) & inside
                 ):
                     self.instances += 1
+                    context.discard_later()
                     self.learn(instance)
 
 

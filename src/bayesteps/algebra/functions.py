@@ -53,6 +53,7 @@ from bayesteps.terms import (
 if TYPE_CHECKING:
     from bayesteps.algebra.context import Context
 
+OF_ARRAYS = ("transpose", "det", "trace", "diag", "norm")
 MAX_FACTORIAL = 1000  # that is worked out
 # f(-x) = constant + sign · f(x)
 _REFLECTIONS = {
@@ -69,7 +70,7 @@ _AT_ZERO = {"cos": 1, "Phi": Fraction(1, 2)}
 
 def function(call: Call, context: Context) -> Form:
     match call.head, call.args:
-        case "transpose" | "det" | "trace" | "diag" | "norm", (x,) if context.is_scalar(x):
+        case head, (x,) if head in OF_ARRAYS and context.is_scalar(x):
             raise Unsupported  # of a symbol that was not seen to be an array
         case "log", (x,):
             return logarithm(x, context)
@@ -119,6 +120,18 @@ def canonical(term: Term, context: Context) -> Term:
         return term
 
 
+def gamma_points(call: Call) -> tuple[Term, ...]:
+    """The call is positive if these are, since it is then made of their Γ functions."""
+    match call.head, call.args:
+        case "gamma" | "beta", points:
+            return points
+        case "factorial", (n,):
+            return (n + 1,)
+        case "binomial", (n, k):
+            return n + 1, k + 1, n - k + 1
+    return ()
+
+
 def _all_positive(context: Context, *terms: Term) -> bool:
     return all(context.sign_of(term, POSITIVE) <= POSITIVE for term in terms)
 
@@ -144,7 +157,7 @@ def _binomial(n: Term, k: Term, context: Context) -> Form:
         if lower.is_number and type(count := lower.constant) is int and 0 <= count <= 20:
             falling = product(context.normal(n) - j for j in range(count))
             return expanded(falling, context) * Fraction(1, factorial(count))
-    if _all_positive(context, n + 1, k + 1, n - k + 1):
+    if _all_positive(context, *gamma_points(Call("binomial", n, k))):
         below = Call("factorial", k) * Call("factorial", n - k)
         return context.normal(Call("factorial", n) / below)
     return context.atom(Call("binomial", canonical(n, context), canonical(k, context)))

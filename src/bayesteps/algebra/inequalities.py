@@ -53,22 +53,21 @@ def sign(form: Form, context: Context, wanted: Sign, depth: int) -> Sign:
     if form.is_number:
         return sign_of_number(form.constant)
     _ = context.known
-    found, tried = context.signs.get(form, (ANY, 0))
-    if form in context.busy:
-        return found
-    if len(found) <= 1 or found <= wanted:
-        spend(len(form))
-        return found
-    methods = _METHODS[: 1 if len(form) > MAX_TERMS else (1, 3)[depth] if depth < 2 else None]
     spend(len(form))
-    context.busy.add(form)
-    try:
-        while tried < len(methods) and len(found) > 1 and not found <= wanted:
-            found, tried = found & methods[tried](form, context, depth), tried + 1
-            # A shallow search does not use up the methods that a deeper one may take further.
-            context.signs[form] = found, tried if depth > 3 else min(tried, 3)
-    finally:
-        context.busy.discard(form)
+    # What each method gave is kept apart, so that a quick question never sees a deep answer.
+    found, given = ANY, context.signs.setdefault(form, {})
+    for method, level in _PLANS[0 if len(form) > MAX_TERMS else depth]:
+        if level not in given:
+            if (form, level) in context.busy:
+                context.discard_later()
+                break
+            context.busy.add((form, level))
+            try:
+                given[level] = found & method(form, context, depth)
+            finally:
+                context.busy.discard((form, level))
+        if len(found := given[level]) <= 1 or found <= wanted:
+            break
     return found
 
 
@@ -302,10 +301,6 @@ def _by_squares(form: Form, context: Context, depth: int) -> Iterator[Sign]:
                 yield sign_of_product(lead, sign_of_sum([NONNEGATIVE, gap]))
 
 
-_METHODS = (
-    _by_terms,
-    _by_rows,
-    _by_factors,
-    _by_search,
-)
+_QUICK = [(_by_terms, -2), (_by_rows, -1), (_by_factors, 0)]
+_PLANS = [_QUICK[:1], _QUICK, *[[*_QUICK, (_by_search, depth)] for depth in (2, 3, 4)]]
 _SEARCHES = (_by_roots, _by_extremes, _by_logarithms, _by_shifting, _by_squares, _by_sums)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from bayesteps.algebra.atoms import sign_of_logarithm, sign_over
 from bayesteps.algebra.forms import Atom, Form, Unsupported, as_exponent, is_natural
+from bayesteps.algebra.functions import gamma_points
 from bayesteps.algebra.identity import same
 from bayesteps.algebra.sign import (
     ANY,
@@ -21,7 +22,9 @@ from bayesteps.algebra.sign import (
     sign_of_sum,
     squared,
 )
+from bayesteps.algebra.support import has_mass
 from bayesteps.terms import (
+    EULER,
     INFINITY,
     ONE,
     OPPOSITE,
@@ -29,6 +32,7 @@ from bayesteps.terms import (
     Abbreviation,
     And,
     Call,
+    Density,
     Every,
     Extreme,
     ForEach,
@@ -78,6 +82,8 @@ def sign_by_shape(term: Term, context: Context) -> Sign:
     match term:
         case Number(value):
             return sign_of_number(value)
+        case Density():
+            return POSITIVE if has_mass(term, context.scope) else NONNEGATIVE
         case Minus(inner):
             return negated(of(inner))
         case Plus():
@@ -86,6 +92,8 @@ def sign_by_shape(term: Term, context: Context) -> Sign:
             return context.definiteness(term) | NIL
         case Times() | Over():
             return sign_of_product(*map(of, term.args))
+        case Power(base, _) if base == EULER:
+            return POSITIVE
         case Power(base, exponent):
             e, sign = as_exponent(context.normal(exponent)), of(base)
             if type(e) is int:
@@ -93,6 +101,8 @@ def sign_by_shape(term: Term, context: Context) -> Sign:
             return sign | POSITIVE if sign <= NONNEGATIVE else ANY
         case Call("log", (x,)) if isinstance(x, Plus | Times | Over):
             return sign_of_logarithm(x, context, 1)
+        case Call() if points := gamma_points(term):
+            return POSITIVE if all(of(point) <= POSITIVE for point in points) else ANY
         case Call("det", (x,)) if not context.is_scalar(x):
             return context.definiteness(x)
         case Abbreviation():

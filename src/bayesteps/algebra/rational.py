@@ -30,7 +30,7 @@ from bayesteps.algebra.forms import (
 from bayesteps.algebra.polynomials import irreducible_factors
 from bayesteps.algebra.sign import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
 from bayesteps.algebra.support import is_part
-from bayesteps.terms import ZERO, Call, Density, Number, Over, Power, Relation, Term, plus, times
+from bayesteps.terms import ZERO, Call, Number, Over, Power, Relation, Term, plus, times
 
 if TYPE_CHECKING:
     from bayesteps.algebra.context import Context
@@ -71,8 +71,8 @@ def _settled(monomial: Monomial, context: Context) -> Form:
             kept.append((atom, 1))
         elif e:
             kept.append((atom, e))
-        elif not (_is_marginal(atom, monomial) or context.is_nonzero(atom)):
-            doubtful.append((atom, e))
+        elif not any(k and is_part(atom.term, other.term) for other, k in monomial):
+            doubtful += [] if context.is_nonzero(atom) else [(atom, e)]
     if moved:
         return settled(product([Form({merged([(*kept, *doubtful)]): 1}), *moved]), context)
     if doubtful and (beside := [atom for atom, _ in kept if not atom.solid]):
@@ -80,12 +80,6 @@ def _settled(monomial: Monomial, context: Context) -> Form:
         inside = context.given(*[Relation("≠", atom.term, ZERO) for atom in beside])
         doubtful = [(a, e) for a, e in doubtful if not inside.is_nonzero(a)]
     return Form({tuple(sorted(kept + doubtful)): 1})
-
-
-def _is_marginal(atom: Atom, monomial: Monomial) -> bool:
-    """Whether it is the density of a part of an event whose density stands beside it."""
-    others = [other.term for other, e in monomial if e and type(other.term) is Density]
-    return type(atom.term) is Density and any(is_part(atom.term, other) for other in others)
 
 
 def expanded(form: Form, context: Context, partly: bool = False) -> Form:

@@ -74,6 +74,14 @@ def differ(left: Term, right: Term, scope: Scope) -> bool:
     return False
 
 
+def possible(statement: Term, scope: Scope) -> bool:
+    """Whether it was seen to hold at the point, or where one symbol is much smaller or larger."""
+    with suppress(ArithmeticError, ValueError):
+        if (point := _point_in(scope)) is not None:
+            return any(near.value(statement) for near in point.neighbours(statement.symbols))
+    return False
+
+
 @remembered
 def _point_in(scope: Scope) -> "Point | None":
     facts = tuple(filter(_matters, scope.facts))
@@ -105,11 +113,13 @@ def _is_abstract(term: Term) -> bool:
 class Point:
     def __init__(self, scope: Scope, values: Values) -> None:
         self.scope, self.values = scope, values
+        self.facts: tuple[Term, ...] = ()
         self.whole: set[Term] = set()
         self.found: dict[Term, Any] = {}
 
     def meeting(self, facts: tuple[Term, ...]) -> "Point":
         """Move one symbol at a time, until the facts hold."""
+        self.facts = facts
         for fact in map(core, facts):
             if _is_count(fact) and isinstance(symbol := base_of(fact.args[0]), Variable):
                 self.whole.add(symbol)
@@ -121,6 +131,14 @@ class Point:
             self.values[symbol] = value
             self.found.clear()
         raise NoValue
+
+    def neighbours(self, symbols: frozenset[Variable]) -> Iterator["Point"]:
+        yield self
+        for symbol in sorted(symbols - self.whole, key=lambda symbol: symbol.name):
+            value, facts = self.value(symbol), [f for f in self.facts if symbol in f.symbols]
+            for other in (value / 50, value * 50, (value + 49) / 50, -value):
+                if all(map((near := self._at(symbol, other)).value, facts)):
+                    yield near
 
     def _repairs(self, fact: Term) -> Iterator[tuple[Term, float]]:
         match fact:

@@ -55,8 +55,10 @@ def has_mass(density: Density, scope: Scope) -> bool:
     return _has_mass(scope, density.head, _items(density.arguments))
 
 
-def is_part(part: Density, whole: Density) -> bool:
-    """Whether the one has mass wherever the other has, going by their arguments alone."""
+def is_part(part: Term, whole: Term) -> bool:
+    """Whether both are densities, and the one has mass wherever the other has."""
+    if not (isinstance(part, Density) and isinstance(whole, Density)):
+        return False
     return part.head == whole.head and set(part.arguments) <= set(whole.arguments)
 
 

@@ -1,5 +1,4 @@
 """Posteriors, evidence, moments and estimators of models whose laws are stated."""
 
 from bayesteps.closed_form.consistency import check_model, hypotheses
-from bayesteps.closed_form.doubts import misreading, missing_value
 from bayesteps.closed_form.planning import correction, prove, solve

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cmp_to_key
 from typing import NamedTuple
 
-from bayesteps.algebra import collected, derivative, factors, positive, roots, simplified
+from bayesteps.algebra import collected, derivative, factors, positive, possible, roots, simplified
 from bayesteps.assumptions import Scope
 from bayesteps.closed_form.estimators.ranges import Span
 from bayesteps.closed_form.estimators.statistics import shortest
@@ -151,9 +151,12 @@ def _signed(rate: Term, x: Term, scope: Scope) -> tuple[Term, Term]:
     weights, gaps, sign = [], [], 1
     for base, exponent in factors(rate, scope, names(scope)):
         factor = base if exponent == ONE else raised(base, exponent)
-        if positive(factor, scope):
+        turns = isinstance(factor, Plus) and all(
+            possible(test, scope) for test in (factor > ZERO, factor < ZERO)
+        )
+        if not turns and positive(factor, scope):
             weights.append(factor)
-        elif positive(Minus(factor), scope):
+        elif not turns and positive(Minus(factor), scope):
             weights.append(Minus(factor))
             sign = -sign
         else:

@@ -33,6 +33,7 @@ from bayesteps.errors import LimitError
 from bayesteps.kernel.calculus.supports import excluded, indicator, unsettled
 from bayesteps.terms import (
     EULER,
+    PI,
     ZERO,
     Call,
     Definition,
@@ -158,7 +159,7 @@ class Forms:
             return self.summands(base)
         if isinstance(base, Call) and base.head == "log" and self.varies(base):
             fixed, moving = self.split(self.monomial(base.args[0]))
-            signed = all(b == EULER or nonnegative(b, self.scope) for b in moving.powers)
+            signed = all(map(self._is_unsigned, moving.powers))
             if signed and (fixed != NUMBER_ONE or list(moving.powers.values()) != [UNIT]):
                 logs = [as_term(e) * base.with_args(b) for b, e in moving.powers.items()]
                 return self.summands(Plus(base.with_args(written(fixed)), *logs))
@@ -311,7 +312,7 @@ class Forms:
         # Only what has a known sign leaves the bracket.
         parts, unsigned = self._number_power(abs(number), exponent), {}
         for base, order in powers.items():
-            if base == EULER or not is_whole(order) or nonnegative(base, self.scope):
+            if not is_whole(order) or self._is_unsigned(base):
                 parts.append(Monomial.of(base, self._scaled(order, exponent)))
             elif isinstance(base, Plus) and nonnegative(Minus(base), self.scope):
                 turned = written_sum([term.scaled(-1) for term in self.summands(base)])
@@ -326,6 +327,10 @@ class Forms:
                 Monomial.of(self.written(Monomial(number / abs(number), unsigned)), exponent)
             )
         return self.multiplied(*parts)
+
+    def _is_unsigned(self, base: Term) -> bool:
+        plainly = base in (EULER, PI) or (base > ZERO) in self.scope.facts
+        return plainly or nonnegative(base, self.scope)
 
     def _number_power(self, number: Fraction, exponent: Exponent) -> list[Monomial]:
         parts = []

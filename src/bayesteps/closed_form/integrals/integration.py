@@ -112,11 +112,11 @@ def _integrated(binder: Term, scope: Scope) -> tuple[Step, ...]:
     if terms is not None and len(terms) <= FEW_TERMS and not weighted:
         return written_out(binder, scope)
     moments = _moments(*weighted, place) if weighted else None
-    pieces = moments or _pieces(place)
-    if pieces and not moments and all(_is_power(piece.density.law) for piece in pieces):
-        with suppress(Provided):  # a book integrates a polynomial, and names no law for it
+    if not moments and _is_polynomial(place):
+        with suppress(Provided):  # a book integrates it, and names no law for it
             if steps := _by_antiderivative(binder, scope):
                 return steps
+    pieces = moments or _pieces(place)
     if pieces and not any(piece.unmet for piece in pieces):
         return _by_families(binder, scope, pieces, moments is not None)
     if terms is not None:
@@ -134,8 +134,13 @@ def _integrated(binder: Term, scope: Scope) -> tuple[Step, ...]:
     raise Undecided(Message("no closed form was found for {0}", binder))
 
 
-def _is_power(law: Term) -> bool:
-    return law.head == "Uniform" or law.head == "Beta" and not law.symbols and law.args[1] == ONE
+def _is_polynomial(place: Region) -> bool:
+    """Whether it is a sum of known powers of x, on a bounded interval."""
+    if place.span.discrete or not place.span.bounded:
+        return False
+    tidy = forms(place.inner, place.x)
+    powers = [tidy.split(part)[1].powers for part in tidy.expanded(place.body, 1)]
+    return all(b == place.x and type(e) is Fraction for part in powers for b, e in part.items())
 
 
 def _stop(binder: Term, place: Region, pieces: list[Piece]) -> None:

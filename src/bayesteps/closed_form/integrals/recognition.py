@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from bayesteps.algebra import identical
 from bayesteps.assumptions import Assumptions, Scope
-from bayesteps.closed_form.formulas.answers import neat
+from bayesteps.closed_form.formulas.answers import gammas, neat
 from bayesteps.closed_form.formulas.forms import Forms, forms
 from bayesteps.closed_form.formulas.inverses import solutions
 from bayesteps.closed_form.integrals.kernels import Kernel, Statistic, X, kernel
 from bayesteps.families import CONTINUOUS, DISCRETE, Family
 from bayesteps.kernel import Refusal
 from bayesteps.kernel.calculus.supports import INFINITE, Interval, excluded, interval, unsettled
-from bayesteps.terms import ZERO, Call, Law, Term, Variable, substitute
+from bayesteps.terms import ZERO, Call, Law, Power, Term, Variable, substitute
 from bayesteps.terms.builders import exp
 
 Equation = tuple[Term, Term]  # in the family's parameters, and in the problem's symbols
@@ -61,6 +61,18 @@ def _kernel(family: Family) -> Kernel:
     )
 
 
+@lru_cache(maxsize=256)
+def _marks(family: Family) -> set[str]:
+    """What its density does to the value, as written. Most kernels then need not be worked out."""
+    marks = {"log", "other"}
+    for node in family.density(X, *_declared(family)[0]).walk():
+        if isinstance(node, Call) and X in node.symbols:
+            marks.add("gamma" if gammas(node) else node.head)
+        elif isinstance(node, Power) and X in node.symbols:
+            marks.add("power" if X in node.exponent.symbols else "square")
+    return marks
+
+
 def recognized(
     found: Kernel, span: Interval, tidy: Forms, first: Family | None = None
 ) -> Fit | None:
@@ -100,6 +112,9 @@ def _ends(family: Family, span: Interval, tidy: Forms) -> list[Equation] | None:
 
 
 def fitted(found: Kernel, family: Family, tidy: Forms, ends: list[Equation]) -> Fit | None:
+    kinds = {part for statistic in found.statistics for part in statistic.kind if type(part) is str}
+    if not kinds <= _marks(family):
+        return None
     parameters, own = _pattern(family).parameters, _kernel(family)
     for equations in _pairings(list(own.statistics.items()), list(found.statistics.items())):
         values = _solved(ends + equations, family, tidy)
