@@ -1,31 +1,28 @@
-"""The one small edit that makes a wrong step right, if there is one."""
+"""The one small edit that makes a wrong step right, if there is one.
 
-from collections.abc import Collection, Iterator
+Every edit is screened where the step failed, which costs microseconds. Those that are left are
+weighed in full, the most natural first.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 from bayesteps import terms
-from bayesteps.assumptions import Scope
-from bayesteps.documents.evidence import Evidence, passes, sides, weighed
+from bayesteps.assumptions import Scope, core
+from bayesteps.documents.edits import Edits, Parts, edits
+from bayesteps.documents.evidence import Evidence, weighed
 from bayesteps.errors import BayestepsError
-from bayesteps.terms import (
-    ONE,
-    Call,
-    Density,
-    Minus,
-    Number,
-    Over,
-    Plus,
-    Power,
-    Term,
-    Times,
-    Variable,
-    plus,
-    times,
-)
+from bayesteps.semantics.evaluator import NO_VALUE, Exhausted
+from bayesteps.semantics.screen import Screen, hole
+from bayesteps.semantics.trials import failures
+from bayesteps.terms import Density, Minus, Over, Plus, Term
 
-MOST_EDITS, MOST_TRIED, MOST_MARGINALS = 1_500, 220, 4
-_QUANTITIES = (Variable, terms.Member, Number, Density, Power, Call, terms.LawDensity)
+BUDGET = 12_000  # of work on each screen
+MOST_TRIALS, SCREENS, MOST_WEIGHED = 12, 3, 3
 
 
 class Mend(NamedTuple):
@@ -40,40 +37,126 @@ def mend(failed: Evidence, kinds: Collection[str] | None = None) -> Mend | None:
     """An edit after which the step passes its trials, and still says something."""
     claim = failed.claim
     assert claim is not None
+    statement = core(claim)
+    if not isinstance(statement, terms.Relation | terms.Proportional | terms.Distributed):
+        return None
     known = frozenset().union(*[mentioned(a) for a in failed.assumptions if _is_about_law(a)])
-    seen, tried = {claim}, 0
-    cost = 1 + len(failed.assumptions) // 3
-    if terms.Optimum in claim.kinds and Scope.of(failed.assumptions).assumptions.laws:
-        return None  # each trial would be a search for the best point
-    definitions = [d for d in failed.assumptions if isinstance(d, terms.Definition)]
-    defined = [terms.Named(d.label, d.body) for d in definitions if isinstance(d.label, Variable)]
-    for kind, path, old, new in islice(_edits(claim, defined, kinds), MOST_EDITS):
-        try:
-            edited = terms.flattened(terms.replace_at(claim, path, new))
-            for density in (node for node in edited.walk() if isinstance(node, Density)):
-                terms.require_distinct(density.arguments)
-        except BayestepsError:
-            continue
-        left, right = sides(edited)
-        ours, theirs = mentioned(left) - known, mentioned(right) - known
-        if edited in seen or left == right or not (ours <= theirs or theirs <= ours):
-            continue
-        seen.add(edited)
-        if (passed := passes(edited, failed.assumptions, 16)) and weighed(
-            edited, failed.assumptions
-        ).holds:
-            if isinstance(old, terms.Takes | terms.Event | terms.Not) and path[2:]:
-                old, new = (
-                    terms.subterm(whole, path[:-2])
-                    for whole in (claim, terms.replace_at(claim, path, new))
-                )
-            around = terms.subterm(claim, path[:-1])
-            around = terms.subterm(claim, path[:-2]) if isinstance(around, Minus) else around
-            return Mend(kind, old, new, edited, around)
-        # Trials that give no answer are the dear ones.
-        if (tried := tried + cost * (1 if passed is False else 2)) >= MOST_TRIED:
-            break
+    screens = _screens(claim, Scope.of(failed.assumptions, claim))
+    if (first := next(screens, None)) is None:
+        return None
+    found: dict[Term, tuple[tuple[int, ...], Mend]] = {}
+    with suppress(Exhausted):
+        parts = Parts(statement, failed.assumptions)
+        for group in sorted(
+            edits(statement, parts, kinds), key=partial(_is_dear, statement, parts)
+        ):
+            for new in _screened(statement, group, first):
+                with suppress(BayestepsError):
+                    edit = _mend(claim, group, new)
+                    if _says_something(edit, statement, known):
+                        found.setdefault(edit.claim, (_cost(edit, group, statement), edit))
+    ranked = [edit for _, edit in sorted(found.values(), key=lambda pair: pair[0])]
+    for screen in islice(screens, SCREENS - 1 if ranked else 0):
+        ranked = [edit for edit in ranked if not screen.rejects(core(edit.claim))]
+    for edit in ranked[:MOST_WEIGHED]:
+        if (evidence := weighed(edit.claim, failed.assumptions)).kind != "failed":
+            return edit if evidence.holds else None
     return None
+
+
+def _is_dear(statement: Term, parts: Parts, group: Edits) -> bool:
+    """Whether each of the edits costs an integral or a slope."""
+    around = {type(terms.subterm(statement, group.path[:k])) for k in range(len(group.path))}
+    averaged = terms.Total in around or terms.Expectation in around or Density in group.old.kinds
+    return not around.isdisjoint((terms.Integral, terms.Derivative)) or parts.lawful and averaged
+
+
+def _screens(claim: Term, scope: Scope) -> Iterator[Screen]:
+    makers: Iterator[Callable[[float], Screen]]
+    makers = filter(None, islice(failures(claim, scope), MOST_TRIALS))
+    for make in makers:
+        with suppress(Exhausted, *NO_VALUE):
+            yield make(BUDGET)
+
+
+def _screened(statement: Term, group: Edits, screen: Screen) -> Iterator[Term]:
+    around = group.around or (lambda option: option)
+    holed = terms.replace_at(statement, group.path, around(hole(group.old)))
+    for option, verdict in zip(group.options, screen.verdicts(holed, group.options), strict=True):
+        if verdict:
+            yield around(option)
+
+
+def _mend(claim: Term, group: Edits, new: Term) -> Mend:
+    statement, path = core(claim), group.path
+    edited = terms.flattened(terms.replace_at(statement, path, new))
+    for density in edited.find(Density):
+        terms.require_distinct(density.arguments)
+    within = terms.subterm(statement, path[:-1])
+    within = terms.subterm(statement, path[:-2]) if isinstance(within, Minus) else within
+    start = next(place for place, node in terms.places(claim) if node is statement)
+    return Mend(group.kind, group.old, new, terms.replace_at(claim, start, edited), within)
+
+
+def _says_something(edit: Mend, before: Term, known: frozenset[str]) -> bool:
+    """Whether the step is not emptied: made a repetition, or made to cancel or to vanish.
+
+    A term that is on one side only may be known to be 0 or 1, so no edit explains it.
+    """
+    left, right = (after := core(edit.claim)).args[:2]
+    ours, theirs = mentioned(left) - known, mentioned(right) - known
+    unbalanced = not (ours <= theirs or theirs <= ours) and isinstance(after, terms.Relation)
+    if left == right or unbalanced or _cancellations(after) > _cancellations(before):
+        return False
+    if _constant_sums(after) > _constant_sums(before) and edit.kind == "symbol":
+        return False
+    if terms.ZERO in (left, right) and (edit.kind == "factor" or type(edit.old) is Density):
+        return Plus in (type(edit.old), type(edit.new))
+    if edit.kind == "factor" and Plus in (type(edit.old), type(edit.new)) and not _scales(edit):
+        return [*map(mentioned, (left, right))] == [*map(mentioned, before.args[:2])]
+    return edit.kind != "factor" or _factors(left) != _factors(right) or _is_doubled(edit)
+
+
+def _scales(edit: Mend) -> bool:
+    return edit.old in edit.new.args and type(edit.new) is not Plus
+
+
+def _is_doubled(edit: Mend) -> bool:
+    """Whether it only strikes out a factor that is there twice, or a number."""
+    old, new = (_factors(x)[0] for x in (edit.old, edit.new))
+    return bool(old - new) and all(x in new or type(x) is terms.Number for x in old - new)
+
+
+def _factors(term: Term) -> list[Counter[Term]]:
+    return [*map(Counter, terms.fraction_parts(term))]
+
+
+def _cancellations(term: Term) -> int:
+    sums = sum(any(Minus(x) in total.args for x in total.args) for total in term.find(Plus))
+    return sums + sum(ratio.numerator == ratio.denominator for ratio in term.find(Over))
+
+
+def _constant_sums(term: Term) -> int:
+    """How many sums only average what is free of their variable."""
+    return sum(
+        sum(
+            total.takes in factor.walk() or total.takes.value in factor.walk()
+            for factor in total.body.args
+        )
+        < 2
+        for total in term.find(terms.Total)
+        if isinstance(total.body, terms.Times)
+    )
+
+
+def _cost(edit: Mend, group: Edits, before: Term) -> tuple[int, ...]:
+    """A teacher looks at the new line first, and changes as little of it as will do."""
+    old, new = (Counter(x for _, x in terms.places(term)) for term in (edit.old, edit.new))
+    idle = _constant_sums(edit.claim) > _constant_sums(before)
+    oddity = group.oddity + 2 * (group.path[0] == 0) + 4 * idle
+    oddity -= 3 * (edit.kind == "factor" and _is_doubled(edit))
+    negated = type(edit.new) is Minus and edit.kind == "sign"
+    return oddity, negated * (2 - bool(group.path[-1])), ((old - new) + (new - old)).total()
 
 
 def _is_about_law(statement: Term) -> bool:
@@ -82,164 +165,5 @@ def _is_about_law(statement: Term) -> bool:
 
 def mentioned(term: Term) -> frozenset[str]:
     """The free symbols, events and unknown functions of a term."""
-    nodes = list(terms.unfolded(term, terms.Named).walk())
-    events = [node for node in nodes if isinstance(node, terms.Event)]
+    events = terms.unfolded(term, terms.Named).find(terms.Event)
     return frozenset(str(node.head) for node in (*term.symbols, *events))
-
-
-def _edits(
-    claim: Term, defined: list[terms.Named], kinds: Collection[str] | None
-) -> Iterator[tuple[str, terms.Path, Term, Term]]:
-    """The likeliest slips first, and the right side before the left."""
-    left, right = sides(claim)
-    everywhere = list(terms.places(claim))
-    starts = [next(path for path, node in everywhere if node is side) for side in (right, left)]
-    spots = [spot for start in starts for spot in _spots(terms.subterm(claim, start), start)]
-    pool = list(dict.fromkeys(node for _, node in reversed(spots)))
-    densities = [node for node in pool if isinstance(node, Density)]
-    marginals = dict.fromkeys(d.of([x]) for d in densities for x in d.arguments)
-    pool += [density for density in marginals if density not in pool][:MOST_MARGINALS]
-    pool += [label for label in defined if label not in pool]
-    for kind, edit in _KINDS:
-        for path, node in spots if kinds is None or kind in kinds else ():
-            parent = terms.subterm(claim, path[:-1])
-            if not isinstance(node, terms.Group) and not isinstance(parent, terms.Distributed):
-                yield from ((kind, path, node, new) for new in edit(node, parent, pool))
-
-
-def _spots(term: Term, path: terms.Path) -> Iterator[tuple[terms.Path, Term]]:
-    """The places at which any quantity could stand, and the arguments of densities."""
-    yield path, term
-    if isinstance(
-        term, terms.Takes | terms.Indexed | terms.Named | terms.Entropy | terms.Information
-    ):
-        return
-    fixed = isinstance(term, terms.Binder | terms.Apply)
-    for position, arg in list(enumerate(term.args))[
-        fixed : 1 if isinstance(term, terms.Divergence) else None
-    ]:
-        yield from _spots(arg, (*path, position))
-
-
-def _is_whole_term(node: Term, parent: Term) -> bool:
-    """Whether it is a side, a summand, a body, an exponent, or above or below a line."""
-    if isinstance(parent, terms.Ranged | terms.Optimum | terms.Derivative):
-        return node is parent.body
-    holders = (Plus, Over, terms.Relation, terms.Proportional, terms.Binder, Call, terms.Law)
-    whole = isinstance(parent, holders) or isinstance(parent, Power) and node is parent.exponent
-    return whole and not isinstance(node, terms.Takes | terms.Law | terms.Statement)
-
-
-def _signs(node: Term, parent: Term, _pool: list[Term]) -> Iterator[Term]:
-    if isinstance(node, Minus):
-        yield node.operand
-    elif _is_whole_term(node, parent):
-        yield Minus(node)
-
-
-def _symbols(node: Term, _parent: Term, pool: list[Term]) -> Iterator[Term]:
-    if isinstance(node, Variable | terms.Member | terms.Takes | terms.Event | terms.Named):
-        alike = (Variable, terms.Named) if isinstance(node, Variable | terms.Named) else type(node)
-        yield from (
-            other
-            for other in pool
-            if isinstance(other, alike)
-            and (type(node) is not terms.Takes or other not in _parent.args)
-        )
-    member = node.value if isinstance(node, terms.Takes) else node
-    if isinstance(member, terms.Indexed):
-        indexed = [x for other in pool for x in other.walk() if isinstance(x, terms.Indexed)]
-        indices = dict.fromkeys(index for other in indexed for index in other.args[1:])
-        for end, index in enumerate(member.args[1:], 1):
-            for new in (terms.tidy_index(index + 1), terms.tidy_index(index - 1), *indices):
-                yield _reindexed(node, end, new)
-    if isinstance(node, terms.Total):
-        yield from (
-            node.with_args(other, node.body) for other in pool if type(other) is terms.Takes
-        )
-    if isinstance(node, terms.Event):
-        yield terms.Not(node)
-    if isinstance(node, Number) and node.value.denominator == 1:
-        idle = {Plus: 0, Minus: 0, Times: 1}.get(type(_parent))  # it is struck out instead
-        yield from (terms.as_term(n) for n in (node.value + 1, node.value - 1) if n != idle)
-    if isinstance(node, Plus | Times):
-        join, least = (plus, (ONE, Minus(ONE))) if isinstance(node, Plus) else (times, (Number(2),))
-        for at in [at for at, arg in enumerate(node.args) if arg in least]:
-            yield join(*node.args[:at], *node.args[at + 1 :])
-    if isinstance(node, terms.Not):
-        yield node.operand
-
-
-def _reindexed(node: Term, end: int, index: Term) -> Term:
-    if isinstance(node, terms.Takes):
-        return node.map(lambda member: _reindexed(member, end, index))
-    if not isinstance(node, terms.Indexed) or end >= len(node.args):
-        return node
-    return node.with_args(*node.args[:end], index, *node.args[end + 1 :])
-
-
-def _brackets(node: Term, _parent: Term, _pool: list[Term]) -> Iterator[Term]:
-    if isinstance(node, Plus) and isinstance(last := node.args[-1], Times):
-        yield times(plus(*node.args[:-1], times(*last.args[:-1])), last.args[-1])
-    if isinstance(node, Plus) and isinstance(first := node.args[0], Times):
-        yield times(first.args[0], plus(times(*first.args[1:]), *node.args[1:]))
-    if isinstance(node, Times) and len(node.args) == 2:
-        yield plus(*node.args)
-    if isinstance(node, Plus) and len(node.args) == 2:
-        yield times(*node.args)
-    if isinstance(node, Over) or isinstance(node, terms.Divergence) and type(node.body) is Density:
-        yield node.with_args(*reversed(node.args))
-
-
-def _conditions(node: Term, _parent: Term, pool: list[Term]) -> Iterator[Term]:
-    if isinstance(node, Density):
-        if node.given:
-            yield node.of(node.given[:1], node.targets + node.given[1:])
-        others = dict.fromkeys(x for d in pool if isinstance(d, Density) for x in d.arguments)
-        yield from (
-            node.of(node.targets, (*node.given, x)) for x in others if x not in node.arguments
-        )
-
-
-def _extra_conditions(node: Term, _parent: Term, _pool: list[Term]) -> Iterator[Term]:
-    if isinstance(node, Density):
-        yield from (node.of(node.targets, [g for g in node.given if g != x]) for x in node.given)
-
-
-def _factors(node: Term, parent: Term, pool: list[Term]) -> Iterator[Term]:
-    if isinstance(node, Times | Plus):
-        join = times if isinstance(node, Times) else plus
-        yield from (join(*node.args[:at], *node.args[at + 1 :]) for at in range(len(node.args)))
-    if isinstance(node, Times) and isinstance(node.args[0], Minus):
-        yield Minus(times(*node.args[1:]))
-    if isinstance(node, Power | Over) or node.head == "log" and node.args:
-        yield node.args[0]
-    if isinstance(node, Density):
-        yield Call("log", node)
-        yield from (
-            node.of(node.targets[:at] + node.targets[at + 1 :], node.given)
-            for at in range(len(node.targets))
-            if node.targets[1:]
-        )
-    if isinstance(node, Variable | Plus) and isinstance(parent, Times | Over | terms.Law):
-        yield node**2
-    if isinstance(node, Over) and node.numerator != ONE:
-        return  # a factor reads better above or below the line
-    if isinstance(parent, terms.Relation | Over):
-        free = [x for x in pool if type(x) is terms.Takes and x.value in node.symbols]
-        yield from (terms.Total(x, node, style="sum") for x in free)
-    if _is_whole_term(node, parent):
-        for factor in (Number(2), *[other for other in pool if isinstance(other, _QUANTITIES)]):
-            if factor not in (ONE, terms.ZERO):
-                yield times(node, factor)
-                yield from [Over(node, factor)] * (factor not in node.args)
-
-
-_KINDS = (
-    ("sign", _signs),
-    ("bracket", _brackets),
-    ("condition", _conditions),
-    ("condition", _extra_conditions),
-    ("symbol", _symbols),
-    ("factor", _factors),
-)

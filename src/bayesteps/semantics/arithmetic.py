@@ -4,18 +4,16 @@ A ball holds the true value at whatever precision FLINT is set to, so nothing he
 """
 
 from collections.abc import Callable
-from fractions import Fraction
 from functools import reduce
-from math import ceil, factorial, floor, log10
+from math import factorial
+from operator import eq, ge, gt, le, lt, ne
 from typing import Any
 
 from flint import arb, arb_mat, fmpq, fmpq_mat
 
-from bayesteps.terms import Group, Matrix, Minus, Number, State, Term, as_term
-
 Value = Any  # an fmpq or an arb, a matrix of either, a tuple of values, or the name of a state
 
-MATRICES = (fmpq_mat, arb_mat)
+SCALARS, MATRICES = (fmpq, arb), (fmpq_mat, arb_mat)
 EXACT_BITS = 4096  # larger powers and factorials are balls
 
 
@@ -24,7 +22,15 @@ class Unsure(Exception):
 
 
 class Undefined(Unsure):
-    """A division by zero, the logarithm of a number that is not positive, or the like."""
+    """A condition that cannot happen, the logarithm of a negative number, or the like."""
+
+
+class Pole(Undefined):
+    """A division by zero."""
+
+
+class Unmodelled(Unsure):
+    """The term is of a kind that has no value here, so another point will do no better."""
 
 
 def is_matrix(value: Value) -> bool:
@@ -33,7 +39,7 @@ def is_matrix(value: Value) -> bool:
 
 def is_zero(value: Value) -> bool:
     """Whether it is a scalar that is exactly zero."""
-    return type(value) in (fmpq, arb) and value == 0
+    return type(value) in SCALARS and value == 0
 
 
 def is_whole(value: Value) -> bool:
@@ -43,7 +49,7 @@ def is_whole(value: Value) -> bool:
 
 
 def whole(value: Value) -> int:
-    if not is_whole(value):
+    if type(value) is not fmpq or value.q != 1:
         raise Unsure
     return int(value.p)
 
@@ -69,6 +75,19 @@ def entries(value: Value) -> list[Value]:
     if type(value) is tuple:
         return [entry for part in value for entry in entries(part)]
     return value.entries() if is_matrix(value) else [value]
+
+
+def entry(value: Value, indices: tuple[Value, ...]) -> Value:
+    """A_{i,j}, or x_i of a column."""
+    (row, column), (height, width) = (*map(whole, indices), 1)[:2], shape(value)
+    fits = is_matrix(value) and len(indices) == 1 + (width > 1)
+    if not (fits and 1 <= row <= height and 1 <= column <= width):
+        raise Unsure
+    return value[row - 1, column - 1]
+
+
+def is_exact(value: Value) -> bool:
+    return all(map(is_exact, value)) if type(value) is tuple else type(value) not in (arb, arb_mat)
 
 
 def shape(value: Value) -> tuple[int, int]:
@@ -126,6 +145,15 @@ def is_definite(value: Value) -> bool:
     return all(sign(_det(corner)) > 0 for corner in corners) and same(value, transpose(value))
 
 
+def _root(value: Value) -> Value:
+    """The positive definite square root of a 2 × 2 matrix, by the Cayley–Hamilton theorem."""
+    if shape(value) != (2, 2) or not is_definite(value):
+        raise Unsure
+    size = power(_det(value), fmpq(1, 2))
+    scale = power(value[0, 0] + value[1, 1] + 2 * size, fmpq(1, 2))
+    return divide(add(value, _diagonal([size, size])), scale)
+
+
 def _alike(a: Value, b: Value) -> tuple[Value, Value]:
     """Both exact, or both balls."""
     if {type(a), type(b)} <= {fmpq, fmpq_mat}:
@@ -162,12 +190,16 @@ def multiply(a: Value, b: Value) -> Value:
     return matrix(rows(product)) if shape(product := a * b) == (1, 1) else product
 
 
-def divide(a: Value, b: Value) -> Value:
-    if is_matrix(b):
+def reciprocal(value: Value) -> Value:
+    if type(value) in MATRICES:
         raise Unsure
-    if b == 0:
-        raise Undefined
-    return multiply(a, 1 / b) if is_matrix(a) else a / b
+    if value == 0:
+        raise Pole
+    return 1 / value
+
+
+def divide(a: Value, b: Value) -> Value:
+    return multiply(a, reciprocal(b))
 
 
 def power(base: Value, exponent: Value) -> Value:
@@ -175,6 +207,8 @@ def power(base: Value, exponent: Value) -> Value:
     if type(exponent) in MATRICES:
         raise Unsure
     if type(base) in MATRICES:
+        if type(exponent) is fmpq and exponent.q == 2:
+            return power(_root(base), 2 * exponent)
         count = whole(exponent)
         if count < 0 and not sign(_det(base)):
             raise Undefined
@@ -183,7 +217,7 @@ def power(base: Value, exponent: Value) -> Value:
         return reduce(multiply, [base if count > 0 else base.inv()] * abs(count))
     if base == 0:
         if (direction := sign(exponent)) < 0:
-            raise Undefined
+            raise Pole
         return fmpq(1 - direction)
     if type(exponent) is fmpq:
         p, q = exponent.p, exponent.q
@@ -215,6 +249,8 @@ def sign(value: Value) -> int:
 
 def differ(a: Value, b: Value) -> bool:
     """Whether two values are certainly not equal."""
+    if type(a) is fmpq is type(b):
+        return a != b
     if type(a) is tuple or type(b) is tuple:
         if type(a) is not type(b) or len(a) != len(b):
             raise Unsure
@@ -224,7 +260,22 @@ def differ(a: Value, b: Value) -> bool:
     return any(gap > 0 or gap < 0 for gap in entries(subtract(a, b)))
 
 
+def agree(a: Value, b: Value) -> bool:
+    """Whether they do not differ. Balls so wide that they could hide a slip are no evidence."""
+    if type(a) in SCALARS and type(b) in SCALARS:
+        if (gap := a - b) != 0:
+            return False
+        if type(gap) is arb and not 100 * gap.rad() < abs(a) + fmpq(1, 1000):
+            raise Unsure
+        return True
+    if differ(a, b):
+        return False
+    return type(a) is str or all(map(agree, entries(a), entries(b)))
+
+
 def same(a: Value, b: Value) -> bool:
+    if type(a) is fmpq is type(b):
+        return a == b
     if differ(a, b):
         return False
     if any(type(x) is arb and not x.is_exact() for x in entries((a, b))):
@@ -233,9 +284,12 @@ def same(a: Value, b: Value) -> bool:
 
 
 ORDERS = {"<": (-1,), "≤": (-1, 0), ">": (1,), "≥": (0, 1)}
+_EXACT = {"<": lt, "≤": le, ">": gt, "≥": ge, "=": eq, "≠": ne}
 
 
 def compare(relation: str, a: Value, b: Value) -> bool:
+    if type(a) is fmpq is type(b) and relation in _EXACT:
+        return _EXACT[relation](a, b)
     if relation in ORDERS:
         return sign(subtract(a, b)) in ORDERS[relation]
     if relation in ("=", "≠"):
@@ -351,37 +405,3 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "max": _extreme(max, arb.max),
     "min": _extreme(min, arb.min),
 }
-
-
-# Back to terms.
-
-
-def is_exact(value: Value) -> bool:
-    return all(type(entry) is not arb for entry in entries(value))
-
-
-def written(value: Value, digits: int = 6) -> Term:
-    """A value as a term. A ball becomes a decimal of up to that many digits, all right."""
-    if type(value) is str:
-        return State(value)
-    if type(value) is tuple:
-        return Group(*[written(part, digits) for part in value])
-    if is_matrix(value):
-        return Matrix(*[Group(*[written(x, digits) for x in row]) for row in rows(value)])
-    if type(value) is fmpq:
-        return as_term(Fraction(int(value.p), int(value.q)))
-    if not value.is_finite():
-        raise Unsure
-    if (
-        abs(value) > 0
-        and abs(order := int((abs(value).mid().log() / arb(10).log()).mid().floor().fmpz())) > 8
-    ):
-        return written(value / arb(10) ** order, digits) * Number(10) ** order
-    centre, radius = abs(float(value)), float(value.rad())
-    if radius > 1e100:
-        raise Unsure
-    places = digits - 1 - floor(log10(centre)) if centre > radius else digits
-    if radius:
-        places = min(places, -ceil(log10(2 * radius)))
-    rounded = Number(round(Fraction(centre), places), style="decimal")
-    return Minus(rounded) if value < 0 else rounded

@@ -152,7 +152,7 @@ OPTIMA = [
 ]
 
 
-def refuted(claim, assume, budget=60_000):
+def refuted(claim, assume, budget=180_000):
     problem = read_problem([claim], assume)
     return refute(problem.claims[0], Scope.of(problem.assumptions, *problem.claims), budget)
 

@@ -1,21 +1,25 @@
 """How a claim fails at one point, for each kind of claim."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
 from flint import arb, fmpq
 
 from bayesteps import terms
-from bayesteps.assumptions import core, own_values
+from bayesteps.assumptions import Scope, core, own_values, remembered
+from bayesteps.assumptions.shapes import point_of
 from bayesteps.families import FAMILIES
 from bayesteps.semantics import arithmetic
-from bayesteps.semantics.arithmetic import Undefined, Unsure, Value, differ, is_zero, written
-from bayesteps.semantics.evaluator import Point
-from bayesteps.semantics.numerical.calculus import Edge
+from bayesteps.semantics.arithmetic import Undefined, Unmodelled, Unsure, Value, differ, is_zero
+from bayesteps.semantics.calculus import Edge
+from bayesteps.semantics.evaluator import Key, Point, are_equal
+from bayesteps.semantics.numerical.model import Model
 from bayesteps.semantics.numerical.optimum import Objective, Place
-from bayesteps.semantics.numerical.points import FRACTIONS, SIGNED, SIMPLE, Sampler, named
+from bayesteps.semantics.numerical.points import FRACTIONS, SIGNED, SIMPLE, Sampler
+from bayesteps.semantics.writing import named, written
 from bayesteps.terms import Density, Message, Term
 
 
@@ -24,40 +28,53 @@ class Failure(NamedTuple):
     left: Value
     right: Value
     remarks: tuple[Message, ...] = ()
+    pairs: tuple[tuple[Point, ...], ...] = ()  # for each reading of a ∝, where the ratio changes
 
 
 def failure(claim: Term, sampler: Sampler, point: Point) -> Failure | None:
-    """Evidence that the claim is false here. None, or `Unsure`, where there is none."""
+    """Evidence that the claim is false here. None if it passed, and `Unsure` for no test."""
     model = sampler.model
     match claim:
         case terms.And():
-            return _first(failure(part, sampler, point) for part in claim.args)
+            return _first([(part, point) for part in claim.args], sampler)
         case terms.ForEach():
-            return _first(failure(claim.body, sampler, at) for at in model.each(claim, point))
+            return _first([(claim.body, at) for at in model.each(claim, point)], sampler)
         case terms.Every():
             return failure(claim.body, sampler, point)
         case terms.Where(statement, condition) | terms.Implies(condition, statement):
-            return failure(statement, sampler, point) if model.holds(condition, point) else None
+            if not model.holds(condition, point):
+                raise Undefined
+            return failure(statement, sampler, point)
         case terms.Distributed():
             return _of_law(claim, sampler, point)
         case terms.Proportional():
-            found = [_of_proportion(reading, sampler, point) for reading in _readings(claim)]
-            return found[0] if found and all(found) else None
+            return _of_readings(claim, sampler, point)
         case terms.Independent():
             return _of_independence(claim, sampler, point)
         case terms.Relation("=", left, right) if terms.Optimum in claim.kinds:
-            sides = [terms.unfolded(side, terms.Named) for side in (left, right)]
+            sides = [
+                terms.unfolded(side, terms.Named) if terms.Optimum in side.kinds else side
+                for side in (left, right)
+            ]
             optimum, other = sides if isinstance(sides[0], terms.Optimum) else sides[::-1]
             if not isinstance(optimum, terms.Optimum):
-                raise Unsure
+                raise Unmodelled
             return _of_optimum(Objective(optimum, sampler, point), other)
         case terms.Relation():
             return _of_relation(claim, sampler, point)
-    raise Unsure
+    raise Unmodelled
 
 
-def _first(found: Iterator[Failure | None]) -> Failure | None:
-    return next(filter(None, found), None)
+def _first(cases: list[tuple[Term, Point]], sampler: Sampler) -> Failure | None:
+    passed = False
+    for part, point in cases:
+        with suppress(Undefined):
+            if found := failure(part, sampler, point):
+                return found
+            passed = True
+    if not passed:
+        raise Undefined
+    return None
 
 
 def _of_relation(claim: terms.Relation, sampler: Sampler, point: Point) -> Failure | None:
@@ -65,22 +82,32 @@ def _of_relation(claim: terms.Relation, sampler: Sampler, point: Point) -> Failu
     right, left = model.value(claim.right, point), model.value(claim.left, point)
     if arithmetic.shape(left) != arithmetic.shape(right) and not (is_zero(left) or is_zero(right)):
         raise Unsure
-    if (
-        not differ(left, right)
-        if claim.head == "="
-        else arithmetic.compare(claim.head, left, right)
-    ):
+    holds = (
+        partial(are_equal, claim) if claim.head == "=" else partial(arithmetic.compare, claim.head)
+    )
+    if holds(left, right):
         return None
-    # A formula for a density says nothing off the support.
-    if any(is_zero(model.value(density, point)) for density in _formulas(claim)):
-        raise Unsure
+    _require_support(claim, model, point)
     return Failure(point, left, right)
+
+
+def _require_support(term: Term, model: Model, point: Point) -> None:
+    """A formula for a density says nothing off the support."""
+    if any(is_zero(model.value(density, point)) for density in _formulas(term)):
+        raise Undefined
 
 
 def _formulas(term: Term) -> Iterator[Term]:
     """The densities, outside all binders, of values that the claim leaves open."""
-    if isinstance(term, Density) and own_values(term.args[0]):
+    if (
+        isinstance(term, Density)
+        and own_values(term.args[0])
+        or isinstance(term, terms.LawDensity)
+        and term.value.symbols
+    ):
         yield term
+    elif isinstance(term, terms.Named):
+        yield from _formulas(term.body)
     elif not isinstance(term, terms.Binder):
         yield from (density for arg in term.args for density in _formulas(arg))
 
@@ -106,8 +133,7 @@ def _of_independence(claim: terms.Independent, sampler: Sampler, point: Point) -
 def _of_law(claim: terms.Distributed, sampler: Sampler, point: Point) -> Failure | None:
     model, density = sampler.model, claim.density
     values = [item.args[1] for item in density.targets]
-    value = values[0] if len(values) == 1 else terms.Matrix(*[[value] for value in values])
-    claimed = terms.LawDensity(value, claim.law)
+    claimed = terms.LawDensity(value := point_of(values), claim.law)
     if not claim.law.symbols.isdisjoint(v for v in values if isinstance(v, terms.Variable)):
         raise Unsure
     if f"~{value.head}" in model.defined:
@@ -122,14 +148,19 @@ def _of_law(claim: terms.Distributed, sampler: Sampler, point: Point) -> Failure
     if is_zero(first[1]):
         raise Unsure
     odd = [first] * is_zero(first[2])
-    for at in _elsewhere(values, [density, claimed], sampler, point):
-        if odd and budget - model.budget > 2000:
-            break  # one will do, where each costs an integral
-        with suppress(Unsure):
-            sample = at, model.joint(density, at), model.value(claimed, at)
-            odd += [sample] * _out_of_proportion(first, sample)
+
+    def sample(at: Point) -> Sample:
+        return at, model.joint(density, at), model.value(claimed, at)
+
+    with suppress(*[Unsure] * len(odd)):
+        for other in _elsewhere(values, [density, claimed], sampler, point, sample):
+            odd += [other] * _out_of_proportion(first, other)
+            if odd and (sampler.generic or budget - model.budget > 5000):
+                break  # one will do, where each costs an integral
     if not odd:
         return None
+    if sampler.generic and not model.improper:
+        return Failure(*odd[0], pairs=((point, odd[0][0]),))
     try:
         # The two densities are the plainer evidence, and best shown where there is mass.
         for at, _, stated in sorted([first, *odd], key=lambda s: -arb(s[1]).mid()):
@@ -155,7 +186,25 @@ def _moments(density: Density, value: Term, law: terms.Law) -> Iterator[Term]:
             yield terms.Where(moment, terms.And(*exists))
 
 
-def _readings(claim: terms.Proportional) -> list[terms.Proportional]:
+def _of_readings(claim: terms.Proportional, sampler: Sampler, point: Point) -> Failure | None:
+    """One reading that passes is enough."""
+    found: list[Failure] = []
+    for reading in (readings := _readings(sampler.scope, claim)):
+        try:
+            if (failed := _of_proportion(reading, sampler, point)) is None:
+                return None
+            found.append(failed)
+        except Unmodelled:
+            raise
+        except Unsure:
+            continue
+    if not found or len(found) < len(readings):
+        raise Unsure
+    return found[0]._replace(pairs=tuple(pair for failed in found for pair in failed.pairs))
+
+
+@remembered
+def _readings(_: Scope, claim: terms.Proportional) -> list[terms.Proportional]:
     """Where nothing marks what varies, the author may mean any one symbol."""
     readings = terms.proportional_readings(claim)
     if claim.varying or not claim.left.kinds.isdisjoint((Density, terms.Apply)) or not readings:
@@ -170,9 +219,10 @@ def _of_proportion(claim: terms.Proportional, sampler: Sampler, point: Point) ->
 
     def side(term: Term, at: Point) -> Value:
         if not isinstance(term, Density):
-            return model.value(term, at)
-        fixed = bases.isdisjoint(term.args[1].symbols) and not model.improper
-        fixed = fixed and all(map(model.has_law, bases))
+            if is_zero(value := model.value(term, at)):
+                _require_support(term, model, at)
+            return value
+        fixed = model.is_fixed(term, bases) and not model.improper
         if is_zero(value := model.joint(term, at) if fixed else model.value(term, at)):
             raise Unsure  # a kernel is written without its support
         shown[term] = term.of(term.arguments) if fixed else term
@@ -185,15 +235,21 @@ def _of_proportion(claim: terms.Proportional, sampler: Sampler, point: Point) ->
     logarithm = terms.unfolded(claim.left, terms.Named).head == "log"  # then ∝ may drop a summand
     plain = all(x > 0 for x in point.values() if isinstance(x, fmpq)) and not logarithm
     if plain and arithmetic.sign(first[1]) * arithmetic.sign(first[2]) < 0:
-        return Failure(*first, (Message("the two sides differ in sign"),))
-    for at in _elsewhere(varying, [claim.left, claim.right], sampler, point):
-        with suppress(Unsure):
-            if sampler.admits(at):
-                second = at, side(claim.left, at), side(claim.right, at)
-                shifted = logarithm and not differ(first[1] - first[2], second[1] - second[2])
-                if _out_of_proportion(first, second) and not shifted:
-                    left, right = (shown.get(term, term) for term in claim.args[:2])
-                    return _ratios(first, second, left, right, varying, sampler)
+        return Failure(*first, (Message("the two sides differ in sign"),), ((point,),))
+
+    def sample(at: Point) -> Sample:
+        if not sampler.admits(at):
+            raise Undefined
+        return at, side(claim.left, at), side(claim.right, at)
+
+    if is_zero(first[1]) and is_zero(first[2]):
+        raise Undefined
+    for second in _elsewhere(varying, [claim.left, claim.right], sampler, point, sample):
+        shifted = logarithm and not differ(first[1] - first[2], second[1] - second[2])
+        if _out_of_proportion(first, second) and not shifted:
+            left, right = (shown.get(term, term) for term in claim.args[:2])
+            found = _ratios(first, second, left, right, varying, sampler)
+            return found._replace(pairs=((point, second[0]),))
     return None
 
 
@@ -220,26 +276,47 @@ def _ratios(
 
 
 def _elsewhere(
-    values: list[Term], sides: list[Term], sampler: Sampler, point: Point
-) -> Iterator[Point]:
-    """The point with one of the values moved, to simple places and between the supports' edges."""
+    values: list[Term],
+    sides: list[Term],
+    sampler: Sampler,
+    point: Point,
+    sample: Callable[[Point], Sample],
+) -> Iterator[Sample]:
+    """Samples with one of the values moved. A trial needs one for each that is not all zeros."""
+    compared = False
+    for key in [key for value in values for key in sampler.model.keys(value, point)]:
+        for at in _moved(key, sides, sampler, point):
+            try:
+                found = sample(at)
+            except Unsure:
+                continue
+            yield found
+            if differ(at[key], point[key]) and not (is_zero(found[1]) and is_zero(found[2])):
+                compared = True
+                if sampler.generic:
+                    break
+    if not compared:
+        raise Unsure
+
+
+def _moved(key: Key, sides: list[Term], sampler: Sampler, point: Point) -> Iterator[Point]:
+    """The point with one value moved, to simple places and between the supports' edges."""
     model = sampler.model
-    for key in [key for value in values for key in model.keys(value, point)]:
-        if arithmetic.is_matrix(point[key]):
-            for seed in range(3):
-                with suppress(Unsure):
-                    rest = {other: x for other, x in point.items() if other != key}
-                    sampler.complete(rest, seed, lambda at, key=key: at[key])
-                    yield rest
-            continue
-        simple = SIMPLE[:3] + FRACTIONS[:2] + SIGNED[:3:2]
-        yield from ({**point, key: x} for x in simple)
-        without = {other: x for other, x in point.items() if other != key}
-        switches = [switch for side in sides for switch in model.switches(side, point)]
-        marks = model.landmarks(switches, without, lambda x, key=key: {**point, key: x})
-        places = {(a + b) / 2 for a, b in pairwise(marks)}
-        places |= {fmpq(x.floor() + step) for x in marks for step in (-1, 1)}
-        yield from ({**point, key: x} for x in sorted(places) if x not in simple)
+    without = {other: x for other, x in point.items() if other != key}
+    if arithmetic.is_matrix(point[key]):
+        for seed in range(3):
+            with suppress(Unsure):
+                yield sampler.complete(dict(without), seed, lambda at: at | {key: at[key]})
+        return
+    if sampler.generic and type(point[key]) is fmpq and point[key].q != 1:
+        yield {**point, key: point[key] * 5 / 7}
+    simple = SIMPLE[:3] + FRACTIONS[:2] + SIGNED[:3:2]
+    yield from ({**point, key: x} for x in simple)
+    switches = [switch for side in sides for switch in model.switches(side, point)]
+    marks = model.landmarks(switches, without, lambda x: {**point, key: x})
+    places = {(a + b) / 2 for a, b in pairwise(marks)}
+    places |= {fmpq(x.floor() + step) for x in marks for step in (-1, 1)}
+    yield from ({**point, key: x} for x in sorted(places) if x not in simple)
 
 
 # Optima: another point is better.

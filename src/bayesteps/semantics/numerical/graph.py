@@ -8,7 +8,7 @@ from flint import fmpq
 from bayesteps import terms
 from bayesteps.assumptions import own_values
 from bayesteps.assumptions.laws import StatedLaw
-from bayesteps.semantics.arithmetic import Unsure
+from bayesteps.semantics.arithmetic import Unmodelled, Unsure
 from bayesteps.semantics.evaluator import Evaluator, Key, Point, name_of, root_of
 from bayesteps.terms import Takes, Term
 
@@ -76,7 +76,7 @@ class Graph(dict[Key, list[Node]]):
         links: Links = {}
         for item in arguments:
             if not isinstance(item, Takes):
-                raise Unsure
+                raise Unmodelled
             symbols, variables = (self.evaluator.keys(item.args[k], point) for k in (side, 0))
             links.update(map(self._whole, symbols, variables))
         return links
@@ -107,7 +107,7 @@ class Graph(dict[Key, list[Node]]):
 
         def visit(key: Key, depth: int) -> None:
             if key not in self or depth > 50:
-                raise Unsure
+                raise Unsure if root_of(key) in self.stated else Unmodelled
             for node in self[key]:
                 if id(node) not in found:
                     for parent in node.parents.values():

@@ -2,20 +2,20 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import reduce
 from itertools import islice
 
 from flint import arb, fmpq
 
 from bayesteps import terms
 from bayesteps.assumptions.laws import StatedLaw
-from bayesteps.semantics import arithmetic
+from bayesteps.semantics import arithmetic, quadrature
 from bayesteps.semantics.arithmetic import Unsure, Value, is_zero, multiply
+from bayesteps.semantics.calculus import Calculus, lacks
 from bayesteps.semantics.evaluator import Function, Key, Point, root_of
-from bayesteps.semantics.numerical import quadrature
-from bayesteps.semantics.numerical.calculus import COARSE, FINE, Calculus, lacks
-from bayesteps.semantics.numerical.gaussian import degree, gaussian_integral, is_linear
+from bayesteps.semantics.gaussian import degree, gaussian_integral, is_linear
 from bayesteps.terms import Term
+from bayesteps.terms.term import cached_property
 
 World = Point  # the values of random variables
 PIN = "~"  # the name of a pinned value, which no symbol has
@@ -90,10 +90,10 @@ class Marginal:
         integrals -= sum(factor.pinned is not None for factor in factors)
         if integrals > 2:
             raise Unsure
-        self.tolerance = COARSE if integrals > 1 else FINE
+        self.tolerance = calculus.tolerance(nested=integrals > 1)
 
     def value(self, world: World, depth: int = 0, waiting: list[Factor] | None = None) -> Value:
-        self.calculus.spend()
+        self.calculus.spend(3)
         weight, rest = fmpq(1), []
         for factor in self.factors if waiting is None else waiting:
             if not factor.reads <= world.keys():

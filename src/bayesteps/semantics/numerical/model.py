@@ -3,34 +3,47 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
 
 from flint import fmpq
 
 from bayesteps import terms
-from bayesteps.assumptions import Assumptions, core
+from bayesteps.assumptions import Scope, core
 from bayesteps.assumptions.laws import StatedLaw, laws_of, range_of, stated_laws
 from bayesteps.semantics import arithmetic
-from bayesteps.semantics.arithmetic import Unsure, Value, divide, multiply, subtract, transpose
-from bayesteps.semantics.evaluator import Function, Key, Point, name_of, root_of
-from bayesteps.semantics.numerical.calculus import Calculus
-from bayesteps.semantics.numerical.gaussian import is_linear
+from bayesteps.semantics.arithmetic import Pole, Undefined, Unmodelled, Unsure, Value, divide
+from bayesteps.semantics.evaluator import Function, Key, Point, Watch, name_of, root_of
+from bayesteps.semantics.gaussian import bell, is_linear
 from bayesteps.semantics.numerical.graph import Graph
 from bayesteps.semantics.numerical.marginal import Factor, Latent, Marginal, World
+from bayesteps.semantics.unknowns import Functions, Interpretation
 from bayesteps.terms import Density, Takes, Term
+from bayesteps.terms.term import cached_property
 
 
-class Model(Calculus):
-    def __init__(self, assumptions: Assumptions, budget: int) -> None:
+class Model(Interpretation):
+    def __init__(self, scope: Scope, budget: int, functions: Functions | None = None) -> None:
         super().__init__(budget)
+        self.shapes, self.functions, assumptions = scope.shapes, functions, scope.assumptions
         self.assumptions, self.laws = assumptions, tuple(map(_named, stated_laws(assumptions)))
         self.stated = {name_of(variable) for law in self.laws for variable in law.variables}
+        self.hasty = bool(functions and functions.smooth)
         self.improper = any(law.weight for law in self.laws)
+
+    def restart(self, budget: float, watch: Watch | None = None) -> None:
+        super().restart(budget, watch)
         self._graphs: dict[Hashable, Graph] = {}
-        self._memo: dict[Hashable, tuple[object, Value]] = {}
+        self._memo: dict[frozenset[type], dict[Hashable, tuple[object, Value]]] = {}
+
+    def forget(self, kind: type[Term]) -> None:
+        for kinds in [kinds for kinds in self._memo if kind in kinds]:
+            del self._memo[kinds]
 
     def has_law(self, symbol: Term) -> bool:
         return f"~{symbol.head}" in self.stated
+
+    def is_fixed(self, density: Density, varying: set[Term]) -> bool:
+        """Whether its normalizer stays the same as those symbols vary, so its joint will do."""
+        return varying.isdisjoint(density.args[1].symbols) and all(map(self.has_law, varying))
 
     def is_normalized(self, point: Point) -> bool:
         """Whether each density by formula integrates to 1 at these parameters."""
@@ -51,16 +64,19 @@ class Model(Calculus):
         def compute() -> Value:
             return divide(self.joint(term, point), self._evidence(term, point))
 
-        return self._remembered(term, [term], point, compute)
+        return self._remembered(term, point, compute)
 
     def total(self, term: terms.Total, point: Point) -> Value:
         laws = laws_of(self.assumptions, term.takes.variable)
         keys = self.keys(term.takes.value, point)
-        whole_line = term.style == "line" and Density not in term.kinds
-        if len(keys) != 1 or bool(laws) == whole_line:
-            raise Unsure  # its range is not known
+        whole_line = Density not in term.kinds and (
+            term.style == "line" or not laws and _is_spread(term)
+        )
+        if len(keys) != 1 or bool(laws) == whole_line or self.is_array(term.takes.value):
+            raise Unmodelled  # its range is not known
         if any(law.multivariate and not law.discrete for law in laws):
-            raise Unsure
+            raise Unmodelled
+        self.require_smooth(term)
         discrete, support = (
             any(law.discrete for law in laws),
             range_of(self.assumptions, term.takes),
@@ -83,11 +99,6 @@ class Model(Calculus):
         match term:
             case terms.Expectation(weight, body):
                 return lambda point: self._mean(weight, body, point)
-            case terms.Variance() | terms.Covariance():
-                left, right = term.args[1], term.body
-                bodies = left * terms.Call("transpose", right), left, right
-                both, a, b = (self.function(term.mean(body)) for body in bodies)
-                return lambda at: subtract(both(at), multiply(a(at), transpose(b(at))))
             case terms.Divergence():
                 return self.function(term.mean(terms.Call("log", term.weight / term.body)))
             case terms.Entropy():
@@ -114,11 +125,11 @@ class Model(Calculus):
         for item in term.targets:
             for key in self.keys(item.variable, point) if isinstance(item, Takes) else ():
                 if key not in graph and key not in self.defined:
-                    raise Unsure
+                    raise Unsure if root_of(key) in self.stated else Unmodelled
                 laws = [node.law for node in graph[key]] if key in graph else self.laws
                 is_mass = term.style in ("P", "Pr", "Q") and item.style == "equation"
                 if is_mass and not all(law.discrete for law in laws):
-                    raise Unsure  # by P(X = x) some authors mean 0, and some the density
+                    raise Unmodelled  # by P(X = x) some authors mean 0, and some the density
         return self._marginal(term.head, term.arguments, point, world).value(world)
 
     def _evidence(self, term: Density, point: Point) -> Value:
@@ -126,10 +137,11 @@ class Model(Calculus):
             world = self._world(term.given, point)
             return self._marginal(term.head, term.given, point, world).value(world)
 
-        return self._remembered((term.head, term.given), term.given, point, compute)
+        return self._remembered(term.of(term.given), point, compute, "evidence")
 
     def _mean(self, weight: Density, body: Term, point: Point) -> Value:
         def compute() -> Value:
+            self.require_smooth(body)
             graph, averaged = self._graph(weight.head, point), body
             links = graph.links(weight.targets, point)
             for symbol, key in [*links.items()]:
@@ -144,23 +156,22 @@ class Model(Calculus):
             marginal = self._marginal(weight.head, weight.given, point, world, factor)
             return divide(marginal.value(world), self._evidence(weight, point))
 
-        average = terms.Expectation(weight, body)
-        return self._remembered(average, [average], point, compute)
+        return self._remembered(terms.Expectation(weight, body), point, compute)
 
     def _remembered(
-        self, what: Hashable, reads: Iterable[Term], point: Point, compute: Callable[[], Value]
+        self, term: Term, point: Point, compute: Callable[[], Value], role: str = ""
     ) -> Value:
         """A value that an enclosing integral may ask for at each of its nodes."""
-        names = self._parameters.union(s.head for part in reads for s in part.symbols)
+        names = self._parameters.union(symbol.head for symbol in term.symbols)
         values = {key: value for key, value in point.items() if root_of(key) in names}
-        key = (what, *values, *map(id, values.values()))
-        if key not in self._memo:
+        key = (term, role, self.functions and self.seed, *values, *map(id, values.values()))
+        if key not in (memo := self._memo.setdefault(term.kinds, {})):
             try:
-                self._memo[key] = values, compute()  # holding the values keeps their ids unique
+                memo[key] = values, compute()  # holding the values keeps their ids unique
             except Unsure as error:
-                self._memo[key] = values, error
-        if isinstance(found := self._memo[key][1], Unsure):
-            raise type(found)
+                memo[key] = values, error
+        if isinstance(found := memo[key][1], Unsure):
+            raise Undefined if type(found) is Pole else type(found)  # of a zero normalizer
         return found
 
     def _world(self, arguments: Iterable[Term], point: Point) -> World:
@@ -185,7 +196,7 @@ class Model(Calculus):
         body: Factor | None = None,
     ) -> Marginal:
         """The factors of the arguments and of their ancestors. Other laws integrate to 1."""
-        self.spend(3)
+        self.spend(10)
         graph, events = self._graph(head, point), []
         for item in arguments:
             if not isinstance(item, Takes):
@@ -196,7 +207,7 @@ class Model(Calculus):
                 links = graph.mentioned(meaning, terms.Variable)
                 events.append(Factor(meaning, point, links, pinned=value))
             elif key not in graph and root_of(key) not in self._conditions:
-                raise Unsure
+                raise Unsure if root_of(key) in self.stated else Unmodelled
         wanted = [key for key in world if key in graph]
         wanted += [key for factor in [*events, body] if factor for key in factor.links.values()]
         # A weight's unknown constant must be in the evidence too.
@@ -217,9 +228,9 @@ class Model(Calculus):
         key = (head, *[str(point.get(name)) for name in self._counts])
         if key not in self._graphs:
             if any(terms.Random(name) in self.assumptions.variables for name in self._counts):
-                raise Unsure  # the length of a sequence is itself random
+                raise Unmodelled  # the length of a sequence is itself random
             if not self.stated.isdisjoint(self.defined):
-                raise Unsure  # y := log x with a law for y says what the law of x is
+                raise Unmodelled  # y := log x with a law for y says what the law of x is
             self._graphs[key] = Graph(self, self.laws, head, point)
         return self._graphs[key]
 
@@ -270,6 +281,15 @@ class Model(Calculus):
         return not self.defined and all(
             is_linear(law.law, names) and not law.partial for law in self.laws
         )
+
+
+def _is_spread(total: terms.Total) -> bool:
+    """Whether it integrates a named density or a bell curve, which brings its own range."""
+    value, factors = total.takes.value, terms.fraction_parts(total.body)[0]
+    named = any(isinstance(f, terms.LawDensity) and f.value == value for f in factors)
+    return total.style == "integral" and (
+        named or bell(total.body, terms.base_of(value).head) is not None
+    )
 
 
 def _named(law: StatedLaw) -> StatedLaw:

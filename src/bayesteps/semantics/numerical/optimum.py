@@ -17,7 +17,7 @@ from bayesteps.semantics.arithmetic import (
     shape,
 )
 from bayesteps.semantics.evaluator import Point
-from bayesteps.semantics.numerical.gaussian import quadratic
+from bayesteps.semantics.gaussian import quadratic
 from bayesteps.semantics.numerical.points import FRACTIONS, SIGNED, SIMPLE, WIDE, Sampler
 from bayesteps.terms import Density
 
@@ -37,12 +37,10 @@ class Objective:
         self.range = (*optimum.constraints, *[f for f in inside if Density not in f.kinds])
         # A conditional density is compared by its joint, which needs no normalizer.
         body = terms.unfolded(optimum.body, terms.Named)
-        density = (
-            next(iter(body.args)) if isinstance(body, terms.Call) and body.head == "log" else body
+        density = body.args[0] if isinstance(body, terms.Call) and body.head == "log" else body
+        self.joint = (
+            density if type(density) is Density and model.is_fixed(density, bound) else None
         )
-        fixed = isinstance(density, Density) and bound.isdisjoint(density.args[1].symbols)
-        fixed = fixed and all(map(model.has_law, bound))
-        self.joint = density if fixed and isinstance(density, Density) else None
         above, below = terms.fraction_parts(body)
         self.is_density = all(isinstance(f, Density | terms.LawDensity) for f in above + below)
 
@@ -62,7 +60,7 @@ class Objective:
     def score(self, place: Place) -> Value:
         """Higher is better. Raises `Undefined` at what is no candidate."""
         model, point = self.model, self.at(place)
-        model.spend()
+        model.spend(3)
         if not all(model.holds(condition, point) for condition in self.range):
             raise Undefined
         if self.joint is None:

@@ -4,9 +4,9 @@ A symbol gets its value when an evaluation first asks for it, so a sequence has 
 that the problem mentions.
 """
 
-from collections.abc import Callable, Iterator
-from functools import cached_property
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from itertools import islice, pairwise
 from random import Random
 from typing import TypeVar
 
@@ -15,13 +15,16 @@ from flint import fmpq
 from bayesteps import terms
 from bayesteps.assumptions import Scope, core, defined
 from bayesteps.assumptions.laws import StatedLaw
-from bayesteps.assumptions.shapes import SCALAR, is_known
+from bayesteps.assumptions.shapes import is_known
 from bayesteps.semantics import arithmetic
-from bayesteps.semantics.arithmetic import Unsure, Value, filled, whole
-from bayesteps.semantics.evaluator import Key, Point, root_of
+from bayesteps.semantics.arithmetic import Unmodelled, Unsure, Value, subtract
+from bayesteps.semantics.evaluator import NO_VALUE, Key, Point, root_of
 from bayesteps.semantics.numerical.model import Model
+from bayesteps.semantics.unknowns import COUNTING, OPEN_SIZE, SHARES, matrices
+from bayesteps.semantics.writing import named
 from bayesteps.terms import Term
 from bayesteps.terms.names import is_value_name
+from bayesteps.terms.term import cached_property
 
 Result = TypeVar("Result")
 
@@ -32,17 +35,24 @@ def _numbers(text: str) -> list[fmpq]:
 
 SIMPLE, FRACTIONS = _numbers("1 2 3 4"), _numbers("1/2 1/3 2/3 1/4 3/4")
 SIGNED, WIDE = _numbers("-1 -2 0 -1/2 -3"), _numbers("5 7 3/2 5/2 1/10 9/10 10")
+POOLS = SHARES, [1 + 2 * x for x in SHARES], _numbers("2 3 4 5 6 7"), [-2 * x for x in SHARES]
+COUNTS, INDICES = _numbers("3 2 2 1"), _numbers("2 1 3")
 
 
 class Sampler:
-    def __init__(self, model: Model, scope: Scope, *claims: Term) -> None:
-        self.model, self.scope, self.claims = model, scope, claims
+    """With `generic`, it is quick and avoids coincidences. Otherwise its values are simple."""
+
+    def __init__(self, model: Model, scope: Scope, *claims: Term, generic: bool = False) -> None:
+        self.model, self.scope, self.claims, self.generic = model, scope, claims, generic
+        self._needed: dict[Key, None] = {}  # by the tasks so far, beyond what the facts need
         # Evaluating a claim tests these as it goes.
-        tested = {fact for fact in defined(*claims) if terms.Density in fact.kinds}
+        abstract = [claim for claim in claims if terms.Density in claim.kinds]
+        tested = {fact for fact in defined(*abstract) if terms.Density in fact.kinds}
         facts = [f for f in scope.facts if f not in tested or f in scope.assumptions.constraints]
         facts += scope.assumptions.independences if model.laws else ()
         facts += [claim.condition for claim in claims if isinstance(claim, terms.Where)]
         facts += [fact for law in model.laws for fact in self._of_law(law)]
+        facts += self._lengths() if model.shapes.table else ()
         used = {symbol.head for term in (*facts, *claims) for symbol in term.symbols}
         facts += [_equation(d) for name, d in self._definitions.items() if name in used]
         self.facts = sorted(facts, key=self._rank)
@@ -54,6 +64,14 @@ class Sampler:
         for symbol in sorted({s for claim in self.claims for s in claim.symbols}, key=str):
             if is_value_name(symbol.name, str(law.takes.variable.head)) and not law.partial:
                 yield from (terms.substitute(c, {law.takes.value: symbol}) for c in law.support)
+
+    def _lengths(self) -> Iterator[Term]:
+        """A sum over the entries of a vector whose size is left open runs over them all."""
+        for span in self._find(terms.Sum, terms.Product):
+            vectors = [x.base for x in span.find(terms.Member) if x.index == span.args[0]]
+            sizes = [self.model.shapes.of(x).rows for x in vectors if self.model.is_array(x)]
+            if span.args[2].symbols and not all(map(is_known, sizes)):
+                yield terms.equal(span.args[2], OPEN_SIZE)
 
     def _rank(self, fact: Term) -> tuple[bool, int]:
         """Facts on few symbols are met first, and a defined symbol waits for the rest."""
@@ -67,17 +85,17 @@ class Sampler:
 
     def complete(self, point: Point, seed: int, task: Callable[[Point], Result]) -> Result:
         """Run a task, giving a value to each symbol that it or a fact needs. Raises `Unsure`."""
-        chance = Random(seed)
+        chance, expected = Random(seed), iter([*self._needed] if self.generic else ())
         waiting = self._waiting(self.facts, point)
         while waiting is not None:
-            self.model.spend()
+            self.model.spend(2 + len(point) ** 2 // 40)  # each new symbol starts the task again
             if waiting:
                 key = waiting[0][1]
-            else:
+            elif (key := next((key for key in expected if key not in point), None)) is None:
                 try:
                     return task(point)
                 except KeyError as missing:
-                    key = self._whole(missing.args[0])
+                    self._needed[key := self._whole(missing.args[0])] = None
             waiting = self._draw(key, point, waiting, chance, seed)
         raise Unsure
 
@@ -90,6 +108,8 @@ class Sampler:
                     return None
             except KeyError as missing:
                 waiting.append((fact, self._whole(missing.args[0])))
+            except Unmodelled:
+                raise
             except Unsure:
                 return None
         return waiting
@@ -97,15 +117,18 @@ class Sampler:
     def _draw(
         self, key: Key, point: Point, waiting: list[tuple[Term, Key]], chance: Random, seed: int
     ) -> list[tuple[Term, Key]] | None:
-        if root_of(key).startswith("~") or key in point:
+        if root_of(key).startswith("~"):
+            raise Unmodelled  # a random variable with no law
+        if key in point:
             raise Unsure
         facts = [fact for fact, lacked in waiting if lacked == key]
         try:
             for value in self._candidates(key, point, facts, chance, seed):
-                if (rest := self._waiting(facts, {**point, key: value})) is not None:
+                rest = self._waiting(facts, {**point, key: value}) if facts else []
+                if rest is not None:
                     point[key] = value
                     others = [pair for pair in waiting if pair[1] != key]
-                    return sorted(others + rest, key=lambda pair: self._rank(pair[0]))
+                    return sorted(others + rest, key=lambda p: self._rank(p[0])) if rest else others
         except KeyError as missing:  # its shape or its definition comes first
             if (first := self._whole(missing.args[0])) == key:
                 raise Unsure from None
@@ -115,18 +138,17 @@ class Sampler:
     def _candidates(
         self, key: Key, point: Point, facts: list[Term], chance: Random, seed: int
     ) -> Iterator[Value]:
-        size = self._shape(key, point)
+        size = self.model.size(named(key), point) if self.model.shapes.table else (1, 1)
         if root_of(key) in self._definitions:
             yield self._by_definition(key, size, point)
         elif size != (1, 1):
-            least = int(root_of(key).startswith("Sigma"))  # a covariance, though unsaid
-            kinds = (chance.randrange(least, 3 if k < 6 else 4) for k in range(60))
-            yield from (_matrix(size, kind, chance) for kind in kinds)
+            yield from matrices(root_of(key), size, chance, 4 if self.generic else 2)
         else:
-            if (
-                isinstance(key, tuple) and seed % 8 == 2 and len(point) > 8
-            ):  # long data must fit a stated total
-                yield from (fmpq(0), fmpq(1, 10))
+            if isinstance(key, tuple) and seed % 8 == 2 and len(point) > 8 and facts:
+                yield from (fmpq(0), fmpq(1, 10))  # long data must fit a stated total
+            if self.generic and root_of(key) not in self._dimensions:
+                yield from self._generic(root_of(key), point, chance, seed)
+                yield from (x for fact in facts for x in self._solutions(fact, key, point))
             yield from self._scalars(root_of(key), point, chance, seed)
             yield from self._named
             switches = [s for fact in facts for s in self.model.switches(fact, point)]
@@ -135,10 +157,41 @@ class Sampler:
             near += [(a + b) / 2 for a, b in pairwise(marks)]
             yield from chance.sample(near, len(near)) + marks
 
+    def _generic(self, name: str, point: Point, chance: Random, seed: int) -> Iterator[fmpq]:
+        """At first, what could be probabilities. Signs and zeros come from the fourth seed on."""
+        if name in self._counts:
+            turn = seed + len(self._counts & point.keys()) + bool(self.model.laws)
+            yield COUNTS[turn % len(COUNTS)]
+        elif name in self._indices:
+            yield INDICES[(seed + len(self._indices & point.keys())) % len(INDICES)]
+        else:
+            first = (0, 1, 0)[seed] if seed < 3 else chance.randrange(4)
+            if name in self._wholes or name in self._exponents and seed % 4 != 3:
+                first = 2
+            elif first == 3 and not self._may_be_negative(name):
+                first = 1
+            if seed % 6 == 5:
+                yield from self._scalars(name, point, chance, seed)
+            for pool in POOLS[first], *POOLS[:3]:
+                x, other = chance.choice(pool), chance.choice(pool)
+                yield other if x in point.values() else x
+            yield from chance.sample([fmpq(0), fmpq(1)], 2)
+
+    def _solutions(self, fact: Term, key: Key, point: Point) -> Iterator[fmpq]:
+        """The value that meets an equation, if that is linear in it."""
+        if fact.head == "=":
+            with suppress(*NO_VALUE, ZeroDivisionError):
+                at = [{**point, key: fmpq(x)} for x in (1, 2)]
+                one, two = [subtract(*[self.model.value(s, p) for s in fact.args]) for p in at]
+                yield from [1 - one / (two - one)] if type(one) is fmpq is type(two) else ()
+
+    def _may_be_negative(self, name: str) -> bool:
+        return name not in self._scales and not name.startswith("sigma")
+
     def _scalars(self, name: str, point: Point, chance: Random, seed: int) -> list[fmpq]:
         """The first seeds give distinct whole numbers; later ones, signs, zeros and fractions."""
         if name in self._dimensions:
-            if seed % 4 == 2 and any("Wishart" in str(node.head) for node in self._nodes):
+            if seed % 4 == 2 and any("Wishart" in law.head for law in self._find(terms.Law)):
                 return SIMPLE  # only in one dimension can a random matrix be integrated over
             taken = [point.get(other) for other in self._dimensions]
             return (
@@ -147,11 +200,11 @@ class Sampler:
         if name in self._counts:
             tiers = [SIMPLE[1:2] if seed < 2 else SIMPLE[:3] + SIGNED[2:3] * (seed > 8), SIMPLE]
         else:
-            signed = SIGNED * (name not in self._scales and not name.startswith("sigma"))
+            signed = SIGNED * self._may_be_negative(name)
             tiers = [SIMPLE, FRACTIONS, WIDE, signed]
             if seed > 2:
                 tiers[0] = SIMPLE + FRACTIONS + signed + (WIDE + self._named) * (seed > 12)
-        taken = [x for x in point.values() if type(x) is fmpq]
+        taken = [x for x in islice(point.values(), 20) if type(x) is fmpq]
         shuffled = [chance.sample(tier, len(tier)) for tier in tiers]
         if seed < 6:
             shuffled = [sorted(tier, key=lambda x: x in taken) for tier in shuffled]
@@ -168,52 +221,53 @@ class Sampler:
         found = [self.model.value(body, {**point, label.index.head: fmpq(k)}) for k in indices]
         return arithmetic.blocks([[value] for value in found])
 
-    # Shapes.
-
     def _whole(self, key: Key) -> Key:
         """The vector that an entry is in, or else the key itself."""
-        entry = isinstance(key, tuple) and self.scope.shapes.of(named(key[0])) != SCALAR
-        return key[0] if entry else key
-
-    def _shape(self, key: Key, point: Point) -> tuple[int, int]:
-        """A size that the problem leaves open is 2."""
-        sizes = self.scope.shapes.of(named(key))
-        rows, columns = (whole(self.model.value(s, point)) if is_known(s) else 2 for s in sizes)
-        if not (0 < rows <= 6 and 0 < columns <= 6):
-            raise Unsure
-        return rows, columns
+        arrays = isinstance(key, tuple) and self.model.shapes.table
+        return key[0] if arrays and self.model.is_array(named(key[0])) else key
 
     # What the problem says of its symbols.
 
-    @cached_property
-    def _nodes(self) -> list[Term]:
+    def _find(self, *kinds: type[Term]) -> list[Term]:
         problem = (*self.scope.assumptions.statements, *self.claims)
-        return [node for term in problem for node in term.walk()]
+        return [node for term in problem for node in term.find(*kinds)]
 
     @cached_property
     def _dimensions(self) -> set[str]:
-        sized = [n for n in self._nodes if isinstance(n, terms.Space) or n.head == "identity"]
-        return {symbol.head for node in sized for symbol in node.symbols}
+        nodes = self._find(terms.Space, terms.Call)
+        return _names(n for n in nodes if isinstance(n, terms.Space) or n.head == "identity")
 
     @cached_property
     def _counts(self) -> set[str]:
-        spans = [n for n in self._nodes if isinstance(n, terms.Counted | terms.Block)]
-        return {symbol.head for n in spans for symbol in n.first.symbols | n.last.symbols}
+        spans = self._find(terms.Sum, terms.Product, terms.Extreme, terms.ForEach, terms.Block)
+        return _names(end for span in spans for end in span.args[1:3])
+
+    @cached_property
+    def _indices(self) -> set[str]:
+        entries = [use.args[1] for use in self._find(terms.Apply) if use.style == "indices"]
+        return _names([*entries, *[member.args[1] for member in self._find(terms.Member)]])
+
+    @cached_property
+    def _wholes(self) -> set[str]:
+        return _names(call for call in self._find(terms.Call) if call.head in COUNTING)
+
+    @cached_property
+    def _exponents(self) -> set[str]:
+        """Whole powers are exact, and are quick to integrate."""
+        powers = [p.args[1] for p in self._find(terms.Power) if p.args[0] != terms.EULER]
+        return _names(powers)
 
     @cached_property
     def _scales(self) -> set[str]:
         """Whoever writes N(μ, σ²) takes σ to be positive, so no counterexample says otherwise."""
-        laws = [node for law in self.model.laws for node in law.statement.walk()]
-        laws += [
-            part for node in self._nodes if isinstance(node, terms.Law) for part in node.walk()
-        ]
-        squares = [n.base for n in laws if isinstance(n, terms.Power) and not n.exponent.symbols]
+        laws = [law.statement for law in self.model.laws] + self._find(terms.Law)
+        squares = [n.base for law in laws for n in law.find(terms.Power) if not n.exponent.symbols]
         return {base.head for base in squares if not self.model.has_law(base)}
 
     @cached_property
     def _named(self) -> list[fmpq]:
         """The numbers that the problem names, and beyond them, where a claim may start to fail."""
-        found = {node.value for node in self._nodes if isinstance(node, terms.Number)}
+        found = {node.head for node in self._find(terms.Number)}
         return [arithmetic.rational(x) + step for x in sorted(found) if x > 4 for step in (0, 1)]
 
     @cached_property
@@ -223,23 +277,11 @@ class Sampler:
         return {name: d for name, d in named.items() if f"~{name}" not in self.model.defined}
 
 
+def _names(nodes: Iterable[Term]) -> set[str]:
+    return {symbol.head for node in nodes for symbol in node.symbols}
+
+
 def _equation(definition: Term) -> Term:
     if isinstance(definition, terms.Definition):
         return terms.equal(*definition.args)
     return definition.map(lambda arg: _equation(arg) if terms.Definition in arg.kinds else arg)
-
-
-def _matrix(size: tuple[int, int], kind: int, chance: Random) -> Value:
-    """A matrix of small numbers: any, positive definite, positive, counts or probabilities."""
-    count = size[0] * size[1]
-    if size[0] == size[1] and kind:
-        root = filled(size, [fmpq(chance.randint(-1, 1)) for _ in range(count)])
-        diagonal = filled((size[0], 1), [fmpq(chance.randint(1, 3)) for _ in range(size[0])])
-        return root * root.transpose() + arithmetic.FUNCTIONS["diag"](diagonal)
-    low, high = ((-1, 2), (1, 3), (0, 2), (1, 3))[kind]
-    flat = [fmpq(chance.randint(low, high)) for _ in range(count)]
-    return filled(size, [x / sum(flat) for x in flat] if kind == 3 and size[1] == 1 else flat)
-
-
-def named(key: Key) -> Term:
-    return terms.Variable(key) if isinstance(key, str) else terms.Member(named(key[0]), key[1])

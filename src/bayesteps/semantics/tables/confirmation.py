@@ -24,12 +24,12 @@ def refutes(unrolling: Unrolling, world: World, point: Point) -> bool:
     worlds = [world]
     if world.continuous:
         # Cells approach a true density only as they narrow, and never quite reach a point mass.
-        sites = [replace(s, width=s.width / NARROWING) if s.continuous else s for s in world.sites]
+        sites = [s._replace(width=s.width / NARROWING) if s.continuous else s for s in world.sites]
         worlds.append(replace(world, sites=tuple(sites)))
     for evaluator.world in worlds:
         if evaluator.holds(claim, point) or not meets(unrolling, evaluator.world, point):
             return False
-    strict = [n for n in claim.walk() if n.head in ("<", ">", "≠") and terms.Density in n.kinds]
+    strict = [n for n in claim.find(terms.Relation) if n.head in "<>≠" and terms.Density in n.kinds]
     return not world.continuous or not any(
         same(*[evaluator.value(side, point) for side in relation.args]) for relation in strict
     )
@@ -165,7 +165,7 @@ def _at_every_call(fact: Instance, unrolling: Unrolling, point: Point) -> Iterat
         raise Unsure
     keys = [key for argument in arguments.pop() for key in evaluator.keys(argument, point)]
     names = [name for use in uses for name in evaluator.keys(use.function, point)]
-    for name, values in list(evaluator.calls):
+    for name, values, _ in list(evaluator.calls.values()):
         if name in names:
             if len(values) != len(keys):
                 raise Unsure

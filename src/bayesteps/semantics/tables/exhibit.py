@@ -6,7 +6,7 @@ from itertools import product
 from math import prod
 
 from bayesteps import terms
-from bayesteps.semantics.arithmetic import Unsure, Value, is_exact, written
+from bayesteps.semantics.arithmetic import Unsure, Value, is_exact
 from bayesteps.semantics.counterexample import Counterexample, Table
 from bayesteps.semantics.evaluator import Key, Point, root_of
 from bayesteps.semantics.tables.factors import reduced
@@ -14,6 +14,7 @@ from bayesteps.semantics.tables.finite import FiniteEvaluator, best_of
 from bayesteps.semantics.tables.problem import Unrolling
 from bayesteps.semantics.tables.targets import as_equation
 from bayesteps.semantics.tables.world import Site, World
+from bayesteps.semantics.writing import named, written
 from bayesteps.terms import Message, Term
 
 FULL_TABLE = 32  # a larger table leaves out its rows of probability zero
@@ -24,15 +25,15 @@ def exhibit(claim: Term, unrolling: Unrolling, world: World, point: Point) -> Co
     evaluator = unrolling.problem.evaluator
     evaluator.world = world
     evaluator.calls.clear()
-    part, point = _failure(claim, point, evaluator)
+    part, point = false_part(claim, point, evaluator)
     remarks = [] if part is claim else [Message("the two sides are those of {0}", part)]
     if isinstance(part, terms.Proportional):
         # With several readings all fail, and the first is shown.
-        reading = terms.proportional_readings(part)[0]
+        reading = evaluator.readings(part)[0]
         point, *others = evaluator.disproportion(reading, point) or (point,)
         for other in others:
             moved = tuple(
-                terms.equal(_symbol(key), written(value))
+                terms.equal(named(key), written(value))
                 for key, value in other.items()
                 if value != point.get(key)
             )
@@ -44,12 +45,12 @@ def exhibit(claim: Term, unrolling: Unrolling, world: World, point: Point) -> Co
     left, right = (_in_style(side, unrolling) for side in (left, right))
     shown = [at for at, site in enumerate(world.sites) if len(site.states) > 1 or site.width != 1]
     tables = [_table(name, shown or [0], unrolling, world) for name in world.tables if world.sites]
-    at = tuple((_symbol(key), written(value)) for key, value in point.items())
+    at = tuple((named(key), written(value)) for key, value in point.items())
     remarks += _remarks(unrolling, world, tables)
     return Counterexample(at, left, right, exact, tuple(tables), tuple(remarks))
 
 
-def _failure(statement: Term, point: Point, evaluator: FiniteEvaluator) -> tuple[Term, Point]:
+def false_part(statement: Term, point: Point, evaluator: FiniteEvaluator) -> tuple[Term, Point]:
     """The innermost part of a false statement that is false, and where."""
     match statement:
         case terms.Relation() | terms.Proportional():
@@ -72,7 +73,7 @@ def _failure(statement: Term, point: Point, evaluator: FiniteEvaluator) -> tuple
             raise Unsure
     for part, at in cases:
         if not evaluator.holds(part, at):
-            return _failure(part, at, evaluator)
+            return false_part(part, at, evaluator)
     raise Unsure
 
 
@@ -90,12 +91,6 @@ def _sides(part: Term, point: Point, evaluator: FiniteEvaluator) -> tuple[Term, 
     return left, right, first and second
 
 
-def _symbol(key: Key, bases: dict[str, Term] | None = None) -> Term:
-    if isinstance(key, tuple):
-        return terms.Member(_symbol(key[0], bases), key[1])
-    return bases[key] if bases else terms.Variable(key)
-
-
 def _table(name: str, shown: list[int], unrolling: Unrolling, world: World) -> Table:
     problem = unrolling.problem
     about = {
@@ -109,7 +104,7 @@ def _table(name: str, shown: list[int], unrolling: Unrolling, world: World) -> T
     mentioned = [at for at in shown if problem.bases[root_of(world.sites[at].key)] in about]
     positions = sorted(mentioned or shown, key=lambda at: _place(world.sites[at].key, unrolling))
     sites = [world.sites[at] for at in positions]
-    headings = tuple(_symbol(site.key, problem.bases) for site in sites)
+    headings = tuple(named(site.key, problem.bases) for site in sites)
     weights = reduced(world.marginal(name, tuple(positions)))
     total, sizes = sum(weights.values()), [len(site.states) for site in sites]
     outcomes = product(*map(range, sizes)) if prod(sizes) <= FULL_TABLE else sorted(weights)
@@ -156,14 +151,15 @@ def _prefers_decimals(denominator: int, unrolling: Unrolling) -> bool:
 
 
 def _remarks(unrolling: Unrolling, world: World, tables: list[Table]) -> Iterator[Message]:
-    def named(sites: list[Site]) -> tuple[Term, ...]:
-        return tuple(_symbol(site.key, unrolling.problem.bases) for site in sites)
+    def headings(sites: list[Site]) -> tuple[Term, ...]:
+        return tuple(named(site.key, unrolling.problem.bases) for site in sites)
 
     listed = {variable for table in tables for variable in table.variables}
-    single = [s for s in world.sites if len(s.states) == 1 and named([s])[0] not in listed]
+    single = [s for s in world.sites if len(s.states) == 1 and headings([s])[0] not in listed]
     if single:
         values = [
-            terms.equal(v, written(s.states[0])) for v, s in zip(named(single), single, strict=True)
+            terms.equal(v, written(s.states[0]))
+            for v, s in zip(headings(single), single, strict=True)
         ]
         yield Message("the other variables have one value each: {0}", tuple(values))
     if any(
@@ -175,14 +171,9 @@ def _remarks(unrolling: Unrolling, world: World, tables: list[Table]) -> Iterato
         yield Message(
             "each value of {0} stands for a cell of width {1}, so a density is a probability "
             "divided by that width",
-            named(narrow),
+            headings(narrow),
             written(narrow[0].width),
         )
     elif continuous := [site for site in world.sites if site.continuous]:
-        yield Message("an integral over {0} is a sum over the values listed", named(continuous))
-    calls = unrolling.problem.evaluator.calls
-    if values := [
-        terms.equal(terms.Apply(_symbol(name), written(arguments), ()), written(value))
-        for (name, arguments), value in calls.items()
-    ]:
-        yield Message("with {0}", tuple(values))
+        yield Message("an integral over {0} is a sum over the values listed", headings(continuous))
+    yield from unrolling.problem.evaluator.chosen()

@@ -34,6 +34,8 @@ def neighbours(size: int, separations: Sequence[Separation]) -> list[int]:
 
 def suggested_order(size: int, separations: Sequence[Separation]) -> list[int]:
     """Conditions before what they screen off, as in a factorization."""
+    if not separations:
+        return list(range(size))
     earlier = dict.fromkeys(range(size), 0)
     for left, right, given in separations:
         for node in members(left & ~given):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import islice, product
 from typing import TypeGuard
 
@@ -10,15 +9,18 @@ from flint import fmpq
 
 from bayesteps import terms
 from bayesteps.assumptions import Scope, core
-from bayesteps.semantics.arithmetic import Unsure, whole
-from bayesteps.semantics.evaluator import Key, Point, name_of, root_of
+from bayesteps.semantics.arithmetic import Unmodelled, Unsure, whole
+from bayesteps.semantics.evaluator import NAMES, Key, Point, name_of, root_of
 from bayesteps.semantics.tables.finite import FiniteEvaluator
 from bayesteps.semantics.tables.world import World
+from bayesteps.semantics.unknowns import Functions
 from bayesteps.terms import Density, Takes, Term
 from bayesteps.terms.names import is_value_name, stem
+from bayesteps.terms.term import cached_property
 
 LONGEST = 5  # the greatest length or index that is tried, beyond the numbers that bound them
 MOST_CHOICES = 5000
+MOST_KEYS = 1_000  # scalar variables and symbols
 
 
 def is_random(key: Key) -> bool:
@@ -42,8 +44,11 @@ class Instance:
 class Problem:
     """What does not depend on the lengths. With no claim, it is the problem of finding a world."""
 
-    def __init__(self, claim: Term | None, scope: Scope, budget: int) -> None:
-        self.claim, self.scope = claim, scope
+    def __init__(
+        self, claim: Term | None, scope: Scope, budget: int, generic: bool = False
+    ) -> None:
+        """A `generic` problem is to be tried, and its worlds are never shown."""
+        self.claim, self.scope, self.generic = claim, scope, generic
         assumptions = scope.assumptions
         self.assumed = tuple(
             dict.fromkeys(
@@ -55,12 +60,21 @@ class Problem:
                 )
             )
         )
-        self.conditions = tuple(fact for fact in scope.facts if fact not in self.assumed)
+        # A trial tests that the claim is defined as it evaluates it.
+        tested = (
+            assumptions.conditions
+            if generic and claim is not None and terms.Optimum not in claim.kinds
+            else ()
+        )
+        self.conditions = tuple(f for f in scope.facts if f not in self.assumed and f not in tested)
         self.terms = (() if claim is None else (claim,)) + self.assumed + self.conditions
-        self.nodes = list(dict.fromkeys(node for term in self.terms for node in term.walk()))
-        self.evaluator = FiniteEvaluator(World((), {}), budget)
-        self.lenient = FiniteEvaluator(World((), {}), budget, lenient=True)
-        self.lenient.calls = self.evaluator.calls
+        self.nodes = [node for term in self.terms for node in term.walk()]
+        self._general: dict[Term, list[str]] = {}
+        self.evaluator = evaluator = FiniteEvaluator(World((), {}), budget)
+        evaluator.slopes = generic and not (assumptions.independences + assumptions.constraints)
+        evaluator.hasty, evaluator.shapes = generic, scope.shapes
+        evaluator.functions = Functions.of(scope, generic)
+        self.lenient = evaluator.twin(lenient=True)
 
     def allow(self, budget: int) -> None:
         self.evaluator.budget = self.lenient.budget = budget
@@ -68,13 +82,12 @@ class Problem:
     @cached_property
     def bases(self) -> dict[str, Term]:
         """Each symbol, random variable and event, by its key."""
-        kinds = terms.Variable | terms.Random | terms.Event
-        return {name_of(node): node for node in self.nodes if isinstance(node, kinds)}
+        return {name_of(node): node for node in reversed(self.nodes) if type(node) in NAMES}
 
     @cached_property
     def distributions(self) -> list[str]:
-        kinds = Density | terms.Independent
-        return sorted({node.head for node in self.nodes if isinstance(node, kinds)})
+        kinds = Density, terms.Independent
+        return sorted({node.head for node in self.nodes if type(node) in kinds}) or ["p"]
 
     @cached_property
     def owners(self) -> dict[str, str]:
@@ -85,7 +98,7 @@ class Problem:
             if isinstance(self.bases.get("~" + stem(name)), terms.Random)
         }
         for node in self.nodes:
-            if isinstance(node, Takes):
+            if type(node) is Takes:
                 variable, value = map(terms.base_of, node.args)
                 if isinstance(value, terms.Variable) and is_value_name(value.name, variable.head):
                     found.setdefault(value.name, name_of(variable))
@@ -94,7 +107,7 @@ class Problem:
     @cached_property
     def listings(self) -> dict[str, list[str]]:
         """The limits of a sum over i that lists the values x_i, which say how many there are."""
-        sums = [node for node in self.nodes if isinstance(node, terms.Total) and ":" in node.style]
+        sums = [node for node in self.nodes if type(node) is terms.Total and ":" in node.style]
         return {name_of(terms.base_of(n.takes.variable)): n.style.split(":")[1:] for n in sums}
 
     @cached_property
@@ -119,10 +132,12 @@ class Problem:
 
     def general(self, statement: Term) -> list[str]:
         """The free indices of an assumption, which is meant for every value of them."""
-        free = _symbols_in(terms.Indexed, statement)
-        if not isinstance(core(statement), terms.Independent) and not factors_of(core(statement)):
-            free -= _symbols_in(terms.Counted, statement)
-        return sorted(free)
+        if (found := self._general.get(statement)) is None:
+            free, inner = _symbols_in(terms.Indexed, statement), core(statement)
+            if free and not isinstance(inner, terms.Independent) and not factors_of(inner):
+                free -= _symbols_in(terms.Counted, statement)
+            found = self._general[statement] = sorted(free)
+        return found
 
     def unrollings(self) -> Iterator["Unrolling"]:
         """The problem at each choice of the indices that the facts allow, the smallest first."""
@@ -138,13 +153,12 @@ class Problem:
         names |= general & {symbol.name for fact in plain for symbol in fact.symbols}
         bounds = [f for f in plain if all(symbol.name in names for symbol in f.symbols)]
         stated = [f for f in bounds if f not in self.scope.assumptions.implied]
-        numbers = [n.value for f in bounds for n in f.walk() if isinstance(n, terms.Number)]
+        numbers = [number.value for fact in bounds for number in fact.find(terms.Number)]
         last = LONGEST + min(int(max(numbers, default=0)), 30)
         # A length is 0 only where the author's own bounds allow it.
         bounded = {s.name for f in stated if terms.ZERO in f.walk() for s in f.symbols}
         ranges = [range(name not in bounded, last) for name in sorted(names)]
-        choices = sorted(islice(product(*ranges), MOST_CHOICES), key=lambda c: (max(c or [0]), c))
-        for choice in choices:
+        for choice in islice(_choices(ranges, self.generic), MOST_CHOICES):
             point: Point = dict(zip(sorted(names), map(fmpq, choice), strict=True))
             if all(self.evaluator.holds(fact, point) for fact in bounds):
                 unrolling = Unrolling(self, point, [f for f in self.assumed if f not in bounds])
@@ -152,7 +166,19 @@ class Problem:
                     yield unrolling
 
 
+_SUBCLASSES = {kind: kind.__subclasses__() for kind in (terms.Indexed, terms.Counted)}
+_PARTS = _SUBCLASSES[terms.Indexed]
 _NOT_ABOUT_INDICES = (Density, terms.Random, terms.Event, terms.Member, terms.Block, terms.Apply)
+
+
+def _choices(ranges: list[range], generic: bool) -> Iterator[tuple[int, ...]]:
+    """The smallest first. But so much holds of one member alone that a trial starts from two."""
+    tops = [*range(max([span.stop for span in ranges], default=1))]
+    for top in sorted(tops, key=lambda top: generic and top != 2):
+        spans = [
+            range(span.start, top + 1)[:: -1 if generic and top == 2 else 1] for span in ranges
+        ]
+        yield from (choice for choice in product(*spans) if max(choice, default=0) == top)
 
 
 def _is_sequence(term: Term) -> TypeGuard[terms.Indexed]:
@@ -162,7 +188,7 @@ def _is_sequence(term: Term) -> TypeGuard[terms.Indexed]:
 
 def _symbols_in(kind: type[terms.Indexed | terms.Counted], term: Term) -> set[str]:
     """The free symbols in the limits of the nodes of that kind."""
-    if not any(issubclass(found, kind) for found in term.kinds):
+    if term.kinds.isdisjoint(_SUBCLASSES[kind]):
         return set()
     if isinstance(term, terms.Named):
         return _symbols_in(kind, term.body)
@@ -201,12 +227,28 @@ class Unrolling:
         for instance in fixed + [self._instance(c, indices) for c in problem.conditions]:
             self.keys |= instance.keys
         self._extend([statement for statement in assumed if problem.general(statement)])
-        self.assumed = [part for instance in fixed for part in self._instances(instance.statement)]
+        self.assumed = [part for instance in fixed for part in self._instances(instance)]
+        if len(self.keys) > MOST_KEYS:
+            raise Unmodelled
+        roots = {root_of(key) for key in self.keys if isinstance(key, tuple)}
+        if any(problem.evaluator.is_array(problem.bases[root]) for root in roots):
+            raise Unmodelled  # its entries would be drawn apart from it
         self.variables = [key for key in self.keys if is_random(key)]
         symbols = [key for key in self.keys if not is_random(key)]
         owners = {k: rerooted(k, problem.owners.get(root_of(k), "~")) for k in symbols}
         self.owners = {key: owner for key, owner in owners.items() if owner in self.keys}
         self.parameters = [key for key in symbols if key not in self.owners]
+
+    @property
+    def runs_backwards(self) -> bool:
+        """Whether a range of the claim is less than empty here, which its author does not mean."""
+        claim, evaluator = self.problem.claim, self.problem.evaluator
+        spans = () if claim is None else claim.find(terms.Sum, terms.Product, terms.Block)
+        return any(
+            evaluator.value(first, self.indices) > evaluator.value(last, self.indices) + 1
+            for first, last in (span.args[1:3] for span in spans)
+            if all(s.name in self.indices for s in first.symbols | last.symbols)
+        )
 
     def exists(self, key: Key) -> bool:
         return isinstance(key, str) or key[1] >= self.problem.lowest(root_of(key))
@@ -219,16 +261,16 @@ class Unrolling:
                 span = range(self.problem.lowest(name), self.top + 1)
                 self.keys |= dict.fromkeys((name, at) for at in span)
 
-    def _instances(self, statement: Term) -> Iterator[Instance]:
+    def _instances(self, fixed: Instance) -> Iterator[Instance]:
         """The assumption at every index at which the members that it names exist."""
-        general = self.problem.general(statement)
+        general = self.problem.general(statement := fixed.statement)
         # A length is the model's own, unless the claim looks beyond it.
-        lengths = _symbols_in(terms.Counted, statement)
+        lengths = _symbols_in(terms.Counted, statement) if general else ()
         least = [whole(self.indices[name]) if name in lengths else 0 for name in general]
         for choice in product(*[range(first, max(first, self.top) + 2) for first in least]):
             point = self.indices | dict(zip(general, map(fmpq, choice), strict=True))
             for part, at in self._parts(statement, point):
-                instance = self._instance(part, at)
+                instance = fixed if part is statement and not general else self._instance(part, at)
                 if not general or self.keys.keys() >= instance.keys.keys():
                     yield instance
 
@@ -253,14 +295,15 @@ class Unrolling:
         return instance
 
     def _survey(self, term: Term, point: Point, bound: frozenset[Key], found: Instance) -> None:
-        parts, base = term.args, terms.base_of(terms.base_of(term))
-        if isinstance(base, terms.Variable | terms.Random | terms.Event):
-            keys = self._keys(term, point)
-            found.keys |= dict.fromkeys(k for k in keys if k not in bound and k not in point)
+        parts, kind = term.args, type(term)
+        if kind in NAMES or kind in _PARTS and type(terms.base_of(parts[0])) in NAMES:
+            for key in self._keys(term, point):
+                if key not in bound and key not in point:
+                    found.keys[key] = None
             return
-        if isinstance(term, terms.Named | terms.Apply):
+        if kind is terms.Named or kind is terms.Apply:
             parts = parts[1:]
-        elif isinstance(term, Density):
+        elif type(term) is Density:
             found.densities.append((term, point))
         elif isinstance(term, terms.Counted):
             if all(s.name in point for s in term.first.symbols | term.last.symbols):

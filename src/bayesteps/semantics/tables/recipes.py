@@ -10,6 +10,7 @@ from bayesteps.semantics.tables.world import World
 
 PLAIN = 4  # so many attempts use two states and the smallest weights
 POSITIVE = 12  # and so many keep every weight positive
+GENERIC_GRAIN = 50
 FEW_SITES = 6  # with more, most are held constant
 MOST_CELLS = 81
 SOLVABLE_CELLS = 32
@@ -70,6 +71,13 @@ def recipe_for(attempt: int, structure: Structure, rng: Random) -> Recipe:
         loose=tuple(instance for instance in structure.solvable if rng.random() < share),
         against=against,
     )
+
+
+def generic_recipe(turn: int, structure: Structure, rng: Random) -> Recipe:
+    """For a trial: weights too uneven for a coincidence, and soon three states, signs and zeros."""
+    attempt = (0, 0, PLAIN, 1, 7, 9)[turn] if turn < 6 else turn + 5
+    recipe = recipe_for(attempt, structure, rng)
+    return replace(recipe, grain=GENERIC_GRAIN, read_off=True, loose=())
 
 
 def _focused(styles: list[str], structure: Structure, rng: Random) -> list[str]:

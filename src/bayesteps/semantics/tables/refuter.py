@@ -1,21 +1,22 @@
 """The search for a finite world that meets the assumptions, and that refutes the claim."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import islice
 
 from bayesteps import terms
 from bayesteps.assumptions import Scope, core
-from bayesteps.semantics.arithmetic import differ
+from bayesteps.semantics.arithmetic import Unmodelled, agree
 from bayesteps.semantics.counterexample import Counterexample
-from bayesteps.semantics.evaluator import Evaluator, Exhausted, Point
+from bayesteps.semantics.evaluator import NO_VALUE, Exhausted, Point
+from bayesteps.semantics.screen import Judge, Screen, in_proportion
 from bayesteps.semantics.tables.confirmation import may_be_general, meets, refutes
-from bayesteps.semantics.tables.exhibit import exhibit
-from bayesteps.semantics.tables.finite import best_of
+from bayesteps.semantics.tables.exhibit import exhibit, false_part
+from bayesteps.semantics.tables.finite import FiniteEvaluator, best_of
 from bayesteps.semantics.tables.problem import Problem
-from bayesteps.semantics.tables.recipes import PLAIN, Recipe, recipe_for
-from bayesteps.semantics.tables.search import NO_VALUE, Search
+from bayesteps.semantics.tables.recipes import PLAIN, Recipe, generic_recipe, recipe_for
+from bayesteps.semantics.tables.search import Search
 from bayesteps.semantics.tables.shrinking import smallest
 from bayesteps.semantics.tables.world import World
 from bayesteps.terms import Term
@@ -24,16 +25,18 @@ BUDGET = 120_000  # densities evaluated, and other work of about that size
 MOST_ATTEMPTS = 800
 MOST_UNROLLINGS = 12
 MOST_POINTS = 4
-MOST_IDLE = 8  # trials that give no answer
+PATIENCE = 4  # for worlds that give a trial no answer
 UNTIED = 100  # attempts before a tie between best points may refute
 
 
-def refute(claim: Term, scope: Scope, budget: int = BUDGET) -> Counterexample | None:
+def refute(
+    claim: Term, scope: Scope, budget: int = BUDGET, functions: bool = False
+) -> Counterexample | None:
     """A finite world that meets every assumption, and where the claim is defined and false.
 
     None says only that none was found. Problems with stated laws are left to `numerical.refute`.
     """
-    if (problem := _tabular(claim, scope, budget)) is None:
+    if (problem := _tabular(claim, scope, budget, functions)) is None:
         return None
     with suppress(Exhausted):
         for attempt, (search, recipe, world, point) in enumerate(_candidates(problem)):
@@ -48,32 +51,51 @@ def refute(claim: Term, scope: Scope, budget: int = BUDGET) -> Counterexample | 
     return None
 
 
-def trials(claim: Term, scope: Scope, budget: int = BUDGET) -> Iterator[bool]:
-    """Whether the claim holds, in one world after another that meets the assumptions."""
-    if (problem := _tabular(claim, scope, budget)) is None:
+def failures(claim: Term, scope: Scope, budget: int) -> Iterator[Callable[[float], Screen] | None]:
+    """How the claim fails, or None, at a few points of one generic world after another."""
+    if (problem := _tabular(claim, scope, budget, functions=True, generic=True)) is None:
         return
-    idle = 0
-    with suppress(Exhausted):
-        for search, _, world, point in _candidates(problem, MOST_IDLE // 2):
-            evaluator, held = problem.evaluator, False
-            for at in search.points(world, point, MOST_POINTS):
+    evaluator, patience = problem.evaluator, PATIENCE
+    with suppress(Exhausted, *NO_VALUE):
+        for turn, search in enumerate(islice(_rounds(problem), MOST_ATTEMPTS)):
+            try:
+                search.draws = turn
+                world, point = search.draw(generic_recipe(turn, search.structure, search.rng))
+                points = search.points(world, point, MOST_POINTS)
+            except NO_VALUE:
+                points, world = (), evaluator.world
+            for at in islice(points, MOST_POINTS):
                 evaluator.world = world
-                with suppress(*NO_VALUE):
-                    if _passes(claim, evaluator, at):
-                        held = held or meets(search.unrolling, world, at)
-                    elif refutes(search.unrolling, world, at):
-                        yield False
-            if held:
-                yield True
-            elif (idle := idle + 1) == MOST_IDLE:
+                try:
+                    passed = evaluator.passes(claim, at)
+                    confirms = refutes if world.continuous and not passed else meets
+                    if not confirms(search.unrolling, world, at):
+                        continue
+                except Unmodelled:
+                    return
+                except NO_VALUE:
+                    continue
+                evaluator.world, patience = world, 2 * PATIENCE
+                yield (
+                    None
+                    if passed
+                    else partial(Screen, evaluator.twin(), partial(_judge, claim, at))
+                )
+            if not (patience := patience - 1):
                 return
 
 
-def _passes(claim: Term, evaluator: Evaluator, point: Point) -> bool:
-    """Sides with logarithms in them are never known to be equal, only not to differ."""
-    if isinstance(claim, terms.Relation) and claim.head == "=" and terms.Optimum not in claim.kinds:
-        return not differ(*[evaluator.value(side, point) for side in claim.args])
-    return evaluator.holds(claim, point)
+def trials(claim: Term, scope: Scope, budget: int = BUDGET) -> Iterator[bool]:
+    return (found is None for found in failures(claim, scope, budget))
+
+
+def _judge(claim: Term, point: Point, evaluator: FiniteEvaluator) -> Judge:
+    """The test that the claim failed, for other statements of the same kind."""
+    part, point = false_part(claim, point, evaluator)
+    if not isinstance(part, terms.Proportional):
+        return lambda other: evaluator.passes(other, point)
+    pairs = [evaluator.disproportion(r, point, agree) or () for r in evaluator.readings(part)]
+    return lambda other: any(in_proportion(evaluator, other.args[:2], pair) for pair in pairs)
 
 
 def witness(scope: Scope, budget: int = BUDGET) -> bool:
@@ -85,43 +107,43 @@ def witness(scope: Scope, budget: int = BUDGET) -> bool:
     return False
 
 
-def _candidates(
-    problem: Problem, misses: int = MOST_ATTEMPTS
-) -> Iterator[tuple[Search, Recipe, World, Point]]:
-    """Worlds to try: a few at each length in turn, and then round again."""
+def _rounds(problem: Problem, draws: int = 1) -> Iterator[Search]:
+    """Each length in turn for so many draws, and then round again."""
     searches: list[Search] = []
-
-    def turns() -> Iterator[Search]:
-        with suppress(*NO_VALUE):
-            for unrolling in islice(problem.unrollings(), MOST_UNROLLINGS):
-                if problem.claim is not None and may_be_general(unrolling):
-                    return
-                searches.append(Search(unrolling))
-                yield from [searches[-1]] * PLAIN
-        while searches:
-            for rank, search in enumerate(searches):
-                yield from [search] * (PLAIN if rank < 4 else 1)
-
-    for search in islice(turns(), MOST_ATTEMPTS):
-        recipe = recipe_for(search.draws, search.structure, search.rng)
-        try:
-            drawn = search.draw(recipe)
-        except NO_VALUE:
-            if not (misses := misses - 1):
+    with suppress(*NO_VALUE):
+        for unrolling in islice(problem.unrollings(), MOST_UNROLLINGS):
+            if problem.claim is not None and may_be_general(unrolling):
                 return
-            continue
-        yield search, recipe, *drawn
+            if not unrolling.runs_backwards:
+                searches.append(Search(unrolling))
+                yield from [searches[-1]] * draws
+    while searches:
+        for rank, search in enumerate(searches):
+            yield from [search] * (draws if rank < 4 else 1)
 
 
-def _tabular(claim: Term | None, scope: Scope, budget: int) -> Problem | None:
-    """The problem, if it is about abstract distributions."""
-    if scope.assumptions.laws:
+def _candidates(problem: Problem) -> Iterator[tuple[Search, Recipe, World, Point]]:
+    for search in islice(_rounds(problem, PLAIN), MOST_ATTEMPTS):
+        recipe = recipe_for(search.draws, search.structure, search.rng)
+        with suppress(*NO_VALUE):
+            yield search, recipe, *search.draw(recipe)
+
+
+def _tabular(
+    claim: Term | None, scope: Scope, budget: int, functions: bool = False, generic: bool = False
+) -> Problem | None:
+    """The problem, if it is about abstract distributions, or about sums of unknown `functions`."""
+    assumptions = scope.assumptions
+    about = (*assumptions.independences, *assumptions.constraints, claim)
+    kinds = frozenset().union(*[term.kinds for term in about if term is not None])
+    sums = functions and terms.Total in kinds and terms.Apply in kinds
+    if assumptions.laws or kinds.isdisjoint((terms.Density, terms.Independent)) and not sums:
         return None
-    problem = Problem(claim, scope, budget)
+    problem = Problem(claim, scope, budget, generic)
     # A defined symbol that is also a random variable is tied to the others by its definition.
-    labels = [terms.base_of(core(d).args[0]) for d in scope.assumptions.definitions]
+    labels = [terms.base_of(core(d).args[0]) for d in assumptions.definitions]
     tied = any(f"~{label.head}" in problem.bases for label in labels if not label.args)
-    return problem if problem.distributions and not tied else None
+    return None if tied else problem
 
 
 def _refuting_point(

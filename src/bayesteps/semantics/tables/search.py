@@ -1,14 +1,13 @@
 """Candidate worlds for one unrolling of a problem."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import product
 from math import isqrt, prod
 from random import Random
 
 from bayesteps import terms
-from bayesteps.semantics.arithmetic import Unsure, rational
-from bayesteps.semantics.evaluator import Key, Point
+from bayesteps.semantics.arithmetic import is_exact, rational
+from bayesteps.semantics.evaluator import NO_VALUE, Key, Point  # noqa: F401
 from bayesteps.semantics.tables.factors import Factor, factorized, joint
 from bayesteps.semantics.tables.fitting import fitted
 from bayesteps.semantics.tables.graphs import largest_graph, neighbours, suggested_order
@@ -18,9 +17,7 @@ from bayesteps.semantics.tables.structure import Structure
 from bayesteps.semantics.tables.targets import Targets
 from bayesteps.semantics.tables.valuation import Valuation
 from bayesteps.semantics.tables.world import Site, World
-
-# A term without a value in one world, such as a sum of named states, only rules that world out.
-NO_VALUE = (Unsure, KeyError, TypeError)
+from bayesteps.terms.term import cached_property
 
 
 class Search:
@@ -46,12 +43,12 @@ class Search:
         wanted = [
             *self.targets.stated,
             *recipe.loose * recipe.solve,
-            *self.targets.against * recipe.against,
+            *(self.targets.against if recipe.against else ()),
         ]
+        if recipe.read_off and self.structure.numerical and not self.targets.centres:
+            point = self._read_off(world, point)
         if not (targets := [*self.targets.of(wanted)]):
             return world, point
-        if recipe.read_off and not self.targets.centres:
-            point = self._read_off(world, point)
         return fitted(world, networks, targets, point, self.problem.lenient, rng), point
 
     def points(self, world: World, point: Point, most: int) -> Iterator[Point]:
@@ -86,6 +83,8 @@ class Search:
                 mean, indices = centres[key]
                 centre = self.problem.evaluator.value(mean, point | indices)
                 wished, size = [centre, centre - reach, centre + reach], max(size, 3)
+            elif self.problem.generic:
+                wished = valuation.generic_states(key, size, rng, recipe.varied)
             site = valuation.site(key, size, point, wished, rng if recipe.varied else None)
             yield valuation.narrowed(site, point) if recipe.narrow and rng.random() < 0.8 else site
 
@@ -114,5 +113,5 @@ class Search:
                     (key,) = evaluator.keys(name, instance.indices)
                     if key in self.unrolling.parameters:
                         value = evaluator.value(quantity, point | instance.indices)
-                        found.setdefault(key, rational(value))
+                        found.setdefault(key, value if is_exact(value) else rational(value))
         return point | found

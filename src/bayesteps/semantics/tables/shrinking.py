@@ -8,10 +8,10 @@ from itertools import islice, product
 
 from flint import fmpq
 
-from bayesteps.semantics.evaluator import Exhausted, Point
+from bayesteps.semantics.evaluator import NO_VALUE, Exhausted, Point
 from bayesteps.semantics.tables.factors import reduced
 from bayesteps.semantics.tables.recipes import PLAIN, Recipe, thriftier
-from bayesteps.semantics.tables.search import NO_VALUE, Search
+from bayesteps.semantics.tables.search import Search
 from bayesteps.semantics.tables.world import Outcome, World
 
 FEW_ROWS = 16
@@ -71,7 +71,7 @@ class _Best:
         """Fewer states, and then smaller weights."""
         search = self.search
         if self.world.widened:
-            sites = tuple(replace(site, width=fmpq(1)) for site in self.world.sites)
+            sites = tuple(site._replace(width=fmpq(1)) for site in self.world.sites)
             self.take([(replace(self.world, sites=sites), self.point)])
         for position in reversed(range(len(self.world.sites))):
             self.take(_with_fewer_states(search, self.world, self.point, position))
@@ -107,7 +107,7 @@ def _counted_from_zero(search: Search, world: World, point: Point) -> tuple[Worl
     sites, point = list(world.sites), dict(point)
     for at, site in enumerate(sites):
         if site.extent == "unstated" and not search.valuation.named(site.key, point):
-            sites[at] = replace(site, states=tuple(map(fmpq, range(len(site.states)))))
+            sites[at] = site._replace(states=tuple(map(fmpq, range(len(site.states)))))
             for key, owner in search.unrolling.owners.items():
                 if owner == site.key and point[key] in site.states:
                     point[key] = fmpq(site.states.index(point[key]))
@@ -151,7 +151,7 @@ def _with_fewer_states(
             tables[name] = reduced(dict(merged))
         sites = (
             *world.sites[:position],
-            replace(site, states=states),
+            site._replace(states=states),
             *world.sites[position + 1 :],
         )
         near = point | {key: states[-1] for key in values if point[key] not in states}

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from random import Random
 
 from bayesteps import terms
@@ -10,6 +9,7 @@ from bayesteps.assumptions import core
 from bayesteps.semantics.evaluator import Point
 from bayesteps.semantics.tables.graphs import Separation, connected, members, neighbours
 from bayesteps.semantics.tables.problem import Instance, Unrolling, factors_of
+from bayesteps.terms.term import cached_property
 
 
 class Structure:

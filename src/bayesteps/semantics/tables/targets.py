@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property
 from typing import NamedTuple
 
 from bayesteps import terms
@@ -10,10 +9,10 @@ from bayesteps.semantics.evaluator import Key, Point, root_of
 from bayesteps.semantics.tables.confirmation import is_fact, is_positivity, subjects
 from bayesteps.semantics.tables.problem import Instance, is_random
 from bayesteps.semantics.tables.structure import Structure
-from bayesteps.terms import ONE, Density, Term
+from bayesteps.terms import ONE, OPPOSITE, Density, Term
+from bayesteps.terms.term import cached_property
 
 SLACK = {"=": 0, "<": 1, "≤": 1, ">": -1, "≥": -1}
-OPPOSITE = {"≤": ">", "≥": "<", "<": "≥", ">": "≤", "≠": "="}
 
 
 class Target(NamedTuple):
@@ -41,7 +40,9 @@ class Targets:
     @cached_property
     def stated(self) -> list[Instance]:
         """What no graph secures. That a density is positive is left to the draw."""
+        arrays = self.unrolling.problem.scope.shapes.has_arrays
         stated = [i for i in self.structure.numerical if not is_positivity(i.statement)]
+        stated = [instance for instance in stated if not arrays(instance.statement)]
         return [*self._certainties(), *stated]
 
     def _certainties(self) -> Iterator[Instance]:
@@ -61,7 +62,7 @@ class Targets:
     def against(self) -> list[Instance]:
         """The opposite of a claimed inequality."""
         claim = self.unrolling.claim
-        if not claim or claim.statement.head not in OPPOSITE:
+        if not claim or OPPOSITE.get(claim.statement.head) not in SLACK:
             return []
         opposite = terms.Relation(OPPOSITE[claim.statement.head], *claim.statement.args)
         return [replace(claim, statement=opposite)]
@@ -76,6 +77,8 @@ class Targets:
                 for moment, value in zip(sides, reversed(sides), strict=True):
                     for takes in _plain_arguments(moment) if isinstance(moment, wanted) else ():
                         for key in evaluator.keys(takes.variable, instance.indices):
+                            if evaluator.is_array(takes.variable):
+                                continue
                             if wanted is not terms.Expectation:
                                 found[key] = ONE, instance.indices
                             elif key in found and Density not in value.kinds:

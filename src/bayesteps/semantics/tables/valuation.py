@@ -1,23 +1,28 @@
 """Drawing the parameters, the states of each variable, and the values of the free symbols."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
 from random import Random
 
 from flint import fmpq
 
 from bayesteps import terms
 from bayesteps.semantics.arithmetic import Unsure, Value, rational
-from bayesteps.semantics.evaluator import Key, Point, name_of, root_of
+from bayesteps.semantics.evaluator import NO_VALUE, Key, Point, name_of, root_of
 from bayesteps.semantics.tables.confirmation import is_fact, pinned, subjects
+from bayesteps.semantics.tables.measure import STATES
 from bayesteps.semantics.tables.problem import Instance, Unrolling, is_random
 from bayesteps.semantics.tables.world import Extent, Site
+from bayesteps.semantics.unknowns import COUNTING, SHARES, matrices
+from bayesteps.semantics.writing import named
+from bayesteps.terms.term import cached_property
 
 WHOLE = [fmpq(n) for n in (0, 1, 2, 3, -1, 4, -2, 5, 6)]
 FRACTIONS = [fmpq(*f) for f in ((1, 2), (1, 3), (2, 3), (1, 4), (3, 4), (1, 5), (4, 5), (1, 10))]
 NARROW = fmpq(1, 4)
 MOST_STATES = 12
+_ARITHMETIC = {terms.Plus, terms.Minus, terms.Times, terms.Over, terms.Power, terms.LawDensity}
+_COUNTING = terms.Takes, terms.Space
 
 
 class Valuation:
@@ -49,13 +54,67 @@ class Valuation:
 
     def parameters(self, rng: Random, varied: bool) -> Point:
         point = dict(self.unrolling.indices)
-        for key in self.fixed:
-            pool = WHOLE[1:4] + FRACTIONS + (WHOLE + self.numbers if varied else [])
-            pool = rng.sample(pool, len(pool)) if varied else rng.sample(pool[:3], 3) + pool[3:]
-            pins = [(v, fact.indices) for k, v, fact in self.pins if k == key]
-            pool = [*self._values(pins, point), *pool, *WHOLE, *self.numbers]
-            point[key] = self._first_allowed(key, pool, point)
+        for key in sorted(self.fixed, key=self._is_array):  # sizes first
+            point[key] = self._first_allowed(key, self._candidates(key, point, rng, varied), point)
         return point
+
+    def _candidates(self, key: Key, point: Point, rng: Random, varied: bool) -> Iterator[Value]:
+        yield from self._values([(v, f.indices) for k, v, f in self.pins if k == key], point)
+        if self._is_array(key):
+            yield from self._arrays(key, point, rng)
+            return
+        if self.problem.generic and not varied and root_of(key) not in self._wholes:
+            yield rng.choice(SHARES)
+        pool = WHOLE[1:4] + FRACTIONS + (WHOLE + self.numbers if varied else [])
+        yield from rng.sample(pool, len(pool)) if varied else rng.sample(pool[:3], 3) + pool[3:]
+        yield from WHOLE + self.numbers
+
+    @cached_property
+    def _wholes(self) -> set[str]:
+        """Symbols that stand where a fraction is unlikely to be meant."""
+        nodes = [n for n in self.problem.nodes if type(n) in _COUNTING or n.head in COUNTING]
+        return {symbol.name for node in nodes for symbol in node.symbols}
+
+    def generic_states(self, key: Key, size: int, rng: Random, varied: bool) -> list[Value]:
+        """Numbers less special than 0 and 1, unless the variable may be a count."""
+        if key not in self._bounded and (varied or root_of(key) not in self._measured):
+            return []
+        return [self._bounded.get(key, 1) * share for share in rng.sample(SHARES, size)]
+
+    @cached_property
+    def _measured(self) -> set[str]:
+        """The variables whose values are calculated with, and are not compared or counted."""
+        nodes, owners = self.problem.nodes, self.problem.owners
+        used = {terms.base_of(x) for n in nodes if type(n) in _ARITHMETIC for x in n.args}
+        used |= {terms.base_of(n.args[-1]) for n in nodes if isinstance(n, terms.Average)}
+        if not (names := {x.head for x in used if x.head in owners}):
+            return set()
+        whole = [n.args[1] for n in nodes if type(n) is terms.Member]
+        whole += [n for n in nodes if n.head in (*COUNTING, "indicator")]
+        events = {x for n in nodes if type(n) is terms.Density for x in n.find(terms.Relation)}
+        names -= {symbol.name for term in whole for symbol in term.symbols}
+        return set() if events else {owners[name] for name in names}
+
+    @cached_property
+    def _bounded(self) -> dict[Key, int]:
+        """Whoever writes ∫₀¹ p(θ) dθ, or ∫₀^∞, means that θ lies there."""
+        found = {}
+        for node in self.problem.nodes:
+            if type(node) is terms.Integral and node.first == terms.ZERO:
+                key = self.problem.owners.get(node.index.name)
+                if key and node.last in (terms.ONE, terms.INFINITY):
+                    found[key] = 1 if node.last == terms.ONE else 4
+        return found
+
+    def _is_array(self, key: Key) -> bool:
+        return bool(self.evaluator.shapes.table) and self.evaluator.is_array(self._term(key))
+
+    def _arrays(self, key: Key, point: Point, rng: Random) -> Iterator[Value]:
+        size = self.evaluator.size(self._term(key), point)
+        return matrices(root_of(key), size, rng, 4 if self.problem.generic else 2)
+
+    def _term(self, key: Key) -> terms.Term:
+        return named(key, self.problem.bases)
 
     def values(self, sites: dict[Key, Site], point: Point, rng: Random) -> Point:
         """The point with a state for each free value."""
@@ -76,14 +135,14 @@ class Valuation:
     def _holds(self, fact: Instance, point: Point) -> bool:
         try:
             return self.evaluator.holds(fact.statement, point | fact.indices)
-        except (Unsure, KeyError, TypeError):
+        except NO_VALUE:
             return False
 
     def _values(self, found: Iterable[tuple[terms.Term, Point]], point: Point) -> Iterator[Value]:
         """The exact values of those terms that have one by now."""
         for term, indices in found:
             try:
-                if type(value := self.evaluator.value(term, point | indices)) in (fmpq, str):
+                if type(value := self.evaluator.value(term, point | indices)) in STATES:
                     yield value
             except (Unsure, KeyError):
                 continue
@@ -94,24 +153,30 @@ class Valuation:
         unrolling, found = self.unrolling, {}
         instances = unrolling.assumed + ([unrolling.claim] if unrolling.claim else [])
         for density, indices in (pair for instance in instances for pair in instance.densities):
-            for node in (node for item in density.arguments for node in item.walk()):
-                if isinstance(node, terms.Takes) or node.head in ("=", "≠"):
+            for node in density.find(terms.Takes, terms.Relation):
+                if node.head in (None, "=", "≠"):
                     variable, value = node.args
-                    if isinstance(terms.base_of(variable), terms.Random):
+                    if (
+                        self._is_set(value, indices)
+                        and type(terms.base_of(variable)) is terms.Random
+                    ):
                         for key in self.evaluator.keys(variable, indices):
                             found.setdefault(key, []).append((value, indices))
         return found
 
     def named(self, key: Key, point: Point) -> list[Value]:
         """The states that a variable must have."""
-        mentions = [(v, at) for v, at in self._mentions.get(key, ()) if self._is_set(v, at)]
-        values = [*self._values(mentions, point)]
+        values = [*self._values(self._mentions.get(key, ()), point)]
         values += [point[k] for k, _, _ in self.pins if self.unrolling.owners.get(k) == key]
         return _distinct(values)
 
     def _is_set(self, value: terms.Term, indices: Point) -> bool:
         """Whether it is a particular value, and not a symbol for any value of a variable."""
-        return all(s.name in indices or s.name not in self.problem.owners for s in value.symbols)
+        return all(s.name in indices or s.name not in self._open for s in value.symbols)
+
+    @cached_property
+    def _open(self) -> set[str]:
+        return self.problem.owners.keys() - {*map(root_of, self.unrolling.parameters)}
 
     def site(
         self, key: Key, size: int, point: Point, wished: list[Value], rng: Random | None
@@ -122,6 +187,8 @@ class Valuation:
             return Site(key, (fmpq(1), fmpq(0)), "whole", discrete=True)
         pool = wished + (rng.sample(WHOLE + self.numbers, len(WHOLE)) if rng else []) + WHOLE
         named, extent, discrete = self.named(key, point), "unstated", False
+        if self._is_array(key):
+            pool = [*islice(self._arrays(key, point, rng or Random(str(key))), 2 * size)]
         if key in self.domains:
             allowed, extent, discrete = self._domain(key, [*named, *pool], point)
             named, pool = [value for value in named if value in allowed], allowed
@@ -130,10 +197,12 @@ class Valuation:
             first, last = (fmpq(int(n)) if n.isdigit() else point.get(n) for n in limits)
             if first is not None and last is not None:
                 count, extent = int(last - first + 1), "whole"
-        states = _distinct([*named, *pool])[:count]
+        states = _distinct([*named, *pool], count)
         if not 0 < len(states) <= MOST_STATES or extent == "whole" and len(states) < count:
             raise Unsure
-        states.sort(key=lambda state: (type(state) is str, 0 if type(state) is str else state))
+        states = sorted(x for x in states if type(x) is fmpq) + [
+            x for x in states if type(x) is not fmpq
+        ]
         kind = self._kinds.get(root_of(key))
         discrete = discrete or kind == "discrete"
         return Site(key, tuple(states), extent, discrete, kind == "continuous" and not discrete)
@@ -157,7 +226,7 @@ class Valuation:
     def _kinds(self) -> dict[str, str]:
         """A variable that is both summed and integrated is taken as continuous, which is safer."""
         kinds = sorted(self.problem.scope.assumptions.kinds, key=lambda k: k.head == "continuous")
-        return {name_of(terms.base_of(kind.variable)): kind.head for kind in kinds}
+        return {name_of(terms.base_of(kind.args[0])): kind.head for kind in kinds}
 
     def narrowed(self, site: Site, point: Point) -> Site:
         """The variable as a continuous one whose density can pass 1, if it may be one."""
@@ -173,5 +242,11 @@ def _is_interval(fact: terms.Term) -> bool:
     )
 
 
-def _distinct(values: Iterable[Value]) -> list[Value]:
-    return list({str(value): value for value in values}.values())
+def _distinct(values: Iterable[Value], most: int | None = None) -> list[Value]:
+    found: list[Value] = []
+    for value in values:
+        if len(found) == most:
+            break
+        if value not in found:
+            found.append(value)
+    return found

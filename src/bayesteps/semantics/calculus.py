@@ -2,21 +2,30 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cache, partial
 from itertools import combinations
 from typing import Any, NamedTuple
 
 from flint import arb, fmpq
 
 from bayesteps import terms
-from bayesteps.families import FAMILIES, MultivariateNormal
-from bayesteps.semantics import arithmetic
-from bayesteps.semantics.arithmetic import ORDERS, Undefined, Unsure, Value, shape, sign, subtract
+from bayesteps.families import FAMILIES, Family, MultivariateNormal
+from bayesteps.semantics import arithmetic, quadrature
+from bayesteps.semantics.arithmetic import (
+    ORDERS,
+    Undefined,
+    Unmodelled,
+    Unsure,
+    Value,
+    shape,
+    sign,
+    subtract,
+)
 from bayesteps.semantics.evaluator import Evaluator, Function, Key, Point
-from bayesteps.semantics.numerical import quadrature
+from bayesteps.semantics.gaussian import bell, gaussian_integral
 from bayesteps.terms import Term
 
-FINE, COARSE = 1e-10, 1e-8  # the tolerances of a single integral, and of nested ones
+FINE, COARSE, HASTY = 1e-10, 1e-8, 1e-6  # the tolerances of integrals
 
 
 class Edge(Unsure):
@@ -31,19 +40,42 @@ class _Template(NamedTuple):
     constraints: tuple[Term, ...]
 
 
+@cache
+def _template(family: Family) -> _Template:
+    names = ["x", *map(str, range(len(family.parameters))), *["size"] * family.multivariate]
+    x, *rest = map(terms.Variable, names)
+    return _Template(family.density(x, *rest), family.support(x, *rest), family.constraints(*rest))
+
+
+def _shape_under(law: terms.Law, last: tuple[int, int]) -> tuple[int, int]:
+    """The shape of a value of the law, from that of its last parameter."""
+    if law.head == "Normal":
+        return last[0], 1
+    return last if FAMILIES[law.head].multivariate and law.head != "Categorical" else (1, 1)
+
+
 class Calculus(Evaluator):
+    hasty = False  # for trials, which show no digits
+
+    def tolerance(self, nested: bool) -> float:
+        return HASTY if self.hasty else COARSE if nested else FINE
+
     def other(self, term: Term, point: Point) -> Any:
         match term:
             case terms.LawDensity(value, terms.Law() as law):
                 return self.law_density(law, value, point)
             case terms.Derivative(terms.Variable(name), at, body):
-                if arithmetic.is_matrix(centre := self.value(at, point)):
-                    raise Unsure
-                return quadrature.slope(lambda x: self.value(body, {**point, name: x}), centre)
+                rough = terms.Derivative in body.kinds
+
+                def curve(x: Value) -> Value:
+                    self.spend(3)
+                    return self.value(body, {**point, name: x})
+
+                return quadrature.gradient(curve, self.value(at, point), rough)
             case terms.Integral(index, first, last, body) | terms.Sum(index, first, last, body):
                 ends = self.value(first, point), self.value(last, point)
                 return self._between(index.head, body, point, ends, isinstance(term, terms.Sum))
-        raise Unsure
+        raise Unmodelled
 
     def _between(
         self, key: Key, body: Term, point: Point, ends: tuple[Value, Value], discrete: bool
@@ -79,10 +111,17 @@ class Calculus(Evaluator):
         point = {other: value for other, value in point.items() if other != key}
 
         def curve(x: fmpq) -> Value:
-            self.spend()
+            self.spend(3)
             at = {**point, key: x}
             return function(at) if self.within(support, at, discrete) else fmpq(0)
 
+        bounded = any(not isinstance(c.args[-1], terms.Space) for c in support)
+        if not (discrete or bounded) and low is None is high and (parts := bell(body, key)):
+            weight, rest = (self.function(part) for part in parts)
+            self.spend(10)
+            return gaussian_integral(
+                lambda x: weight({**point, key: x[0]}), lambda x: rest({**point, key: x[0]}), 1
+            )
         switches = [s for term in (body, *support) for s in self.switches(term, point)]
         marks = self.landmarks(switches, point, lambda x: {**point, key: x})
         if discrete:
@@ -92,7 +131,7 @@ class Calculus(Evaluator):
         nested = not body.kinds.isdisjoint((terms.Integral, terms.Total))
         if nested and terms.Relation in body.kinds:
             raise Unsure  # the corners of the region are not among the marks
-        return quadrature.integral(curve, marks, low, high, COARSE if nested else FINE)
+        return quadrature.integral(curve, marks, low, high, self.tolerance(nested))
 
     def within(self, support: Iterable[Term], point: Point, discrete: bool) -> bool:
         """Whether the support holds. Densities agree almost everywhere, so an edge is no test."""
@@ -112,40 +151,25 @@ class Calculus(Evaluator):
 
     # Named laws.
 
-    @cached_property
-    def _templates(self) -> dict[object, _Template]:
-        return {}
-
     def law_density(self, law: terms.Law, value: Term, point: Point) -> Value:
         """Raises `Undefined` for parameters outside the family's range."""
         at: Point = {str(k): self.value(arg, point) for k, arg in enumerate(law.args)}
         if (family := FAMILIES.get(law.head)) is None or len(at) != len(family.parameters):
+            raise Unmodelled
+        if any(type(parameter) in (tuple, str) for parameter in at.values()):
             raise Unsure
-        if any(isinstance(parameter, tuple | str) for parameter in at.values()):
-            raise Unsure
-        size = shape(at[str(len(at) - 1)])[0]
+        size = (last := shape(at[str(len(at) - 1)]))[0]
         family = MultivariateNormal if law.head == "Normal" and size > 1 else family
-        if family not in self._templates:
-            x, *rest = map(terms.Variable, ["x", *at, *["size"] * family.multivariate])
-            formulas = family.density(x, *rest), family.support(x, *rest), family.constraints(*rest)
-            self._templates[family] = _Template(*formulas)
-        template = self._templates[family]
+        template = _template(family)
         at["size"] = fmpq(size)
-        self.spend(size)
+        self.spend(4 * size)
         if not all(self.holds(constraint, at) for constraint in template.constraints):
             raise Undefined
         at["x"] = self.value(value, point)
-        if shape(at["x"]) != self.shape_under(law, point):
+        if shape(at["x"]) != _shape_under(law, last):
             raise Unsure
         inside = self.within(template.support, at, family.discrete)
         return self.value(template.density, at) if inside else fmpq(0)
-
-    def shape_under(self, law: terms.Law, point: Point) -> tuple[int, int]:
-        """The shape of a value of the law."""
-        if law.head == "Normal":
-            return shape(self.value(law.args[-1], point))[0], 1
-        whole_shape = FAMILIES[law.head].multivariate and law.head != "Categorical"
-        return shape(self.value(law.args[-1], point)) if whole_shape else (1, 1)
 
     # Breakpoints.
 

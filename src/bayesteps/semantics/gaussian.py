@@ -8,6 +8,7 @@ from flint import arb, arb_mat, fmpq
 
 from bayesteps import terms
 from bayesteps.semantics.arithmetic import Unsure, Value, add, log, multiply
+from bayesteps.semantics.evaluator import Key, root_of
 from bayesteps.terms import Term
 
 
@@ -51,6 +52,24 @@ def is_linear(law: terms.Law | None, names: Collection[str]) -> bool:
     if law is None or law.head != "Normal":
         return False
     return degree(law.args[0], names) <= 1 and degree(law.args[1], names) == 0
+
+
+def bell(integrand: Term, key: Key) -> tuple[Term, Term] | None:
+    """Its factors that are Gaussian in the symbol, and the others, if those are at most cubic."""
+    above, below = terms.fraction_parts(integrand)
+    names = {root_of(key)}
+
+    def is_gaussian(factor: Term) -> bool:
+        match factor:
+            case terms.LawDensity(value, terms.Law() as law):
+                return is_linear(law, names) and degree(value, names) <= 1
+            case terms.Power(terms.EULER, exponent):
+                return degree(exponent, names) <= 2
+        return False
+
+    bells = [factor for factor in above if degree(factor, names) and is_gaussian(factor)]
+    rest = terms.fraction([factor for factor in above if factor not in bells], below)
+    return (terms.times(*bells), rest) if bells and degree(rest, names) <= 3 else None
 
 
 def quadratic(curve: Callable[[list[Value]], Value], size: int) -> tuple[arb, arb_mat, arb_mat]:

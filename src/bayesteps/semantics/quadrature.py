@@ -252,13 +252,26 @@ def _tail(curve: Curve, start: int, side: int, scale: arb) -> Value:
 # Slopes.
 
 
-def slope(curve: Curve, x: Value) -> arb:
-    """The derivative of a scalar function, where it is smooth."""
+def gradient(curve: Curve, x: Value, rough: bool) -> Value:
+    """The derivative of a scalar function in each entry of its argument, laid out as that is."""
+    flat = entries(x)
+
+    def along(at: int) -> arb:
+        def section(t: Value) -> Value:
+            return curve(filled(shape(x), [*flat[:at], t, *flat[at + 1 :]]) if flat[1:] else t)
+
+        return slope(section, flat[at], rough)
+
+    return filled(shape(x), [*map(along, range(len(flat)))])
+
+
+def slope(curve: Curve, x: Value, rough: bool = False) -> arb:
+    """The derivative of a scalar function, where it is smooth. A `rough` one is an estimate."""
     unit = min(abs(rational(x)), fmpq(1)) or fmpq(1)
     if is_matrix(middle := curve(x)):
         raise Unsure
     slopes, bends = [], []
-    for step in (unit / 2**12, unit / 2**13, unit / 2**14, unit / 2**32):
+    for step in [unit / 2**k for k in ((6, 7, 8, 16) if rough else (12, 13, 14, 32))]:
         left, right = curve(x - step), curve(x + step)
         slopes.append((right - left) / (2 * step))
         bends.append((right - 2 * middle + left) / step)  # this halves, except at a kink

@@ -2,7 +2,7 @@ import pytest
 from flint import arb, fmpq
 
 from bayesteps.semantics.arithmetic import Unsure, exp, power
-from bayesteps.semantics.numerical.quadrature import integral, landmarks, series, slope
+from bayesteps.semantics.quadrature import integral, landmarks, series, slope
 
 ZERO, HALF, ONE = fmpq(0), fmpq(1, 2), fmpq(1)
 PI = arb.pi()
