@@ -53,8 +53,10 @@ chapter.section(t("Finding the maximum", "求最大值"))
 chapter.text(
     t(
         r"Let $\theta$ stand for all the parameters, and let the observations be independent "
-        r"once it is known. The likelihood is then a product, of masses or of densities.",
-        r"用 $\theta$ 表示全部参数，并设给定它之后各观测值相互独立。"
+        r"once it is known: $x_i \perp x_{1:i-1} \mid \theta, \; i = 1, \dots, n$. "
+        r"The likelihood is then a product, of masses or of densities.",
+        r"用 $\theta$ 表示全部参数，并设给定它之后各观测值相互独立："
+        r"$x_i \perp x_{1:i-1} \mid \theta, \; i = 1, \dots, n$。"
         r"于是似然是概率质量或密度的乘积。",
     )
 )

@@ -1,8 +1,6 @@
 from bayesteps import Chapter, derive, figures
 
 chapter = Chapter("The Bayes filter")
-
-chapter.section("The model")
 model = [
     r"p(x_{0:T}, z_{1:T}) = p(x_0) \prod_{t=1}^{T} p(x_t \mid x_{t-1}) p(z_t \mid x_t)",
     r"1 \le t \le T",

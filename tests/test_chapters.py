@@ -13,6 +13,7 @@ from xml.etree import ElementTree
 import pytest
 from readers import browsed, compiled, katex_complaints, needs, needs_cjk_fonts
 
+from bayesteps import check
 from bayesteps.cli import book
 from bayesteps.export.document import Equation, Figure, Prose, Steps
 from bayesteps.reading import read_problem
@@ -142,3 +143,11 @@ def test_a_word_file_holds_native_equations_and_its_figures(script, language):
     )
     assert len(body.findall(".//{*}drawing")) == sum(isinstance(b, Figure) for b in blocks)
     assert "\\" not in "".join(body.itertext())
+
+
+@pytest.mark.parametrize("script", SCRIPTS, ids=lambda script: script.stem)
+def test_a_chapter_checks_clean_as_latex_and_as_markdown(script, tmp_path):
+    (tmp_path / "chapter.tex").write_text(chapter(script).latex(True), "utf-8")
+    (tmp_path / "chapter.md").write_text(chapter(script).markdown(), "utf-8")
+    counts = (report := check(tmp_path)).counts
+    assert report.findings and counts["wrong"] == counts["suspect"] == counts["loose"] == 0, report
