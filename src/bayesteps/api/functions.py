@@ -31,13 +31,13 @@ def prove(claim: Formula, assume: Assume = ()) -> Result:
     """Prove the claim, refute it with a counterexample, or say why neither was possible."""
     if network := (assume := Model(assume)).whole_network:
         return Result(networks.decide(network.read(claim), network))
-    result = _run(decide, claim, assume)
-    if out_of_scope(result.outcome.claim, *result.outcome.assumptions):
+    outcome = _run(decide, claim, assume)
+    if out_of_scope(outcome.claim, *outcome.assumptions):
         # A proof about stand-ins covers what they stand for. Nothing else about them does.
         with suppress(BayestepsError):
-            tried = _run(decide, claim, assume, guessing=True)
-            return tried if tried.outcome.proof else result
-    return result
+            if (tried := _run(decide, claim, assume, guessing=True)).proof:
+                outcome = tried
+    return Result(outcome)
 
 
 @_within_the_stack()
@@ -45,7 +45,7 @@ def solve(query: Formula, assume: Assume = ()) -> Result:
     """Find the value of a density, a probability, a moment or an argmax, with the steps to it."""
     if network := (assume := Model(assume)).whole_network:
         return Result(networks.answer(network.read(query), network))
-    return _run(answer, query, assume)
+    return Result(_run(answer, query, assume))
 
 
 @_within_the_stack()
@@ -62,10 +62,10 @@ def derive(start: Formula, assume: Assume = ()) -> Derivation:
 def _run(
     method: Callable[[Term, tuple[Term, ...]], Outcome],
     text: Formula,
-    assume: Assume,
+    model: Model,
     guessing: bool = False,
-) -> Result:
-    problem = read_problem([text], (model := Model(assume)).statements, guessing=guessing)
+) -> Outcome:
+    problem = read_problem([text], model.statements, guessing=guessing)
     outcome = method(problem.claims[0], tuple(problem.assumptions))
     notes = model.network.notes if model.network else ()
-    return Result(replace(outcome, readings=(*notes, *problem.readings, *outcome.readings)))
+    return replace(outcome, readings=(*notes, *problem.readings, *outcome.readings))
