@@ -1,5 +1,7 @@
 """Everything that bayesteps raises on purpose."""
 
+import re
+
 
 class BayestepsError(Exception):
     """Bad input. The message names the place and the cause."""
@@ -17,7 +19,11 @@ class ReadError(BayestepsError):
         self.cause, self.text, self.position = cause, text, position
 
     def __str__(self) -> str:
-        return f"{self.cause}\n    {self.text}\n    {' ' * self.position}^"
+        # Of a long formula, only the part around the place, on one line for the caret to point at.
+        start, end = max(self.position - 70, 0), self.position + 50
+        before = "…" * (start > 0) + self.text[start : self.position]
+        line = re.sub(r"\s", " ", before + self.text[self.position : end])
+        return f"{self.cause}\n    {line}{'…' * (end < len(self.text))}\n    {' ' * len(before)}^"
 
 
 class ModelError(BayestepsError):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bayesteps import LimitError, prove
+from bayesteps import LimitError, ReadError, prove
 
 
 def test_a_repair_is_searched_for_only_when_it_is_asked_for(monkeypatch):
@@ -20,3 +20,10 @@ def test_a_problem_that_outruns_the_stack_is_refused(monkeypatch):
     monkeypatch.setattr("bayesteps.api.functions.decide", endless)
     with pytest.raises(LimitError, match="nested too deeply"):
         prove("x = x")
+
+
+def test_the_caret_of_a_long_formula_on_many_lines_is_under_the_fault():
+    with pytest.raises(ReadError) as caught:
+        prove("x +\n" * 200 + r"\oops" + " + x" * 200 + " = 1")
+    _, line, caret = str(caught.value).splitlines()
+    assert line[caret.index("^") :].startswith(r"\oops") and len(line) < 130

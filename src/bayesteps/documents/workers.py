@@ -11,7 +11,8 @@ from typing import Any, TypeVar
 
 from bayesteps.errors import DocumentError
 
-Item, Value = TypeVar("Item"), TypeVar("Value")
+Item = TypeVar("Item")
+Value = TypeVar("Value")
 _working = Event()  # in a worker: it is within a task, and not halfway through sending a result
 
 
