@@ -149,7 +149,7 @@ def test_an_indexed_definition_serves_at_other_indices(statuses):
 
 def test_an_unnamed_constant_may_be_anything_free_of_the_variable(statuses):
     assert statuses(r"(u - c)^2 = u^2 - 2 u c + \text{const}") == "proved"
-    assert statuses(r"(u - c)^2 = u^2 + 2 u c + \text{const}") == "unchecked"
+    assert statuses(r"(u - c)^2 = u^2 + 2 u c + \text{const}") == "suspect"
 
 
 def test_a_table_of_cells_is_a_joint_distribution(statuses):
@@ -206,7 +206,7 @@ def test_a_fixed_parameter_may_be_left_out(statuses):
 
 
 def test_a_law_with_rival_definitions_gives_no_slip(statuses):
-    assert statuses(r"K \sim \mathrm{Geometric}(r)", r"E[K] = \frac{1}{r}") == "assumed suspect"
+    assert statuses(r"K \sim \mathrm{Geometric}(r)", r"E[K] = \frac{1}{r}") == "assumed unchecked"
 
 
 @pytest.mark.parametrize(

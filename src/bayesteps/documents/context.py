@@ -1,78 +1,45 @@
 """What a page has said so far, and the part of it that bears on one step."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from re import findall, sub
+from functools import cached_property
 
 from bayesteps import terms
+from bayesteps.documents.spelling import (
+    families,
+    is_abstract,
+    key,
+    kind_of,
+    names,
+    parsed,
+    symbols,
+    targets,
+    written,
+)
 from bayesteps.errors import BayestepsError
-from bayesteps.reading import parse
-from bayesteps.reading.grammar.tokens import Token, tokenize
-from bayesteps.terms import Term
+from bayesteps.reading import read_problem
 
-MOST_STATEMENTS = 16
-Key = tuple[str, ...]
-_SUBSCRIPT = r"_\s*([a-z\d]|\{[a-z](?:\s*[-+]\s*\d)?\})"
-_SCRIPTS = ("_", "^", "'")
-
-
-@lru_cache(maxsize=2048)
-def tokens(text: str) -> tuple[Token, ...]:
-    """The tokens of a formula, or none if it has one that is not known."""
-    try:
-        return tuple(tokenize(text))
-    except BayestepsError:
-        return ()
-
-
-@lru_cache(maxsize=2048)
-def parsed(text: str) -> Term | None:
-    """A formula read by itself."""
-    try:
-        term = parse(text)
-    except BayestepsError:
-        return None
-    return None if terms.Opaque in term.kinds else term
-
-
-def key(text: str) -> Key:
-    """A formula without its layout, so that two spellings of it compare equal."""
-    found = tuple(_spelling(token) for token in tokens(text)[:-1] if token.kind not in "{}")
-    return found or ("".join(text.split()),)
-
-
-def _spelling(token: Token) -> str:
-    return {"∣": "|", "[": "(", "]": ")", "Pr": "P"}.get(token.text, token.text)
-
-
-@lru_cache(maxsize=2048)
-def names(text: str) -> frozenset[str]:
-    """The symbols in a formula, each with its accents and its label, but without an index."""
-    found, accents, all_tokens = set(), "", [t for t in tokens(text) if t.kind not in "{}"]
-    for at, token in enumerate(all_tokens):
-        if token.kind == "accent":
-            accents += token.text
-        elif token.kind in ("symbol", "word"):
-            following = [t.text for t in all_tokens[at + 1 : at + 3]]
-            label = following[1] if following[0] == "_" and following[1] not in "ijklmnst" else ""
-            if not (token.text in "pPq" and following[0] in "([_"):
-                found.add(f"{token.text}{accents}_{label}".rstrip("_"))
-            accents = ""
-    return frozenset(found)
-
-
-def families(symbols: Iterable[str]) -> frozenset[str]:
-    """The names with X, x and x_1 taken for one."""
-    return frozenset(sub(r"_.*|bold", "", name).lower() for name in symbols)
+MOST_STATEMENTS, MOST_PREMISES = 16, 3
+_INDICES = frozenset("ijklmnst")
+_STATED = ("definition", "model", "domain", "alias", "premise", "unread")
 
 
 @dataclass(frozen=True)
 class Said:
     """Something that the page has stated, and that later steps may use.
 
-    The kinds are "definition", "model", "domain", "asked" (by a comment), "equation" (only to
-    rewrite with), "alias" (of a list), and "unread".
+    | Kind | Is |
+    |---|---|
+    | definition, model, domain | given to the engine as an assumption |
+    | asked | the same, by a comment |
+    | premise | an equation that is no identity, which later lines may rearrange |
+    | result | what a chain has shown |
+    | alias | a name for a list |
+    | unread | of no use, except that it may explain a step |
+
+    `right` is what may be put in the place of `left`, anywhere if `sign` is =, only for a
+    whole side if it is ≡, and only for a whole side of a proportion if it is ∝.
     """
 
     kind: str
@@ -81,174 +48,212 @@ class Said:
     right: str
     place: str
     inline: bool = False
+    sign: str = "="
+    shown: bool = True  # false for a claim that was not shown
     level: int = 0  # of its section
     expired: bool = False
 
-    @property
-    def subjects(self) -> frozenset[str]:
-        return names(self.left)
+    @cached_property
+    def usable(self) -> bool:
+        """Whether the engine can take it as an assumption."""
+        try:
+            read = read_problem([], [self.statement], guessing=True).assumptions
+        except BayestepsError:
+            return False
+        return not any(terms.Opaque in term.kinds for term in read)
+
+    @cached_property
+    def letters(self) -> frozenset[str]:
+        return frozenset(name.letter for name in written(self.left)[:2])
+
+    @cached_property
+    def indices(self) -> frozenset[str]:
+        """The letters in the subscripts on its left for which it holds at any value."""
+        left, right = ("".join(n.subscript for n in written(s)) for s in (self.left, self.right))
+        labelled = kind_of(self.left) == "symbol"
+        return frozenset(x for x in left if x in _INDICES and (x in right or not labelled))
+
+    @cached_property
+    def recursive(self) -> bool:
+        """Whether it gives μ_s by μ_{s-1}, or α(h_t) by α(h_{t-1})."""
+        if kind_of(self.left) not in ("symbol", "function") or not written(self.left):
+            return False
+        head, called = written(self.left)[0], kind_of(self.left) == "function"
+        again = [name for name in written(self.right) if name.letter == head.letter]
+        return any(called or set(name.subscript) & set(head.subscript) & _INDICES for name in again)
+
+    @cached_property
+    def label(self) -> str:
+        """The name that a definition gives: the f of f(x)."""
+        return next(map(str, written(self.left)), "")
+
+    @cached_property
+    def is_law(self) -> bool:
+        formula = self.right and not is_abstract(self.right) and kind_of(self.left) == "density"
+        return "~" in key(self.statement) or bool(
+            formula and targets(self.left) & names(self.right)
+        )
+
+    @cached_property
+    def is_value(self) -> bool:
+        """Whether it sets a symbol to a number or to another symbol, as an example does."""
+        return kind_of(self.left) == "symbol" and (
+            not symbols(self.right) or kind_of(self.right) == "symbol"
+        )
+
+    @cached_property
+    def subject(self) -> tuple[object, ...]:
+        """What it settles. Of two statements with one subject, only one can be used."""
+        if self.kind == "definition":
+            return (self.label,)
+        if self.kind == "model" and self.is_law:
+            cases = [*re.findall(r"=\s*\w+|_\{?\d", self.left.partition(r"\sim")[0])[:1]]
+            return (targets(self.left), *cases)
+        return key(self.statement if self.kind != "model" or not self.right else self.left)
 
 
 class Context:
     def __init__(self) -> None:
         self.said: list[Said] = []
+        self.ahead: list[Said] = []  # definitions further down the section, the nearest first
+        self.solving: tuple[str, str] | None = None  # the equation being solved, and its place
+        self.computed: set[terms.Term] = set()  # decimals that were rounded
         self.level = 0
 
     def heading(self, level: int) -> None:
         """Assumptions end with their section. Notation may still help a proof after that."""
-        kept = [
-            s
-            for s in self.said
-            if s.level < level
-            or s.kind in ("definition", "equation", "alias")
-            and names(s.right or s.statement.partition(":=")[2])
+        lasting = ("definition", "result", "alias")
+        self.said = [
+            said if said.level < level else replace(said, expired=True)
+            for said in self.said
+            if said.level < level
+            or (said.kind in lasting or said.sign == "=")
+            and symbols(said.right)
+            and not said.is_value
         ]
-        self.said = [replace(s, expired=True) if s.level >= level else s for s in kept]
-        self.level = level
+        self.level, self.solving, self.computed = level, None, set()
 
     def add(self, said: Said) -> None:
-        """A new definition or law of the same thing replaces the old."""
-        if said.kind in ("definition", "model", "domain"):
-            same = [s for s in self.said if s.kind == said.kind and key(s.left) == key(said.left)]
-            if said.inline and any(not (s.inline or s.expired) for s in same):
-                return
-            if "⊥" not in key(said.statement):
-                self.said = [s for s in self.said if s not in same]
         self.said.append(replace(said, level=self.level))
 
-    def forms(self, left: str) -> list[Said]:
+    def current(self, *kinds: str) -> list[Said]:
+        return [said for said in self.said if said.kind in kinds and not said.expired]
+
+    def forms(self, left: str, signs: str = "=") -> list[Said]:
         """What that has been equated with, the latest first."""
-        wanted = key(left)
-        return [s for s in reversed(self.said) if s.right and key(s.left) == wanted]
+        found = [s for s in reversed(self.said) if s.right and s.sign in signs]
+        return [said for said in found if said.kind != "alias" and key(said.left) == key(left)]
 
-    def bearing(self, text: str, model: bool) -> list[Said]:
-        """The definitions and domains of a statement's symbols, and perhaps their model."""
-        wanted, fixed, found = set(names(text)), _not_definable(text), []
+    def equations(self, earliest: bool = False) -> list[Said]:
+        """Those that may be put into a formula. A symbol's definition is assumed instead."""
+        found = [s for s in self.said if s.right and s.sign == "=" and s.kind != "alias"]
+        defined = {s.label for s in found if s.kind == "definition" and s.usable}
+        found = [s for s in found if kind_of(s.left) != "symbol" or s.label not in defined]
+        found = sorted(found if earliest else found[::-1], key=lambda said: said.expired)
+        return found + [s for s in self.ahead if s.kind == "premise"]
+
+    def aliases(self) -> list[Said]:
+        return [said for said in reversed(self.said) if said.kind == "alias"]
+
+    def bearing(
+        self, left: str, right: str, model: bool = False, values: bool = False
+    ) -> list[Said]:
+        """The definitions and domains of the symbols of two sides, and perhaps their model.
+
+        A value, or a definition that is over or is yet to come, is taken only for a symbol that is
+        not on both sides: x = 2 would hide the slip in x² = 2x.
+        """
+        ours, theirs = symbols(left), symbols(right)
+        wanted, common = set(ours | theirs), frozenset() if values else ours & theirs
+        fixed = _not_definable(left) | _not_definable(right)
+        kinds = ("definition", "domain", "asked", *["model"] * model)
+        stated = [s for s in reversed(self.said) if s.kind in kinds]
+        old = [s for s in stated if s.expired and s.kind == "definition" and not s.is_value]
+        old = [s for s in old if not _bears(s, ours & theirs)]
+        ahead = [s for s in self.ahead if s.kind == "definition" and s.label not in common]
+        live = sorted([s for s in stated if not s.expired], key=lambda said: said.inline)
+        waiting = [*live, *ahead, *old]
+        found: dict[tuple[object, ...], Said] = {}
         while len(found) < MOST_STATEMENTS:
-            more = [
-                said
-                for said in reversed(self.said)
-                if said not in found and self._bears(said, wanted, fixed, model)
-            ]
-            if not more:
+            size = len(found)
+            for said in waiting:
+                if said.subject in found or not _bears(said, wanted):
+                    continue
+                if said.kind == "definition" and (
+                    (said.is_value and (said.label in common or said.label.split("_")[0] in fixed))
+                    or (said.label in fixed and (said.inline or not model))
+                    or _is_circular(said, found.values())
+                ):
+                    continue
+                if said.usable:
+                    found[said.subject] = said
+                    wanted |= symbols(said.statement)
+            if len(found) == size:
                 break
-            found += more
-            wanted.update(*[names(said.statement) for said in more])
-        return [said for said in self.said if said in found[:MOST_STATEMENTS]]
+        return sorted([*found.values()][:MOST_STATEMENTS], key=self._position)
 
-    def _bears(self, said: Said, wanted: set[str], fixed: set[str], model: bool) -> bool:
-        if said.kind == "definition":
-            label = _label(said.left)
-            return label in wanted and (label not in fixed or model and not said.inline)
-        if said.kind == "domain":
-            return said.subjects <= wanted
-        if said.kind == "asked" or said.kind == "model" and model:
-            return not families(names(said.statement)).isdisjoint(families(wanted))
-        return False
+    def _position(self, said: Said) -> int:
+        return next((at for at, other in enumerate(self.said) if other is said), len(self.said))
+
+    def premises(self, left: str, right: str) -> list[Said]:
+        """The last few equations that a step may be a rearrangement of, or may draw on."""
+        ours, theirs = names(left), names(right)
+        recent = [s for s in self.current("premise") if s.usable][-2 * MOST_PREMISES :]
+        related = [s for s in recent if len(names(s.statement) & (ours | theirs)) > 1]
+        return [s for s in related if names(s.statement) & (ours ^ theirs or ours)][-MOST_PREMISES:]
 
     def passed_over(self, text: str, used: list[Said]) -> list[Said]:
         """What the page says of the symbols of a statement, and that could not be used."""
-        wanted = names(text).union(*[names(said.right) for said in used])
-        return [
+        wanted = symbols(text).union(*[symbols(said.right) for said in used])
+        plain = names(text).union(*[names(said.right) for said in used])
+        settled = {said.subject for said in used} | {key(said.left) for said in used}
+        return [said for said in used if said.expired] + [
             said
             for said in self.said
-            if said.expired
-            and said in used
-            or said not in used
-            and said.kind in ("unread", "definition", "model", "alias")
-            and (said.kind != "definition" or _label(said.left) in wanted)
-            and not said.subjects.isdisjoint(wanted)
+            if said.kind in _STATED and said.kind != "domain" and said not in used
+            if not said.expired or said.kind == "definition"
+            if said.subject not in settled
+            if (
+                _bears(said, wanted)
+                if said.kind == "definition"
+                else not names(said.left).isdisjoint(plain)
+            )
         ]
 
-    def rewritten(self, text: str, kind: str, earliest: bool = False) -> tuple[str, list[Said]]:
-        """The text with what earlier equations say put in place of their left sides."""
-        stated = [s for s in self.said if s.right and s.kind == kind]
-        stated = [s for s in stated if not s.expired][::-1] if earliest else stated
-        indices = dict.fromkeys(index.strip("{}") for index in findall(_SUBSCRIPT, text))
-        shifted = [i for s in stated if names(s.left) & names(text) for i in _instances(s, indices)]
-        latest = {key(s.left): s for s in shifted + stated}
-        plain = [token for token in tokens(text)[:-1] if token.kind not in "{}"]
-        spelt, used, output, done, at = tuple(map(_spelling, plain)), [], "", 0, 0
-        wanted = sorted((k for k in latest if k[0] in spelt), key=len, reverse=True)
-        while at < len(plain):
-            found = next((k for k in wanted if _stands_at(k, spelt, plain, at)), None)
-            if (
-                found is None
-                or (span := _span(text, plain[at], plain[at + len(found) - 1])) is None
-            ):
-                at += 1
-                continue
-            said = latest[found]
-            inserted = said.right if said.kind == "alias" else f"\\left( {said.right} \\right)"
-            output, done = f"{output}{text[done : span[0]]} {inserted} ", span[1]
-            used.append(said)
-            at += len(found)
-        return output + text[done:], list(dict.fromkeys(used))
+
+def _bears(said: Said, wanted: Iterable[str]) -> bool:
+    if said.kind == "definition":
+        letter = said.label.partition("_")[0]
+        members = said.indices and any(re.match(rf"{re.escape(letter)}_", x) for x in wanted)
+        return said.label in wanted or bool(members)
+    if said.kind == "domain":
+        return families(symbols(said.left)) <= families(wanted)
+    return not families(symbols(said.statement)).isdisjoint(families(wanted))
 
 
-def _instances(said: Said, indices: Iterable[str]) -> Iterator[Said]:
-    """An equation for α(h_t), at other values of t."""
-    letters = {index.strip("{}") for index in findall(_SUBSCRIPT, said.left)} & {*"ijkstn"}
-    if len(letters) != 1 or key(said.left)[-1] != ")" or key(said.left)[0] in "pP":
-        return
-    (letter,) = letters
-    bound = f"{letter}=" in "".join(key(said.right))
-    for index in () if bound else indices:
-        if index[0] == letter or index[0] not in key(said.right):
-            left, right = (_replaced(side, letter, index) for side in (said.left, said.right))
-            yield replace(said, left=left, right=right)
-
-
-def _replaced(text: str, letter: str, index: str) -> str:
-    for token in reversed(tokens(text)):
-        if token.kind == "symbol" and token.text == letter == text[token.at]:
-            text = f"{text[: token.at]}{{{index}}}{text[token.at + 1 :]}"
-    return text
-
-
-def _label(left: str) -> str:
-    """The name that a definition gives: the f of f(x)."""
-    start = next((token.at for token in tokens(left) if token.kind in "([_"), len(left))
-    whole, first = names(left), names(left[:start])
-    return min((n for n in whole if n.partition("_")[0] in first), default="", key=len)
+def _is_circular(definition: Said, others: Iterable[Said]) -> bool:
+    bodies = {said.label: symbols(said.right) for said in others if said.kind == "definition"}
+    reached, waiting = set[str](), [*symbols(definition.right)]
+    while waiting:
+        if (name := waiting.pop()) not in reached:
+            reached.add(name)
+            waiting += bodies.get(name, ())
+    return definition.label in reached
 
 
 def _not_definable(text: str) -> set[str]:
-    """The symbols that a statement binds, or uses as the values of random variables."""
+    """The symbols that a side binds, or uses as the values of random variables."""
     term = parsed(text)
-    nodes = list(term.walk()) if term is not None else []
-    values = [node.value for node in nodes if isinstance(node, terms.Takes) and not node.style]
-    values += [node.variable for node in nodes if isinstance(node, terms.Takes)]
-    values += [x for node in nodes if isinstance(node, terms.Binder) for x in node.bound]
-    return {str(terms.base_of(value).head) for value in values}
+    return (
+        {str(terms.base_of(value).head) for value in _values(term)} if term is not None else set()
+    )
 
 
-def _stands_at(wanted: Key, spelt: Key, plain: list[Token], at: int) -> bool:
-    """Whether those tokens are there as a whole, and not as part of a longer name."""
-    end = at + len(wanted)
-    if spelt[at:end] != wanted or at and (plain[at - 1].kind in ("accent", "_", "^")):
-        return False
-    return wanted[-1] == ")" or end == len(spelt) or spelt[end] not in _SCRIPTS
-
-
-def _span(text: str, first: Token, last: Token) -> tuple[int, int] | None:
-    """Where a run of tokens stands, with the braces that it opens or closes."""
-    run = [token for token in tokens(text) if token.at >= first.at]
-    depth, before = 0, [token for token in tokens(text) if token.at < first.at]
-    start = first.at
-    for token in run:
-        if token.at > last.at and (depth == 0 or token.kind != "}"):
-            return (start, token.at) if depth == 0 else None
-        depth += {"{": 1, "}": -1}.get(token.kind, 0)
-        if depth < 0:
-            if not before or before[-1].kind != "{":
-                return None
-            start, depth = before.pop().at, 0
-    return None
-
-
-def listed(text: str) -> str:
-    """The block that a list such as {x_1, …, x_n} stands for, if it is one."""
-    inner = sub(r"^(?:\\left|\\lbrace|\\\{|[(\[\s])+|(?:\\right|\\rbrace|\\\}|[)\]\s])+$", "", text)
-    dotted = "…" in key(inner) and key(inner).count(",") >= 2
-    return inner if dotted and parsed(f"p({inner})") is not None else ""
+def _values(term: terms.Term) -> Iterator[terms.Term]:
+    for node in term.walk():
+        if isinstance(node, terms.Takes):
+            yield from (node.variable, *[node.value] * (not node.style))
+        elif isinstance(node, terms.Random | terms.Event):
+            yield node
+        elif isinstance(node, terms.Binder):
+            yield from node.bound

@@ -3,10 +3,8 @@
 import re
 from difflib import SequenceMatcher
 
-from bayesteps import terms
-from bayesteps.documents.context import key, names
-from bayesteps.documents.evidence import Evidence
 from bayesteps.documents.pages import Formula
+from bayesteps.documents.spelling import key, names
 from bayesteps.documents.steps import Step
 
 INDEPENDENCE = r"independen|\bi\.?i\.?d\b|markov|na[iï]ve|d-separat|独立|獨立|マルコフ"
@@ -36,8 +34,6 @@ _BREAK = re.compile(
     r"|\\(?:begin|end)\{(?:equation|align|gather|multline|eqnarray)\*?\}"
 )
 _BRACKETS = {*"()", "\\frac"}
-# Books disagree on what these count, or on what their parameters are.
-_DISPUTED = ("Geometric", "NegBinomial", "Laplace", "Weibull", "Pareto")
 MOST_CUTS = 2
 
 
@@ -63,11 +59,8 @@ def surrounding(formula: Formula) -> str:
     return "\n\n".join([lead, *between, after * goes_on])
 
 
-def excuse(step: Step, failed: Evidence, edit: str) -> str:
+def excuse(step: Step, edit: str) -> str:
     """A clause on why the step may be right as meant. `edit` is the kind that would mend it."""
-    laws = [node for said in failed.assumptions for node in said.walk() if type(node) is terms.Law]
-    if disputed := [law.head for law in laws if law.head in _DISPUTED]:
-        return f"; books define the {disputed[0]} law in more than one way"
     words = [_SYMMETRY, _DENIALS]
     # A special case shortens a formula. It neither turns a sign nor swaps two symbols.
     swapped = edit == "symbol" and len(key(step.right)) > len(key(step.left))

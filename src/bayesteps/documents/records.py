@@ -1,106 +1,93 @@
-"""Putting what a page states into its context, in the form that later steps can use."""
+"""What a statement or a chain leaves behind, in the form that later steps can use."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from bayesteps import terms
-from bayesteps.documents.context import Context, Said, key, listed, names, parsed
+from bayesteps.documents.context import Said
 from bayesteps.documents.findings import Status
-from bayesteps.documents.roles import factorizes, is_disowned, is_number
-from bayesteps.documents.steps import Step, is_abstract, kind_of
-from bayesteps.errors import BayestepsError
-from bayesteps.reading import read_problem
+from bayesteps.documents.roles import factorizes, is_disowned
+from bayesteps.documents.spelling import (
+    is_abstract,
+    is_number,
+    key,
+    kind_of,
+    occurs,
+    parsed,
+    symbols,
+)
+from bayesteps.documents.steps import Step
 
 SHOWN = (Status.proved, Status.tested)
+_ENCLOSING = re.compile(r"^(?:\\left|\\lbrace|\\\{|[(\[\s])+|(?:\\right|\\rbrace|\\\}|[)\]\s])+$")
 
 
-def assume(step: Step, context: Context, inline: bool = False) -> bool:
-    """Keep a statement as an assumption. Returns whether the engine can use it."""
-    kind, left, right, statement = step.sign.kind, step.left, step.right, step.text
-    role = (
-        "model"
-        if kind in "~⊥"
-        or is_abstract(statement)
-        and not inline
-        or step.head in ("density", "moment")
-        else "unread"
-    )
-    if inline and kind == "=" and right == "0" and step.head != "moment":
-        # Most often a case set aside. Anything would follow from it.
-        context.add(Said("unread", statement, left, "", step.place, inline))
-        return False
-    if kind in "=≔" and step.head in ("symbol", "function"):
-        if block := listed(right):
-            context.add(Said("alias", statement, left, block, step.place, inline))
-            return True
-        if inline and (key(left) in [(index,) for index in "ijkt"] or not names(left)):
-            return True  # the range of an index
-        role, statement = "definition", step.stated(sign=":=", ranges=statement == step.stated())
-    elif kind in "<≤>≥≠∈" and step.head == "symbol":
-        role = "domain"
-    if role == "definition" and _is_indexed_by_argument(step):
-        context.add(Said("equation", step.text, left, right, step.place, inline))
-        return parsed(right) is not None
-    role = role if _is_usable(statement) else "unread"
-    equation = kind in "=≔" and not _occurs(left, right)
-    form = right if equation and step.head == "symbol" else ""
-    context.add(Said(role, statement, left, form, step.place, inline))
-    if equation and (step.head != "symbol" or role == "unread") and len(key(left)) > 2:
-        context.add(Said("equation", statement, left, right, step.place, inline))
-    return role != "unread"
+def assumed(step: Step, inline: bool = False) -> Said:
+    """A statement as an assumption."""
+    sign, left, right, head = step.sign.kind, step.left, step.right, step.head
+    equation = sign in "=≔∝" and not occurs(left, right)
+    said = Said("unread", step.text, left, right * equation, step.place, inline)
+    said = replace(said, sign="∝") if sign == "∝" else said
+    if inline and sign == "=" and (right == "0" and head != "moment" or _is_index(left)):
+        return replace(said, right="")  # most often a case set aside, or a range
+    if sign in "=≔" and head in ("symbol", "function"):
+        if block := _listed(right):
+            return replace(said, kind="alias", right=block)
+        if _is_indexed_by_argument(step) or said.recursive:
+            return replace(said, kind="result")
+        statement = step.stated(sign=":=", ranges=step.text == step.stated())
+        return replace(said, kind="definition", statement=statement)
+    if sign in "<≤>≥≠∈" and head == "symbol":
+        return replace(said, kind="domain")
+    if sign in "~⊥" or head in ("density", "moment") or is_abstract(step.text) and not inline:
+        return replace(said, kind="model")
+    return replace(said, kind="premise") if sign in "=≔" and symbols(left) else said
 
 
-def mention(steps: Sequence[Step], context: Context) -> None:
+def mentioned(steps: Sequence[Step]) -> Iterator[Said]:
     """An inline formula gives context, unless it is an identity between densities."""
     step = steps[0]
     if len(steps) == 2 and all(s.sign.kind in "<≤" for s in steps):
         statement = f"{step.stated()} {steps[1].sign.kind} {steps[1].right}"
-        if kind_of(step.right) == "symbol" and parsed(statement) is not None:
-            context.add(Said("domain", statement, step.right, "", step.place, True))
+        if kind_of(step.right) == "symbol":
+            yield Said("domain", statement, step.right, "", step.place, True)
     elif is_number(step.last) and all(s.head and s.sign.kind == "=" for s in steps):
-        for each in steps:
-            assume(each.to_end(), context, inline=True)
+        yield from (assumed(each.to_end(), inline=True) for each in steps)
     elif step.head not in ("density", "moment") or not is_abstract(step.right) or factorizes(step):
-        assume(step, context, inline=True)
+        yield assumed(step, inline=True)
     elif not is_abstract(step.last):
-        assume(step.to_end(), context, inline=True)
+        yield assumed(step.to_end(), inline=True)
 
 
-def conclude(
-    head: str, steps: Sequence[Step], statuses: Sequence[Status], context: Context
-) -> None:
-    """The head of a chain of equations equals its last line, unless a step was wrong."""
-    last = steps[-1]
-    if (
-        statuses[-1] == Status.assumed
-        and last.lone
-        or Status.wrong in statuses
-        or is_disowned(last)
-    ):
-        return
-    if not all(s.sign.kind in "=≔" for s in steps) or not names(head) or _occurs(head, last.right):
-        return
-    statement, what = f"{head} = {last.right}", kind_of(head)
-    identity = last.lone and statuses[0] in SHOWN and is_abstract(last.right) and what != "function"
-    kind = "form" if what == "symbol" or identity and what else "equation"
-    vague = any(
-        said.kind == "unread" or is_abstract(said.statement)
-        for said in context.said
-        if key(said.left) == key(head)
-    )
-    if (
-        what == "function"
-        and vague
-        and not _is_indexed_by_argument(replace(last, left=head))
-        and not is_abstract(last.right)
-        and parsed(last.right) is not None
-    ):
-        assume(replace(last, left=head), context)  # its formula is of more use from here on
-    elif last.right:
-        context.add(Said(kind, statement, head, last.right, last.place))
-    if statuses[0] not in (*SHOWN, Status.assumed):
-        context.add(Said("unread", statement, head if what else statement, "", last.place))
+def concluded(head: str, steps: Sequence[Step], statuses: Sequence[Status]) -> Said | None:
+    """How the head of a chain is related to its last line, unless a step was wrong."""
+    last, signs = steps[-1], {step.sign.kind for step in steps}
+    if statuses[-1] == Status.assumed and last.lone or Status.wrong in statuses or is_number(head):
+        return None
+    if not signs <= {*"=≔∝"} or not last.right or occurs(head, last.right) or is_disowned(last):
+        return None
+    sign = "∝" if "∝" in signs else "="
+    statement = f"{head} {sign} {last.right}"
+    shown = all(status in (*SHOWN, Status.assumed, Status.conditional) for status in statuses)
+    # An identity between densities is seldom meant to be put into the middle of later lines.
+    identity = last.lone and statuses[0] in SHOWN and is_abstract(last.right)
+    if sign == "=" and identity and kind_of(head) in ("density", "moment"):
+        return Said("result", statement, head, last.right, last.place, sign="≡")
+    claimed = statuses[0] not in (*SHOWN, Status.assumed)
+    kind = "result" if not claimed else "unread" if is_abstract(statement) else "premise"
+    kind = "unread" if kind == "premise" and sign == "∝" else kind
+    return Said(kind, statement, head, last.right, last.place, sign=sign, shown=shown)
+
+
+def _is_index(left: str) -> bool:
+    return key(left) in [(index,) for index in "ijkt"] or not symbols(left)
+
+
+def _listed(text: str) -> str:
+    """The block that a list such as {x_1, …, x_n} stands for, if it is one."""
+    inner = _ENCLOSING.sub("", text)
+    dotted = "…" in key(inner) and key(inner).count(",") >= 2
+    return inner if dotted and parsed(f"p({inner})") is not None else ""
 
 
 def _is_indexed_by_argument(step: Step) -> bool:
@@ -108,21 +95,3 @@ def _is_indexed_by_argument(step: Step) -> bool:
     name, _, inside = " ".join(key(step.left)).partition("(")
     indices = set(re.findall(r"_ ([ijkstn])\b", inside)) - set(name.split())
     return any(key(step.right).count(index) for index in indices)
-
-
-def _is_usable(statement: str) -> bool:
-    try:
-        read = read_problem([], [statement]).assumptions
-    except BayestepsError:
-        return False
-    return not any(terms.Opaque in term.kinds for term in read)
-
-
-def _occurs(part: str, whole: str) -> bool:
-    wanted, found = key(part), key(whole)
-    return any(
-        found[at : at + len(wanted)] == wanted
-        and found[at + len(wanted) :][:1] not in (("_",), ("'",))
-        and found[at - 1 : at] not in (("hat",), ("bar",), ("tilde",), ("_",))
-        for at in range(len(found))
-    )

@@ -5,10 +5,22 @@ from contextlib import suppress
 
 from bayesteps import terms
 from bayesteps.decision import answer
-from bayesteps.documents.context import Context, Said, families, key, names, parsed, tokens
+from bayesteps.documents.attempts import Attempt
+from bayesteps.documents.context import Context, Said
 from bayesteps.documents.evidence import sides
 from bayesteps.documents.mending import mend
-from bayesteps.documents.steps import Attempt, Step, is_abstract, kind_of
+from bayesteps.documents.spelling import (
+    families,
+    is_abstract,
+    is_number,
+    key,
+    kind_of,
+    names,
+    parsed,
+    targets,
+)
+from bayesteps.documents.steps import Step
+from bayesteps.documents.substitution import uses
 from bayesteps.errors import BayestepsError
 from bayesteps.terms import Density, Term
 
@@ -65,7 +77,7 @@ def stipulation(step: Step, context: Context, made: list[Attempt]) -> str:
     has_form = _has_form(step, context)
     if is_abstract(step.right):
         ours, theirs = families(names(step.left)), families(names(step.right))
-        new = families(_targets(step.left)) - theirs and theirs - ours or not _has_letter(step)
+        new = families(targets(step.left)) - theirs and theirs - ours or not _has_letter(step)
         if step.head == "density" and new and not has_form:
             return "the form of a density"
         return (
@@ -80,10 +92,10 @@ def stipulation(step: Step, context: Context, made: list[Attempt]) -> str:
         has_form
         and step.lone
         and named
-        and any(s.kind == "model" and key(s.left) == key(step.left) for s in context.said)
+        and any(key(said.left) == key(step.left) for said in context.current("model"))
     ):
         return "a new model"
-    if has_form or _is_settled(step, context, made):
+    if has_form or _is_settled(step, context, made) or _stands_for_densities(step, made):
         return ""
     return "a stated number" if is_number(step.right) else "a law"
 
@@ -102,10 +114,6 @@ def is_condition(step: Step, made: list[Attempt]) -> bool:
 def is_disowned(step: Step) -> bool:
     """Whether the words just before it say that it is false."""
     return bool(_DISOWNED.search(step.lead))
-
-
-def is_number(side: str) -> bool:
-    return bool(tokens(side)) and not names(side)
 
 
 def factorizes(step: Step) -> bool:
@@ -142,8 +150,25 @@ def _contradicts(made: list[Attempt]) -> bool:
     return False
 
 
+def _stands_for_densities(step: Step, made: list[Attempt]) -> bool:
+    """Whether the right side is made of names that the page has given to densities."""
+    claims = [a.evidence.claim for a in made if a.evidence.claim is not None and a.way != "detour"]
+    formula = targets(step.left) & names(step.right) and not _calls(step.right)
+    return not formula and any(Density in sides(claim)[1].kinds for claim in claims)
+
+
+def _calls(side: str) -> bool:
+    return (term := parsed(side)) is None or terms.Apply in term.kinds
+
+
 def _has_form(step: Step, context: Context) -> bool:
-    return any(not (said.expired or said.inline) for said in context.forms(step.left))
+    """Whether a display of this section has said what the left side is, perhaps for any index."""
+    shown = [said for said in context.said if said.right and not (said.expired or said.inline)]
+    general = [said for said in shown if said.kind != "alias" and said.sign == "="]
+    if any(key(said.left) == key(step.left) for said in shown):
+        return True
+    whole = [use for use in uses(step.left, general) if use.spelt == key(step.left)]
+    return step.head != "density" and any(use.value != use.said.right for use in whole)
 
 
 def _lists_numbers(step: Step) -> bool:
@@ -162,19 +187,11 @@ def _has_letter(step: Step) -> bool:
 
 
 def _laws(context: Context) -> list[Said]:
-    stated = [s for s in context.said if s.kind in ("model", "asked")]
-    return [said for said in stated if "~" in key(said.statement) or _is_formula(said)]
-
-
-def _is_formula(said: Said) -> bool:
-    """Whether it gives a density by a formula in its variable."""
-    left, _, right = said.statement.replace("∝", "=").partition(") = ")
-    formula = right and not is_abstract(right) and _targets(left) & names(right)
-    return bool(formula and kind_of(left + ")") == "density")
+    return [said for said in context.current("model", "asked") if said.is_law]
 
 
 def _given(statement: str) -> frozenset[str]:
-    return names(re.split(r"\\sim|\)\s*[=∝]", statement)[0]) - _targets(statement)
+    return names(re.split(r"\\sim|\)\s*[=∝]", statement)[0]) - targets(statement)
 
 
 def _is_derived_law(step: Step, context: Context) -> bool:
@@ -182,8 +199,8 @@ def _is_derived_law(step: Step, context: Context) -> bool:
     if any(not (said.inline or said.expired) for said in context.forms(step.left)):
         return True
     laws = _laws(context)
-    lawful = frozenset().union(*[_targets(said.statement) for said in laws])
-    own = [said for said in laws if _targets(said.statement) == _targets(step.left)]
+    lawful = frozenset().union(*[targets(said.statement) for said in laws])
+    own = [said for said in laws if targets(said.statement) == targets(step.left)]
     given = _given(step.left) & lawful
     same = any(_given(said.statement) & lawful == given for said in own)
     return bool(own) and not same and _subscript(step.left) == _subscript(own[-1].left)
@@ -192,8 +209,8 @@ def _is_derived_law(step: Step, context: Context) -> bool:
 def _is_settled(step: Step, context: Context, made: list[Attempt]) -> bool:
     """Whether the model so far already says what the left side is."""
     laws = _laws(context)
-    lawful = families(frozenset().union(*[_targets(said.statement) for said in laws]))
-    subjects = families(_targets(step.left))
+    lawful = families(frozenset().union(*[targets(said.statement) for said in laws]))
+    subjects = families(targets(step.left))
     if step.head == "moment" and subjects & lawful:
         return True
     if subjects and subjects <= lawful and not any(_is_other_case(step.left, s.left) for s in laws):
@@ -209,7 +226,7 @@ def _is_settled(step: Step, context: Context, made: list[Attempt]) -> bool:
 
 def _is_other_case(left: str, other: str) -> bool:
     """Whether they are x | z = 0 and x | z = 1, or the laws of x_1 and x_2."""
-    if families(_targets(left)) != families(_targets(other)):
+    if families(targets(left)) != families(targets(other)):
         return False
     cased = "=" in key(other.partition("\\sim")[0])
     return cased or _subscript(left).isdigit() and _subscript(other) not in ("i", _subscript(left))
@@ -217,10 +234,3 @@ def _is_other_case(left: str, other: str) -> bool:
 
 def _subscript(text: str) -> str:
     return "".join(key(text)).partition("_")[2][:1]
-
-
-def _targets(density: str) -> frozenset[str]:
-    """The symbols left of the bar, without their indices and the values that they are given."""
-    start = re.split(r"\||\\mid|\\vert|;|\\sim|\)\s*[=∝]", density)[0]
-    start = re.sub(r"=[^,)]*|_\{[^{}]*\}|_\\?\w|\^\{\(\w\)\}", "", start)
-    return names(start.partition("(")[2] or start.partition("[")[2] or start)

@@ -1,12 +1,10 @@
 """Equations that are being solved: one follows from another if they have the same solution."""
 
 from contextlib import suppress
-from functools import lru_cache
 
 from bayesteps import algebra, terms
 from bayesteps.assumptions import Scope
 from bayesteps.documents.evidence import Evidence, weighed
-from bayesteps.documents.steps import Step
 from bayesteps.errors import BayestepsError
 from bayesteps.reading import read_problem
 from bayesteps.terms import Relation, Term, Variable
@@ -14,12 +12,10 @@ from bayesteps.terms import Relation, Term, Variable
 MOST_UNKNOWNS = 5
 
 
-@lru_cache(maxsize=8)
-def follows(above: Step, below: Step) -> Evidence | None:
+def follows(above: str, below: str) -> Evidence | None:
     """The evidence on whether the two equations have the same solution, if it is a single one."""
-    texts = [step.stated(ranges=False) for step in (above, below)]
     with suppress(BayestepsError):
-        first, second = read_problem(texts).claims
+        first, second = read_problem([above, below]).claims
         if not (isinstance(first, Relation) and isinstance(second, Relation)):
             return None
         # The estimate gets its hat on the way.

@@ -1,0 +1,307 @@
+"""What to say of a step that failed its trials. Most often the page has left something unsaid."""
+
+import re
+from functools import cached_property
+
+from bayesteps import terms
+from bayesteps.assumptions import Scope, core
+from bayesteps.documents import rounding
+from bayesteps.documents.allowances import any_empties
+from bayesteps.documents.attempts import Attempt
+from bayesteps.documents.context import Context
+from bayesteps.documents.evidence import Evidence, sides, weighed
+from bayesteps.documents.excuses import SPECIAL, excuse, sentence
+from bayesteps.documents.findings import Status
+from bayesteps.documents.mending import Mend, mend, mentioned
+from bayesteps.documents.spelling import families, is_abstract, key, names, parsed, tokens
+from bayesteps.documents.steps import Step, Verdict
+from bayesteps.semantics import Counterexample
+from bayesteps.terms import Density, Term
+from bayesteps.terms.names import spelling
+
+SHORT, LONG = 8, 24  # tokens
+MOST_MENDED = 3  # versions of one step
+# Books disagree on what these count, or on what their parameters are.
+_DISPUTED = ("Geometric", "NegBinomial", "Laplace", "Weibull", "Pareto")
+_CONSTANTS = re.compile(r"(?:C|Z|const\w*)(?:_.*|'*)$")
+
+
+class Failure:
+    """A step is wrong only if nothing that the page may mean by it could make it right."""
+
+    def __init__(self, step: Step, failed: list[Attempt], context: Context) -> None:
+        self.step, self.failed, self.context = step, failed, context
+        unused = {id(a): context.passed_over(step.text, a.used) for a in failed}
+        # A version with a name that was not written out fails whatever else is assumed.
+        ranked = sorted(
+            failed, key=lambda a: (_distance(a.evidence), len(unused[id(a)]), -len(a.used))
+        )
+        self.versions = [*dict.fromkeys(a.evidence for a in (failed[0], *ranked))]
+        self.unused = unused[id(ranked[0])]  # what the page says, and was not taken in
+        self.guess = failed[0].evidence.guess or ranked[0].evidence.guess
+        self._consider(ranked[0].evidence)
+
+    def _consider(self, evidence: Evidence) -> None:
+        assert evidence.claim is not None
+        self.evidence, self.claim = evidence, evidence.claim
+        self.left, self.right = sides(self.claim)
+        self.odd = _odd(self.claim, evidence)
+        self.lawful = bool(Scope.of(evidence.assumptions).assumptions.laws)
+        self.abstract = not self.lawful and all(Density in s.kinds for s in (self.left, self.right))
+
+    def verdict(self) -> Verdict:
+        step = self.step
+        if self.abstract and not self.odd and (quoted := sentence(step.prose, SPECIAL)):
+            return Verdict(Status.conditional, f"it holds only in a special case{quoted}")
+        if doubt := self._doubt():
+            return Verdict(Status.unchecked, doubt)
+        found = self._with_edit(self.edit) if self.edit else self._without_edit()
+        return found or Verdict(Status.unchecked, self._lack())
+
+    def slight_edit(self) -> Mend | None:
+        """An edit of a sign or a number that mends it, where no symbol is new."""
+        evidence = [a.evidence for a in self.failed if not _odd(a.evidence.claim, a.evidence)]
+        edits = filter(None, map(self._mend, evidence[:1]))
+        return next((e for e in edits if e.kind != "condition" and _is_slight(e)), None)
+
+    def _doubt(self) -> str:
+        """Why it may not have been meant to hold as it stands."""
+        step = self.step
+        if step.before in (Status.wrong, Status.suspect):
+            return "it starts from a line that is in doubt"
+        if step.implied and not step.earlier and not self._is_solved:
+            return "it follows from a premise that could not be used"
+        laws = [law.head for said in self.evidence.assumptions for law in said.find(terms.Law)]
+        for family in filter(_DISPUTED.__contains__, laws):
+            return f"books define the {family} law in more than one way"
+        return "not read: the condition after it" if step.text != step.stated() else ""
+
+    def _with_edit(self, edit: Mend) -> Verdict | None:
+        step, odd = self.step, ", ".join(sorted(self.odd))
+        need = _dropped(edit) if self.abstract else None
+        if need is not None and not any_empties([need], self.claim):
+            return Verdict(Status.conditional, f"it holds if {need}{sentence(step.prose)}")
+        perhaps = f"{edit.old} may be {edit.new}"
+        if self._is_solved or self.guess or not (self._closed or self._is_telling(edit)):
+            if edit.kind == "symbol" and (self._worded or self.unused) and not _is_slight(edit):
+                return None
+            unless = f", unless {self.unused[-1].place} explains it" if self.unused else ""
+            return Verdict(Status.suspect, perhaps + unless, None, edit.claim)
+        if edit.kind == "symbol" and odd and not _is_slight(edit):
+            return Verdict(
+                Status.suspect, f"{odd} is on one side only: {perhaps}", None, edit.claim
+            )
+        if self.abstract and edit.kind == "condition" and (quoted := sentence(step.prose)):
+            return Verdict(Status.conditional, f"it needs an independence{quoted}")
+        return self._refuted(edit) or Verdict(Status.suspect, perhaps, None, edit.claim)
+
+    def _without_edit(self) -> Verdict | None:
+        step = self.step
+        if self.guess or self._is_solved:
+            return None
+        if self._closed and self.abstract and (quoted := sentence(step.prose)):
+            return Verdict(Status.conditional, f"it needs an independence{quoted}")
+        if self._closed and self._needs_no_edit():
+            return self._refuted(None)
+        if self._closed and not step.lone and (example := self.evidence.counterexample()):
+            words = _complaint(None, example) + excuse(step, "")
+            return Verdict(Status.suspect, words, self.evidence)
+        turned = None if step.lone else _turned(self.evidence)
+        if turned is not None and (example := self.evidence.counterexample()):
+            words = f"the inequality points the wrong way: {_values(example)}"
+            return Verdict(Status.wrong, words, self.evidence, turned)
+        if lost := self._lost():
+            return Verdict(Status.suspect, f"{lost} is on one side only, and is not summed out")
+        return None
+
+    def _refuted(self, edit: Mend | None) -> Verdict | None:
+        if not (example := self.evidence.counterexample()):
+            return None
+        why, corrected = excuse(self.step, edit.kind if edit else ""), edit and edit.claim
+        if not why and self.step.lone and self.lawful and self.odd:
+            why = f"; {', '.join(sorted(self.odd))} may belong to another model"
+        if why:
+            words = f"it does not hold in general{why}"
+            return Verdict(Status.suspect, words, self.evidence, corrected)
+        return Verdict(Status.wrong, _complaint(edit, example), self.evidence, corrected)
+
+    def _lack(self) -> str:
+        if self.guess:
+            return f"not decided: {self.guess}"
+        if self.unused:
+            return f"it may rest on {self.unused[-1].place}, which could not be used"
+        lack = f" of {', '.join(sorted(self.odd))}" if self.odd else ""
+        return f"it needs something{lack} that no formula here states"
+
+    @cached_property
+    def edit(self) -> Mend | None:
+        """One small edit that mends a version of the step, those with matching sides first."""
+        ranked = sorted(self.versions, key=_distance)[:MOST_MENDED]
+        return next(filter(None, map(self._mend, ranked)), None)
+
+    def _mend(self, failed: Evidence) -> Mend | None:
+        """Almost any edit mends an inequality or a short formula, so there few edits count."""
+        claim, odd, size = failed.claim, _odd(failed.claim, failed), len(tokens(self.step.right))
+        weak = self.step.sign.kind not in "=∝~" or self._restated and size < SHORT
+        if isinstance(claim, terms.Proportional) and not claim.varying:
+            weak = weak or Density not in claim.left.kinds  # it may be in any of its symbols
+        if len(odd) > 2 or any(map(_CONSTANTS.match, odd)) or weak and size < SHORT:
+            return None
+        found = mend(failed, ("sign", "bracket") if weak else None)
+        if found is None or all(Density in side.kinds for side in sides(found.claim)):
+            return found
+        # A symbol that is still on one side only may have been given a value in the prose.
+        return None if _odd(found.claim, failed) else found
+
+    @cached_property
+    def _is_solved(self) -> bool:
+        """Whether it may rearrange an equation. It is then no identity, and may have other roots."""
+        return not self.step.earlier and any(a.way == "premises" for a in self.failed)
+
+    @cached_property
+    def _restated(self) -> bool:
+        """Whether it gives a new formula for something, which may start a new example."""
+        step, forms = self.step, self.context.forms(self.step.left, "=≡∝")
+        if not forms or step.earlier or not step.head:
+            return False
+        identity = self.abstract and step.head in ("density", "moment")
+        return not identity and not isinstance(parsed(forms[0].right), terms.LawDensity)
+
+    @cached_property
+    def _worded(self) -> bool:
+        """Words may be related in ways that only a reader knows, as "wet" and "dry" are."""
+        return self.abstract and any(spelling(name) is None for name in mentioned(self.claim))
+
+    @cached_property
+    def _closed(self) -> bool:
+        """Whether everything that could bear on it has been taken in."""
+        step, both = self.step, (self.left, self.right)
+        opaque = terms.Apply in terms.unfolded(self.claim, terms.Named).kinds
+        if self.odd or self.unused or opaque or self._restated or self._worded:
+            return False
+        settled = self.lawful or step.head == "moment" and not step.earlier
+        mixed = not settled and (Density in self.left.kinds) != (Density in self.right.kinds)
+        if mixed and any(rounding.value(side, self.evidence.assumptions) is None for side in both):
+            return False  # numbers may have been put in from a figure
+        return step.sign.kind in "=∝~"
+
+    def _needs_no_edit(self) -> bool:
+        """A lone equation may be a condition or a new law, and densities may be special ones."""
+        step, left = self.step, self.left
+        if self.abstract:
+            return step.lone and step.head == "density" and terms.Over in self.right.kinds
+        if step.lone and step.head == "density" and isinstance(left, Density):
+            values = {x.value for x in left.targets if isinstance(x, terms.Takes)}
+            return values.isdisjoint(self.right.symbols)
+        return bool(
+            not step.lone or step.head or Density in self.claim.kinds or not self.claim.symbols
+        )
+
+    def _is_telling(self, edit: Mend) -> bool:
+        """Whether the edit marks a slip, even where the page says more than was understood."""
+        if edit.kind in ("sign", "bracket"):
+            return True
+        if self._restated and len(tokens(self.step.right)) < LONG:
+            return False
+        mixed = (Density in self.left.kinds) != (Density in self.right.kinds) and not self.lawful
+        if (mixed or edit.kind == "symbol" and self._worded) and not _is_slight(edit):
+            return False
+        changed = {*edit.old.walk()} ^ {*edit.new.walk()}
+        letters = families(str(node.head) for node in changed if isinstance(node, terms.Variable))
+        # What is added or dropped may be known to be 0 or 1, and one symbol to equal another.
+        if any(isinstance(x, terms.Apply | terms.Binder) for x in changed - {edit.old, edit.new}):
+            return False
+        # What relates densities to each other can only excuse a change of conditions.
+        free = edit.kind == "condition" or terms.Proportional in edit.claim.kinds
+        relevant = [
+            s for s in self.unused if free or not is_abstract(s.statement.rpartition("=")[2])
+        ]
+        return not any(letters & families(names(said.left)) for said in relevant)
+
+    def _lost(self) -> str:
+        """A variable whose density is on one side only. No independence makes up for that."""
+        if not self.abstract or self._worded or self.step.sign.kind != "=":
+            return ""
+        if not all(map(_is_of_densities, (self.left, self.right))):
+            return ""
+        ours, theirs = (
+            {x for d in side.find(Density) for x in d.args[0].symbols} & side.symbols
+            for side in (self.left, self.right)
+        )
+        lost = (ours - self.right.symbols) | (theirs - self.left.symbols)
+        lost = sorted(str(x) for x in lost if spelling(x.name) and len(key(str(x))) == 1)
+        kin = families(x.name for x in self.left.symbols & self.right.symbols)
+        return lost[0] if len(lost) == len(self.odd) == 1 and families(lost) - kin else ""
+
+
+def _is_of_densities(side: Term) -> bool:
+    if isinstance(side, terms.Total | terms.Product | terms.Sum):
+        return _is_of_densities(side.body)
+    products = isinstance(side, terms.Times | terms.Over) and all(map(_is_of_densities, side.args))
+    return products or isinstance(side, Density)
+
+
+def _odd(claim: Term | None, failed: Evidence) -> frozenset[str]:
+    """The symbols that are on one side only, and that nothing assumed speaks of."""
+    assert claim is not None
+    left, right = map(mentioned, sides(claim))
+    stated = [a for a in failed.assumptions if a not in failed.conventions]
+    about = [a for a in stated if core(a).head == "=" or Density in a.kinds and a.head != ">"]
+    return (left ^ right).difference(*map(mentioned, about))
+
+
+def _distance(failed: Evidence) -> int:
+    """How much is on one side only: functions that are not defined, and symbols."""
+    assert failed.claim is not None
+    whole = [terms.unfolded(side, terms.Named) for side in sides(failed.claim)]
+    ours, theirs = ({node.function for node in side.find(terms.Apply)} for side in whole)
+    return len(ours ^ theirs) + len(_odd(failed.claim, failed))
+
+
+def _is_slight(edit: Mend) -> bool:
+    """Whether it changes a number or an index, and brings in no other symbol."""
+    return {*edit.old.find(terms.Variable)} == {*edit.new.find(terms.Variable)} and (
+        mentioned(edit.old) == mentioned(edit.new)
+    )
+
+
+def _dropped(found: Mend) -> Term | None:
+    """The independence that excuses a condition which the edit adds or removes."""
+    old, new = found.old, found.new
+    if not (isinstance(old, Density) and isinstance(new, Density)) or old.targets != new.targets:
+        return None
+    fewer, more = sorted((old.given, new.given), key=len)
+    if not set(fewer) < set(more):
+        return None
+    parts = old.targets, [item for item in more if item not in fewer], fewer
+    return terms.Independent(old.head, *[terms.Group(*map(terms.subject, p)) for p in parts])
+
+
+def _turned(failed: Evidence) -> Term | None:
+    """The opposite inequality, if that is a theorem."""
+    claim = failed.claim
+    if not isinstance(claim, terms.Relation) or claim.head not in "≤≥":
+        return None
+    turned = terms.Relation(terms.CONVERSE[claim.head], *claim.args)
+    return turned if weighed(turned, failed.assumptions).proof else None
+
+
+def _complaint(found: Mend | None, example: Counterexample) -> str:
+    if found is None:
+        return f"the two sides differ: {_values(example)}"
+    vague = not found.old.args and not isinstance(found.within, terms.Statement)
+    return f"{found.old} should be {found.new}{f' in {found.within}' * vague}: {_values(example)}"
+
+
+def _values(example: Counterexample) -> str:
+    point = ", ".join(f"{symbol} = {value}" for symbol, value in example.at)
+    tables = [
+        f"{table.distribution}({', '.join(map(str, table.variables))}) is "
+        + ", ".join(f"{mass} at ({', '.join(map(str, values))})" for values, mass in table.rows)
+        for table in example.tables
+    ]
+    where = "".join(f"where {table}, " for table in tables) + (f"at {point}, " if point else "")
+    about = "" if example.exact else "about "
+    values = f"the left side is {about}{example.left} and the right side is {about}{example.right}"
+    remarks = "".join(f"; {remark}" for remark in example.remarks)
+    return f"{where}{values}{remarks}"
