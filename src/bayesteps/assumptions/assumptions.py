@@ -24,6 +24,7 @@ from bayesteps.terms import (
     Independent,
     Integral,
     Kind,
+    Member,
     Product,
     Proportional,
     Random,
@@ -91,8 +92,12 @@ class Assumptions(Memory):
 
     @cached_property
     def parameters(self) -> frozenset[Variable]:
-        """The symbols that the laws and independences hold fixed."""
+        """The symbols that the laws, the independences and the ranges of variables hold fixed."""
         found = frozenset().union(*[s.symbols for s in self.independences])
+        for fact in self.facts:  # a in X > a
+            values = {symbol for symbol in fact.symbols if variable_of(symbol) in self.variables}
+            if values and Member not in fact.kinds:
+                found |= fact.symbols - values
         for law in self.laws:
             symbols = law.symbols - {base_of(item.value) for item in own_values(law)}
             found |= {symbol for symbol in symbols if variable_of(symbol) not in self.variables}

@@ -9,6 +9,7 @@ from itertools import product
 from typing import cast
 
 from bayesteps.assumptions.assumptions import Assumptions, core, own_values, remembered
+from bayesteps.assumptions.indices import Bounds, Span
 from bayesteps.assumptions.shapes import SCALAR, shapes_of
 from bayesteps.assumptions.stated import StatedLaw, free_values, is_counted, random_values, read_law
 from bayesteps.errors import ModelError
@@ -41,6 +42,7 @@ from bayesteps.terms import (
     equal,
     fraction_parts,
     own_value,
+    subject,
     substitute,
     variable_of,
 )
@@ -255,6 +257,8 @@ def range_of(assumptions: Assumptions, takes: Takes) -> tuple[Term, ...]:
     if not assumptions.laws:
         return _stated_range(assumptions, takes) if assumptions.facts else ()
     if laws := laws_of(assumptions, takes.variable):
+        if isinstance(takes.variable, Indexed) and _may_be_start(assumptions, takes.variable):
+            return ()
         first, *others = [_own_range(assumptions, law, takes) for law in laws]
         return tuple(c for c in first if all(c in other for other in others))
     if not isinstance(takes.variable, Random):
@@ -271,6 +275,22 @@ def range_of(assumptions: Assumptions, takes: Takes) -> tuple[Term, ...]:
                 stated = [*map(law.for_each, _constraints(assumptions, law)), *domain]
                 found += _about(parent.value, stated, takes.value, assumptions)
     return tuple(dict.fromkeys(found))
+
+
+def _may_be_start(assumptions: Assumptions, part: Indexed) -> bool:
+    """Whether it may have no law, as x_0 has none where only x_t | x_{t-1} is stated."""
+    own, parents = list[Term](), list[Term]()
+    for law in stated_laws(assumptions):
+        firsts: dict[Term, Term] = {over.at: over.first for over in law.ranges}
+        for found, items in ((own, law.density.targets), (parents, law.density.given)):
+            members = [v for v in map(subject, items) if isinstance(v, Indexed)]
+            found += [substitute(v.first, firsts) for v in members if v.base == part.base]
+
+    def has_law(index: Term) -> bool:
+        spans = (Span.of(first, index) for first in own)
+        return any(span and Bounds.of(assumptions.facts).at_most(*span) for span in spans)
+
+    return not all(map(has_law, parents)) and not has_law(part.first)
 
 
 def _stated_range(assumptions: Assumptions, takes: Takes) -> tuple[Term, ...]:

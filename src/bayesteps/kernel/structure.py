@@ -1,7 +1,7 @@
 """The rules that put facts together, whatever they are about."""
 
 from bayesteps.assumptions import Scope, free_of_all
-from bayesteps.kernel.fact import Fact, Refusal, primitive, require, sides
+from bayesteps.kernel.fact import Fact, primitive, require, sides
 from bayesteps.terms import (
     CONVERSE,
     Abbreviation,
@@ -14,7 +14,6 @@ from bayesteps.terms import (
     Law,
     LawDensity,
     Matrix,
-    Message,
     Minus,
     Over,
     Plus,
@@ -73,7 +72,8 @@ def converse(statement: Term, scope: Scope, premise: Fact) -> None:
 def joined(*links: Term) -> Term:
     """The relation between the ends of a chain of relations."""
     for link in links:
-        require(isinstance(link, Proportional) or sides(link, *CONVERSE), "no chain")
+        if not isinstance(link, Proportional):
+            sides(link, *CONVERSE)
     for above, below in zip(links, links[1:], strict=False):
         require(above.args[1] == below.args[0], "{0} does not go on from {1}", below, above)
     first, last = links[0].args[0], links[-1].args[1]
@@ -125,21 +125,23 @@ def open_positions(term: Term) -> range:
     return range(len(term.args) if isinstance(term, plain) else 0)
 
 
+def only_change(one: Term, other: Term, premise: Fact) -> int:
+    """The one argument in which two terms differ, on the way down to the premise."""
+    alike = (type(one), one.head, len(one.args)) == (type(other), other.head, len(other.args))
+    changed = [at for at, arg in enumerate(one.args) if alike and arg != other.args[at]]
+    require(len(changed) == 1, "{0} does not follow from {1}", other, premise.statement)
+    return changed[0]
+
+
 @primitive
 def congruence(statement: Term, scope: Scope, premise: Fact) -> None:
     """Replace one subterm by an equal one. The premise may use what is known at that place."""
     left, right = sides(statement)
     old, new = sides(premise.statement)
     while (left, right) != (old, new):
-        alike = (type(left), left.head, len(left.args)) == (
-            type(right),
-            right.head,
-            len(right.args),
-        )
-        changed = [at for at, arg in enumerate(left.args) if alike and arg != right.args[at]]
-        if len(changed) != 1 or changed[0] not in open_positions(left):
-            raise Refusal(Message("{0} does not follow from {1}", statement, premise.statement))
-        (position,) = changed
+        position = only_change(left, right, premise)
+        follows = position in open_positions(left)
+        require(follows, "{0} does not follow from {1}", statement, premise.statement)
         scope = scope.inside(left, position)
         left, right = left.args[position], right.args[position]
     premise.under(scope)

@@ -172,3 +172,23 @@ def test_cases_of_max_and_min_must_all_agree():
     assert maximum.piecewise(*problem(claim, "a < b"))
     with pytest.raises(Refusal):
         maximum.piecewise(*problem(claim))
+
+
+@pytest.mark.parametrize(
+    ("given", "model", "anywhere"),
+    [
+        ("t", [r"t \sim \mathrm{Exponential}(1)"], True),
+        ("t, w, A", [r"w | t \sim N(t, 1)"], True),
+        ("t", [r"t \sim \mathrm{Binomial}(2, a)"], False),
+        ("t", [r"p(t) = \max(t, 0), \quad -1 < t < \sqrt{2}"], False),
+        ("t", [r"t | a \sim \mathrm{Uniform}(0, a)", r"a \sim \mathrm{Beta}(1, 1)"], False),
+        ("t, w", [r"w | t \sim \mathrm{Uniform}(0, t)"], False),
+        ("t, w", [r"p(w | t) = 𝟙[t < w < t + 1]"], False),
+        ("t, w", [r"t \sim N(0, 1)", "w := 2 t"], False),
+    ],
+)
+def test_a_likelihood_is_defined_at_each_value_that_the_model_allows(
+    given, model, anywhere
+):
+    best, scope = problem(rf"\arg\max_t p(y | {given})", *model)
+    assert ((best.body.of(best.body.given) > ZERO) in ground(scope, best).facts) == anywhere

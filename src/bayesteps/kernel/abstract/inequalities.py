@@ -5,6 +5,7 @@ from bayesteps.assumptions import Scope, free_of_all
 from bayesteps.assumptions.shapes import SCALAR
 from bayesteps.kernel.abstract.densities import require_normalized
 from bayesteps.kernel.fact import Fact, Refusal, primitive, require, sides
+from bayesteps.kernel.structure import only_change
 from bayesteps.terms import (
     EULER,
     ZERO,
@@ -52,10 +53,7 @@ def increasing(statement: Term, scope: Scope, premise: Fact) -> None:
     low, high = ordered(statement)
     wanted = ordered(premise.statement)
     while (low, high) != wanted:
-        alike = (type(low), low.head, len(low.args)) == (type(high), high.head, len(high.args))
-        changed = [at for at, arg in enumerate(low.args) if alike and arg != high.args[at]]
-        require(len(changed) == 1, "{0} does not follow from {1}", statement, premise.statement)
-        (position,) = changed
+        position = only_change(low, high, premise)
         if isinstance(low, Call) and low.head == "log":
             direction = int(positive(low.args[0], scope))
         else:

@@ -8,6 +8,7 @@ from itertools import combinations
 from bayesteps.algebra import is_integer
 from bayesteps.assumptions import Scope, at_most, free_of
 from bayesteps.assumptions.indices import Bounds, Index, Span, bounds_of
+from bayesteps.assumptions.shapes import SCALAR
 from bayesteps.independence.blocks import among, run_of
 from bayesteps.kernel.abstract.densities import require_defined
 from bayesteps.kernel.fact import Fact, Refusal, primitive, require, sides
@@ -16,7 +17,6 @@ from bayesteps.terms import (
     ZERO,
     Abbreviation,
     Binder,
-    Block,
     Density,
     ForEach,
     Indexed,
@@ -113,6 +113,12 @@ def _ranged(term: Term, scope: Scope) -> tuple[Sum | Product, type[Term], Term]:
     return (term, Plus, ZERO) if isinstance(term, Sum) else (term, Times, ONE)
 
 
+def _require_order(whole: Sum | Product, step: int, scope: Scope) -> None:
+    """A product of matrices may not be read from its other end."""
+    commutes = step == 1 or isinstance(whole, Sum) or scope.shapes.of(whole) == SCALAR
+    require(commutes, "{0} is a matrix", whole)
+
+
 def term_at(body: Term, index: Term, value: Term) -> Term:
     return substitute(body, {index: tidy_index(value)})
 
@@ -131,8 +137,7 @@ def splitting(statement: Term, scope: Scope, *stops: Term) -> None:
         return
     parts: list[Term] = []
     for stop in map(tidy_index, (*stops, last)):
-        inside = is_integer(stop, scope) and at_most(first - 1, stop, scope)
-        require(inside, "{0} may leave the range of {1}", stop, whole)
+        require(at_most(first - 1, stop, scope), "{0} may leave the range of {1}", stop, whole)
         single = first == stop
         parts.append(
             term_at(body, index, stop) if single else whole.with_args(index, first, stop, body)
@@ -150,6 +155,7 @@ def reindexing(statement: Term, scope: Scope, old: Term) -> None:
         raise Refusal(Message("{0} does not shift or reflect {1}", old, other.index))
     ends = [Index.of(term_at(old, other.index, end)) for end in other.args[1:3]]
     require(ends[:: index.slope(name)] == [*map(Index.of, one.args[1:3])], "the limits differ")
+    _require_order(one, index.slope(name), scope)
     captured = other.index != one.index and other.index in one.body.symbols
     same = not captured and other.body == term_at(one.body, one.index, old)
     require(same, "{0} and {1} have different terms", one, other)
@@ -177,8 +183,9 @@ def telescoping(statement: Term, scope: Scope, premise: Fact) -> None:
     whole = _ranged(right.args[-1], scope)[0]
     require(at_most(whole.first - 1, whole.last, scope), "{0} may have a negative length", whole)
     running = sides(steps.body)[0]
-    follows = any(telescoped(running, whole, step) == (steps, statement) for step in (1, -1))
-    require(follows, "{0} does not follow from {1}", statement, steps)
+    ways = [step for step in (1, -1) if telescoped(running, whole, step) == (steps, statement)]
+    require(ways, "{0} does not follow from {1}", statement, steps)
+    _require_order(whole, ways[0], scope)
 
 
 def distributed(total: Term) -> Term | None:
@@ -186,7 +193,7 @@ def distributed(total: Term) -> Term | None:
     if not (isinstance(total, Total) and isinstance(whole := total.body, Product)):
         return None
     takes, (index, first, last, body) = total.takes, whole.args
-    blocks = all(isinstance(part, Block) and part.args[1:] == (first, last) for part in takes.args)
+    blocks = all(part.args[1:] == (first, last) for part in takes.args)
     if not blocks or index in takes.symbols:
         return None
     member = takes.map(lambda block: Member(block.args[0], index))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bayesteps.algebra import derivative, identical, nonzero, positive, simplified
 from bayesteps.assumptions import Scope, free_of, remembered
+from bayesteps.assumptions.indices import INTEGERS
 from bayesteps.assumptions.laws import kind_of, range_of
 from bayesteps.families import Family
 from bayesteps.kernel.algebra import require_no_pole
@@ -18,17 +19,17 @@ from bayesteps.kernel.calculus.supports import (
     excluded,
     guarded,
     interval,
+    is_finite,
     opened,
+    require_all,
     restricted,
     same_end,
     scalar_family,
     shown,
     supposing,
-    unsettled,
 )
 from bayesteps.kernel.fact import Fact, Refusal, primitive, require, sides
 from bayesteps.terms import (
-    INFINITY,
     ONE,
     ZERO,
     Binder,
@@ -43,6 +44,7 @@ from bayesteps.terms import (
     Number,
     Plus,
     Power,
+    Ranged,
     Relation,
     Sum,
     Term,
@@ -175,8 +177,7 @@ def normalizer(statement: Term, scope: Scope, *pieces: Term) -> None:
         u, law, family = density.value, density.law, scalar_family(density.law)
         require(free_of(Group(constant, law), x, scope), "{0} depends on {1}", piece, x)
         value, finite = mean(family, statistic, density)
-        for condition in unsettled(family.constraints(*law.args) + finite, outer):
-            raise Refusal(Message("{0} was not shown", condition))
+        require_all(family.constraints(*law.args) + finite, outer)
         rate, rises = slope(u, place)
         ends = place.span[:2] if u == x else place.limits(u)[:: 1 if rises else -1]
         span, rest = interval(outer, x, family.support(x, *law.args), family.discrete)
@@ -200,7 +201,6 @@ def boundary(statement: Term, scope: Scope, premise: Fact) -> None:
     binder, result = sides(statement)
     place = region(scope, binder)
     finite = place.of(place.body)
-    require(isinstance(finite, Sum) and place.span.lower not in INFINITE, "{0} is no sum", binder)
     inside, whole, edged = interior(place.outer, finite.symbols)
     known, value = sides(premise.under(inside))
     smooth = (
@@ -231,9 +231,7 @@ def antiderivative(statement: Term, scope: Scope, function: Term) -> None:
     place = region(scope, binder)
     x = place.x
     if place.span.discrete:
-        before = substitute(function, {x: x - 1})
-        require(not function.symbols or before != function, "{0} does not vary", function)
-        rate = function - before
+        rate = function - substitute(function, {x: x - 1})
     else:
         rate = derivative(function, x, place.inner)
     fits = rate is not None and agree(rate, place.body, place.inner)
@@ -299,26 +297,22 @@ def adjoining(statement: Term, scope: Scope) -> None:
     """A total is those over two adjoining intervals; a sum is also a longer one less its head."""
     binder, result = sides(statement)
     place = region(scope, binder)
-    lower, upper, discrete = place.span
-    require(isinstance(result, Plus) and not place.outside, "{0} is not two parts", result)
-    headless = discrete and isinstance(result.args[1], Minus)
-    cut = result.args[0].args[1] if headless else result.args[1].args[1]
-    require(cut not in INFINITE and free_of(cut, place.x, scope), "{0} is no place to cut", cut)
-    if headless:
-        last = result.args[1].args[0].args[2]
-        order = [cut <= lower, *Interval(INFINITE[1], INFINITE[0], True).inside(cut)]
-        require(
-            lower not in INFINITE and same_end(last + 1, lower, scope), "{0} leaves a gap", last
-        )
-        parts = place.of(place.body, cut) - place.of(place.body, cut, last)
-    else:
-        order = map(closure, place.span.inside(cut))
-        last = result.args[0].args[2]
-        require(same_end(last + 1 if discrete else last, cut, scope), "{0} leaves a gap", last)
-        parts = place.of(place.body, upper=last) + place.of(place.body, cut)
-    require(
-        result == parts and not unsettled(order, scope), "{0} is not {1} in two", result, binder
-    )
+    lower, _, discrete = place.span
+    match result:
+        case Plus(args=(Sum(_, cut, _, _), Minus(Sum(_, _, last, _)))):
+            order = [cut <= lower, Relation("∈", cut, INTEGERS)]
+            parts = place.of(place.body, cut) - place.of(place.body, cut, last)
+            meet = same_end(last + 1, lower, scope)
+        case Plus(args=(Ranged(_, _, last, _), Ranged(_, cut, _, _))):
+            order = map(closure, place.span.inside(cut))
+            parts = place.of(place.body, upper=last) + place.of(place.body, cut)
+            meet = same_end(last + 1 if discrete else last, cut, scope)
+        case _:
+            raise Refusal(Message("{0} is not two parts", result))
+    require(cut not in INFINITE, "{0} is no place to cut", cut)
+    require(meet, "{0} leaves a gap", last)
+    require(result == parts and not place.outside, "{0} is not {1} in two", result, binder)
+    require_all(order, scope)
 
 
 @primitive
@@ -327,9 +321,8 @@ def termwise(statement: Term, scope: Scope, *parts: Fact) -> None:
     binder, result = sides(statement)
     place = region(scope, binder)
     totals, values = zip(*[sides(part.under(place.outer)) for part in parts], strict=True)
-    bodies = [total.args[-1] for total in totals]
+    bodies = [total.body for total in totals if isinstance(total, Binder)]
     require(list(totals) == list(map(place.of, bodies)), "{0} have other limits", totals)
-    settled = Group(*values).kinds.isdisjoint((Total, Integral, Density))
-    require(settled and INFINITY not in Group(*values).walk(), "{0} may diverge", totals)
+    require(all(map(is_finite, values)), "{0} may diverge", totals)
     require(agree(place.body, plus(*bodies), place.inner), "{0} is not their sum", place.body)
     place.require_value(plus(*values), result, scope)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bayesteps.algebra import derivative, holds, identical, is_integer, positive, simplified
 from bayesteps.assumptions import Scope, free_of, remembered
+from bayesteps.assumptions.indices import INTEGERS
 from bayesteps.assumptions.laws import kind_of
 from bayesteps.assumptions.shapes import SCALAR, sized
 from bayesteps.families import FAMILIES, Family
@@ -24,6 +25,7 @@ from bayesteps.terms import (
     Extreme,
     ForEach,
     Group,
+    Integral,
     Law,
     LawDensity,
     Listed,
@@ -40,6 +42,7 @@ from bayesteps.terms import (
     Space,
     Term,
     Times,
+    Total,
     all_of,
     as_term,
     conjuncts,
@@ -52,7 +55,6 @@ from bayesteps.terms.builders import exp
 
 MINUS_INFINITY = Minus(INFINITY)
 INFINITE = (INFINITY, MINUS_INFINITY)
-INTEGERS = Space("integers")
 
 
 def indicator(conditions: Iterable[Term]) -> Term:
@@ -150,6 +152,16 @@ def _is_indefinite(matrix: Term, scope: Scope) -> bool:
 
 def unsettled(conditions: Iterable[Term], scope: Scope) -> tuple[Term, ...]:
     return tuple(c for c in dict.fromkeys(conditions) if not shown(scope, c))
+
+
+def require_all(conditions: Iterable[Term], scope: Scope) -> None:
+    for condition in conditions:
+        require(shown(scope, condition), "{0} was not shown", condition)
+
+
+def is_finite(value: Term) -> bool:
+    """Whether it is a plain formula, with no total left in it that might diverge."""
+    return value.kinds.isdisjoint((Total, Integral, Density)) and INFINITY not in value.walk()
 
 
 @remembered

@@ -5,13 +5,13 @@ from bayesteps.assumptions import Scope, free_of, own_values
 from bayesteps.assumptions.laws import defined_by
 from bayesteps.assumptions.shapes import SCALAR
 from bayesteps.kernel.abstract.densities import require_defined
-from bayesteps.kernel.calculus.supports import indicator
+from bayesteps.kernel.calculus.supports import indicator, is_finite
+from bayesteps.kernel.discrete.atoms import variables_in
 from bayesteps.kernel.fact import Fact, Refusal, primitive, require, sides
 from bayesteps.kernel.models.laws import as_density
 from bayesteps.terms import (
     OPPOSITE,
     And,
-    Average,
     Binder,
     Block,
     Counted,
@@ -49,7 +49,7 @@ def as_expectation(density: Density, scope: Scope) -> Term:
     require(plain, "{0} is not an event about single variables", event)
     values = {item.variable: item.value for item in density.given if isinstance(item, Takes)}
     over: list[Term] = []
-    for variable in dict.fromkeys(_variables(event)):
+    for variable in variables_in(event):
         if variable not in values:
             derived = defined_by(scope.assumptions, variable) is not None
             require(not derived, "{0} is a function of other variables", variable)
@@ -74,12 +74,6 @@ def _with_data(term: Term, given: tuple[Term, ...]) -> Term:
             old, new = (Member(part.args[0], term.args[0]) for part in item.args)
             term = term.with_args(*term.args[:3], substitute(term.args[3], {old: new}))
     return term if isinstance(term, Binder) else term.map(lambda arg: _with_data(arg, given))
-
-
-def _variables(term: Term) -> list[Term]:
-    if isinstance(term, Random) or isinstance(term, Member) and isinstance(term.base, Random):
-        return [term]
-    return [variable for arg in term.args for variable in _variables(arg)]
 
 
 @primitive
@@ -162,5 +156,5 @@ def iteration(statement: Term, scope: Scope, *square: Fact) -> None:
     if not (granted or nonnegative(left.body, scope.under(left))):
         require(square, "{0} may not exist", left)
         second, value = sides(square[0].under(scope))
-        finite = not any(issubclass(kind, Average | Density) for kind in value.kinds)
-        require(finite and second == iterated(left, outer, left.body**2), "{0} may not exist", left)
+        exists = second == iterated(left, outer, left.body**2) and is_finite(value)
+        require(exists, "{0} may not exist", left)

@@ -83,7 +83,8 @@ def factors(scope: Scope, density: Density, rest: tuple[Term, ...] = ()) -> tupl
         covered = all(factor.at(t) in targets for t in factor.law.density.targets)
         require(covered or len(factor.law.variables) == 1, "{0} is joint", factor.law.statement)
     for item in others:
-        if not any(item in factor.law.density.given and factor.law.partial for factor in found):
+        # An event has no law. It is a cause of the variables whose laws are given on it.
+        if isinstance(item, Takes) or not any(item in f.law.density.given for f in found):
             earlier = all(precedes(item, t.variable, density.head, scope) for t in targets)
             require(earlier, "{0} may depend on {1}", item, Group(*targets))
     return found

@@ -4,7 +4,14 @@ from bayesteps.assumptions import Scope, free_of, free_of_all, own_values, remem
 from bayesteps.assumptions.laws import ancestors, kind_of, range_of
 from bayesteps.assumptions.shapes import point_of
 from bayesteps.kernel.abstract.densities import require_defined
-from bayesteps.kernel.calculus.supports import agree, family_of, guarded, restricted, unsettled
+from bayesteps.kernel.calculus.supports import (
+    agree,
+    family_of,
+    guarded,
+    require_all,
+    restricted,
+    unsettled,
+)
 from bayesteps.kernel.fact import Fact, Refusal, primitive, require, sides
 from bayesteps.kernel.models.joint import Factor, factors
 from bayesteps.terms import (
@@ -159,8 +166,7 @@ def require_law(named: LawDensity, variable: Term, scope: Scope) -> None:
     kind = "discrete" if family.discrete else "continuous"
     require(kind_of(scope.assumptions, variable) == kind, "{0} is not {1}", variable, kind)
     require(free_of(named.law, named.value, scope), "{0} depends on {1}", named.law, named.value)
-    for condition in unsettled(family.constraints(*parameters), scope):
-        raise Refusal(Message("{0} was not shown", condition))
+    require_all(family.constraints(*parameters), scope)
 
 
 def valued(scope: Scope, general: Density, formula: Term, value: Term) -> Term:

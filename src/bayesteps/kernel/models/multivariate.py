@@ -8,7 +8,7 @@ from bayesteps.assumptions.laws import range_of
 from bayesteps.assumptions.shapes import SCALAR, declares_shape, sized
 from bayesteps.families.multivariate import definite, trace, transpose
 from bayesteps.kernel.abstract.densities import require_defined
-from bayesteps.kernel.calculus.supports import agree, shown, without
+from bayesteps.kernel.calculus.supports import agree, require_all, shown, without
 from bayesteps.kernel.fact import Fact, Refusal, primitive, require, sides
 from bayesteps.kernel.models.laws import as_density, at_any, require_law
 from bayesteps.kernel.models.transformations import sources
@@ -147,8 +147,7 @@ def average(body: Term, named: LawDensity, scope: Scope, curvature: Term = ZERO)
         return body
     means = family.means(named.value, *parameters) if family.multivariate and family.means else {}
     require(named.value in means, "the mean of {0} is not known", named.law)
-    for condition in family.has_moment(1, *parameters):
-        require(shown(scope, condition), "{0} was not shown", condition)
+    require_all(family.has_moment(1, *parameters), scope)
     result = _at(body, {named.value: means[named.value]})
     if _is_outer(body, named.value, scope):
         return spread(named, scope) + result

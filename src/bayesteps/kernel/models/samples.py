@@ -2,11 +2,12 @@
 
 from bayesteps.algebra import identical, positive
 from bayesteps.assumptions import Scope, free_of
-from bayesteps.assumptions.laws import defined_by, laws_of, random_values
+from bayesteps.assumptions.laws import random_values
 from bayesteps.assumptions.shapes import SCALAR
 from bayesteps.kernel.calculus.supports import MINUS_INFINITY, agree, scalar_family, shown
 from bayesteps.kernel.fact import Refusal, primitive, require, sides
-from bayesteps.kernel.models.laws import as_density, in_order, sole_target
+from bayesteps.kernel.models.laws import as_density, in_order
+from bayesteps.kernel.models.transformations import defining
 from bayesteps.terms import (
     INFINITY,
     ONE,
@@ -66,10 +67,7 @@ def sampling_density(term: Term, like: Density, value: Term, scope: Scope) -> tu
 
 def of_statistic(density: Density, scope: Scope, scale: Term) -> Term:
     """The density of a variable that is defined as `scale` times a statistic."""
-    target = sole_target(density, scope)
-    body = defined_by(scope.assumptions, target.variable)
-    if body is None or laws_of(scope.assumptions, target.variable):
-        raise Refusal(Message("{0} is not defined by a formula", target))
+    target, body = defining(density, scope)
     constant = not random_values(scope.assumptions, scale) and positive(scale, scope)
     multiple = constant and identical(body, scale * statistic_in(body)[0], scope)
     require(multiple, "{0} is not a multiple of one statistic", body)

@@ -25,12 +25,18 @@ from bayesteps.terms import (
 )
 
 
-def sources(density: Density, scope: Scope) -> tuple[Term, list[Takes]]:
-    """The formula that defines the target, and the variables in it that are not given."""
+def defining(density: Density, scope: Scope) -> tuple[Takes, Term]:
+    """The one target of a density, and the formula that defines it."""
     target = sole_target(density, scope)
     body = defined_by(scope.assumptions, target.variable)
     if body is None or laws_of(scope.assumptions, target.variable):
         raise Refusal(Message("{0} is not defined by a formula", target))
+    return target, body
+
+
+def sources(density: Density, scope: Scope) -> tuple[Term, list[Takes]]:
+    """The formula that defines the target, and the variables in it that are not given."""
+    target, body = defining(density, scope)
     found = [item for item in random_values(scope.assumptions, body) if item not in density.given]
     single = not any(isinstance(item.value, Block) for item in found)
     require(found and single, "{0} is not a function of single variables", target)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bayesteps.algebra import identical, positive
 from bayesteps.assumptions import Scope
+from bayesteps.assumptions.shapes import SCALAR
 from bayesteps.families.formulas import log
 from bayesteps.kernel.abstract.monotone import require_pointwise
 from bayesteps.kernel.calculus.boundaries import continuous
@@ -12,6 +13,7 @@ from bayesteps.kernel.calculus.supports import (
     INFINITE,
     MINUS_INFINITY,
     Interval,
+    require_all,
     shown,
     supposing,
     without,
@@ -24,7 +26,6 @@ from bayesteps.kernel.optima.objectives import (
     ground,
     moves,
     needs,
-    require_all,
 )
 from bayesteps.terms import (
     INFINITY,
@@ -155,6 +156,8 @@ def same_by_cases(left: Term, right: Term, scope: Scope, splits: int = MOST_SPLI
         return True
     pair = Group(left, right)
     if Call in pair.kinds and splits and (call := _innermost(pair)) is not None:
+        if any(scope.shapes.of(arg) != SCALAR for arg in call.args):  # each entry has its own case
+            return identical(left, right, scope)
         first, *others = (call.args[0], Minus(call.args[0])) if call.head == "abs" else call.args
         second = call.with_args(*others) if others[1:] else others[0]
         high, low = (second, first) if call.head == "min" else (first, second)
@@ -273,6 +276,6 @@ def best_value(statement: Term, scope: Scope, best: Fact, formula: Fact) -> None
     require(left == Optimum(optimum.head[3:], *optimum.args), "{0} is not at {1}", left, optimum)
     require_pointwise(formula, optimum)
     start, end = sides(formula.under(ground(scope, optimum)))
-    about = start == optimum.body and Density not in end.kinds and not moves(point, optimum)
+    about = start == optimum.body and Density not in end.kinds
     require(about, "{0} is not a formula for {1}", end, optimum.body)
     require(value == at_point(end, optimum, point), "{0} is not the value at {1}", value, point)

@@ -10,7 +10,14 @@ from bayesteps.assumptions.definedness import defined, is_likelihood
 from bayesteps.assumptions.laws import ancestors, laws_of
 from bayesteps.families.formulas import log
 from bayesteps.kernel.abstract.monotone import domain, require_pointwise
-from bayesteps.kernel.calculus.supports import guarded, opened, restricted, shown, supposing
+from bayesteps.kernel.calculus.supports import (
+    guarded,
+    opened,
+    require_all,
+    restricted,
+    shown,
+    supposing,
+)
 from bayesteps.kernel.fact import Fact, Refusal, primitive, require, sides
 from bayesteps.terms import (
     EULER,
@@ -101,11 +108,6 @@ def at_point(term: Term, optimum: Optimum, point: Term) -> Term:
     fits = len(values) == len(optimum.bound) and not moves(point, optimum)
     require(fits, "{0} is not a value of {1}", point, optimum.bound)
     return substitute(term, dict(zip(optimum.bound, values, strict=True)))
-
-
-def require_all(conditions: list[Term] | tuple[Term, ...], scope: Scope) -> None:
-    for condition in conditions:
-        require(shown(scope, condition), "{0} was not shown", condition)
 
 
 def likelihood(optimum: Optimum, scope: Scope) -> tuple[Term, bool]:

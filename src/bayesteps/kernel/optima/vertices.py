@@ -4,9 +4,10 @@ from bayesteps.algebra import identical
 from bayesteps.assumptions import Scope
 from bayesteps.families.formulas import log
 from bayesteps.families.multivariate import definite, det, simplex, trace, transpose
+from bayesteps.kernel.calculus.supports import require_all
 from bayesteps.kernel.fact import primitive, require, sides
 from bayesteps.kernel.optima.maximum import candidates
-from bayesteps.kernel.optima.objectives import admission, as_optimum, moves, require_all
+from bayesteps.kernel.optima.objectives import admission, as_optimum, moves
 from bayesteps.terms import (
     HALF,
     ONE,

@@ -1,0 +1,139 @@
+"""Steps on terms that the reader never makes, but that Python or a saved file can."""
+
+import pytest
+from problems import problem
+
+from bayesteps import parse
+from bayesteps.assumptions import Assumptions, Scope
+from bayesteps.kernel import PRIMITIVES, Refusal, algebra
+from bayesteps.kernel.calculus.supports import excluded, opened
+from bayesteps.kernel.discrete.atoms import related, stated_range
+from bayesteps.kernel.fact import primitive
+from bayesteps.kernel.models import averages, joint, multivariate, transformations
+from bayesteps.kernel.optima.objectives import as_optimum
+from bayesteps.terms import (
+    ONE,
+    Density,
+    Expectation,
+    Law,
+    LawDensity,
+    Member,
+    Optimum,
+    Random,
+    Relation,
+    Space,
+    State,
+    Takes,
+    Variable,
+    equal,
+)
+
+x, y, v = map(Variable, "xyv")
+X, Y, Z, W = (Takes(Random(name), Variable(name)) for name in "xyzw")
+W_AT_X, Z_AT_Y = Takes(W.variable, x), Takes(Z.variable, y)
+
+
+def p(*targets, given=()):
+    return Density("p", targets, given)
+
+
+def nothing(*facts):
+    return Scope(Assumptions(), facts)
+
+
+def mean(over, given, body):
+    return Expectation(p(*over, given=given), body)
+
+
+def test_a_primitive_cannot_be_replaced():
+    with pytest.raises(TypeError):
+        primitive(algebra.algebra.__wrapped__)
+
+
+def test_nothing_is_shown_of_an_opaque_formula():
+    opaque = parse(r"\lim_{n \to \infty} 1/n")
+    with pytest.raises(Refusal):
+        PRIMITIVES["notation"](equal(opaque, opaque), nothing())
+
+
+@pytest.mark.parametrize("law", [Law("Mine", 1), Law("Normal", 0), Law("Dirichlet", 1), y])
+def test_a_density_of_no_family_on_the_line_has_no_formula(law):
+    with pytest.raises(Refusal):
+        opened(LawDensity(x, law))
+
+
+@pytest.mark.parametrize("law", [Law("Mine", v), Law("Normal", v)])
+def test_nor_has_one_of_no_family_of_vectors(law):
+    with pytest.raises(Refusal):
+        opened(LawDensity(v, law), nothing(Relation("∈", v, Space("reals", 2))))
+
+
+@pytest.mark.parametrize(
+    ("name", "left", "right"),
+    [
+        ("marginal_mean", mean([X], [Z], ONE), mean([], [Z], ONE)),
+        ("iteration", mean([X], [], x), mean([], [], x)),
+        ("iteration", mean([X], [Z], x**2), mean([X], [Z], mean([], [X, Z], x**2))),
+        ("iteration", mean([X], [], x**2), mean([Z_AT_Y], [], mean([X], [Z_AT_Y], x**2))),
+        ("opposite_event", p(X), 1 - p(~X)),
+    ],
+)
+def test_an_odd_average_or_event_is_refused(name, left, right):
+    with pytest.raises(Refusal):
+        PRIMITIVES[name](equal(left, right), nothing())
+
+
+def test_a_value_that_is_bound_may_not_also_be_given_to_another_variable():
+    scope = problem("p(y)", r"x \sim N(0, 1)", "y := 2 x")[1]
+    with pytest.raises(Refusal):
+        transformations.sources(p(Y, given=[W_AT_X]), scope)
+    member = Member(Random("x"), 1)
+    with pytest.raises(Refusal):
+        averages.as_expectation(p(member > 0, given=[Takes(W.variable, x[1])]), nothing())
+
+
+def test_a_parent_must_be_at_its_own_members():
+    density, scope = problem(
+        "p(y_{1:2} | x_{1:2})", r"y_i | x_i \sim N(x_i, 1), \quad i = 1, \dots, 2"
+    )
+    assert joint.factors(scope, density)
+    shifted = Takes(density.given[0].variable, x[2:3])
+    with pytest.raises(Refusal):
+        joint.factors(scope, density.of(density.targets, [shifted]))
+
+
+def test_a_stand_in_is_a_new_symbol():
+    with pytest.raises(Refusal):
+        multivariate.in_general(equal(x, Variable("part 0")), nothing(), x)
+
+
+def test_an_unknown_is_listed_once():
+    with pytest.raises(Refusal):
+        as_optimum(Optimum("argmax", [X, X], [], x))
+
+
+def test_named_states_differ_and_have_no_order():
+    yes, no = State("yes"), State("no")
+    found = [related(nothing(), *pair) for pair in [("≠", yes, no), ("≠", no, no), ("<", no, yes)]]
+    assert found == [True, False, False]
+
+
+def test_a_listed_range_is_forgotten_with_its_symbols():
+    scope = problem("p(x = 0)", r"x \in \{0, a\}")[1]
+    assert stated_range(scope, Random("x"))
+    assert not stated_range(Scope(scope.assumptions), Random("x"))
+
+
+@pytest.mark.parametrize(
+    ("cells", "assumed"),
+    [
+        (r"a & 0 \\ 0 & 1", []),
+        (
+            r"A & B \\ B^\top & C",
+            [r"B ∈ ℝ^{d \times d}", r"A, C \succ 0", r"B^\top ≠ B"],
+        ),
+    ],
+)
+def test_a_matrix_that_may_be_definite_is_not_ruled_out(cells, assumed):
+    claim, scope = problem(rf"\begin{{pmatrix}} {cells} \end{{pmatrix}} \succ 0", *assumed)
+    assert not excluded(scope, claim)
