@@ -30,6 +30,8 @@ def run(*arguments):
         (["prove", "p(x | y) = p(x)"], 1, "counterexample"),
         (["prove", "p(x | y = p(x)"], 2, "^"),
         (["prove", "p(x) = p(x)", "--style", "reasons=left"], 2, "beside"),
+        (["prove", "-h"], 0, "Usage"),
+        (["prove", "-h + x = x - h"], 0, "Proved"),
         (["prove"], 2, "CLAIM"),
         (["solve", r"\int_0^1 \sin(x^x) \, dx"], 3, "Undecided"),
     ],

@@ -80,6 +80,13 @@ _language = click.option(
 )
 
 
+def _formula(context: click.Context, _parameter: object, text: str) -> str:
+    if text == "-h":  # as an option, it would also be found in a formula such as -h + x
+        click.echo(context.get_help())
+        context.exit()
+    return text
+
+
 def _question(name: str) -> Callable[[Callable[..., None]], click.Command]:
     """A command that takes one formula, which may well start with a minus sign."""
 
@@ -91,7 +98,7 @@ def _question(name: str) -> Callable[[Callable[..., None]], click.Command]:
             click.option("--document", is_flag=True, help="LaTeX as a whole document."),
             click.option("--format", "form", type=formats, default="text", show_default=True),
             click.option("--assume", multiple=True, metavar="STATEMENT", help="Repeatable."),
-            click.argument("formula", metavar=name),
+            click.argument("formula", metavar=name, callback=_formula),
         ):
             function = parameter(function)
         settings = {"ignore_unknown_options": True, "help_option_names": ["--help"]}

@@ -3,8 +3,9 @@
 import multiprocessing
 import os
 import signal
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
+from contextlib import contextmanager
 from multiprocessing.connection import wait
 from threading import Event, Thread
 from typing import Any, TypeVar
@@ -26,13 +27,26 @@ def as_done(
     stop, order = multiprocessing.Pipe(duplex=False)
     with stop, order, ProcessPoolExecutor(jobs, initializer=_obey, initargs=(stop,)) as pool:
         try:
-            tasks = {pool.submit(_work, function, item): item for item in items}
+            with _interruption_held():
+                tasks = {pool.submit(_work, function, item): item for item in items}
             yield from ((tasks[task], task.result()) for task in as_completed(tasks))
         except BrokenExecutor as error:
             raise DocumentError("a process that was checking pages ended; try --jobs 1") from error
         except BaseException:
             order.send_bytes(b"")
             raise
+
+
+@contextmanager
+def _interruption_held() -> Iterator[None]:
+    """A worker inherits this, or Ctrl-C could reach it before it has learnt to ignore it."""
+    mask: Any = getattr(signal, "pthread_sigmask", None)  # Windows has none
+    before = mask and mask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        if mask:
+            mask(signal.SIG_SETMASK, before)
 
 
 def _work(function: Callable[[Item], Value], item: Item) -> Value:
