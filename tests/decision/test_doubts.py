@@ -118,3 +118,78 @@ def test_an_equation_between_data_and_their_own_parameter_is_an_observation():
 def test_a_sum_over_named_masses_is_not_refuted_as_partial(masses):
     assert prove(r"E[X] = \sum_{i=1}^n x_i p_i", [masses]).verdict != "refuted"
     assert prove(r"\sum_{i=1}^n P(X = x_i) = 2").verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    "wrong, right",
+    [
+        ("E[X] = 3", "E[X] = 0"),
+        (r"\mathrm{Var}(X) > 1", r"\mathrm{Var}(X) \ge 1"),
+        ("P(X > 0) = 0.3", "P(X < 1.96) = 0.975"),
+    ],
+)
+def test_a_number_that_the_law_denies_is_bad_input(wrong, right):
+    with pytest.raises(ModelError, match="the laws give"):
+        prove("E[X^2] = 1", [NORMALS[0], wrong])
+    assert prove("E[X^2] = 1", [NORMALS[0], right]).verdict == "proved"
+
+
+def test_moments_may_fix_a_parameter_but_not_in_two_ways():
+    law = r"X \sim N(\mu, 1)"
+    assert prove(r"E[X] = \mu", [law, "E[X] = 3", "E[X^2] = 10"]).verdict == "proved"
+    with pytest.raises(ModelError):
+        prove(r"E[X] = \mu", [law, "E[X] = 3", "E[X^2] = 2"])
+
+
+@pytest.mark.parametrize("child", [r"Y \mid X \sim N(X, 1)", "Y := X^3"])
+def test_an_independence_that_the_laws_deny_proves_nothing(child):
+    claim, stated = r"\mathrm{Cov}(X, Y) = 0", r"X \perp Y"
+    assert prove(claim, [NORMALS[0], child, stated]).verdict == "undecided"
+    assert prove(claim, [*NORMALS, stated]).verdict == "proved"
+
+
+def test_a_name_for_a_probability_cannot_have_a_law():
+    assert "both" in prove(r"y \ge 0", ["y := p(x)", r"y \sim N(0, 1)"]).reason
+    assert prove(r"y \ge 0", ["y := p(x)"]).verdict == "proved"
+
+
+@pytest.mark.parametrize("query", ["E[t]", r"p(t \mid x)", "p(x)", r"\argmax_t p(t \mid x)"])
+def test_a_bound_beside_a_law_is_not_taken_for_a_truncation_or_ignored(query):
+    model = [r"t \sim N(0, 1)", r"x \mid t \sim N(t, 1)"]
+    assert "truncate" in solve(query, [*model, "t > 0"]).reason
+    assert solve(query, model).verdict == "proved"
+
+
+def test_a_bound_that_repeats_the_support_is_harmless():
+    assert solve("E[2 t]", [r"t \sim U(0, 1)", "0 < t < 1"]).value == 1
+
+
+def test_a_bound_on_the_argument_of_a_density_is_said_to_be_about_that_value():
+    result = prove("p(x) = e^{-x}/2", [r"x \sim \mathrm{Laplace}(0, 1)", "x > 0"])
+    assert result.verdict == "proved"
+    assert "one value" in result.to_dict()["readings"][0]
+
+
+def test_moments_that_clash_prove_nothing():
+    assert prove(r"\mathrm{Var}(X) = -8", ["E[X] = 3", "E[X^2] = 1"]).verdict == "undecided"
+    assert prove(r"\mathrm{Var}(X) = 1", ["E[X] = 3", "E[X^2] = 10"]).verdict == "proved"
+
+
+def test_a_moment_that_fails_to_exist_given_a_parent_does_not_exist():
+    claim = r"\mathrm{Var}(2 Y) = 4 \mathrm{Var}(Y)"
+    heavy, light = (rf"Y \mid X \sim \mathrm{{StudentT}}({nu}, X, 1)" for nu in (2, 5))
+    assert prove(claim, [r"X \sim \mathrm{Poisson}(1)", heavy]).verdict == "undecided"
+    assert prove(claim, [r"X \sim \mathrm{Poisson}(1)", light]).verdict == "proved"
+
+
+def test_a_logarithm_has_no_mean_under_a_law_that_reaches_zero():
+    jensen = r"E[\log X] \le \log E[X]"
+    assert prove(jensen, [r"X \sim \mathrm{Poisson}(2)"]).verdict == "undecided"
+    assert prove(jensen, [r"X \sim \mathrm{Gamma}(2, 1)"]).verdict == "proved"
+
+
+def test_a_moment_that_was_not_worked_out_is_a_condition():
+    result = prove("E[2 f(X)] = 2 E[f(X)]", NORMALS[:1])
+    assert "E[|f(X)|] < ∞" in map(str, result.conditions)
+    assert result.derivation.conditions == result.conditions
+    assert not prove("E[2 X] = 2 E[X]", NORMALS[:1]).conditions

@@ -31,7 +31,16 @@ def test_its_false_twin_is(claim, assume):
 
 @pytest.mark.parametrize(
     "assume",
-    [["p(x) = 0.3", "p(x) = 0.4"], ["p(x) = 0.3", "p(x) > 0.5"], ["p(x) < 0"], ["p(x) = p(x) + 1"]],
+    [
+        ["p(x) = 0.3", "p(x) = 0.4"],
+        ["p(x) = 0.3", "p(x) > 0.5"],
+        ["p(x) < 0"],
+        ["p(x) = p(x) + 1"],
+        ["p(x) = 2 p(x)"],
+        ["p(x, y) = 2 p(x) p(y)"],
+        [r"\mathrm{Cov}(X, Y) = 1", r"X \perp Y"],
+        [r"x \perp y", r"x \not\perp y"],
+    ],
 )
 def test_contradictions_about_densities_are_bad_input(assume):
     with pytest.raises(ModelError):
@@ -40,3 +49,8 @@ def test_contradictions_about_densities_are_bad_input(assume):
 
 def test_statements_about_a_density_that_agree_are_not():
     assert prove("p(x) = 0.3", ["p(x) = 0.3", "p(x) > 0.2", "p(x') = 0.4"]).verdict == "proved"
+
+
+def test_a_likelihood_ratio_is_no_contradiction():
+    ratio = r"p(x \mid y = 1) = 2 p(x \mid y = 0)"
+    assert prove(ratio, [ratio]).verdict == "proved"

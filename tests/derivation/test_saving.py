@@ -6,6 +6,9 @@ from pathlib import Path
 import pytest
 
 from bayesteps import Derivation, FormatError, derive, independent, p, prove, variables
+from bayesteps.assumptions import Scope
+from bayesteps.decision import find_proof
+from bayesteps.reading import read_problem
 from bayesteps.rules import bayes, independence, total_probability
 
 x, y, z = variables("x y z")
@@ -100,3 +103,12 @@ def test_a_name_cannot_be_given_another_meaning(kind, position):
 def test_a_file_of_a_released_format_still_opens(name, statement):
     stored = Path(__file__).parent / "saved" / f"{name}.json"
     assert str(Derivation.from_json(stored.read_bytes()).statement) == statement
+
+
+def test_a_file_passes_the_same_doubts_as_a_claim():
+    problem = read_problem(["E[t] = 0"], [r"t \sim N(0, 1)", "t > 0"])
+    claim, assumed = problem.claims[0], tuple(problem.assumptions)
+    proof = find_proof(claim, Scope.of(assumed, claim))
+    forged = Derivation(proof.start, assumed, proof.steps, None, (claim,), (), proof)
+    with pytest.raises(FormatError, match="does not truncate"):
+        Derivation.from_json(forged.to_json())

@@ -8,7 +8,8 @@ from bayesteps.assumptions.scope import out_of_scope
 from bayesteps.decision.approximation import with_estimate
 from bayesteps.decision.conditions import moving_supports, shown_conditions
 from bayesteps.decision.consistency import check_consistent
-from bayesteps.decision.equations import may_list_values, unmeant_constant
+from bayesteps.decision.doubts import doubt as doubt
+from bayesteps.decision.doubts import emptiness, hypotheses, may_list_values, misreading, readings
 from bayesteps.decision.planning import find_answer, find_proof, spelled_out
 from bayesteps.errors import ModelError, TermError
 from bayesteps.outcome import Outcome
@@ -22,51 +23,50 @@ def decide(claim: Term, statements: tuple[Term, ...]) -> Outcome:
     """The verdict on a claim. `explained` adds what would mend a refuted one."""
     if not isinstance(claim, Statement):
         raise TermError(f"{claim} is not a claim: it has no relation. To find its value, use solve")
-    if reason := out_of_scope(claim, *statements):
-        return Outcome(claim, statements, reason=reason)
-    claim = spelled_out(claim)
-    scope = Scope.of(statements, claim)
-    check_consistent(scope)
-    if reason := _misreading(claim, scope):
-        return Outcome(claim, statements, reason=reason)
-    conditions = shown_conditions(scope.assumptions.conditions, scope) + _hypotheses(scope)
-    conditions += claimed_ranges(scope.assumptions) + moving_supports(claim, scope)
-    outcome = Outcome(claim, statements, conditions=conditions)
+    outcome, scope = _posed(claim := spelled_out(claim), statements)
+    if scope is None:
+        return outcome
+    ranges = claimed_ranges(scope.assumptions) + moving_supports(claim, scope)
+    outcome = replace(outcome, conditions=outcome.conditions + ranges)
     try:
-        return replace(outcome, proof=_undoubted(find_proof(claim, scope), scope))
+        return _proved(outcome, find_proof(claim, scope), scope)
     except Undecided as undecided:
         if not may_list_values(claim, scope) and (found := refute(claim, scope)):
             return replace(outcome, counterexample=found)
         return replace(outcome, reason=_with_search(undecided.reason, claim, scope))
 
 
-def doubt(statement: Term, scope: Scope) -> Message | None:
-    """Why a statement that the kernel accepts may not be what the author means."""
-    if reason := _misreading(statement, scope):
-        return reason
-    return _missing_value(statement, scope)
+def answer(query: Term, statements: tuple[Term, ...]) -> Outcome:
+    if isinstance(query, Statement) and not out_of_scope(query, *statements):
+        raise TermError(f"{query} is a claim, not a query. To check it, use prove")
+    outcome, scope = _posed(query, statements)
+    if scope is None:
+        return outcome
+    try:
+        proof = find_answer(query, scope)
+        if reason := misreading(proof.fact.statement, scope):
+            raise Undecided(reason)
+        return _proved(replace(outcome, claim=proof.fact.statement), proof, scope)
+    except Undecided as undecided:
+        return replace(outcome, reason=with_estimate(undecided.reason, query, scope))
 
 
-def _misreading(problem: Term, scope: Scope) -> Message | None:
-    if (reason := unmeant_constant(problem, scope)) or not scope.assumptions.laws:
-        return reason
-    from bayesteps.closed_form import misreading
-
-    return misreading(problem, scope)
-
-
-def _missing_value(statement: Term, scope: Scope) -> Message | None:
-    if not scope.assumptions.laws:
-        return None
-    from bayesteps.closed_form import missing_value
-
-    return missing_value(statement, scope)
+def _posed(problem: Term, statements: tuple[Term, ...]) -> tuple[Outcome, Scope | None]:
+    """An outcome with no evidence yet, and the scope, unless nothing can be said of the problem."""
+    if reason := out_of_scope(problem, *statements):
+        return Outcome(problem, statements, reason=reason), None
+    check_consistent(scope := Scope.of(statements, problem))
+    if reason := misreading(problem, scope):
+        return Outcome(problem, statements, reason=reason), None
+    conditions = shown_conditions(scope.assumptions.conditions, scope) + hypotheses(scope)
+    return Outcome(problem, statements, None, conditions, readings=readings(problem, scope)), scope
 
 
-def _undoubted(proof: Proof, scope: Scope) -> Proof:
-    if reason := _missing_value(proof.fact.statement, scope):
+def _proved(outcome: Outcome, proof: Proof, scope: Scope) -> Outcome:
+    if reason := emptiness(statement := proof.fact.statement, scope):
         raise Undecided(reason)
-    return proof
+    conditions = tuple(dict.fromkeys(outcome.conditions + hypotheses(scope, statement)))
+    return replace(outcome, proof=proof, conditions=conditions)
 
 
 def _with_search(reason: Message, claim: Term, scope: Scope) -> Message:
@@ -82,32 +82,6 @@ def refute(claim: Term, scope: Scope) -> Counterexample | None:
     from bayesteps.semantics import numerical, tables
 
     return tables.refute(claim, scope) or numerical.refute(claim, scope)
-
-
-def _hypotheses(scope: Scope) -> tuple[Term, ...]:
-    if not scope.assumptions.laws:
-        return ()
-    from bayesteps.closed_form import hypotheses
-
-    return hypotheses(scope)
-
-
-def answer(query: Term, statements: tuple[Term, ...]) -> Outcome:
-    if reason := out_of_scope(query, *statements):
-        return Outcome(query, statements, reason=reason)
-    if isinstance(query, Statement):
-        raise TermError(f"{query} is a claim, not a query. To check it, use prove")
-    scope = Scope.of(statements, query)
-    check_consistent(scope)
-    if reason := _misreading(query, scope):
-        return Outcome(query, statements, reason=reason)
-    conditions = shown_conditions(scope.assumptions.conditions, scope) + _hypotheses(scope)
-    try:
-        proof = _undoubted(find_answer(query, scope), scope)
-    except Undecided as undecided:
-        reason = with_estimate(undecided.reason, query, scope)
-        return Outcome(query, statements, conditions=conditions, reason=reason)
-    return Outcome(proof.fact.statement, statements, proof, conditions)
 
 
 def explained(outcome: Outcome) -> Outcome:

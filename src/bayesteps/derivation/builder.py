@@ -11,7 +11,7 @@ from bayesteps.algebra import holds
 from bayesteps.assumptions import Scope, core, defined
 from bayesteps.decision.conditions import set_aside, shown_conditions
 from bayesteps.decision.consistency import check_consistent
-from bayesteps.decision.verdicts import doubt
+from bayesteps.decision.doubts import doubt, hypotheses
 from bayesteps.derivation.justification import failure, justified
 from bayesteps.derivation.lemma import Lemma
 from bayesteps.errors import RuleError, StepError, TermError
@@ -28,6 +28,7 @@ from bayesteps.terms import (
     Group,
     Message,
     Over,
+    Plus,
     Proportional,
     Reference,
     Relation,
@@ -88,7 +89,8 @@ class Derivation(Exportable):
         implied = [fact for fact in scope.assumptions.implied if isinstance(fact, Relation)]
         # A member that only a line between the ends names must exist too.
         ranges = [fact for fact in implied if fact.head != "∈" and not holds(fact, evident)]
-        return (*shown_conditions(defined(*ends, *self.relied_on), scope), *ranges)
+        trusted = hypotheses(evident, self.statement) if self.steps else ()
+        return (*shown_conditions(defined(*ends, *self.relied_on), scope), *ranges, *trusted)
 
     def blocks(self) -> tuple[Block, ...]:
         if not self.steps:
@@ -190,12 +192,12 @@ class Derivation(Exportable):
         return from_json(text)
 
     def _read(self, line: object) -> Term:
-        return read_problem([line], self.assumptions, self.lines).claims[0]
+        return read_problem([line], self.assumptions, _pieces(self.lines)).claims[0]
 
     def _scope(self, lines: Iterable[Term], relied_on: Iterable[Term]) -> Scope:
         lines, relied_on = (*lines, *self.mentioned), tuple(relied_on)
         scope = Scope.of(self.assumptions, *lines, *relied_on)
-        optional = set(defined(*lines)) - set(defined(self.start, *relied_on))
+        optional = set(scope.assumptions.conditions) - set(defined(self.start, *relied_on))
         return Scope(scope.assumptions, set_aside(optional, scope)) if optional else scope
 
     def _extended(self, find: Callable[[Scope], Step], *new: Term) -> Derivation:
@@ -206,7 +208,7 @@ class Derivation(Exportable):
         except (Undecided, RuleError):
             relied_on = tuple(dict.fromkeys((*relied_on, self.result, *new)))
             step = find(self._scope(lines, relied_on))
-        check_consistent(self._scope(lines, (*lines, step.after)))
+        check_consistent(Scope.of(self.assumptions, self.start, *relied_on, step.after))
         steps = (*self.steps, step)
         if reason := doubt(step.fact.statement, Scope.of(self.assumptions, step.fact.statement)):
             raise StepError(f"step {len(steps)} was not shown to follow: {reason}")
@@ -289,6 +291,12 @@ class Derivation(Exportable):
     def _require_equation(self) -> None:
         if self.statement.head != "=":
             raise StepError(f"{self.statement} is not an equation")
+
+
+def _pieces(lines: Iterable[Term]) -> list[Term]:
+    """Their terms and factors, each once: long lines differ in few of them."""
+    found = [_pieces(x.args) if isinstance(x, Plus | Times | Over) else [x] for x in lines]
+    return list(dict.fromkeys(piece for pieces in found for piece in pieces))
 
 
 def _each(option: Any) -> list[Any]:

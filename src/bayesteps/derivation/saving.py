@@ -3,7 +3,9 @@
 import json
 from collections.abc import Iterable, Iterator
 
+from bayesteps.assumptions import Scope
 from bayesteps.decision.consistency import check_consistent
+from bayesteps.decision.doubts import doubt
 from bayesteps.derivation.builder import Derivation
 from bayesteps.errors import BayestepsError, FormatError
 from bayesteps.kernel import Fact, Refusal, structure
@@ -78,6 +80,8 @@ def _replayed(content: dict) -> Derivation:
     scope = derivation.scope
     check_consistent(scope)
     proof.fact.under(scope)
+    if reason := doubt(proof.fact.statement, Scope.of(assumed, proof.fact.statement)):
+        raise Refusal(reason)
     premises = _premises(proof.fact)  # these may suppose more, which the kernel then discharged
     for step in proof.steps:
         if step.fact not in premises:

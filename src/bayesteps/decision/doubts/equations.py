@@ -2,32 +2,43 @@
 
 from itertools import permutations
 
+from bayesteps.algebra import holds
 from bayesteps.assumptions import Scope, core, own_values
 from bayesteps.assumptions.laws import laws_of
 from bayesteps.terms import (
+    OPPOSITE,
+    Average,
     Binder,
     Block,
     Counted,
+    Density,
     Member,
     Message,
     Random,
+    Relation,
     Sum,
     Takes,
     Term,
+    Variable,
     base_of,
     variable_of,
 )
+from bayesteps.terms.abbreviations import has_abbreviation
 
 
-def unmeant_constant(problem: Term, scope: Scope) -> Message | None:
-    """y = 2x is about one value of x, so y would be held fixed while x varies."""
+def misused_name(problem: Term, scope: Scope) -> Message | None:
+    """y = 2x is about one value of x, so y would be held fixed while x varies.
+
+    A name with both a definition and a law would change its meaning from step to step.
+    """
     given = scope.assumptions
     equations = [fact for fact in given.facts if core(fact).head == "="]
-    equations += [
-        definition
-        for definition in given.definitions
-        if given.laws and laws_of(given, variable_of(base_of(core(definition).args[0])))
-    ]
+    for definition in given.definitions if given.laws else ():
+        label, body = core(definition).args
+        if laws_of(given, variable_of(base_of(label))):
+            if isinstance(label, Variable) and Density in body.kinds:
+                return Message("{0} has both a law and a definition", label)
+            equations.append(definition)
     for equation in equations:
         limits = [node.last for node in equation.walk() if isinstance(node, Counted)]
         symbols = frozenset().union(*[side.symbols for side in core(equation).args])
@@ -55,6 +66,23 @@ def _is_parent(source: Term, symbol: Term, scope: Scope) -> bool:
     targets = [core(law).args[0].args[0] for law in given.laws if symbol in law.symbols]
     values = [base_of(item.value) for group in targets for item in own_values(group)]
     return bool(values) and source not in values
+
+
+def denied(statement: Term, scope: Scope) -> Message | None:
+    """From E[X] = 3 and E[X²] = 1 it follows that Var(X) = -8, which shows only their clash."""
+    numbers = any(
+        isinstance(c, Relation) and has_abbreviation(c, Average)
+        for c in scope.assumptions.constraints
+    )
+    if numbers and contradicted(statement, Scope(scope.assumptions, scope.assumptions.constraints)):
+        return Message("the assumptions give both {0} and its opposite", statement)
+    return None
+
+
+def contradicted(fact: Term, scope: Scope) -> bool:
+    if not (isinstance(fact, Relation) and fact.head in OPPOSITE):
+        return False
+    return holds(Relation(OPPOSITE[fact.head], fact.left, fact.right), scope)
 
 
 def may_list_values(claim: Term, scope: Scope) -> bool:

@@ -1,0 +1,187 @@
+"""What is assumed beside stated laws, which already settle the whole distribution."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import combinations
+
+from bayesteps.algebra import holds
+from bayesteps.assumptions import Assumptions, Scope, core
+from bayesteps.assumptions.laws import (
+    ancestors,
+    defined_by,
+    laws_of,
+    random_values,
+    range_of,
+    stated_laws,
+)
+from bayesteps.closed_form.evaluation import closed
+from bayesteps.decision.planning import find_proof
+from bayesteps.errors import BudgetError, ModelError
+from bayesteps.kernel import Refusal
+from bayesteps.kernel.calculus.supports import agree, excluded
+from bayesteps.proof import Undecided, end_of
+from bayesteps.terms import (
+    Covariance,
+    Definition,
+    Distributed,
+    Group,
+    Independent,
+    Message,
+    Not,
+    Number,
+    Optimum,
+    Random,
+    Relation,
+    Takes,
+    Term,
+    Variable,
+    base_of,
+    variable_of,
+)
+
+NO_FORM = (Refusal, Undecided, BudgetError)
+_CLOSURE = {"<": "≤", ">": "≥"}
+
+
+def check_numbers(scope: Scope) -> None:
+    """Raise `ModelError` for a moment or a probability to which the laws give another value."""
+    given, worked = scope.assumptions, list[Term]()
+    for stated in given.constraints:
+        if not isinstance(stated, Relation) or _links(stated, stated, scope):
+            continue
+        with suppress(*NO_FORM):
+            inner = _laws_alone(given, stated)
+            left, right = (end_of(side, closed(side, inner)) for side in stated.args)
+            for bound in _unrounded(stated.with_args(left, right)):
+                if excluded(inner.given(*worked), bound):
+                    side, value = (
+                        (stated.left, left) if left != stated.left else (stated.right, right)
+                    )
+                    raise ModelError(f"{stated} cannot hold: the laws give {side} = {value}")
+                worked.append(bound)
+
+
+def _unrounded(stated: Relation) -> list[Term]:
+    """P(X < 1.96) = 0.975 is read from a table, and is right enough."""
+    left, right = stated.args
+    if stated.head != "=" or not (isinstance(right, Number) and right.style.startswith("decimal")):
+        return [stated]
+    slack = Number(1) / right.value.denominator
+    return [left < right + slack, left > right - slack]
+
+
+def _laws_alone(given: Assumptions, claim: Term) -> Scope:
+    return Scope.of((*given.laws, *given.definitions, *given.facts, *given.kinds), claim)
+
+
+def passed_over(problem: Term, scope: Scope) -> Iterator[Message]:
+    yield from _dependences(problem, scope)
+    yield from _independences(scope)
+    yield from _truncations(problem, scope)
+    yield from _unused_constraints(problem, scope)
+
+
+def _independences(scope: Scope) -> Iterator[Message]:
+    """Between variables that all have laws, an independence is a consequence or a clash."""
+    given = scope.assumptions
+    for stated in (s for s in given.independences if isinstance(s, Independent)):
+        variables = set(stated.find(Random))
+        if (
+            len(variables) > 1
+            and stated.head == "p"
+            and all(is_settled(v, scope) for v in variables)
+        ):
+            try:
+                find_proof(stated, _laws_alone(given, stated))
+            except Undecided:
+                yield Message("{0} was not shown to follow from the laws", stated)
+
+
+def cuts(scope: Scope) -> Iterator[tuple[Term, Takes]]:
+    """The assumed bounds on a value that leave out a part of its law's support."""
+    given = scope.assumptions
+    for fact in given.facts:
+        values = random_values(given, fact) if fact.head in ("<", "≤", ">", "≥") else ()
+        if len(values) == 1 and isinstance(values[0].value, Variable):
+            laws = [law for law in laws_of(given, values[0].variable) if law.takes == values[0]]
+            if len(laws) == 1 and not (laws[0].weight or laws[0].multivariate):
+                others = [
+                    f
+                    for f in scope.facts
+                    if f not in given.facts or not f.symbols & values[0].symbols
+                ]
+                head = fact.head if laws[0].discrete else _CLOSURE.get(fact.head, fact.head)
+                if not holds(Relation(head, *fact.args), Scope(given, [*others, *laws[0].support])):
+                    yield fact, values[0]
+
+
+def _truncations(problem: Term, scope: Scope) -> Iterator[Message]:
+    """θ > 0 beside θ ~ N(0, 1) is about one value of θ, and a mean is over all of them."""
+    given = scope.assumptions
+    used = {v for variable in problem.find(Random) for v in (variable, *ancestors(given, variable))}
+    for fact, item in cuts(scope):
+        named = isinstance(core(problem), Distributed) and item in core(problem).args[0].targets
+        if base_of(item.variable) in used and (named or item.value not in problem.symbols):
+            template = "{0} does not truncate the law of {1}; condition on it, or give the density"
+            yield Message(template, fact, item.variable)
+
+
+def _dependences(problem: Term, scope: Scope) -> Iterator[Message]:
+    """Laws for X and for Y make them independent, but who adds Cov(X, Y) = ρ means otherwise."""
+    given = scope.assumptions
+    for stated in map(core, given.constraints + given.facts + given.definitions):
+        if _links(stated, problem, scope) and not _follows(stated, scope):
+            yield Message(
+                "the laws make their variables independent, and {0} does not follow from that",
+                stated,
+            )
+
+
+def _links(stated: Term, problem: Term, scope: Scope) -> bool:
+    """Whether it says how variables vary together, which their laws have already settled."""
+    given = scope.assumptions
+    if Covariance in stated.kinds:
+        return all(_has_family(variable, scope) for variable in stated.find(Random))
+    if given.independences or not (stated.head == "=" or isinstance(stated, Definition | Not)):
+        return False
+    variables = stated.find(Random)
+    if not variables:
+        values = random_values(given, Group(*stated.args))
+        at_a_point = any(item.symbols & problem.symbols for item in values)
+        variables = [] if at_a_point else [item.variable for item in values]
+    lines = [ancestors(given, v) | {v} for v in variables if _has_family(v, scope)]
+    if isinstance(stated, Definition):
+        return len(lines) > 1 and _has_family(variable_of(stated.label), scope)
+    return any(one.isdisjoint(other) for one, other in combinations(lines, 2))
+
+
+def is_settled(variable: Term, scope: Scope) -> bool:
+    return _has_family(variable, scope) or defined_by(scope.assumptions, variable) is not None
+
+
+def _has_family(variable: Term, scope: Scope) -> bool:
+    return any(not law.partial for law in laws_of(scope.assumptions, variable))
+
+
+def _follows(stated: Term, scope: Scope) -> bool:
+    if stated.head != "=":
+        return False
+    scope = Scope(scope.assumptions, [f for f in scope.facts if core(f) != stated])
+    with suppress(*NO_FORM):
+        left, right = (end_of(side, closed(side, scope)) for side in stated.args)
+        return agree(left, right, scope)
+    return False
+
+
+def _unused_constraints(statement: Term, scope: Scope) -> Iterator[Message]:
+    """An assumed a ≤ b ties two symbols together, and so is not the range of either."""
+    assumptions = scope.assumptions
+    for best in (node for node in statement.walk() if isinstance(node, Optimum)):
+        unknowns = set(best.bound) - statement.symbols
+        ranges = [c for takes in best.over for c in range_of(assumptions, takes)]
+        supports = [c for law in stated_laws(assumptions) for c in law.support + law.constraints]
+        known = Scope(assumptions, [*ranges, *supports, *best.constraints])
+        for fact in assumptions.facts:
+            ties = unknowns & fact.symbols and len(random_values(assumptions, fact)) > 1
+            if ties and isinstance(fact, Relation) and not holds(fact, known):
+                yield Message("{0} does not restrict {1}; write it under the operator", fact, best)
