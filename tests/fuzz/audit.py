@@ -16,11 +16,11 @@ from bayesteps.outcome import Outcome
 from bayesteps.proof import Proof, Step
 from bayesteps.reading import read_problem
 from bayesteps.semantics import Counterexample
-from bayesteps.semantics.evaluator import Exhausted
+from bayesteps.semantics.evaluator import NO_VALUE, Exhausted
 from bayesteps.semantics.tables.confirmation import meets
 from bayesteps.semantics.tables.problem import Problem
 from bayesteps.semantics.tables.recipes import POSITIVE, Recipe, recipe_for
-from bayesteps.semantics.tables.search import NO_VALUE, Search
+from bayesteps.semantics.tables.search import Search
 from bayesteps.terms import Relation, Term
 
 ZEROS = ("sparse", "sparse", "copy", "plain")
