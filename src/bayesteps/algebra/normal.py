@@ -27,6 +27,7 @@ from bayesteps.algebra.rational import (
     settled,
     unsigned,
     written,
+    written_power,
 )
 from bayesteps.algebra.sign import NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
 from bayesteps.terms import (
@@ -121,7 +122,17 @@ def power(base: Term, exponent: Form, context: Context) -> Form:
             parts += [magnitude(as_form(c), e, context)]
             parts += [_opaque(Minus(ONE), exponent, context)] if c < 0 else []
             return settled(product(parts), context)
+    if len(parts := _nonnegative_factors(single, context)) > 1:
+        return settled(product(power(part, exponent, context) for part in parts), context)
     return _opaque(written(reduced(context.normal(base), context), context), exponent, context)
+
+
+def _nonnegative_factors(single: Form, context: Context) -> list[Term]:
+    """(a b)^e is a^e b^e for these, even where that is 0^0."""
+    monomial, c = single.single if single else ((), 0)
+    if c <= 0 or not all(context.shows(of_atom(atom), NONNEGATIVE, 1) for atom, _ in monomial):
+        return []
+    return [Number(c)] * (c != 1) + [written_power(atom, e, context) for atom, e in monomial]
 
 
 def _of_nonnegative(single: Form, exponent: Form, context: Context) -> Form:

@@ -1,6 +1,6 @@
 """One point at which the facts hold, to see quickly that two terms differ. It never says yes.
 
-At that point each sequence is constant and each matrix is 1 × 1. Densities and unknown functions
+At that point each matrix is 1 × 1. Densities and unknown functions
 are arbitrary positive functions, and a sum over all values of a variable has one term. Every rule
 of algebra holds there, so what differs there has no proof. Where rounding could decide, or a term
 has no plain value, the point says nothing.
@@ -36,6 +36,7 @@ from bayesteps.terms import (
     Law,
     LawDensity,
     Listed,
+    Member,
     Minus,
     Not,
     Number,
@@ -115,6 +116,7 @@ class Point:
         self.scope, self.values = scope, values
         self.facts: tuple[Term, ...] = ()
         self.whole: set[Term] = set()
+        self.spread = not scope.shapes
         self.found: dict[Term, Any] = {}
 
     def meeting(self, facts: tuple[Term, ...]) -> "Point":
@@ -180,7 +182,8 @@ class Point:
             sides = [sum({self._argument(item) for item in side.args}) for side in term.args]
             return arbitrary(term.head, *sides)
         if isinstance(term, Indexed):
-            return self.value(term.base)
+            varies = isinstance(term, Member) and term.base not in self.whole and self.spread
+            return self.value(term.base) + (0.03 * math.sin(self.value(term.last)) if varies else 0)
         if isinstance(term, Abbreviation):
             return self.value(term.meaning)
         if isinstance(term, Binder):
@@ -210,12 +213,14 @@ class Point:
 
     def _argument(self, item: Term) -> float:
         if isinstance(item, Takes):
-            return arbitrary(str(base_of(item.variable).head), self.value(item.value))
+            return arbitrary(str(base_of(item.variable).head), self.value(base_of(item.value)))
         return sum({arbitrary(node.head) for node in item.find(Random, Event)})
 
     def _at(self, symbol: Term, value: float) -> "Point":
         spend(1)
-        return type(self)(self.scope, self.values | {symbol: value})
+        point = type(self)(self.scope, self.values | {symbol: value})
+        point.whole = self.whole
+        return point
 
     def _bound(self, binder: Binder) -> Any:
         if isinstance(binder, Total):
@@ -241,7 +246,7 @@ class Point:
 
 
 def _is_count(fact: Term) -> bool:
-    return fact.head == "∈" and fact.args[1].head in ("integers", "naturals")
+    return fact.head == "∈" and fact.args[1].head != "reals"
 
 
 def arbitrary(name: str, *arguments: float) -> float:
