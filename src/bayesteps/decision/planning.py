@@ -9,13 +9,14 @@ from bayesteps.assumptions import Scope
 from bayesteps.errors import BudgetError
 from bayesteps.kernel import Refusal, quantifiers, structure
 from bayesteps.proof import Proof, Step, Undecided
-from bayesteps.prover import averages, events, independences, queries, sequences
+from bayesteps.prover import averages, events, independences, queries, sequences, spot_check
 from bayesteps.terms import (
     And,
     Density,
     Integral,
     Message,
     Proportional,
+    Relation,
     Term,
     proportional_readings,
 )
@@ -25,6 +26,16 @@ Planner = Callable[[Term, Scope], Proof | None]
 
 def _on_whole_arguments(claim: Term, scope: Scope) -> Proof | None:
     return averages.prove(claim, scope) or prover.prove(claim, scope)
+
+
+def _abstractly(claim: Term, scope: Scope) -> Proof | None:
+    if not isinstance(claim, Relation | Proportional):
+        return None
+    reason = Message("no rule takes {0} to {1}", *claim.args[:2])
+    if spot_check.fails(claim, scope):
+        raise Undecided(reason)
+    by_blocks = partial(sequences.prove, planner=_on_whole_arguments)
+    return _first((by_blocks, averages.prove, prover.prove), claim, scope, reason)
 
 
 def _by_formulas(claim: Term, scope: Scope, last: bool) -> Proof | None:
@@ -48,9 +59,7 @@ PROVERS: tuple[Planner, ...] = (
     partial(_by_formulas, last=False),
     events.prove,
     independences.prove,
-    partial(sequences.prove, planner=_on_whole_arguments),
-    averages.prove,
-    prover.prove,
+    _abstractly,
     _as_an_estimate,
     partial(_by_formulas, last=True),
 )

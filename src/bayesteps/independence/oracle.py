@@ -12,8 +12,9 @@ from bayesteps.assumptions import Assumptions, Scope, remembered
 from bayesteps.assumptions.indices import Bounds, Index, bounds_of
 from bayesteps.independence.causal_lists import causal_list
 from bayesteps.independence.cells import PLATE, Grid, Node, Part, cuts_of, grid_of
+from bayesteps.independence.closure import Closure
 from bayesteps.independence.factorization import factorizations
-from bayesteps.independence.semigraphoid import Inference, Triple, closure, follows, may_follow
+from bayesteps.independence.semigraphoid import Inference, Triple, follows
 from bayesteps.independence.separation import Factorization, Graph, graph_of
 from bayesteps.independence.statements import (
     Stated,
@@ -273,8 +274,8 @@ class Basis:
         return [inference for inference in found if all(inference.triple[:2])]
 
     @cached_property
-    def closure(self) -> list[Inference]:
-        return closure(self.known, self.positive)
+    def closure(self) -> Closure:
+        return Closure(self.known, self.positive)
 
 
 def _parents_first(graph: Graph) -> list[Node]:
@@ -298,14 +299,15 @@ def _inferred(
     if sides[0] & sides[1] or not all(node in basis.bits for side in sides for node in side):
         return None
     goal = Triple(*[sum(basis.bits[node] for node in side) for side in sides])
-    if combine and not may_follow(goal, basis.known):
-        return None
-    for inference in basis.closure if combine else basis.stated:
-        if inference.triple.includes(goal):
-            known = basis.known if combine else basis.stated
-            checked = follows(inference, known, basis.positive)
-            return Inferred(statement, inference, goal, basis) if checked else None
-    return None
+    if combine:
+        found, known = basis.closure.inference(goal), basis.known
+    else:
+        found, known = (
+            next((s for s in basis.stated if s.triple.includes(goal)), None),
+            basis.stated,
+        )
+    checked = found is not None and follows(found, known, basis.positive)
+    return Inferred(statement, found, goal, basis) if found and checked else None
 
 
 @remembered

@@ -1,6 +1,7 @@
 """Proving that two terms are equal."""
 
 from bayesteps import rules
+from bayesteps.algebra import identical
 from bayesteps.assumptions import Scope
 from bayesteps.kernel import Fact, Refusal, structure
 from bayesteps.proof import Step, Undecided, backwards, chained, end_of
@@ -10,7 +11,7 @@ from bayesteps.rules.factors import Factors
 from bayesteps.rules.named.conditionals import chains
 from bayesteps.rules.rule import restated
 from bayesteps.rules.shape import shape
-from bayesteps.terms import Density, Message, Term, Times, equal
+from bayesteps.terms import Density, Message, Optimum, Term, Times, equal
 
 # Where two rules do the same, the earlier one names the step.
 RULES = (
@@ -33,17 +34,31 @@ RULES = (
 
 def prove_equal(left: Term, right: Term, scope: Scope) -> tuple[Step, ...]:
     """The lines from left to right: by named rules if they reach, else through joint marginals."""
-    descent = descend(left, right, RULES, scope)
-    try:
-        if descent.met:
-            return tuple(spliced(left, right, descent.left, descent.right, scope))
-        starts = [(descent.left, descent.right), ([], [])]
-        for down, up in starts[: 1 + bool(descent.left or descent.right)]:
-            if steps := _through_joints(left, right, down, up, scope):
+    failures = scope.memo.setdefault(prove_equal, {})  # several planners end here
+    if (left, right) not in failures:
+        try:
+            if steps := _route(left, right, scope):
                 return tuple(steps)
-    except Refusal as refusal:
-        raise Undecided(refusal.reason) from None
-    raise Undecided(Message("no rule takes {0} to {1}", left, right))
+            failures[left, right] = Message("no rule takes {0} to {1}", left, right)
+        except Refusal as refusal:
+            failures[left, right] = refusal.reason
+    raise Undecided(failures[left, right])
+
+
+def _route(left: Term, right: Term, scope: Scope) -> list[Step] | None:
+    formulas = (left.kinds | right.kinds).isdisjoint([Density, Optimum])
+    if formulas and not identical(left, right, scope):
+        return None
+    if (descent := descend(left, right, RULES, scope)).met:
+        return spliced(left, right, descent.left, descent.right, scope)
+    if not (descent.left or descent.right):
+        return _through_joints(left, right, [], [], scope)
+    return (
+        by_algebra(left, right, scope)
+        or _through_joints(left, right, descent.left, descent.right, scope)
+        # A rule may have led away from the other side.
+        or _through_joints(left, right, [], [], scope, named=False)
+    )
 
 
 def plainly_equal(left: Term, right: Term, scope: Scope) -> Fact:
@@ -56,14 +71,12 @@ def plainly_equal(left: Term, right: Term, scope: Scope) -> Fact:
 
 
 def _through_joints(
-    left: Term, right: Term, down: list[Step], up: list[Step], scope: Scope
+    left: Term, right: Term, down: list[Step], up: list[Step], scope: Scope, named: bool = True
 ) -> list[Step] | None:
-    if direct := (down or up) and by_algebra(left, right, scope):
-        return direct
-    down = down + without_sums(end_of(left, down), scope)
-    up = up + without_sums(end_of(right, up), scope)
+    more = without_sums(end_of(left, down), scope), without_sums(end_of(right, up), scope)
+    down, up = down + more[0], up + more[1]
     one, other = end_of(left, down), end_of(right, up)
-    if (down or up) and (near := descend(one, other, RULES, scope)).met:
+    if named and any(more) and (near := descend(one, other, RULES, scope)).met:
         return spliced(left, right, down + near.left, up + near.right, scope)
     if middle := bridge(one, other, scope, scope):
         return [*condensed(down, scope), *middle, *upwards(up, scope)]

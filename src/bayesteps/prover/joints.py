@@ -11,7 +11,7 @@ from typing import Any
 
 from bayesteps.algebra import identical
 from bayesteps.assumptions import Scope, free_of, remembered
-from bayesteps.kernel import Refusal, algebra
+from bayesteps.kernel import Refusal, algebra, structure
 from bayesteps.kernel.abstract import densities
 from bayesteps.proof import Step, backwards, end_of, folded
 from bayesteps.prover.search import condensed
@@ -33,6 +33,7 @@ from bayesteps.terms import (
     Message,
     Minus,
     Number,
+    Optimum,
     Over,
     Plus,
     Power,
@@ -116,6 +117,17 @@ def _peeling(scope: Scope, head: str, items: frozenset[Term]) -> tuple[Term, set
     return None if best is None else (best.targets[0], set(best.given))
 
 
+def _primed(term: Term, scope: Scope) -> Term:
+    """The line that `_in_primes` will reach, without the cost of its checks."""
+    if isinstance(term := densities.in_joints(term), Density):
+        return term if (split := peeled(term, scope)) is None else _primed(split, scope)
+    positions = (2,) if isinstance(term, Optimum) else structure.open_positions(term)
+    if Density not in term.kinds or not positions:
+        return term
+    args = [_primed(arg, scope) if at in positions else arg for at, arg in enumerate(term.args)]
+    return term.with_args(*args)
+
+
 def _in_primes(term: Term, scope: Scope, root: Scope) -> list[Step]:
     """The steps that write a term in prime marginals. `root` remembers the splits."""
     steps: list[Step] = []
@@ -165,7 +177,9 @@ def bridge(left: Term, right: Term, scope: Scope, root: Scope) -> list[Step] | N
         return None
     if identical(densities.in_joints(left), densities.in_joints(right), scope):
         return [definition.line(densities.definition(equal(left, right), scope))]
-    if not assumes_independence(scope):
+    if not (
+        assumes_independence(scope) and identical(_primed(left, root), _primed(right, root), scope)
+    ):
         return None
     down, up = _in_primes(left, scope, root), _in_primes(right, scope, root)
     one, other = end_of(left, down), end_of(right, up)

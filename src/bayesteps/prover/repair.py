@@ -1,6 +1,7 @@
 """The independences that would make a refuted claim true, as weak as can be found."""
 
 from collections.abc import Callable, Iterator
+from itertools import chain, product
 
 from bayesteps.assumptions import Scope
 from bayesteps.independence import certificate, pieces
@@ -25,7 +26,7 @@ from bayesteps.terms import (
 )
 
 Statements = tuple[Term, ...]
-PROOFS_TRIED = 60
+GUESSES_TRIED, MOST_VARIABLES = 60, 40
 
 
 def needs(claim: Term, scope: Scope, mends: Callable[[Statements], bool]) -> Statements:
@@ -33,19 +34,28 @@ def needs(claim: Term, scope: Scope, mends: Callable[[Statements], bool]) -> Sta
     answers: dict[Statements, bool] = {}
 
     def enough(statements: Statements) -> bool:
-        if statements not in answers and len(answers) < PROOFS_TRIED:
+        if statements not in answers and len(answers) < GUESSES_TRIED:
             answers[statements] = mends(statements)
         return answers.get(statements, False)
 
     def new(guess: list[Independent]) -> Statements:
         return tuple(s for s in dict.fromkeys(guess) if not certificate(s, scope))
 
-    guesses = [guess for guess in map(new, _guesses(claim, scope)) if guess]
-    # The last guess implies the others, so if it fails they will, unless a number rules it out.
-    numbers = any(isinstance(fact, Relation) for fact in scope.assumptions.constraints)
-    if not guesses or not (enough(guesses[0]) or numbers or enough(guesses[-1])):
+    if isinstance(claim, Independent):
+        return _weakest((claim,), enough, scope) if enough((claim,)) else ()
+    densities = _densities(claim)
+    cut = pieces(united(*[density.arguments for density in densities]), scope)
+    items = united(*[map(subject, part) for part in cut.values()])
+    if not 1 < len(items) <= MOST_VARIABLES:
         return ()
-    found = next(filter(enough, guesses), ())
+    guesses = filter(None, map(new, _guesses(claim, densities, items, scope)))
+    found = next(guesses, ())
+    if found and not enough(found):
+        # This implies every other guess, so if it fails they will, unless a number rules it out.
+        strongest = new([_statement((item,), items[:at]) for at, item in enumerate(items) if at])
+        numbers = any(isinstance(fact, Relation) for fact in scope.assumptions.constraints)
+        hopeful = bool(strongest) and (enough(strongest) or numbers)
+        found = next(filter(enough, chain(guesses, [strongest])), ()) if hopeful else ()
     return found and _weakest(found, enough, scope)
 
 
@@ -57,11 +67,9 @@ def _densities(claim: Term) -> list[Density]:
     return [d for d in densities_in(unfolded(claim)) if d.head == "p"]
 
 
-def _guesses(claim: Term, scope: Scope) -> Iterator[list[Independent]]:
-    if isinstance(claim, Independent):
-        yield [claim]
-        return
-    densities = _densities(claim)
+def _guesses(
+    claim: Term, densities: list[Density], items: Statements, scope: Scope
+) -> Iterator[list[Independent]]:
     yield [_oriented(statement, densities) for statement in _from_exponents(claim, scope)]
     # A condition that the other densities have, and one lacks.
     conditions = united(*[density.given for density in densities])
@@ -73,11 +81,7 @@ def _guesses(claim: Term, scope: Scope) -> Iterator[list[Independent]]:
     for one, other in ((a, b) for a in densities for b in densities):
         if set(one.targets) == set(other.targets) and set(other.given) < set(one.given):
             yield [_statement(*[group.args for group in needed_independence(one, other).args])]
-    cut = pieces(united(*[density.arguments for density in densities]), scope)
-    items = united(*[map(subject, part) for part in cut.values()])
-    if len(items) > 1:
-        yield from ([_statement((item,), without(items, [item]))] for item in items)
-        yield [_statement((item,), items[:at]) for at, item in enumerate(items) if at]
+    yield from ([_statement((item,), without(items, [item]))] for item in items)
 
 
 def _oriented(statement: Independent, densities: list[Density]) -> Independent:
@@ -133,24 +137,23 @@ def _from_exponents(claim: Term, scope: Scope) -> list[Independent]:
 def _weakest(
     statements: Statements, enough: Callable[[Statements], bool], scope: Scope
 ) -> Statements:
-    while True:
-        weaker = next(filter(enough, _weakenings(statements, scope)), None)
-        if weaker is None:
-            return statements
-        statements = weaker
+    """One pass will do, since a change that fails would fail after other changes too."""
+    for statement in statements:
+        if len(statements) > 1 and enough(fewer := without(statements, [statement])):
+            statements = fewer
+    for at, side in product(range(len(statements)), (1, 0)):
+        for item in statements[at].args[side].args:
+            changed = (
+                (*statements[:at], weaker, *statements[at + 1 :])
+                for weaker in _weakenings(statements[at], side, item)
+                if not certificate(weaker, scope)
+            )
+            statements = next(filter(enough, changed), statements)
+    return statements
 
 
-def _weakenings(statements: Statements, scope: Scope) -> Iterator[Statements]:
-    """Leave out a statement; or leave out a variable, or move it behind the bar."""
-    for statement in statements if len(statements) > 1 else ():
-        yield without(statements, [statement])
-    for at, statement in enumerate(statements):
-        assert isinstance(statement, Independent)
-        for side in (1, 0):
-            for item in statement.args[side].args if len(statement.args[side].args) > 1 else ():
-                for given in (statement.given, (*statement.given, item)):
-                    parts = [statement.left, statement.right, given]
-                    parts[side] = without(parts[side], [item])
-                    weaker = Independent(statement.head, *parts)
-                    if not certificate(weaker, scope):
-                        yield (*statements[:at], weaker, *statements[at + 1 :])
+def _weakenings(statement: Term, side: int, item: Term) -> Iterator[Independent]:
+    """Leave out a variable, or move it behind the bar."""
+    parts = [without(group.args, [item]) for group in statement.args]
+    for given in (parts[2], (*parts[2], item)) if parts[side] else ():
+        yield Independent(statement.head, *parts[:2], given)

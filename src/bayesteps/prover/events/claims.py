@@ -4,7 +4,7 @@ from contextlib import suppress
 from itertools import product
 
 from bayesteps.algebra import identical
-from bayesteps.assumptions import Scope
+from bayesteps.assumptions import Scope, own_values
 from bayesteps.independence import certificate
 from bayesteps.kernel import Refusal
 from bayesteps.kernel.abstract.densities import in_joints
@@ -17,11 +17,13 @@ from bayesteps.proof import Proof, Step, Undecided, backwards, chained, end_of
 from bayesteps.prover.events.problem import Problem
 from bayesteps.prover.events.sums import all_values, written_out
 from bayesteps.rules.named.events import computed, worked_out
-from bayesteps.rules.stated import about_events, stated_values, states_numbers
+from bayesteps.rules.stated import about_events, relations, stated_values, states_numbers
 from bayesteps.terms import (
     ONE,
     ZERO,
     Density,
+    Derivative,
+    Group,
     Independent,
     Listed,
     Message,
@@ -83,12 +85,14 @@ def solve(query: Term, scope: Scope) -> Proof | None:
 
 def _concerns(term: Term, scope: Scope) -> bool:
     assumptions, term = scope.assumptions, unfolded(term)
-    if Density not in term.kinds or Optimum in term.kinds:
+    if Density not in term.kinds or not term.kinds.isdisjoint([Optimum, Derivative]):
         return False
-    if states_numbers(scope):
-        return True
     finite = Total in term.kinds and any(Listed in fact.kinds for fact in assumptions.facts)
-    return not assumptions.laws and (finite or about_events(term))
+    if not states_numbers(scope):
+        return not assumptions.laws and (finite or about_events(term))
+    # Of a free value that no equation has, the stated numbers say nothing.
+    stated = [fact.statement for fact in relations(scope) if fact.statement.head == "="]
+    return finite or about_events(term) or {*own_values(term)} <= {*own_values(Group(*stated))}
 
 
 def _needs_no_events(claim: Relation, scope: Scope) -> bool:

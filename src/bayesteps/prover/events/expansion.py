@@ -13,7 +13,7 @@ from bayesteps.proof import Proof, Step, chained, folded
 from bayesteps.prover.events.bounds import Bounds, cited
 from bayesteps.prover.events.knowledge import Knowledge
 from bayesteps.prover.events.moves import Goal, Move, Moves
-from bayesteps.prover.events.routes import Routes
+from bayesteps.prover.events.routes import MOST_GOALS, Routes
 from bayesteps.rules.cases import signed_sum
 from bayesteps.rules.named.events import worked_out
 from bayesteps.rules.rewriting import everywhere, merged, sites
@@ -33,6 +33,7 @@ from bayesteps.terms import (
 
 MOST_LINES = 4  # of rules; what lies deeper is worked out in side results
 MOST_FACTORS = 24  # in a line
+_GOALS_EACH = 16  # that are looked at, for each known probability
 
 REASONS = {
     "bayes": Message("Bayes' theorem"),
@@ -80,7 +81,9 @@ class Expansion:
             for density in (*wanted, *knowledge.values, *densities_in(*self._solved))
         }
         self.values = {d: fact for d, fact in knowledge.values.items() if d not in wanted}
-        self.routes = Routes(Moves(knowledge, list(self.known)))
+        # Several sets of wanted probabilities are tried in turn, so each gets less.
+        most = min(_GOALS_EACH * (4 + len(self.known)), MOST_GOALS) if wanted else MOST_GOALS
+        self.routes = Routes(Moves(knowledge, list(self.known)), most)
         self.numeric = not wanted
         self._lemmas: dict[Term, Proof] = {}
 

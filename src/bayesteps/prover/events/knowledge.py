@@ -62,15 +62,15 @@ def _simple_events(item: Term) -> Iterator[Term]:
         yield from _simple_events(item.body) if isinstance(item, Named) else (item,)
 
 
-def _subjects(term: Term) -> set[Term]:
+def subjects_in(term: Term) -> set[Term]:
     if isinstance(base_of(term), Event | Random):
         return {term}
-    return set().union(*map(_subjects, term.args))
+    return set().union(*map(subjects_in, term.args))
 
 
 def _linked(terms: tuple[Term, ...], statements: list[Term]) -> dict[Term, None]:
     """The statements that a chain of shared events and variables leads to from the terms."""
-    reached, waiting = _subjects(Group(*terms)), {s: _subjects(s) for s in statements}
+    reached, waiting = subjects_in(Group(*terms)), {s: subjects_in(s) for s in statements}
     found: dict[Term, None] = {}
     while met := [s for s, subjects in waiting.items() if subjects & reached]:
         reached.update(*[waiting.pop(statement) for statement in met])

@@ -9,30 +9,47 @@ from operator import or_
 from typing import Any, NamedTuple
 
 from bayesteps.kernel import Fact
-from bayesteps.kernel.discrete.atoms import is_variable, variables_in
+from bayesteps.kernel.discrete.atoms import bits, is_variable, variables_in
 from bayesteps.kernel.discrete.rows import rational
-from bayesteps.prover.events.knowledge import Knowledge, disjoint_families
+from bayesteps.prover.events.knowledge import Knowledge, disjoint_families, subjects_in
 from bayesteps.rules.cases import Items, overlaps, parts
-from bayesteps.terms import Density, Event, Not, Or, Takes, Term, Times, all_of, base_of, times
+from bayesteps.rules.factors import without
+from bayesteps.terms import (
+    Density,
+    Event,
+    Group,
+    Not,
+    Or,
+    Takes,
+    Term,
+    Times,
+    all_of,
+    base_of,
+    times,
+)
 
 MOST_CASES = 64
 LONGEST_UNION = 4  # for inclusion–exclusion
+_PRIME = 2**31 - 1
 
 
-class Goal(NamedTuple):
-    """P(targets | given)."""
+class Goal:
+    """P(targets | given). The order of events is notation."""
 
-    targets: Items
-    given: Items
+    __slots__ = ("_key", "given", "targets")
+
+    def __init__(self, targets: Items, given: Items) -> None:
+        self.targets, self.given = targets, given
+        self._key = frozenset(targets), frozenset(given)
+
+    def __iter__(self) -> Iterator[Items]:
+        return iter((self.targets, self.given))
 
     def __hash__(self) -> int:
-        return hash((frozenset(self.targets), frozenset(self.given)))
+        return hash(self._key)
 
     def __eq__(self, other: object) -> bool:
-        """The order of events is notation."""
-        return isinstance(other, Goal) and (
-            tuple.__eq__(self, other) or [*map(set, self)] == [*map(set, other)]
-        )
+        return type(other) is Goal and self._key == other._key
 
 
 class Move(NamedTuple):
@@ -54,8 +71,13 @@ def _product(rule: str, *factors: Goal, below: Goal | None = None) -> Move:
     return Move(rule, ((1, factors),), below)
 
 
-def _without(items: Items, gone: Items) -> Items:
-    return tuple(item for item in items if item not in gone)
+def _reduced(row: list[int], echelon: list[list[int]]) -> list[int]:
+    """What is left of a row once the others are taken out, modulo a prime."""
+    for other in echelon:
+        lead, own = next((a, b) for a, b in zip(other, row, strict=True) if a)
+        if own:
+            row = [(b * lead - a * own) % _PRIME for a, b in zip(other, row, strict=True)]
+    return row
 
 
 class Moves:
@@ -81,6 +103,33 @@ class Moves:
         """The same for two goals that are one probability."""
         values = [frozenset(self._values(items)) for items in goal]
         return *values, self.mask(goal.given), self.mask(goal.targets + goal.given)
+
+    def may_reach(self, goal: Goal) -> bool:
+        """False where the known probabilities cannot fix the goal, so that no search is made."""
+        knowledge = self.knowledge
+        if knowledge.has_independences or self.assumed:
+            equations = [fact.statement for fact in knowledge.facts if fact.statement.head == "="]
+            told = [item for known in self.known.values() for side in known for item in side]
+            return bool(subjects_in(Group(*goal.targets)) & subjects_in(Group(*told, *equations)))
+        return any(
+            self._values((*each.targets, *each.given)) for each in (goal, *self.known.values())
+        ) or not any(_reduced(self._gradient(goal), self._gradients))
+
+    def _gradient(self, goal: Goal) -> list[int]:
+        """How it changes with the mass of each atom, at masses with no relation among them."""
+        masses = {at: pow(7, 5 + at**3, _PRIME) for at in bits(self.live)}
+        masks = self.key(goal)[2:]
+        below, above = [sum(masses[at] for at in bits(mask & self.live)) for mask in masks]
+        return [
+            (below * (masks[1] >> at & 1) - above * (masks[0] >> at & 1)) % _PRIME for at in masses
+        ]
+
+    @cached_property
+    def _gradients(self) -> list[list[int]]:
+        rows: list[list[int]] = []
+        for goal in self.known.values():
+            rows += filter(any, [_reduced(self._gradient(goal), rows)])
+        return rows
 
     def _values(self, items: Items) -> Items:
         return tuple(item for item in items if self.knowledge.event_mask(item) is None)
@@ -123,7 +172,7 @@ class Moves:
         def needed(items: Items, beside: Items) -> Items:
             items = parts(items, self.knowledge.style)
             for item in sorted(items, key=lambda item: isinstance(item, Takes)):
-                rest = _without(items, (item,))
+                rest = without(items, (item,))
                 mask = self.knowledge.event_mask(item)
                 if mask is not None and rest and not self.mask(rest + beside) & ~mask:
                     items = rest
@@ -136,32 +185,32 @@ class Moves:
         if not self.knowledge.has_independences:
             return
         for item in targets[: 1 if len(targets) == 2 else None] if len(targets) > 1 else ():
-            if self.knowledge.independence((item,), rest := _without(targets, (item,)), given):
+            if self.knowledge.independence((item,), rest := without(targets, (item,)), given):
                 order = [(rest), (item,)] if item not in targets[:-1] else [(item,), rest]
                 yield _product("independence", *[Goal(part, given) for part in order])
         kept = [known.given for known in self.known.values() if {*known.given} < {*given}]
-        for stay in dict.fromkeys([*kept, *[_without(given, (item,)) for item in given]]):
-            if self.knowledge.independence(targets, _without(given, stay), stay):
+        for stay in dict.fromkeys([*kept, *[without(given, (item,)) for item in given]]):
+            if self.knowledge.independence(targets, without(given, stay), stay):
                 yield _product("independence", Goal(targets, stay))
 
     def _by_conditioning(self, goal: Goal) -> Iterator[Move]:
         targets, given = goal
         for moved in dict.fromkeys([given, *[(item,) for item in given[::-1]]]) if given else ():
-            stay = _without(given, moved)
+            stay = without(given, moved)
             evidence, prior = Goal(moved, stay), Goal(targets, stay)
             yield _product("definition", self._plain(Goal(targets + moved, stay)), below=evidence)
             yield _product("bayes", Goal(moved, targets + stay), prior, below=evidence)
         for item in targets if len(targets) > 1 else ():
-            rest = _without(targets, (item,))
+            rest = without(targets, (item,))
             for one, other in [((item,), rest), (rest, (item,))][: len(rest)]:
                 yield _product("product_rule", Goal(one, other + given), Goal(other, given))
 
     def _by_adding(self, goal: Goal) -> Iterator[Move]:
         targets, given = goal
         opposite, style = self.knowledge.opposite, self.knowledge.style
-        events = _without(targets, self._values(targets))
+        events = without(targets, self._values(targets))
         for event in events:
-            rest = _without(targets, (event,))
+            rest = without(targets, (event,))
             whole = (Goal(rest, given),) if rest else ()
             others = [Goal(parts((*rest, opposite(event)), style), given)]
             if not rest or isinstance(event, Not) or self.key(others[0]) in self.known:

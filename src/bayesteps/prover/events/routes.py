@@ -16,8 +16,8 @@ _COST = 10
 class Routes:
     """A breadth-first search from the goals, with costs passed back from the known ones."""
 
-    def __init__(self, moves: Moves) -> None:
-        self.moves = moves
+    def __init__(self, moves: Moves, most: int = MOST_GOALS) -> None:
+        self.moves, self._most = moves, most
         self.best: dict[Goal, Move] = {}
         self._costs: dict[Goal, int] = {}
         self._users: dict[Goal, list[tuple[Goal, Move]]] = {}
@@ -27,9 +27,11 @@ class Routes:
         level, seen = [goal], {goal}
         for depth in count():
             solved = goal in self._costs and (len(seen) > FEW_GOALS or depth > self.height(goal))
-            if solved or not level or len(self._next) > MOST_GOALS:
+            if solved or not level or len(self._next) > self._most:
                 break
-            following = [new for old in level[:MOST_GOALS] for new in self._expanded(old)]
+            if depth == 1 and goal not in self._costs and not self.moves.may_reach(goal):
+                break
+            following = [new for old in level[: self._most] for new in self._expanded(old)]
             level = [new for new in dict.fromkeys(following) if new not in seen]
             seen.update(level)
         return goal in self._costs
