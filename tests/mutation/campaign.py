@@ -15,6 +15,7 @@ import os
 import signal
 import sys
 from collections import Counter, defaultdict
+from functools import cache
 from importlib import import_module
 from importlib.machinery import PathFinder, SourceFileLoader
 from importlib.util import find_spec
@@ -26,6 +27,7 @@ from _pytest.runner import runtestprotocol
 from mutation.guards import Guard, switched
 
 OUTCOMES = ("killed", "harmless", "survived", "never fired")
+_CACHED = type(cache(len))
 
 
 def pytest_addoption(parser):
@@ -70,6 +72,8 @@ class Campaign:
         sys.meta_path.insert(0, self)
         for name in self.loaders:
             import_module(name)
+        caches = (found for found in gc.get_objects() if type(found) is _CACHED)
+        self.caches = [found for found in caches if found.__module__ in self.loaders]
 
     def find_spec(self, name, path, target=None):
         if name in self.loaders and (spec := PathFinder.find_spec(name, path)):
@@ -80,7 +84,7 @@ class Campaign:
     def pytest_runtestloop(self, session):
         alive = [guard for guard in self.guards if guard.name not in self.killed]
         for item in session.items:
-            start, reports = process_time(), runtestprotocol(item)
+            start, reports = process_time(), self._run(item, log=True)
             seconds = process_time() - start
             for guard in (guard for guard in alive if guard.fired):
                 guard.fired = False
@@ -91,6 +95,11 @@ class Campaign:
                 self.killed[guard.name] = test
                 self.config.cache.set("mutation/killed", self.killed)
         return True
+
+    def _run(self, item, log: bool):
+        for cached in self.caches:  # or an earlier answer would stand in for a guard
+            cached.cache_clear()
+        return runtestprotocol(item, log=log)
 
     def _killer(self, guard: Guard) -> str | None:
         """The first test to fail without the guard. Those of the guard's own package go first."""
@@ -105,7 +114,7 @@ class Campaign:
             guard.off = True
             signal.setitimer(signal.ITIMER_VIRTUAL, 2 + 3 * (self.config.option.patience - left))
             for self.in_fork, item in enumerate(chosen, 1):  # noqa: B020
-                runtestprotocol(item, log=False)
+                self._run(item, log=False)
             os._exit(0)
         status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
         return "(does not end)" if status < 0 else chosen[status - 1].nodeid if status else None

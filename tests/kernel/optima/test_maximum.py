@@ -187,8 +187,6 @@ def test_cases_of_max_and_min_must_all_agree():
         ("t, w", [r"t \sim N(0, 1)", "w := 2 t"], False),
     ],
 )
-def test_a_likelihood_is_defined_at_each_value_that_the_model_allows(
-    given, model, anywhere
-):
+def test_a_likelihood_is_defined_at_each_value_that_the_model_allows(given, model, anywhere):
     best, scope = problem(rf"\arg\max_t p(y | {given})", *model)
     assert ((best.body.of(best.body.given) > ZERO) in ground(scope, best).facts) == anywhere

@@ -1,0 +1,87 @@
+"""Exactly what a scope knows. A fact too many would let the kernel prove something false.
+
+A row of `knowledge.txt` is `claim ;; assumptions ;; answer`, with ` ; ` in lists. Its heading says
+which question is answered. The assumptions themselves are left out of the answer.
+"""
+
+from pathlib import Path
+
+import pytest
+
+from bayesteps.assumptions import Scope, defined, free_of
+from bayesteps.assumptions.definedness import candidates, provisos
+from bayesteps.assumptions.laws import range_of, stated_laws
+from bayesteps.errors import ModelError, TermError
+from bayesteps.reading import parse, read_problem
+from bayesteps.terms import conjuncts
+
+
+def implied(scope):
+    assumed = {part for statement in scope.assumptions.statements for part in conjuncts(statement)}
+    return [fact for fact in scope.facts if fact not in assumed]
+
+
+def kind(density, scope):
+    return [scope.assumptions.kind_of(takes.variable) for takes in density.targets]
+
+
+def law(_, scope):
+    return [
+        f"{law.density}: {law.law or law.formula} on {list(law.support)} if {list(law.constraints)}"
+        for law in stated_laws(scope.assumptions)
+    ]
+
+
+QUESTIONS = {
+    "conditions": lambda claim, _: defined(claim),
+    "candidates": lambda claim, _: candidates(claim),
+    "provisos": lambda claim, _: provisos(claim),
+    "facts": lambda _, scope: implied(scope),
+    "facts in the last argument": lambda t, scope: scope.inside(t, len(t.args) - 1).facts,
+    "range of the first target": lambda p, scope: range_of(scope.assumptions, p.targets[0]),
+    "kind": kind,
+    "laws": law,
+    "shape": lambda claim, scope: scope.shapes.of(claim),
+    "is the left side free of the right": lambda claim, scope: [free_of(*claim.args, scope)],
+}
+
+
+def answer(question: str, claim: str, assumed: str) -> str:
+    problem = read_problem([claim], assumed.split(" ; ") if assumed else [])
+    try:
+        scope = Scope.of(problem.assumptions, *problem.claims)
+    except ModelError:
+        return "no model"
+    found = QUESTIONS[question](problem.claims[0], scope)
+    return " ; ".join(" ".join(str(item).split()) for item in found) or "none"
+
+
+def rows():
+    lines = Path(__file__).with_name("knowledge.txt").read_text("utf-8").splitlines()
+    for number, line in enumerate(lines, 1):
+        if line.startswith("["):
+            question = line.strip("[]")
+        elif line:
+            yield pytest.param(question, *map(str.strip, line.split(";;")), id=f"line {number}")
+
+
+@pytest.mark.parametrize(("question", "claim", "assumed", "expected"), list(rows()))
+def test_a_scope_knows_this_and_no_more(question, claim, assumed, expected):
+    assert answer(question, claim, assumed) == expected
+
+
+def scope_of(*assumed):
+    return Scope.of(read_problem(["1"], assumed).assumptions)
+
+
+def test_a_fact_does_not_outlast_a_further_law_or_a_shape():
+    """Laws make one model, and numbers commute where matrices do not."""
+    prior = r"x \sim N(0, 1)"
+    assert scope_of(prior, "a > 0").covers(scope_of(prior))
+    assert not scope_of(prior, r"y \sim N(0, 1)").covers(scope_of(prior))
+    assert not scope_of(r"A ∈ ℝ^{2 \times 2}").covers(scope_of())
+
+
+def test_no_scope_admits_an_opaque_formula():
+    with pytest.raises(TermError, match="limits are not modelled"):
+        Scope.of((), parse(r"\lim_{n \to \infty} 1/n") + 1)
