@@ -125,6 +125,8 @@ def _same(left: Term, right: Term, context: Context, budget: Iterator[int]) -> b
     common, rest = together(_with_one_spelling(difference, context), context)
     if not rest or not common:
         return True
+    if differ(left, right, context.scope):
+        return False
     if _vanishes_under_one_sum(rest, context, budget):
         return True
     residue = written(common * rest, context)

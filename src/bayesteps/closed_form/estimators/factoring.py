@@ -7,7 +7,6 @@ from bayesteps.closed_form.estimators.ranges import MOST_OPTIONS
 from bayesteps.closed_form.estimators.statistics import shows_sum
 from bayesteps.closed_form.formulas.forms import Forms, forms
 from bayesteps.closed_form.formulas.monomials import (
-    UNIT,
     Monomial,
     product,
     size,
@@ -99,7 +98,7 @@ def _factored(term: Term, optimum: Optimum, tidy: Forms, style: str) -> Factored
             logarithms.append(_multiple(tidy.monomial(as_term(order)), base, style))
         else:
             fixed[base] = order
-    constant, kernel = written(Monomial(number, fixed)), written(Monomial(UNIT, moving))
+    constant, kernel = written(Monomial(number, fixed)), written(Monomial(1, moving))
     return Factored(constant, kernel, plus(*logarithms, *exponents))
 
 

@@ -10,7 +10,6 @@ from bayesteps.closed_form.estimators.ranges import Span
 from bayesteps.closed_form.estimators.statistics import shortest
 from bayesteps.closed_form.formulas.forms import Forms, forms
 from bayesteps.closed_form.formulas.monomials import (
-    UNIT,
     Monomial,
     product,
     raised,
@@ -74,7 +73,7 @@ def _of_product(term: Term, x: Term, scope: Scope) -> Term:
         number, powers = _facing(slope, total.body, forms(inner))
         each = {base: e for base, e in powers.items() if total.index in raised(base, e).symbols}
         shared = Monomial(number, {base: e for base, e in powers.items() if base not in each})
-        summed = total.with_args(*total.args[:3], written(Monomial(UNIT, each)))
+        summed = total.with_args(*total.args[:3], written(Monomial(1, each)))
         return written(tidy.multiplied(fixed, shared, Monomial.of(summed)))
     if (found := derivative(term, x, scope, names(scope))) is None:
         raise Undecided(Message("{0} was not shown to have a derivative in {1}", term, x))
@@ -86,7 +85,7 @@ def _facing(slope: Monomial, model: Term, tidy: Forms) -> Monomial:
     number, powers = slope.number, {}
     brackets = [node for node in model.walk() if isinstance(node, Plus)]
     for base, order in slope.powers.items():
-        turned = [b for b in brackets if order == UNIT and tidy.tidy(b + base) == ZERO]
+        turned = [b for b in brackets if order == 1 and tidy.tidy(b + base) == ZERO]
         number *= -1 if turned else 1
         powers[turned[0] if turned else base] = order
     return Monomial(number, powers)
@@ -260,7 +259,7 @@ def above_zero(term: Term, scope: Scope) -> Term:
         ((base, order),) = kept.items()
         if order in (1, -1) or shown(scope, base >= ZERO):
             return _balanced(base, tidy)
-    above, below = fraction_parts(written(Monomial(UNIT, kept)))
+    above, below = fraction_parts(written(Monomial(1, kept)))
     rest = product(*above, *below)
     return _balanced(rest if number > 0 else Minus(rest), tidy)
 

@@ -6,7 +6,7 @@ from bayesteps.algebra import identical, simplified
 from bayesteps.assumptions import Assumptions, Scope, defined
 from bayesteps.closed_form.formulas.forms import Forms
 from bayesteps.closed_form.formulas.monomials import (
-    UNIT,
+    ROOT,
     Monomial,
     as_exponent,
     is_whole,
@@ -51,12 +51,14 @@ def neat(term: Term, forms: Forms) -> Term:
         term = min(term, forms.tidy(simplified(term, forms.scope, keep)), key=size)
     number, powers = _gammas_cancelled(forms.monomial(term), forms)
     whole = {b: e for b, e in powers.items() if is_whole(e) and b != EULER}
-    roots = {b: 2 * e for b, e in powers.items() if isinstance(e, Fraction) and e.denominator == 2}
+    roots = {
+        b: e.numerator for b, e in powers.items() if type(e) is Fraction and e.denominator == 2
+    }
     roots.pop(EULER, None)
     rest = {b: e for b, e in powers.items() if b not in whole and b not in roots}
     fraction = _cancelled(Monomial(number, whole), forms)
-    radicand = _cancelled(Monomial(UNIT, dict(roots)), forms)
-    parts = fraction, forms.power(radicand, Fraction(1, 2)), Monomial(UNIT, rest)
+    radicand = _cancelled(Monomial(1, dict(roots)), forms)
+    parts = fraction, forms.power(radicand, ROOT), Monomial(1, rest)
     if parts[0] == Monomial(number, whole) and radicand.powers == roots:
         return forms.written(Monomial(number, powers))
     return forms.written(forms.multiplied(*parts))
@@ -68,7 +70,7 @@ def _cancelled(monomial: Monomial, forms: Forms) -> Monomial:
     inside = [node for base in brackets for arg in base.args for node in _shown(arg)]
     nested = any(isinstance(node, Plus) or _has_denominator(node) for node in inside)
     precisions = any(
-        sum(Over in arg.kinds for arg in base.args) > 1 and monomial.powers[base] == -UNIT
+        sum(Over in arg.kinds for arg in base.args) > 1 and monomial.powers[base] == -1
         for base in brackets
     )
     if precisions and not any(isinstance(node, Plus) for node in inside):
@@ -81,9 +83,7 @@ def _cancelled(monomial: Monomial, forms: Forms) -> Monomial:
     plain = _hidden(term, symbols)
     lowest = simplified(plain, Scope(Assumptions(), defined(plain)))
     other = forms.monomial(substitute(lowest, {symbol: node for node, symbol in symbols.items()}))
-    stacked = any(map(_has_denominator, inside)) and any(
-        monomial.powers[b] == -UNIT for b in brackets
-    )
+    stacked = any(map(_has_denominator, inside)) and any(monomial.powers[b] == -1 for b in brackets)
     allowance = 0.7 if precisions else 1.4 if stacked else 1
     return other if size(written(other)) < allowance * size(term) else monomial
 
@@ -128,7 +128,7 @@ def gammas(call: Term) -> list[tuple[Term, Term, int]]:
 
 def _gammas_cancelled(monomial: Monomial, forms: Forms) -> Monomial:
     """Γ(a + 1)/Γ(a) is a, where that leaves less to read."""
-    calls = {b: e for b, e in monomial.powers.items() if e in (UNIT, -UNIT) and gammas(b)}
+    calls = {b: e for b, e in monomial.powers.items() if e in (1, -1) and gammas(b)}
     if len(calls) < 2:
         return monomial
     found = [(a, shown, sign * e) for b, e in calls.items() for a, shown, sign in gammas(b)]
@@ -136,9 +136,9 @@ def _gammas_cancelled(monomial: Monomial, forms: Forms) -> Monomial:
     for argument, shown, _ in (item for item in found if item[2] > 0):
         for other in below:
             shift = as_exponent(forms.tidy(argument - other[0]))
-            if isinstance(shift, Fraction) and is_whole(shift) and abs(shift) <= LONGEST_SHIFT:
+            if is_whole(shift) and abs(shift) <= LONGEST_SHIFT:
                 below.remove(other)
-                shown = rising(other[0], int(shift)) / rising(argument, -int(shift))
+                shown = rising(other[0], shift) / rising(argument, -shift)
                 break
         factors.append(shown)
     rest = Monomial(monomial.number, {b: e for b, e in monomial.powers.items() if b not in calls})

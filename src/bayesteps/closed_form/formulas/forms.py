@@ -8,20 +8,21 @@ from __future__ import annotations
 from collections.abc import Iterable
 from fractions import Fraction
 from math import gcd
-from typing import cast
 
 from sympy import factorint
 
-from bayesteps.algebra import nonnegative, simplified
+from bayesteps.algebra import nonnegative
+from bayesteps.algebra.forms import Rational, whole
 from bayesteps.assumptions import Scope, free_of, remembered
 from bayesteps.assumptions.shapes import SCALAR
+from bayesteps.closed_form.formulas.functions import exponential, of_call
 from bayesteps.closed_form.formulas.monomials import (
-    UNIT,
+    NUMBER_ONE,
+    NUMBER_ZERO,
     Exponent,
     Monomial,
     as_exponent,
     is_whole,
-    is_zero,
     merged,
     size,
     written,
@@ -30,7 +31,6 @@ from bayesteps.closed_form.formulas.monomials import (
 from bayesteps.closed_form.formulas.repetitions import Repetitions
 from bayesteps.closed_form.matrices import writing
 from bayesteps.errors import LimitError
-from bayesteps.kernel.calculus.supports import excluded, indicator, unsettled
 from bayesteps.terms import (
     EULER,
     PI,
@@ -46,21 +46,17 @@ from bayesteps.terms import (
     Plus,
     Power,
     Product,
-    Relation,
     Sum,
     Term,
     Times,
     Variable,
     as_term,
-    conjuncts,
     variable_of,
 )
 from bayesteps.terms.term import cached_property
 
 MOST_SUMMANDS = 400
 HIGHEST_POWER = 1000  # of a number that is multiplied out
-INVERSE = -UNIT
-NUMBER_ONE, NUMBER_ZERO = Monomial(UNIT, {}), Monomial(Fraction(0), {})
 
 
 @remembered
@@ -106,7 +102,7 @@ class Forms:
                     return written_sum(terms)
                 if monomial.number < 0 and not _mostly_negative(terms):
                     turned = written_sum([term.scaled(-1) for term in self.summands(base)])
-                    return written(Monomial(-monomial.number, {turned: UNIT}))
+                    return written(Monomial(-monomial.number, {turned: 1}))
         return written(monomial)
 
     def total(self, monomials: Iterable[Monomial]) -> Term:
@@ -116,7 +112,7 @@ class Forms:
         """The factors that are free of x, with the number, and the others."""
         moving = {b: e for b, e in monomial.powers.items() if self.varies(b) or self.varies(e)}
         fixed = {b: e for b, e in monomial.powers.items() if b not in moving}
-        return Monomial(monomial.number, fixed), Monomial(UNIT, moving)
+        return Monomial(monomial.number, fixed), Monomial(1, moving)
 
     # Sums.
 
@@ -145,8 +141,8 @@ class Forms:
             for base, exponent in monomial.powers.items():
                 most = highest if self.varies(base) else int(index in base.symbols)
                 if is_whole(exponent) and 0 < exponent <= most and (parts := self._parts(base)):
-                    terms = [Monomial(monomial.number, {**monomial.powers, base: Fraction(0)})]
-                    for _ in range(int(exponent)):
+                    terms = [Monomial(monomial.number, {**monomial.powers, base: 0})]
+                    for _ in range(exponent):
                         terms = merged(self.multiplied(a, b) for a in terms for b in parts)
                     waiting += [part for one in terms for part in self.spread(one)][::-1]
                     break
@@ -159,8 +155,8 @@ class Forms:
             return self.summands(base)
         if isinstance(base, Call) and base.head == "log" and self.varies(base):
             fixed, moving = self.split(self.monomial(base.args[0]))
-            signed = all(map(self._is_unsigned, moving.powers))
-            if signed and (fixed != NUMBER_ONE or list(moving.powers.values()) != [UNIT]):
+            signed = all(map(self.is_unsigned, moving.powers))
+            if signed and (fixed != NUMBER_ONE or list(moving.powers.values()) != [1]):
                 logs = [as_term(e) * base.with_args(b) for b, e in moving.powers.items()]
                 return self.summands(Plus(base.with_args(written(fixed)), *logs))
         return None
@@ -171,17 +167,18 @@ class Forms:
             return terms[0] if terms else NUMBER_ZERO
         shared: dict[Term, Exponent] = {}
         for base in terms[0].powers:
-            orders = [term.powers.get(base, ZERO.value) for term in terms]
-            numbers = [order for order in orders if isinstance(order, Fraction)]
+            orders = [term.powers.get(base, 0) for term in terms]
+            numbers = [order for order in orders if not isinstance(order, Term)]
             if all(order == orders[0] for order in orders):
                 shared[base] = orders[0]
             elif len(numbers) == len(orders) and min(numbers) * max(numbers) > 0:
                 shared[base] = min(numbers, key=abs)
         top = gcd(*[term.number.numerator for term in terms])
-        number = Fraction(top, gcd(*[term.number.denominator for term in terms]))
+        below = gcd(*[term.number.denominator for term in terms])
+        number = top if below == 1 else Fraction(top, below)
         factor = Monomial(-number if _mostly_negative(terms) else number, shared)
         if factor != NUMBER_ONE:
-            inverse = self.power(factor, INVERSE)
+            inverse = self.power(factor, -1)
             terms = merged(p for t in terms for p in self.spread(self.multiplied(t, inverse)))
             return self.multiplied(factor, self.of_sum(terms))
         key = frozenset((term.key, term.number) for term in terms)
@@ -196,19 +193,19 @@ class Forms:
     def _together(self, terms: list[Monomial]) -> Monomial | None:
         """1 - a/(a + b) is b/(a + b)."""
         powers = [item for term in terms for item in term.powers.items()]
-        below = {b: UNIT for b, e in powers if e == -1}
+        below = {b: 1 for b, e in powers if e == -1}
         if not any(isinstance(base, Plus) or base == self.x for base in below) or len(powers) > 4:
             return None
-        common = Monomial(UNIT, dict(below))
+        common = Monomial(1, dict(below))
         above = [self.multiplied(term, common) for term in terms]
         for _ in powers:
             above = merged(part for term in above for part in self._distributed(term))
-        return self.multiplied(self.of_sum(above), self.power(common, INVERSE))
+        return self.multiplied(self.of_sum(above), self.power(common, -1))
 
     def _distributed(self, monomial: Monomial) -> list[Monomial]:
         for base, exponent in monomial.powers.items():
             if isinstance(base, Plus) and exponent == 1:
-                rest = Monomial(monomial.number, {**monomial.powers, base: Fraction(0)})
+                rest = Monomial(monomial.number, {**monomial.powers, base: 0})
                 return [self.multiplied(rest, part) for part in self.summands(base)]
         return [monomial]
 
@@ -224,7 +221,7 @@ class Forms:
             case _ if self._known and term in self._known:
                 return self.monomial(self._known[term])
             case Number(value):
-                return Monomial(value, {})
+                return Monomial(whole(value), {})
             case Minus(operand):
                 return self.monomial(operand).scaled(-1)
             case Plus():
@@ -235,42 +232,36 @@ class Forms:
             case Times():
                 return self.multiplied(*map(self.monomial, term.args))
             case Over(above, below):
-                return self.multiplied(
-                    self.monomial(above), self.power(self.monomial(below), INVERSE)
-                )
+                return self.multiplied(self.monomial(above), self.power(self.monomial(below), -1))
             case Power(base, exponent) if base == EULER:
-                return self.exponential(exponent)
+                return exponential(exponent, self)
             case Power(base, exponent):
                 return self.power(self.monomial(base), as_exponent(self.tidy(exponent)))
             case Named(_, body) if self.varies(body) or not body.symbols - self._known.keys():
                 return self.monomial(body)
             case Call():
-                return self._call(term)
+                return of_call(term, self)
             case Sum() | Product() | Extreme():
                 return self.repetitions.monomial(term)
         return Monomial.of(term)
 
     def multiplied(self, *monomials: Monomial) -> Monomial:
-        number, powers = UNIT, {}
+        number, powers = 1, {}
         for factor, more in monomials:
-            number = factor if number is UNIT else number if factor is UNIT else number * factor
+            number = factor if number == 1 else number if factor == 1 else whole(number * factor)
             for base, exponent in more.items():
                 powers[base] = self._added(powers[base], exponent) if base in powers else exponent
-        kept = {base: exponent for base, exponent in powers.items() if not is_zero(exponent)}
+        kept = {base: exponent for base, exponent in powers.items() if exponent != 0}
         for base, exponent in kept.items():
-            if is_whole(exponent) and self._opens(base, exponent):
-                rest = Monomial(number, {b: e for b, e in kept.items() if b != base})
+            if is_whole(exponent) and abs(exponent) <= HIGHEST_POWER and self._opens(base):
+                rest = Monomial(number, kept).without(base)
                 return self.multiplied(self.power(self.monomial(base), exponent), rest)
         return Monomial(number, kept) if number else NUMBER_ZERO
 
-    def _opens(self, base: Term, exponent: Exponent) -> bool:
+    def _opens(self, base: Term) -> bool:
         """Whether a base that was kept whole under a root comes apart under a whole power."""
         if isinstance(base, Number):
-            return (
-                bool(base.value)
-                and isinstance(exponent, Fraction)
-                and abs(exponent) <= HIGHEST_POWER
-            )
+            return bool(base.value)
         return isinstance(base, Power | Times | Over | Minus) and not self._has_word(base)
 
     def _has_word(self, term: Term) -> bool:
@@ -280,120 +271,64 @@ class Forms:
         return arrays and any(shapes.of(factor) != SCALAR for factor in term.args)
 
     def _added(self, one: Exponent, other: Exponent) -> Exponent:
-        if type(one) is Fraction and type(other) is Fraction:
-            return one + other
-        return as_exponent(self.tidy(Plus(one, other)))
+        if isinstance(one, Term) or isinstance(other, Term):
+            return as_exponent(self.tidy(Plus(one, other)))
+        return whole(one + other)
 
     def _scaled(self, one: Exponent, other: Exponent) -> Exponent:
-        if type(one) is Fraction and type(other) is Fraction:
-            return other if one is UNIT else one * other
-        return as_exponent(self.tidy(Times(one, other)))
+        if isinstance(one, Term) or isinstance(other, Term):
+            return as_exponent(self.tidy(as_term(other) if one == 1 else Times(one, other)))
+        return other if one == 1 else whole(one * other)
 
     def power(self, monomial: Monomial, exponent: Exponent) -> Monomial:
         number, powers = monomial
         if exponent == 1:
             return monomial
-        if is_zero(exponent):
+        if exponent == 0:
             return NUMBER_ONE
         if not number:
-            return NUMBER_ZERO if isinstance(exponent, Fraction) else Monomial.of(ZERO, exponent)
-        if (
-            type(exponent) is Fraction
-            and is_whole(exponent)
-            and abs(int(exponent)) <= HIGHEST_POWER
-        ):
+            return Monomial.of(ZERO, exponent) if isinstance(exponent, Term) else NUMBER_ZERO
+        if is_whole(exponent) and abs(exponent) <= HIGHEST_POWER:
             scaled = {base: self._scaled(order, exponent) for base, order in powers.items()}
-            return self.multiplied(
-                Monomial(UNIT if number == 1 else number ** int(exponent), scaled)
-            )
-        bracket = [*powers.values()] == [UNIT] and isinstance(next(iter(powers)), Plus)
-        if bracket and (not isinstance(exponent, Fraction) or number < 0):
+            number = number if number == 1 else whole(Fraction(number) ** exponent)
+            return self.multiplied(Monomial(number, scaled))
+        bracket = [*powers.values()] == [1] and isinstance(next(iter(powers)), Plus)
+        if bracket and (isinstance(exponent, Term) or number < 0):
             return Monomial.of(self.written(monomial), exponent)
         # Only what has a known sign leaves the bracket.
         parts, unsigned = self._number_power(abs(number), exponent), {}
         for base, order in powers.items():
-            if not is_whole(order) or self._is_unsigned(base):
+            if not is_whole(order) or self.is_unsigned(base):
                 parts.append(Monomial.of(base, self._scaled(order, exponent)))
             elif isinstance(base, Plus) and nonnegative(Minus(base), self.scope):
                 turned = written_sum([term.scaled(-1) for term in self.summands(base)])
                 parts.append(Monomial.of(turned, self._scaled(order, exponent)))
-                number *= (-1) ** (int(order) % 2)
-            elif isinstance(order, Fraction) and order % 2 == 0:
-                parts.append(Monomial.of(base**2, self._scaled(order / 2, exponent)))
+                number *= (-1) ** (order % 2)
+            elif order % 2 == 0:
+                parts.append(Monomial.of(base**2, self._scaled(order // 2, exponent)))
             else:
                 unsigned[base] = order
         if unsigned or number < 0:
             parts.append(
-                Monomial.of(self.written(Monomial(number / abs(number), unsigned)), exponent)
+                Monomial.of(self.written(Monomial(1 if number > 0 else -1, unsigned)), exponent)
             )
         return self.multiplied(*parts)
 
-    def _is_unsigned(self, base: Term) -> bool:
+    def is_unsigned(self, base: Term) -> bool:
         plainly = base in (EULER, PI) or (base > ZERO) in self.scope.facts
         return plainly or nonnegative(base, self.scope)
 
-    def _number_power(self, number: Fraction, exponent: Exponent) -> list[Monomial]:
+    def _number_power(self, number: Rational, exponent: Exponent) -> list[Monomial]:
         parts = []
-        for whole, sign in ((number.numerator, UNIT), (number.denominator, INVERSE)):
-            small = isinstance(exponent, Fraction) and whole < 10**9
-            for base, order in (factorint(whole) if small else {whole: 1}).items():
-                scaled = self._scaled(sign * order, exponent)
-                outside = int(scaled) if isinstance(scaled, Fraction) else 0
+        for part, sign in ((number.numerator, 1), (number.denominator, -1)):
+            small = not isinstance(exponent, Term) and 3 < part < 10**9
+            for base, order in (factorint(part) if small else {part: 1}).items():
                 if base != 1:
-                    parts.append(Monomial.of(Number(base), self._added(scaled, -Fraction(outside))))
-                    parts.append(self.multiplied(Monomial.of(Number(base), Fraction(outside))))
+                    scaled = self._scaled(sign * order, exponent)
+                    outside = 0 if isinstance(scaled, Term) else int(scaled)
+                    parts.append(Monomial.of(Number(base), self._added(scaled, -outside)))
+                    parts.append(self.multiplied(Monomial.of(Number(base), outside)))
         return parts
-
-    def exponential(self, exponent: Term) -> Monomial:
-        parts, rest = [], []
-        for term in self.summands(exponent):
-            logs = [b for b in term.powers if isinstance(b, Call) and b.head == "log"]
-            if len(logs) == 1 and term.powers[logs[0]] == UNIT:
-                order = Monomial(
-                    term.number, {b: e for b, e in term.powers.items() if b != logs[0]}
-                )
-                parts.append(self.monomial(Power(logs[0].args[0], self.written(order))))
-            else:
-                rest.append(term)
-        return self.multiplied(*parts, Monomial.of(EULER, as_exponent(self.total(rest))))
-
-    def _call(self, call: Term) -> Monomial:
-        if call.head == "indicator":
-            parts = [
-                c.map(self.tidy) if isinstance(c, Relation) else c for c in conjuncts(call.args[0])
-            ]
-            parts = unsettled(parts, self.scope)
-            if any(excluded(self.scope, condition) for condition in parts):
-                return NUMBER_ZERO
-            return Monomial.of(indicator(parts)) if parts else NUMBER_ONE
-        call = call.map(self.tidy)
-        first = call.args[0]
-        if call.head == "log" and (found := self._logarithm(call)):
-            return found
-        for sign in (1, -1) if call.head == "abs" else ():
-            if nonnegative(sign * first, self.scope):
-                return self.monomial(first).scaled(sign)
-        if call.head == "Phi" and isinstance(first, Minus):
-            return self.monomial(1 - call.with_args(first.operand))
-        if call.head in ("max", "min") or not all(arg.symbols for arg in call.args):
-            value = simplified(call, self.scope)
-            number = not value.symbols and Call not in value.kinds
-            if number or size(value) <= size(call) and value.head != call.head:
-                return self.monomial(value)
-        return Monomial.of(call)
-
-    def _logarithm(self, call: Term) -> Monomial | None:
-        """log(exp t) is t, and log(1/√v) is -(1/2) log v."""
-        number, powers = self.monomial(call.args[0])
-        orders = set(powers.values())
-        if number == 1 and list(powers) == [EULER]:
-            return self.monomial(as_term(powers[EULER]))
-        common = orders == {-UNIT} or orders and orders <= {UNIT / 2, -UNIT / 2}
-        if number != 1 or not common or self.varies(call):
-            return None
-        order = max(cast(set[Fraction], orders))
-        inner = self.power(Monomial(number, powers), 1 / order)
-        return Monomial.of(call.with_args(self.written(inner))).scaled(order)
 
     # The author's names.
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from fractions import Fraction
 from math import prod
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
+from bayesteps.algebra.forms import Rational, whole
 from bayesteps.terms import (
     EULER,
     ONE,
@@ -25,31 +26,33 @@ from bayesteps.terms import (
 )
 from bayesteps.terms.builders import exp, sqrt
 
-Exponent = Fraction | Term
-UNIT = ONE.value
+Exponent = Rational | Term  # a whole number is always an `int`, which is far quicker
+ROOT = Fraction(1, 2)
 
 
 class Monomial(NamedTuple):
     """number × Π base^exponent, with the bases in the order in which they were met."""
 
-    number: Fraction
+    number: Rational
     powers: dict[Term, Exponent]
 
     @classmethod
-    def of(cls, base: Term, exponent: Exponent = UNIT) -> "Monomial":
-        return cls(UNIT, {base: exponent})
+    def of(cls, base: Term, exponent: Exponent = 1) -> "Monomial":
+        return cls(1, {base: exponent})
 
     @property
     def key(self) -> frozenset[object]:
-        """Equal for like terms. A Fraction is slow to hash."""
-        return frozenset(
-            (b, e if isinstance(e, Term) else e.as_integer_ratio()) for b, e in self.powers.items()
-        )
+        """Equal for like terms."""
+        return frozenset(self.powers.items())
 
-    def scaled(self, number: Fraction | int) -> "Monomial":
-        if number == 1:
-            return self
-        return Monomial(-self.number if number == -1 else self.number * number, self.powers)
+    def without(self, base: Term) -> "Monomial":
+        return Monomial(self.number, {b: e for b, e in self.powers.items() if b != base})
+
+    def scaled(self, number: Rational) -> "Monomial":
+        return Monomial(whole(self.number * number), self.powers)
+
+
+NUMBER_ONE, NUMBER_ZERO = Monomial(1, {}), Monomial(0, {})
 
 
 def size(term: Term) -> int:
@@ -57,21 +60,21 @@ def size(term: Term) -> int:
     return 1 if isinstance(term, Named) else 1 + sum(map(size, term.args))
 
 
-def is_whole(exponent: Exponent) -> bool:
-    return exponent is UNIT or type(exponent) is Fraction and exponent.denominator == 1
+def is_whole(exponent: Exponent) -> TypeGuard[int]:
+    return type(exponent) is int
 
 
-def is_zero(exponent: Exponent) -> bool:
-    return exponent is not UNIT and type(exponent) is Fraction and not exponent
+def quotient(above: Rational, below: Rational) -> Rational:
+    return whole(Fraction(above, below))
 
 
 def as_exponent(term: Term) -> Exponent:
-    """A number, which has been tidied, as a `Fraction`."""
+    """A number, which has been tidied, as a Python number."""
     match term:
         case Number(value):
-            return value
+            return whole(value)
         case Minus(Number(value)):
-            return -value
+            return -whole(value)
     return term
 
 
@@ -80,7 +83,7 @@ def merged(monomials: Iterable[Monomial]) -> list[Monomial]:
     found: dict[object, Monomial] = {}
     for monomial in monomials:
         old = found.get(key := monomial.key)
-        found[key] = Monomial(old.number + monomial.number, old.powers) if old else monomial
+        found[key] = Monomial(whole(old.number + monomial.number), old.powers) if old else monomial
     return [monomial for monomial in found.values() if monomial.number]
 
 
@@ -99,15 +102,13 @@ def written_sum(monomials: list[Monomial]) -> Term:
 def raised(base: Term, exponent: Exponent) -> Term:
     if base == EULER:
         return base if exponent == 1 else exp(as_term(exponent))
-    if exponent is UNIT:
-        return base
-    if type(exponent) is Fraction and exponent.numerator == 1 and exponent.denominator < 3:
-        return base if exponent.denominator == 1 else sqrt(base)
-    return Power(base, exponent)
+    return base if exponent == 1 else sqrt(base) if exponent == ROOT else Power(base, exponent)
 
 
 def written(monomial: Monomial) -> Term:
     """One fraction, followed by any exponential, sum over data and indicator."""
+    if monomial.number == 1 == len(monomial.powers) and 1 in monomial.powers.values():
+        return next(iter(monomial.powers))
     plain = all(map(is_whole, monomial.powers.values()))
     number, powers = monomial if plain else _with_roots(monomial)
     top, bottom = number.as_integer_ratio()
@@ -145,15 +146,15 @@ def _with_roots(monomial: Monomial) -> Monomial:
     number, powers = monomial
     for base, exponent in powers.items():
         if isinstance(base, Number) and exponent in _ROOTS:
-            part = number.denominator if exponent == Fraction(1, 2) else number.numerator
+            part = number.denominator if exponent == ROOT else number.numerator
             if base.value and part % base.value == 0:
-                number *= base.value ** int(2 * exponent)
+                number = whole(number * base.value ** int(2 * exponent))
                 powers = {**powers, base: -exponent}
     return Monomial(number, powers)
 
 
 _TRAILING = 4
-_ROOTS = (Fraction(1, 2), Fraction(-1, 2))
+_ROOTS = (ROOT, -ROOT)
 
 
 def _rank(base: Term) -> int:

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from bayesteps.algebra import positive
 from bayesteps.closed_form.formulas.monomials import (
-    UNIT,
     Monomial,
     as_exponent,
     merged,
@@ -62,7 +61,7 @@ class Repetitions:
         for part in self._around_mean(term, inner, length) or inner.expanded(body, 2, index):
             fixed = {b: e for b, e in part.powers.items() if index not in raised(b, e).symbols}
             moving = {b: e for b, e in part.powers.items() if b not in fixed}
-            sums = repeated(written(Monomial(UNIT, moving))) if moving else [forms.monomial(length)]
+            sums = repeated(written(Monomial(1, moving))) if moving else [forms.monomial(length)]
             factor = Monomial(part.number, fixed)
             found += [p for one in sums for p in forms.spread(forms.multiplied(one, factor))]
         return forms.of_sum(merged(found))
@@ -72,7 +71,7 @@ class Repetitions:
         index, first, last, body = term.args
         number, powers = inner.monomial(body)
         for base, k in dict(powers).items():  # (-log θ)^n is not (-1)^n (log θ)^n
-            if number < 0 and k in (UNIT, -UNIT) and positive(Minus(base), inner.scope):
+            if number < 0 and k in (1, -1) and positive(Minus(base), inner.scope):
                 number, powers = -number, {(-b if b == base else b): e for b, e in powers.items()}
         parts = [forms.power(Monomial(number, {}), as_exponent(length))]
         # m^α / x_i^α stays together, since it is Σ log(x_i/m) whose sign is plain.
@@ -91,7 +90,7 @@ class Repetitions:
                 parts.append(forms.power(whole, exponent))
         if logarithms:
             exponent = inner.repetitions._logarithms_joined(plus(*logarithms), index)
-            parts.append(forms.exponential(Sum(index, first, last, exponent)))
+            parts.append(forms.monomial(exp(Sum(index, first, last, exponent))))
         return forms.multiplied(*parts)
 
     def _logarithms_joined(self, term: Term, index: Term) -> Term:
@@ -102,7 +101,7 @@ class Repetitions:
         terms = []
         for statistic, parts in groups.items():
             if len(parts) > 1 and all(len(part.powers) == 1 for part in parts):
-                sign = next((p.number for p in parts if index in written(p).symbols), UNIT)
+                sign = next((p.number for p in parts if index in written(p).symbols), 1)
                 ratio = forms.tidy(exp(written_sum(parts) / sign))
                 parts = [Monomial.of(Call("log", ratio)).scaled(sign)]
             terms.append(statistic * written_sum(parts))
@@ -128,7 +127,7 @@ class Repetitions:
             if mean is None or Sum in _shown_kinds(mean):
                 return None
             rest = inner.total(t for t in terms if index not in written(t).symbols)
-            weight = Monomial(part.number, {b: e for b, e in part.powers.items() if b != moving[0]})
+            weight = part.without(moving[0])
             squares = ((data - mean) ** 2, (mean + rest) ** 2)
             found += [inner.multiplied(weight, inner.monomial(square)) for square in squares]
         return found
@@ -153,9 +152,9 @@ class Repetitions:
             for body, name in [*numbers, *[(name.body, name) for name in forms.definitions]]:
                 terms = forms.within(forms.scope, None).summands(body)
                 found = [(t, b) for t in terms for b in t.powers if isinstance(b, Counted)]
-                if len(found) == 1 and found[0][0].powers[found[0][1]] == UNIT:
+                if len(found) == 1 and found[0][0].powers[found[0][1]] == 1:
                     ((term, counted),) = found
-                    factor = forms.multiplied(forms.power(term, -UNIT), Monomial.of(counted))
+                    factor = forms.multiplied(forms.power(term, -1), Monomial.of(counted))
                     rest = [forms.monomial(name), *[t.scaled(-1) for t in terms if t is not term]]
                     names[self._anonymous(counted)] = [forms.multiplied(factor, t) for t in rest]
         return self._names

@@ -1,11 +1,10 @@
 """Antiderivatives of the elementary integrands that densities lead to."""
 
-from fractions import Fraction
 from math import comb
 
 from bayesteps.algebra import derivative, positive
 from bayesteps.closed_form.formulas.forms import Forms
-from bayesteps.closed_form.formulas.monomials import UNIT, Monomial, is_whole, raised, written
+from bayesteps.closed_form.formulas.monomials import Monomial, is_whole, raised, written
 from bayesteps.closed_form.integrals.kernels import collected, kernel, line
 from bayesteps.closed_form.integrals.recognition import fitted
 from bayesteps.closed_form.lines import Provided
@@ -53,9 +52,9 @@ def _divided(term: Term, divisor: Term, forms: Forms) -> Term:
 
 def _degree(moving: Monomial, x: Term) -> tuple[int, Monomial]:
     """A whole power of x, and the factors beside it."""
-    order = moving.powers.get(x, Fraction(0))
-    if isinstance(order, Fraction) and is_whole(order) and 0 <= order <= HIGHEST_DEGREE:
-        return int(order), Monomial(UNIT, {b: e for b, e in moving.powers.items() if b != x})
+    order = moving.powers.get(x, 0)
+    if is_whole(order) and 0 <= order <= HIGHEST_DEGREE:
+        return order, moving.without(x)
     return 0, moving
 
 
@@ -74,14 +73,14 @@ def _integral(moving: Monomial, x: Term, forms: Forms) -> Term | None:
         if list(squares) == [x] and not linear and positive(-squares[x][0], forms.scope):
             weight, centre = squares[x]
             return exp(constant) * _gaussian(k, x, centre, forms.tidy(-1 / (2 * weight)))
-    if k and len(rest.powers) == 1 and base.head in ("sin", "cos") and order == UNIT:  # by parts
+    if k and len(rest.powers) == 1 and base.head in ("sin", "cos") and order == 1:  # by parts
         inner = _by_chain_rule(rest, x, forms)
         outer = (
             None if inner is None else antiderivative(k * power(x, k - 1) * inner, x, forms, False)
         )
         return None if outer is None else x**k * inner - outer
-    if moving.powers.get(log(x)) == UNIT and set(moving.powers) <= {x, log(x)}:
-        n = as_term(moving.powers.get(x, Fraction(0))) + 1
+    if moving.powers.get(log(x)) == 1 and set(moving.powers) <= {x, log(x)}:
+        n = as_term(moving.powers.get(x, 0)) + 1
         return _divided(x**n, n, forms) * (log(x) - 1 / n)
     straight = line(base, forms) if len(rest.powers) == 1 and not forms.varies(order) else None
     if straight and straight[0] == x:  # x is (base - intercept)/slope

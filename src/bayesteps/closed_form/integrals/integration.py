@@ -3,15 +3,20 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 from functools import partial
 from typing import NamedTuple, cast
 
 from bayesteps.assumptions import Scope
 from bayesteps.closed_form.formulas.answers import neat
-from bayesteps.closed_form.formulas.forms import NUMBER_ZERO, Forms, forms
+from bayesteps.closed_form.formulas.forms import Forms, forms
 from bayesteps.closed_form.formulas.inverses import solutions
-from bayesteps.closed_form.formulas.monomials import UNIT, Monomial, is_whole, product, written
+from bayesteps.closed_form.formulas.monomials import (
+    NUMBER_ZERO,
+    Monomial,
+    is_whole,
+    product,
+    written,
+)
 from bayesteps.closed_form.integrals.antiderivatives import antiderivative
 from bayesteps.closed_form.integrals.kernels import kernel, line
 from bayesteps.closed_form.integrals.recognition import recognized
@@ -140,7 +145,7 @@ def _is_polynomial(place: Region) -> bool:
         return False
     tidy = forms(place.inner, place.x)
     powers = [tidy.split(part)[1].powers for part in tidy.expanded(place.body, 1)]
-    return all(b == place.x and type(e) is Fraction for part in powers for b, e in part.items())
+    return all(b == place.x and not isinstance(e, Term) for p in powers for b, e in p.items())
 
 
 def _stop(binder: Term, place: Region, pieces: list[Piece]) -> None:
@@ -224,14 +229,14 @@ def _pieces(place: Region) -> list[Piece] | None:
 
 def _recognized(term: Monomial, place: Region, tidy: Forms, order: int = 1) -> Piece | None:
     """The term as a density, or (first, if `order` is -1) as one times x^k or the like of log x."""
-    statistics = [Monomial(UNIT, {})] + [
+    statistics = [Monomial(1, {})] + [
         Monomial.of(base, k)
         for base, k in tidy.split(term)[1].powers.items()
-        if isinstance(k, Fraction) and is_whole(k) and k > 0
+        if is_whole(k) and k > 0
         if base == place.x or isinstance(base, Call)
     ]
     for statistic in statistics[::order]:
-        rest = written(tidy.multiplied(term, tidy.power(statistic, -UNIT)))
+        rest = written(tidy.multiplied(term, tidy.power(statistic, -1)))
         if fit := recognized(kernel(rest, tidy, place.span.discrete), place.span, tidy):
             density = LawDensity(place.x, fit.law)
             if piece := _piece(fit.constant, _statistic(statistic, density, tidy), density, place):
@@ -248,9 +253,9 @@ def _substitutions(place: Region) -> Iterator[Term]:
             yield node
         elif isinstance(node, Power) and (node.base == EULER or isinstance(node.base, Plus)):
             for part in tidy.expanded(node.exponent if node.base == EULER else node.base, 1):
-                if tidy.varies(growth := part.powers.get(EULER, UNIT)):
+                if tidy.varies(growth := part.powers.get(EULER, 1)):
                     yield Power(EULER, growth, style="exp")
-                elif (order := part.powers.get(x, UNIT)) != UNIT and above_zero:
+                elif (order := part.powers.get(x, 1)) != 1 and above_zero:
                     yield Power(x, order)
             found = line(node.base, tidy) if (lower, upper) == (ZERO, INFINITY) else None
             if found and found[0] == x:

@@ -1,6 +1,5 @@
 """A density as a function of one variable: its logarithm, collected by sufficient statistics."""
 
-from fractions import Fraction
 from itertools import combinations
 from typing import NamedTuple
 
@@ -8,7 +7,6 @@ from bayesteps.algebra import positive
 from bayesteps.closed_form.formulas.answers import gammas, neat
 from bayesteps.closed_form.formulas.forms import Forms
 from bayesteps.closed_form.formulas.monomials import (
-    UNIT,
     Exponent,
     Monomial,
     is_whole,
@@ -169,12 +167,11 @@ def kernel(term: Term, forms: Forms, discrete: bool) -> Kernel:
         vertices[shown] = order
         scale.append(ONE if factor == ONE else raised(factor, order))
         if forms.varies(order):
-            parts = [(_other(raised(base, order), forms), UNIT)]
+            parts = [(_other(raised(base, order), forms), 1)]
         elif discrete and is_whole(order) and [kind for (kind, _), _ in parts] == [("log", 1)]:
             (shift,) = parts[0][0].values  # x + c is Γ(x + c + 1)/Γ(x + c)
             parts = [
-                (Statistic(("gamma", ONE), (forms.tidy(shift + k),)), Fraction(2 * k - 1))
-                for k in (0, 1)
+                (Statistic(("gamma", ONE), (forms.tidy(shift + k),)), 2 * k - 1) for k in (0, 1)
             ]
         for statistic, sign in parts:
             statistics[statistic] = statistics.get(statistic, ZERO) + sign * as_term(order)
@@ -211,22 +208,22 @@ def _of_exponent(exponent: Collected, forms: Forms, scale: list[Term]) -> dict[S
         powers = forms.monomial(term).powers
         inner = line(term.args[0], forms) if isinstance(term, Call) else None
         if list(powers) == [forms.x] and not forms.varies(order := powers[forms.x or X]):
-            parts = [(Statistic(("power",), (as_term(order),)), UNIT)]
+            parts = [(Statistic(("power",), (as_term(order),)), 1)]
         elif (
             inner and term.head in ("abs", "cos") and inner[:2] in ((forms.x, ONE), (forms.x, -ONE))
         ):
-            parts = [(Statistic((term.head,), (forms.tidy(-inner[2] / inner[1]),)), UNIT)]
+            parts = [(Statistic((term.head,), (forms.tidy(-inner[2] / inner[1]),)), 1)]
         elif term.head == "log":
             parts, factor, _ = _of_base(term.args[0], forms)
             scale.append(ONE if factor == ONE else factor**coefficient)
         else:
-            parts = [(_other(term, forms), UNIT)]
+            parts = [(_other(term, forms), 1)]
         for statistic, sign in parts:
             found[statistic] = found.get(statistic, ZERO) + sign * coefficient
     return found
 
 
-def _of_base(base: Term, forms: Forms) -> tuple[list[tuple[Statistic, Fraction]], Term, Term]:
+def _of_base(base: Term, forms: Forms) -> tuple[list[tuple[Statistic, int]], Term, Term]:
     """log(base) as statistics, the constant factor that they leave out, and how to write it."""
     if isinstance(base, Call) and gammas(base):
         parts, factor = [], []
@@ -234,14 +231,14 @@ def _of_base(base: Term, forms: Forms) -> tuple[list[tuple[Statistic, Fraction]]
             argument, shown = forms.tidy(argument), forms.tidy(shown)
             found = line(argument, forms) if forms.varies(argument) else None
             if found and found[0] == forms.x:
-                parts.append((Statistic(("gamma", found[1]), (found[2],)), Fraction(sign)))
+                parts.append((Statistic(("gamma", found[1]), (found[2],)), sign))
             elif forms.varies(argument):
-                parts.append((_other(shown, forms), Fraction(sign)))
+                parts.append((_other(shown, forms), sign))
             else:
                 factor.append(shown if sign > 0 else 1 / shown)
         return parts, product(*factor), base
     if base == forms.x:
-        return [(Statistic(("log", 1), (ZERO,)), UNIT)], ONE, base
+        return [(Statistic(("log", 1), (ZERO,)), 1)], ONE, base
     if isinstance(base, Plus):
         constant, linear, squares = found = collected(base, forms)
         if list(linear) == [forms.x] and not squares:
@@ -249,11 +246,11 @@ def _of_base(base: Term, forms: Forms) -> tuple[list[tuple[Statistic, Fraction]]
             for sign in (1, -1):
                 if positive(steepness := forms.tidy(sign * slope), forms.scope):
                     shift = forms.tidy(constant / steepness)
-                    return [(Statistic(("log", sign), (shift,)), UNIT)], steepness, base
+                    return [(Statistic(("log", sign), (shift,)), 1)], steepness, base
         if list(squares) == [forms.x] and not linear:
             ((weight, centre),) = squares.values()
             if positive(weight, forms.scope):
                 constant = neat(constant, forms)
                 statistic = Statistic(("log", "square"), (centre, forms.tidy(constant / weight)))
-                return [(statistic, UNIT)], weight, constant + found.varying(forms)
-    return [(_other(base, forms), UNIT)], ONE, base
+                return [(statistic, 1)], weight, constant + found.varying(forms)
+    return [(_other(base, forms), 1)], ONE, base
