@@ -55,6 +55,7 @@ def test_the_abstract_rules_need_the_moments_of_a_stated_law(claim):
     "claim, assume",
     [
         (r"P(a > 0) \le 1", FLAT),
+        ("E[2 a] = 2 E[a]", FLAT),
         (r"\int p(x \mid t) \, dx = 1", [r"p(x \mid t) \propto 1"]),
         (r"\int \int p(a, b \mid y) \, da \, db = 1", [*FLAT, r"y \mid a, b \sim N(a + b, 1)"]),
     ],
@@ -193,3 +194,26 @@ def test_a_moment_that_was_not_worked_out_is_a_condition():
     assert "E[|f(X)|] < ∞" in map(str, result.conditions)
     assert result.derivation.conditions == result.conditions
     assert not prove("E[2 X] = 2 E[X]", NORMALS[:1]).conditions
+
+
+@pytest.mark.parametrize("end, verdict", [("1/2", "refuted"), ("2", "proved")])
+def test_importance_sampling_needs_a_proposal_that_covers_the_target(end, verdict):
+    laws = [r"x \sim U(0, 1)", rf"q(x) = \frac{{1}}{{{end}}}, \quad 0 \le x \le {end}"]
+    assert prove(r"E_{q(x)}[\frac{p(x)}{q(x)}] = 1", laws).verdict == verdict
+
+
+def test_an_integral_that_diverges_is_equal_to_nothing():
+    claim = r"\int 2 x p(x) \, dx = 2 \int x p(x) \, dx"
+    assert prove(claim, [r"x \sim \mathrm{Cauchy}(0, 1)"]).verdict == "undecided"
+    assert prove(claim, [r"x \sim N(1, 1)"]).verdict == "proved"
+
+
+def test_what_is_assumed_of_any_member_is_not_refuted_of_the_first():
+    assert prove(r"E[X_1 + X_2] = 2 \mu", [r"E[X_i] = \mu"]).verdict != "refuted"
+    assert prove(r"E[X_1 + X_2] = 2 \mu", [r"E[X_1] = \mu"]).verdict == "refuted"
+
+
+def test_a_conditional_mean_is_not_taken_for_a_constant():
+    claim = r"\sum_y m p(y) = E[X]"
+    assert ":=" in prove(claim, [r"m = E[X \mid y]"]).reason
+    assert prove(claim, [r"m := E[X \mid y]"]).verdict != "refuted"

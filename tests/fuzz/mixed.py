@@ -36,8 +36,8 @@ class Setting:
 
     assume: tuple[str, ...] = ()
     lacks: Callable[[str, str], bool] = lambda child, parent: False
+    first: str = ""  # the variables that come first in the graph
     test: Callable[[World], bool] = lambda _: True
-    least: int = -2
 
     def parents(self, name: str, earlier: list[str]) -> list[str]:
         return [other for other in earlier if not self.lacks(name, other)]
@@ -53,13 +53,12 @@ def _markov(child: str, parent: str) -> bool:
 
 SETTINGS = [
     *[Setting()] * 4,
-    Setting((r"X \perp Y",), _without("XY ZX")),
-    Setting((r"X \perp Z",), _without("ZX")),
-    Setting((r"X \perp Y \mid Z",), _without("XY")),
-    Setting((r"Y \perp X, Z",), _without("XY ZY")),
-    Setting((r"p(x, y, z) = p(z) p(x \mid z) p(y \mid x)",), _without("ZY")),
-    Setting((r"A \perp B",), _without("AB ZA XA YA")),
-    Setting((r"A \perp X",), _without("XA ZA YA")),
+    Setting((r"X \perp Y",), _without("XY"), "XY"),
+    Setting((r"X \perp Y \mid Z",), _without("XY"), "ZXY"),
+    Setting((r"Y \perp X, Z",), _without("XY ZY"), "ZXY"),
+    Setting((r"p(x, y, z) = p(z) p(x \mid z) p(y \mid x)",), _without("ZY"), "ZXY"),
+    Setting((r"A \perp B",), _without("AB"), "AB"),
+    Setting((r"A \perp X",), _without("XA"), "XA"),
     Setting(("p(x, y, z) > 0",), test=lambda w: w.masses["p"].all()),
     Setting(("q(x) > 0", "q(y) > 0"), test=lambda w: w.masses["q"].all()),
     Setting(("a > 0",), test=lambda w: w.numbers["a"] > 0),
@@ -68,12 +67,13 @@ SETTINGS = [
 _IN_RANGE = r"1 \le t \le n"
 SEQUENCE_SETTINGS = [
     Setting((_IN_RANGE,)),
-    Setting((r"p(u_{1:n}) = \prod_{i=1}^{n} p(u_i)", _IN_RANGE), _without("UU ZU")),
+    Setting((r"p(u_{1:n}) = \prod_{i=1}^{n} p(u_i)", _IN_RANGE), _without("UU"), "U"),
     Setting(
         (r"p(u_{1:n} \mid z) = \prod_{i=1}^{n} p(u_i \mid z)", _IN_RANGE),
         _without("UU"),
+        "ZU",
     ),
-    Setting((r"p(u_{1:n}) = p(u_1) \prod_{i=2}^{n} p(u_i \mid u_{i-1})", _IN_RANGE), _markov),
+    Setting((r"p(u_{1:n}) = p(u_1) \prod_{i=2}^{n} p(u_i \mid u_{i-1})", _IN_RANGE), _markov, "U"),
 ]
 
 
@@ -207,6 +207,7 @@ def tables(statement: Statement, setting: Setting, rng: Random, count: int) -> I
     names = {
         name.upper() for name in re.findall(r"(?<![a-z])[xyzuXYZUAB]", text.replace(" d", " "))
     }
+    letters = [name for name in dict.fromkeys(setting.first + "XYZUAB") if name in names]
     counted = re.search(r"[HI]\(|[XYZ] (=|<|>|\\[lgn]e)|\\sum_{u", text)
     continuous = [] if counted else [x for x in "XYZ" if rf"\sum_{{{x.lower()}}}" not in text]
     continuous += [] if counted else [f"U{at + 1}" for at in range(LONGEST)]
@@ -214,7 +215,7 @@ def tables(statement: Statement, setting: Setting, rng: Random, count: int) -> I
         length = rng.randint(1, LONGEST)
         numbers = {name: rng.choice((-2, -1, 0, 0.5, 1, 2, 3)) for name in "ab"}
         numbers |= {"n": length, "t": rng.randint(1, length), "i": rng.randint(1, length)}
-        world = finite_world(rng, names, setting.parents, numbers, setting.least)
+        world = finite_world(rng, letters, setting.parents, numbers)
         if setting.test(world):
             yield replace(world, widths=dict.fromkeys(continuous, rng.choice((1, 0.125))))
 

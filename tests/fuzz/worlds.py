@@ -44,11 +44,11 @@ class World:
         return along(name, self.widths.get(variable_of(name), 1))
 
 
-def finite_world(rng: Random, names: set[str], parents, numbers: dict, least: int) -> World:
+def finite_world(rng: Random, letters: list[str], parents, numbers: dict) -> World:
     """Small tables, half of them with zeros. `parents(name, earlier)` gives the graph of p."""
     sequence = [f"U{i + 1}" for i in range(numbers["n"])]
-    order = [name for name in ("Z", *sequence, "X", "Y", "A", "B") if name[0] in names]
-    states = {name: _states(name, rng, least) for name in order}
+    order = [name for letter in letters for name in (sequence if letter == "U" else [letter])]
+    states = {name: _states(name, rng) for name in order}
     states |= {name: states["U1"] for name in order if name[0] == "U"}
     zeros = rng.choice((0, 0, 0.2, 0.5))
 
@@ -69,8 +69,8 @@ def finite_world(rng: Random, names: set[str], parents, numbers: dict, least: in
     return World(states, {"p": joint(parents), "q": joint(lambda _, earlier: earlier)}, numbers)
 
 
-def _states(name: str, rng: Random, least: int) -> np.ndarray:
+def _states(name: str, rng: Random) -> np.ndarray:
     if name in ("A", "B"):
         return np.array([0.0, 1.0])
-    pool = [value for value in (-2, -1, 0, 0, 0.5, 1, 1, 2, 3) if value >= least]
+    pool = (-2, -1, 0, 0, 0.5, 1, 1, 2, 3)
     return np.unique(rng.sample(pool, rng.choice((2, 2, 3) if name[0] == "U" else (2, 3, 3, 4))))

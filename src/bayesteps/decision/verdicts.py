@@ -9,7 +9,7 @@ from bayesteps.decision.approximation import with_estimate
 from bayesteps.decision.conditions import moving_supports, shown_conditions
 from bayesteps.decision.consistency import check_consistent
 from bayesteps.decision.doubts import doubt as doubt
-from bayesteps.decision.doubts import emptiness, hypotheses, may_list_values, misreading, readings
+from bayesteps.decision.doubts import emptiness, hypotheses, may_mean_more, misreading, readings
 from bayesteps.decision.planning import find_answer, find_proof, spelled_out
 from bayesteps.errors import ModelError, TermError
 from bayesteps.outcome import Outcome
@@ -31,7 +31,7 @@ def decide(claim: Term, statements: tuple[Term, ...]) -> Outcome:
     try:
         return _proved(outcome, find_proof(claim, scope), scope)
     except Undecided as undecided:
-        if not may_list_values(claim, scope) and (found := refute(claim, scope)):
+        if not may_mean_more(claim, scope) and (found := refute(claim, scope)):
             return replace(outcome, counterexample=found)
         return replace(outcome, reason=_with_search(undecided.reason, claim, scope))
 

@@ -6,7 +6,7 @@ The modules about stated laws need closed forms, so they are imported when a pro
 
 from bayesteps.assumptions import Scope
 from bayesteps.assumptions.laws import stated_laws
-from bayesteps.decision.doubts.equations import contradicted, denied, may_list_values, misused_name
+from bayesteps.decision.doubts.equations import contradicted, denied, may_mean_more, misused_name
 from bayesteps.terms import Density, Message, Optimum, Term
 
 

@@ -12,6 +12,7 @@ from bayesteps.terms import (
     Block,
     Counted,
     Density,
+    Group,
     Member,
     Message,
     Random,
@@ -25,6 +26,8 @@ from bayesteps.terms import (
 )
 from bayesteps.terms.abbreviations import has_abbreviation
 
+_INDICES = ("i", "j", "k", "n", "t")
+
 
 def misused_name(problem: Term, scope: Scope) -> Message | None:
     """y = 2x is about one value of x, so y would be held fixed while x varies.
@@ -33,6 +36,12 @@ def misused_name(problem: Term, scope: Scope) -> Message | None:
     """
     given = scope.assumptions
     equations = [fact for fact in given.facts if core(fact).head == "="]
+    for stated in map(core, given.constraints):  # η = 1/p(y), but not p(θ) = c
+        if stated.head == "=" and isinstance(name := stated.args[0], Variable):
+            sources = sorted(stated.args[1].symbols - {name}, key=str)
+            if sources and variable_of(name) in given.variables:
+                return Message("define {0} with :=, so that it depends on {1}", name, sources[0])
+            equations.append(stated)
     for definition in given.definitions if given.laws else ():
         label, body = core(definition).args
         if laws_of(given, variable_of(base_of(label))):
@@ -85,7 +94,13 @@ def contradicted(fact: Term, scope: Scope) -> bool:
     return holds(Relation(OPPOSITE[fact.head], fact.left, fact.right), scope)
 
 
-def may_list_values(claim: Term, scope: Scope) -> bool:
+def may_mean_more(claim: Term, scope: Scope) -> bool:
+    """Whether a subscript in an assumption may be meant as an index, which bars a refutation."""
+    statements = scope.assumptions.statements
+    return _may_list_values(claim, statements) or _may_be_general(claim, statements)
+
+
+def _may_list_values(claim: Term, statements: tuple[Term, ...]) -> bool:
     """Beside p_i = P(X = x_i), a sum over i may be meant to run through all the values of X."""
     indices = {str(node.index) for node in claim.walk() if isinstance(node, Sum)}
     return bool(indices) and any(
@@ -93,6 +108,16 @@ def may_list_values(claim: Term, scope: Scope) -> bool:
         and isinstance(node.variable, Random)
         and "_" not in node.variable.head
         and str(node.value).partition("_")[2] in indices
-        for statement in scope.assumptions.statements
+        for statement in statements
         for node in statement.walk()
     )
+
+
+def _may_be_general(claim: Term, statements: tuple[Term, ...]) -> bool:
+    """E[X_i] = μ is read of one variable X_i, but may be meant for the claim's X_1 too."""
+    claimed, stated = (
+        {str(node.head).partition("_") for node in Group(*terms).find(Random, Variable)}
+        for terms in ([claim], statements)
+    )
+    letters = {letter for letter, _, index in claimed if index}
+    return any(letter in letters and index in _INDICES for letter, _, index in stated - claimed)
