@@ -15,6 +15,7 @@ _TRIAL_BUDGET = 2_500
 def needs(claim: Term, statements: tuple[Term, ...]) -> tuple[Term, ...]:
     """Each answer is proved. A guess first meets a table, where most fail at little cost."""
     from bayesteps.semantics import tables
+    from bayesteps.semantics.trials import trials
 
     failures = 0
 
@@ -24,7 +25,7 @@ def needs(claim: Term, statements: tuple[Term, ...]) -> tuple[Term, ...]:
             return False
         try:
             scope = Scope.of(statements + more, claim)
-            if not next(tables.trials(claim, scope, _TRIAL_BUDGET), True):
+            if not next(trials(claim, scope, _TRIAL_BUDGET), True):
                 return False
             check_consistent(scope)
             find_proof(claim, scope)

@@ -3,14 +3,11 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import permutations
 from typing import NamedTuple
 
 from bayesteps import terms
-from bayesteps.assumptions import core
-from bayesteps.assumptions.assumptions import states_law
+from bayesteps.documents.parts import TWO, Parts, is_quantity
 from bayesteps.errors import BayestepsError
-from bayesteps.families import FAMILIES
 from bayesteps.terms import (
     HALF,
     ONE,
@@ -31,10 +28,6 @@ from bayesteps.terms import (
     plus,
     times,
 )
-from bayesteps.terms.term import cached_property
-
-TWO = Number(2)
-MOST_PARTS = 24  # of each kind, that an edit may bring in
 
 
 class Edits(NamedTuple):
@@ -46,121 +39,6 @@ class Edits(NamedTuple):
     old: Term
     options: Sequence[Term]
     around: Callable[[Term], Term] | None = None
-
-
-class Parts:
-    """What an edit may bring into a statement: that comes from the step and from what it cites."""
-
-    def __init__(self, statement: Term, assumptions: Sequence[Term]) -> None:
-        self.sides = [*statement.args[:2]]  # with their bodies, which would only repeat the step
-        for side in self.sides:
-            self.sides += side.args[-1:] if isinstance(side, terms.Binder) else ()
-        self.shown = list(dict.fromkeys(node for _, node in terms.places(statement)))
-        definitions = [d for d in assumptions if isinstance(d, terms.Definition)]
-        self.defined = [Named(d.label, d.body) for d in definitions if type(d.label) is Variable]
-        unseen = [n.meaning for n in self.shown if isinstance(n, terms.Abbreviation)]
-        unseen += [_formula(n.value, n.law) for n in self._of(terms.LawDensity)]
-        self.lawful = any(map(states_law, assumptions))
-        laws = [s for s in map(core, assumptions) if isinstance(s, terms.Distributed)]
-        unseen += [
-            _formula(x.args[1], stated.law)
-            for density in self._of(Density)
-            for x in density.targets
-            for stated in laws
-            if type(x) is Takes and x.variable == stated.density.targets[0].args[0]
-        ]
-        unseen += [s for s in assumptions if not isinstance(s, terms.Definition)]
-        self.nodes = list(dict.fromkeys([*self.shown, *[n for s in unseen for n in s.walk()]]))
-
-    def _of(self, *kinds: type[Term], within: Iterable[Term] | None = None) -> list:
-        nodes = self.shown if within is None else within
-        return [node for node in nodes if type(node) in kinds][:MOST_PARTS]
-
-    @cached_property
-    def symbols(self) -> list[Term]:
-        """Those that stand for numbers, and not only for values in densities."""
-        averages = any(isinstance(node, terms.Average) for node in self.shown)
-        nodes = [n for n in self.nodes if not isinstance(n, Takes | Indexed | Named)]
-        found = [x for node in nodes for x in node.args[isinstance(node, terms.Apply) :]]
-        found += [x.args[1] for x in self.arguments if type(x) is Takes and averages]
-        found = self._of(Variable, Member, Named, within=dict.fromkeys([*found, *self.defined]))
-        return [x for x in found if terms.Random not in x.kinds or type(x) is Named]
-
-    @cached_property
-    def indices(self) -> list[Term]:
-        found = [end for x in self._of(Member, terms.Block) for end in x.args[1:]]
-        ranges = self._of(terms.Sum, terms.Product)
-        return [*dict.fromkeys([*found, *[end for x in ranges for end in x.args[:3]]])]
-
-    @cached_property
-    def arguments(self) -> list[Term]:
-        """Of the densities, and of the sums."""
-        found = [x for density in self._of(Density) for x in density.arguments]
-        found += [total.takes for total in self._of(terms.Total)]
-        found += [x for d in self._of(Density, within=self.nodes) for x in d.arguments]
-        return [*dict.fromkeys(found)][:MOST_PARTS]
-
-    @cached_property
-    def densities(self) -> list[Term]:
-        """Those that the chain rule puts between any two sets of arguments, and each marginal."""
-        shown: list[Density] = self._of(Density)
-        sets = {frozenset(part): (d, part) for d in shown for part in ((), d.given, d.arguments)}
-        found = self._of(Density, within=self.nodes)
-        if self.lawful:  # a new density is an integral
-            return found
-        found += [d.of([x]) for d in shown for x in d.arguments]
-        found += [
-            whole.of([x for x in more if x not in fewer], given)
-            for large, (whole, more) in sets.items()
-            for fewer, (_, given) in sets.items()
-            if fewer < large
-        ]
-        for total in self._of(terms.Total):  # a summed value, beside what is on the other side
-            found += [d.of([total.takes], c) for d, c in sets.values() if total.takes not in c]
-        found += [d.of([x], [y]) for d in shown[:1] for x, y in permutations(self.arguments[:4], 2)]
-        return [*{(d.head, *map(frozenset, d.args)): d for d in reversed(found)}.values()][::-1][
-            : 2 * MOST_PARTS
-        ]
-
-    @cached_property
-    def factors(self) -> list[Term]:
-        wholes = [
-            x
-            for n in self.nodes
-            if type(n) in _HOLDERS
-            for x in n.args[type(n) in _BINDERS and -1 :]
-        ]
-        found = [x for x in dict.fromkeys(wholes) if _is_quantity(x) and type(x) is not Minus]
-        found = [x for x in found if x not in (ONE, terms.ZERO)][: 2 * MOST_PARTS]
-        found = dict.fromkeys([TWO, *self.symbols, *self.densities, *found])
-        return [x for x in found if x not in self.sides and x.head != "indicator"]
-
-    @cached_property
-    def summands(self) -> list[Term]:
-        found = [x for total in self._of(Plus) for x in total.args]
-        return [*dict.fromkeys([ONE, *self.symbols, *map(_unsigned, found)])]
-
-
-_BINDERS = (terms.Total, terms.Sum, terms.Product, terms.Integral, terms.Expectation)
-_HOLDERS = (Times, Over, Plus, Minus, Power, Call, terms.Relation, terms.Proportional, *_BINDERS)
-_NO_QUANTITIES = (
-    *(Takes, terms.Law, terms.Statement, terms.Group, terms.Event, terms.Random, terms.State),
-    *(terms.Block, terms.Space, terms.Listed),
-)
-
-
-def _is_quantity(term: Term) -> bool:
-    return not isinstance(term, _NO_QUANTITIES) and term != terms.INFINITY
-
-
-def _unsigned(term: Term) -> Term:
-    return term.operand if isinstance(term, Minus) else term
-
-
-def _formula(value: Term, law: Term) -> Term:
-    family = FAMILIES.get(law.head)
-    plain = family and not family.multivariate and len(law.args) == len(family.parameters)
-    return family.density(value, *law.args) if family and plain else law
 
 
 def edits(statement: Term, parts: Parts, kinds: Collection[str] | None = None) -> Iterator[Edits]:
@@ -180,7 +58,7 @@ def edits(statement: Term, parts: Parts, kinds: Collection[str] | None = None) -
 
 def _spots(term: Term, parent: Term, path: terms.Path) -> Iterator[tuple[terms.Path, Term, Term]]:
     """The places at which any quantity could stand, each with what it is a part of."""
-    if _is_quantity(term):
+    if is_quantity(term):
         yield path, term, parent
     if not isinstance(term, Density | Indexed | Named | terms.Entropy | terms.Information):
         fixed = isinstance(term, terms.Binder | terms.Apply) + isinstance(term, terms.Derivative)
@@ -370,7 +248,7 @@ def _operators(node: Term, parent: Term, parts: Parts) -> Iterator[Term]:
         yield from [node**2] * (type(parent) is not Power or node is parent.args[1])
     if isinstance(parent, terms.Law) or type(node) is Times and type(parent) is Over:
         yield from (Power(node, HALF, style="root"), ONE / node)
-    if isinstance(parent, terms.Relation | Over):
+    if isinstance(parent, terms.Relation | Over) and Density in node.kinds:
         free = [x for x in parts.arguments if type(x) is Takes and x.value in node.symbols]
         yield from (terms.Total(x, node, style="sum") for x in free)
 
@@ -386,7 +264,7 @@ def _insertions(path: terms.Path, node: Term, around: list[Term], parts: Parts) 
         yield insert([x for x in factors if x not in below], partial(_scaled, node))
         if not isinstance(parent, Over):
             yield insert([x for x in factors if x not in above], partial(Over, node))
-    inner = len(path) > 1 and Density not in node.kinds
+    inner = len(path) > 1 and Density not in node.kinds and type(node) is not Number
     if not isinstance(parent, Plus | Minus) and (type(node) is Plus or inner):
         yield insert(parts.summands, partial(plus, node))
         yield insert(parts.summands, lambda x: plus(node, Minus(x)))

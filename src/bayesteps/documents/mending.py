@@ -13,8 +13,9 @@ from typing import NamedTuple
 
 from bayesteps import terms
 from bayesteps.assumptions import Scope, core
-from bayesteps.documents.edits import Edits, Parts, edits
+from bayesteps.documents.edits import Edits, edits
 from bayesteps.documents.evidence import Evidence, weighed
+from bayesteps.documents.parts import Parts
 from bayesteps.errors import BayestepsError
 from bayesteps.semantics.evaluator import NO_VALUE, Exhausted
 from bayesteps.semantics.screen import Screen, hole
@@ -22,7 +23,8 @@ from bayesteps.semantics.trials import failures
 from bayesteps.terms import Density, Minus, Over, Plus, Term
 
 BUDGET = 12_000  # of work on each screen
-MOST_TRIALS, SCREENS, MOST_WEIGHED = 12, 3, 3
+MOST_GROUPS, MOST_SCREENED, MOST_WEIGHED = 1_000, 40, 3
+MOST_TRIALS, SCREENS = 12, 3
 
 
 class Mend(NamedTuple):
@@ -45,28 +47,28 @@ def mend(failed: Evidence, kinds: Collection[str] | None = None) -> Mend | None:
     if (first := next(screens, None)) is None:
         return None
     found: dict[Term, tuple[tuple[int, ...], Mend]] = {}
+    parts = Parts(statement, failed.assumptions)
+    groups = islice(edits(statement, parts, kinds), MOST_GROUPS)
     with suppress(Exhausted):
-        parts = Parts(statement, failed.assumptions)
-        for group in sorted(
-            edits(statement, parts, kinds), key=partial(_is_dear, statement, parts)
-        ):
+        for group in sorted(groups, key=partial(_is_dear, parts)):
             for new in _screened(statement, group, first):
                 with suppress(BayestepsError):
                     edit = _mend(claim, group, new)
                     if _says_something(edit, statement, known):
-                        found.setdefault(edit.claim, (_cost(edit, group, statement), edit))
+                        found.setdefault(edit.claim, (_cost(edit, group), edit))
     ranked = [edit for _, edit in sorted(found.values(), key=lambda pair: pair[0])]
+    ranked = ranked[:MOST_SCREENED]
     for screen in islice(screens, SCREENS - 1 if ranked else 0):
-        ranked = [edit for edit in ranked if not screen.rejects(core(edit.claim))]
+        ranked = [edit for edit in ranked if screen.verdict(core(edit.claim)) is not False]
     for edit in ranked[:MOST_WEIGHED]:
         if (evidence := weighed(edit.claim, failed.assumptions)).kind != "failed":
             return edit if evidence.holds else None
     return None
 
 
-def _is_dear(statement: Term, parts: Parts, group: Edits) -> bool:
+def _is_dear(parts: Parts, group: Edits) -> bool:
     """Whether each of the edits costs an integral or a slope."""
-    around = {type(terms.subterm(statement, group.path[:k])) for k in range(len(group.path))}
+    around = {type(terms.subterm(parts.statement, group.path[:k])) for k in range(len(group.path))}
     averaged = terms.Total in around or terms.Expectation in around or Density in group.old.kinds
     return not around.isdisjoint((terms.Integral, terms.Derivative)) or parts.lawful and averaged
 
@@ -124,7 +126,7 @@ def _scales(edit: Mend) -> bool:
 def _is_doubled(edit: Mend) -> bool:
     """Whether it only strikes out a factor that is there twice, or a number."""
     old, new = (_factors(x)[0] for x in (edit.old, edit.new))
-    return bool(old - new) and all(x in new or type(x) is terms.Number for x in old - new)
+    return new < old and all(x in new or type(x) is terms.Number for x in old - new)
 
 
 def _factors(term: Term) -> list[Counter[Term]]:
@@ -138,25 +140,19 @@ def _cancellations(term: Term) -> int:
 
 def _constant_sums(term: Term) -> int:
     """How many sums only average what is free of their variable."""
-    return sum(
-        sum(
-            total.takes in factor.walk() or total.takes.value in factor.walk()
-            for factor in total.body.args
-        )
-        < 2
-        for total in term.find(terms.Total)
-        if isinstance(total.body, terms.Times)
-    )
+    products = [total for total in term.find(terms.Total) if type(total.body) is terms.Times]
+    uses = [[total.takes.value in x.walk() for x in total.body.args] for total in products]
+    return sum(sum(used) < 2 for used in uses)
 
 
-def _cost(edit: Mend, group: Edits, before: Term) -> tuple[int, ...]:
+def _cost(edit: Mend, group: Edits) -> tuple[int, ...]:
     """A teacher looks at the new line first, and changes as little of it as will do."""
-    old, new = (Counter(x for _, x in terms.places(term)) for term in (edit.old, edit.new))
-    idle = _constant_sums(edit.claim) > _constant_sums(before)
-    oddity = group.oddity + 2 * (group.path[0] == 0) + 4 * idle
+    old, new = (Counter(x for _, x in terms.places(term) if not x.args) for term in edit[1:3])
+    oddity = group.oddity + 4 * (group.path[0] == 0) + 4 * _constant_sums(edit.claim)
     oddity -= 3 * (edit.kind == "factor" and _is_doubled(edit))
     negated = type(edit.new) is Minus and edit.kind == "sign"
-    return oddity, negated * (2 - bool(group.path[-1])), ((old - new) + (new - old)).total()
+    changed = ((old - new) + (new - old)).total()
+    return oddity, negated * (2 - bool(group.path[-1])), changed, type(edit.new) is Over
 
 
 def _is_about_law(statement: Term) -> bool:

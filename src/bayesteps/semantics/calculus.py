@@ -64,18 +64,26 @@ class Calculus(Evaluator):
         match term:
             case terms.LawDensity(value, terms.Law() as law):
                 return self.law_density(law, value, point)
-            case terms.Derivative(terms.Variable(name), at, body):
-                rough = terms.Derivative in body.kinds
-
-                def curve(x: Value) -> Value:
-                    self.spend(3)
-                    return self.value(body, {**point, name: x})
-
-                return quadrature.gradient(curve, self.value(at, point), rough)
+            case terms.Derivative():
+                return self._derivative(term, point)
             case terms.Integral(index, first, last, body) | terms.Sum(index, first, last, body):
                 ends = self.value(first, point), self.value(last, point)
                 return self._between(index.head, body, point, ends, isinstance(term, terms.Sum))
         raise Unmodelled
+
+    def _derivative(self, term: terms.Derivative, point: Point) -> Value:
+        if isinstance(term.symbol, terms.Block):
+            raise Unmodelled
+        (key,), body = self.keys(term.symbol, point), self.function(term.body)
+        if term.symbol.args and not lacks(body, {k: x for k, x in point.items() if k != key}):
+            raise Undefined  # whoever varies μ_j means one of the members in the formula
+
+        def curve(x: Value) -> Value:
+            self.spend(3)
+            return body({**point, key: x})
+
+        rough = terms.Derivative in term.body.kinds
+        return quadrature.gradient(curve, self.value(term.at, point), rough)
 
     def _between(
         self, key: Key, body: Term, point: Point, ends: tuple[Value, Value], discrete: bool

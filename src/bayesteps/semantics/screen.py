@@ -1,7 +1,6 @@
 """The place where a claim failed, kept so that many variants of it can be tried there cheaply."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 
 from bayesteps import terms
 from bayesteps.semantics.arithmetic import Value, agree, sign
@@ -9,6 +8,7 @@ from bayesteps.semantics.evaluator import NO_VALUE, Evaluator, Exhausted, Functi
 from bayesteps.terms import Term
 
 Judge = Callable[[Term], bool]  # whether a statement holds there
+_NO_VERDICT = (Exhausted, *NO_VALUE)
 
 
 class _Blank(Term):
@@ -29,6 +29,7 @@ class Screen:
     def __init__(self, evaluator: Evaluator, judge: Callable[..., Judge], budget: float) -> None:
         self.evaluator = evaluator
         evaluator.restart(budget, self._watched)
+        self._budget, self._share = budget, budget / 4
         self._filling: Function
         self._point: Point | None = None
         self._values: dict[Function, Value] = {}
@@ -37,20 +38,23 @@ class Screen:
 
     def verdicts(self, statement: Term, fillings: Iterable[Term]) -> Iterator[bool | None]:
         """Whether it holds with each term in its hole; None for no value. Raises `Exhausted`."""
-        evaluator, judge = self.evaluator, self._judge
         for filling in fillings:
-            evaluator.spend()
-            evaluator.forget(_Blank)
-            try:
-                self._filling = evaluator.function(filling, summed=True)
-                yield judge(statement)
-            except NO_VALUE:
-                yield None
+            if self._budget <= 0:
+                raise Exhausted
+            self._filling = self.evaluator.function(filling, summed=True)
+            yield self.verdict(statement)
 
-    def rejects(self, statement: Term) -> bool:
-        with suppress(Exhausted, *NO_VALUE):
-            return not self._judge(statement)
-        return False
+    def verdict(self, statement: Term) -> bool | None:
+        """No one statement, such as a sum that diverges, may take all the budget."""
+        evaluator = self.evaluator
+        evaluator.budget = self._share
+        evaluator.forget(_Blank)
+        try:
+            return self._judge(statement)
+        except _NO_VERDICT:
+            return None
+        finally:
+            self._budget -= 1 + self._share - evaluator.budget
 
     def _watched(self, term: Term, function: Function) -> Function:
         if _Blank in term.kinds:

@@ -124,12 +124,15 @@ def _smooth(seed: int, name: Key, arguments: tuple[Value, ...]) -> Value:
     return scale / (height + mixed * mixed) - shift
 
 
-def matrices(name: str, size: tuple[int, int], chance: Random, most: int = 2) -> Iterator[Value]:
+def matrices(
+    name: str, size: tuple[int, int], chance: Random, generic: bool, definite: bool = False
+) -> Iterator[Value]:
     """Matrices of small numbers: any, positive definite, positive, counts or probabilities."""
-    count = prod(size)
-    least = int(name.startswith("Sigma"))  # a covariance, though unsaid
+    count, most = prod(size), 7 if generic else 2
+    least = int(definite or name.startswith("Sigma"))  # a covariance, though unsaid
     for turn in range(60):
         kind = chance.randrange(least, 3 if turn < 6 else 4)
+        kind = (least, 1, 3)[turn] if generic and turn < 3 else kind
         if size[0] == size[1] and kind:
             root = filled(size, [fmpq(chance.randint(1 - most, most - 1)) for _ in range(count)])
             diagonal = filled((size[0], 1), [fmpq(chance.randint(1, 3)) for _ in range(size[0])])

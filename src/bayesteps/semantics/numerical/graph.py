@@ -10,6 +10,7 @@ from bayesteps.assumptions import own_values
 from bayesteps.assumptions.laws import StatedLaw
 from bayesteps.semantics.arithmetic import Unmodelled, Unsure
 from bayesteps.semantics.evaluator import Evaluator, Key, Point, name_of, root_of
+from bayesteps.semantics.writing import named, written
 from bayesteps.terms import Takes, Term
 
 Links = dict[Key, Key]  # from symbols to the random variables that they are values of
@@ -23,7 +24,7 @@ class Node(NamedTuple):
     indices: Point
     targets: Links
     parents: Links
-    case: tuple[Term, ...]  # as in x | z = 0
+    cases: tuple[Term, ...]  # its own, as in x | z = 0, and then the other laws' of its variable
 
 
 class Graph(dict[Key, list[Node]]):
@@ -38,8 +39,9 @@ class Graph(dict[Key, list[Node]]):
             for node in self._nodes(law, point, {}) if law.density.head == head else ():
                 for variable in node.targets.values():
                     self.setdefault(variable, []).append(node)
-        if not all(self._is_covered(nodes) for nodes in self.values()):
-            raise Unsure
+        for key, nodes in self.items():
+            if nodes[1:]:
+                self[key] = _by_cases(nodes)
 
     def _nodes(self, law: StatedLaw, point: Point, indices: Point) -> Iterator[Node]:
         at = point | indices
@@ -54,22 +56,21 @@ class Graph(dict[Key, list[Node]]):
         own = own_values(law.density.args[1])
         cases = [item for item in law.density.given if item not in own]
         parents = self.links(own, at) | self.links(cases, at, side=0)
-        case = tuple(terms.equal(*item.args) for item in cases)
+        numbers: dict[Term, Term] = {
+            named(name): written(k) for name, k in indices.items() if cases
+        }
+        case = [terms.substitute(terms.equal(*item.args), numbers) for item in cases]
         term = law.formula
         if law.law is not None and not law.multivariate:
             term = terms.LawDensity(law.takes.value, law.law)
-        yield Node(law, term, indices, self.links(law.density.targets, at), parents, case)
-
-    def _is_covered(self, nodes: list[Node]) -> bool:
-        """Whether there is one law, or one for each side of a coin."""
-        if len(nodes) == 1:
-            return not nodes[0].case
-        if any(len(node.case) != 1 for node in nodes):
-            return False
-        coins, sides = zip(*[node.case[0].args for node in nodes], strict=True)
-        key = self.evaluator.keys(coins[0], nodes[0].indices)[0]
-        is_coin = [getattr(node.law.law, "head", "") for node in self.get(key, [])] == ["Bernoulli"]
-        return is_coin and coins == (coins[0],) * 2 and {*sides} == {terms.ZERO, terms.ONE}
+        yield Node(
+            law,
+            term,
+            indices,
+            self.links(law.density.targets, at),
+            parents,
+            (terms.all_of(case),) if case else (),
+        )
 
     def links(self, arguments: Iterable[Term], point: Point, side: int = 1) -> Links:
         """The links of a density's arguments. An entry of a vector links the whole vector."""
@@ -126,3 +127,12 @@ class Graph(dict[Key, list[Node]]):
         for _ in nodes:
             left = left.union(*[family - given for family in families if family & left])
         return left.isdisjoint(right)
+
+
+def _by_cases(nodes: list[Node]) -> list[Node]:
+    """The laws of one variable, which must be for different values of one other."""
+    cases = [case for node in nodes for case in node.cases if case.head == "="]
+    numbers = {case.args[1] for case in cases if type(case.args[1]) is terms.Number}
+    if len(numbers) < len(nodes) or len({case.args[0] for case in cases}) > 1:
+        raise Unmodelled
+    return [node._replace(cases=(*node.cases, *cases)) for node in nodes]

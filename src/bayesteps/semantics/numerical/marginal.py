@@ -12,7 +12,7 @@ from bayesteps.assumptions.laws import StatedLaw
 from bayesteps.semantics import arithmetic, quadrature
 from bayesteps.semantics.arithmetic import Unsure, Value, is_zero, multiply
 from bayesteps.semantics.calculus import Calculus, lacks
-from bayesteps.semantics.evaluator import Function, Key, Point, root_of
+from bayesteps.semantics.evaluator import Function, Key, Point, name_of, root_of
 from bayesteps.semantics.gaussian import degree, gaussian_integral, is_linear
 from bayesteps.terms import Term
 from bayesteps.terms.term import cached_property
@@ -29,7 +29,7 @@ class Factor:
     point: Point
     links: dict[Key, Key]  # from symbols to random variables
     law: StatedLaw | None = None
-    case: tuple[Term, ...] = ()  # the factor is 1 where this fails
+    cases: tuple[Term, ...] = ()  # the factor is 1 where the first fails, and another holds
     pinned: Value = None  # the observed value of the term, which defines a random variable
     normal: bool = False  # whether any density in the term is a normal one
 
@@ -53,9 +53,11 @@ class Factor:
 
     def is_gaussian(self, latents: Collection[Key]) -> bool:
         """Whether it is a normal law with a linear mean, or a flat weight on the whole line."""
-        if (law := self.law) is None or self.case or law.discrete:
+        if (law := self.law) is None or law.discrete:
             return False
         names = self.names(latents)
+        if any(name_of(x) in names for case in self.cases for x in case.find(terms.Random)):
+            return False
         bounds = [c for c in law.support if not isinstance(c.args[-1], terms.Space)]
         flat = law.weight and not any(degree(part, names) for part in (self.term, *bounds))
         return flat or is_linear(law.law, names)
@@ -120,7 +122,9 @@ class Marginal:
 
     def _density(self, factor: Factor, world: World) -> Value:
         calculus, point, law = self.calculus, factor.at(world), factor.law
-        if factor.case and not all(calculus.holds(c, point) for c in factor.case):
+        if factor.cases and not calculus.holds(factor.cases[0], point):
+            if not any(calculus.holds(case, point) for case in factor.cases[1:]):
+                raise Unsure  # no law is stated for this case
             return fmpq(1)
         if law and law.law is None:
             calculus.spend()
@@ -188,7 +192,7 @@ class Marginal:
         for factor in self.factors + ([self.body] if self.body else []):
             pinned = factor.pinned is not None
             yield factor, terms.equal(factor.term, terms.Variable(PIN)) if pinned else factor.term
-            for part in (*factor.case, *(factor.law.support if factor.law else ())):
+            for part in (*factor.cases[:1], *(factor.law.support if factor.law else ())):
                 yield factor, part
 
     @cached_property

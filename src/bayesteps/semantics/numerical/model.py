@@ -217,7 +217,7 @@ class Model(Interpretation):
             links = node.targets | {
                 s: v for s, v in node.parents.items() if v in graph or v in world
             }
-            factors.append(Factor(node.term, point | node.indices, links, node.law, node.case))
+            factors.append(Factor(node.term, point | node.indices, links, node.law, node.cases))
             for symbol, key in node.targets.items():
                 if key not in world:
                     size = arithmetic.shape(point[symbol]) if node.law.multivariate else (1, 1)

@@ -1,6 +1,7 @@
 """The objective of an argmax as a function of its candidates, and a search for better ones."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import combinations
 
 from flint import arb, fmpq
@@ -11,15 +12,18 @@ from bayesteps.semantics.arithmetic import (
     Undefined,
     Unsure,
     Value,
+    differ,
     entries,
     filled,
     rational,
     shape,
 )
+from bayesteps.semantics.calculus import Edge
 from bayesteps.semantics.evaluator import Point
 from bayesteps.semantics.gaussian import quadratic
-from bayesteps.semantics.numerical.points import FRACTIONS, SIGNED, SIMPLE, WIDE, Sampler
-from bayesteps.terms import Density
+from bayesteps.semantics.numerical.points import FRACTIONS, SIGNED, SIMPLE, WIDE, Failure, Sampler
+from bayesteps.semantics.writing import written
+from bayesteps.terms import Density, Message, Term
 
 Place = list[Value]  # the coordinates of a candidate
 
@@ -150,3 +154,94 @@ class Objective:
         if not precision.det() > 0:
             raise Unsure
         return precision.solve(pull, nonstop=True).entries()
+
+
+def bettered(objective: Objective, claimed: Term) -> Failure | None:
+    """Evidence that what is claimed is not the best point, or not the best value."""
+    model, point, optimum = objective.model, objective.point, objective.optimum
+    if not {terms.base_of(value) for value in optimum.bound}.isdisjoint(claimed.symbols):
+        raise Unsure
+    if isinstance(claimed, terms.Optimum):
+        return _of_two_optima(objective, Objective(claimed, objective.sampler, point))
+    value = model.value(claimed, point)
+    if not optimum.head.startswith("arg"):
+        if found := objective.summit(60, fmpq(1, 10**4)):
+            place = found[0]
+            reached = model.value(optimum.body, objective.at(place))
+            if objective.sign * arithmetic.sign(arithmetic.subtract(reached, value)) > 0:
+                remark = Message("the first is the value at {0}", written(objective.value(place)))
+                return Failure(objective.at(place), reached, value, (remark,))
+        return None
+    parts = value if isinstance(value, tuple) else (value,)
+    if [arithmetic.shape(part) for part in parts] != objective.shapes:
+        raise Unsure
+    target = arithmetic.entries(value)
+    try:
+        bar = objective.score(target)
+    except (Undefined, Edge):
+        return _of_edge(objective, target)
+    for place, score in _rivals(objective, target):
+        if score > bar:
+            return _beaten(objective, place, target, score, bar)
+    return None
+
+
+def _rivals(objective: Objective, target: Place) -> Iterator[tuple[Place, Value]]:
+    if found := objective.best(objective.survey()):
+        yield found
+    for step in (fmpq(1), *[fmpq(1, 10**k) for k in (1, 2, 4, 6, 7)]):
+        near = [(arithmetic.rational(x) / step + fmpq(1, 2)).floor() * step for x in target]
+        if found := objective.best([near, *objective.moves(near, step)]):
+            yield found
+
+
+def _beaten(objective: Objective, place: Place, target: Place, score: Value, bar: Value) -> Failure:
+    model, shown = objective.model, objective.optimum.body
+    values = objective.sign * score, objective.sign * bar
+    if (joint := objective.joint) is not None:
+        true = None
+        try:
+            true = [model.value(shown, objective.at(at)) for at in (place, target)]
+        except Unsure:
+            if model.improper:
+                raise
+        values, shown = (
+            (true, shown) if true and differ(*true) else (values, joint.of(joint.arguments))
+        )
+    better, worse = (written(objective.value(at)) for at in (place, target))
+    remark = Message("these are {0} at {1}, and at the claimed {2}", shown, better, worse)
+    return Failure(objective.at(place), values[0], values[1], (remark,))
+
+
+def _of_edge(objective: Objective, target: Place) -> Failure | None:
+    """The claimed point has no score. It is wrong if it is not even a limit of the best points."""
+    if not (found := objective.best(objective.survey())):
+        return None
+    place, score = found
+    limits = []
+    for step in (fmpq(1, 10**9), fmpq(-1, 10**9)):
+        with suppress(Undefined):
+            close = [t + step * (x - t) for x, t in zip(place, target, strict=True)]
+            limits.append(objective.score(close))
+    if not all(score > limit + abs(limit) / 1000 for limit in limits):
+        return None
+    remark = Message("the first is a candidate, but the claimed point is not")
+    if limits:
+        remark = Message("the first does better than the points beside the claimed one")
+    return Failure(objective.at(place), objective.value(place), objective.value(target), (remark,))
+
+
+def _of_two_optima(one: Objective, other: Objective) -> Failure | None:
+    """Each objective ranks its own best point, as far as a search finds it, above the other's."""
+    if one.keys != other.keys or not all(o.optimum.head.startswith("arg") for o in (one, other)):
+        raise Unsure
+    first, second = (objective.summit(60, fmpq(1, 10**4)) for objective in (one, other))
+    if not first or not second:
+        raise Unsure
+    (a, best_a), (b, best_b) = first, second
+    apart = any(abs(x - y) > fmpq(1, 20) for x, y in zip(a, b, strict=True))
+    if not (apart and best_a > one.score(b) and best_b > other.score(a)):
+        return None
+    rounded = [[arb(x, 1e-3) for x in place] for place in (a, b)]
+    remark = Message("these are the two sides' best points, found numerically")
+    return Failure(one.at(a), one.value(rounded[0]), other.value(rounded[1]), (remark,))

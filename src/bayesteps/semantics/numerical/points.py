@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice, pairwise
 from random import Random
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from flint import fmpq
 
 from bayesteps import terms
-from bayesteps.assumptions import Scope, core, defined
+from bayesteps.assumptions import Scope, core
 from bayesteps.assumptions.laws import StatedLaw
 from bayesteps.assumptions.shapes import is_known
 from bayesteps.semantics import arithmetic
@@ -22,7 +22,7 @@ from bayesteps.semantics.evaluator import NO_VALUE, Key, Point, root_of
 from bayesteps.semantics.numerical.model import Model
 from bayesteps.semantics.unknowns import COUNTING, OPEN_SIZE, SHARES, matrices
 from bayesteps.semantics.writing import named
-from bayesteps.terms import Term
+from bayesteps.terms import Message, Term
 from bayesteps.terms.names import is_value_name
 from bayesteps.terms.term import cached_property
 
@@ -36,7 +36,18 @@ def _numbers(text: str) -> list[fmpq]:
 SIMPLE, FRACTIONS = _numbers("1 2 3 4"), _numbers("1/2 1/3 2/3 1/4 3/4")
 SIGNED, WIDE = _numbers("-1 -2 0 -1/2 -3"), _numbers("5 7 3/2 5/2 1/10 9/10 10")
 POOLS = SHARES, [1 + 2 * x for x in SHARES], _numbers("2 3 4 5 6 7"), [-2 * x for x in SHARES]
+_POWER_LAWS = ("Beta", "Gamma", "InvGamma")
 COUNTS, INDICES = _numbers("3 2 2 1"), _numbers("2 1 3")
+
+
+class Failure(NamedTuple):
+    """A point at which a claim is false, with the two values that show it."""
+
+    point: Point
+    left: Value
+    right: Value
+    remarks: tuple[Message, ...] = ()
+    pairs: tuple[tuple[Point, ...], ...] = ()  # for each reading of a ∝, where the ratio changes
 
 
 class Sampler:
@@ -44,10 +55,10 @@ class Sampler:
 
     def __init__(self, model: Model, scope: Scope, *claims: Term, generic: bool = False) -> None:
         self.model, self.scope, self.claims, self.generic = model, scope, claims, generic
+        self.cautious = False  # to keep to values between 0 and 1, where most formulas have one
         self._needed: dict[Key, None] = {}  # by the tasks so far, beyond what the facts need
         # Evaluating a claim tests these as it goes.
-        abstract = [claim for claim in claims if terms.Density in claim.kinds]
-        tested = {fact for fact in defined(*abstract) if terms.Density in fact.kinds}
+        tested = {fact for fact in scope.assumptions.conditions if claims and _is_tested(fact)}
         facts = [f for f in scope.facts if f not in tested or f in scope.assumptions.constraints]
         facts += scope.assumptions.independences if model.laws else ()
         facts += [claim.condition for claim in claims if isinstance(claim, terms.Where)]
@@ -142,7 +153,9 @@ class Sampler:
         if root_of(key) in self._definitions:
             yield self._by_definition(key, size, point)
         elif size != (1, 1):
-            yield from matrices(root_of(key), size, chance, 4 if self.generic else 2)
+            stated = [f.args[1] for f in facts if f.head == "=" and f.args[0] == named(key)]
+            yield from (self.model.value(term, point) for term in stated)
+            yield from matrices(root_of(key), size, chance, self.generic, self.cautious)
         else:
             if isinstance(key, tuple) and seed % 8 == 2 and len(point) > 8 and facts:
                 yield from (fmpq(0), fmpq(1, 10))  # long data must fit a stated total
@@ -165,12 +178,12 @@ class Sampler:
         elif name in self._indices:
             yield INDICES[(seed + len(self._indices & point.keys())) % len(INDICES)]
         else:
-            first = (0, 1, 0)[seed] if seed < 3 else chance.randrange(4)
+            first = 0 if self.cautious else (0, 1, 0)[seed] if seed < 3 else chance.randrange(4)
             if name in self._wholes or name in self._exponents and seed % 4 != 3:
                 first = 2
             elif first == 3 and not self._may_be_negative(name):
                 first = 1
-            if seed % 6 == 5:
+            if seed % 6 == 5 and not self.cautious:
                 yield from self._scalars(name, point, chance, seed)
             for pool in POOLS[first], *POOLS[:3]:
                 x, other = chance.choice(pool), chance.choice(pool)
@@ -255,7 +268,7 @@ class Sampler:
     def _exponents(self) -> set[str]:
         """Whole powers are exact, and are quick to integrate."""
         powers = [p.args[1] for p in self._find(terms.Power) if p.args[0] != terms.EULER]
-        return _names(powers)
+        return _names(powers + [law for law in self._find(terms.Law) if law.head in _POWER_LAWS])
 
     @cached_property
     def _scales(self) -> set[str]:
@@ -275,6 +288,11 @@ class Sampler:
         found = self.scope.assumptions.definitions
         named = {terms.base_of(core(definition).args[0]).head: definition for definition in found}
         return {name: d for name, d in named.items() if f"~{name}" not in self.model.defined}
+
+
+def _is_tested(condition: Term) -> bool:
+    endless = any(span.last == terms.INFINITY for span in condition.find(terms.ForEach))
+    return endless or terms.Density in condition.kinds
 
 
 def _names(nodes: Iterable[Term]) -> set[str]:

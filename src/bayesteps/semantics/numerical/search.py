@@ -23,10 +23,10 @@ from bayesteps.semantics.arithmetic import (
 )
 from bayesteps.semantics.counterexample import Counterexample
 from bayesteps.semantics.evaluator import Exhausted, Point, root_of
-from bayesteps.semantics.numerical.failures import Failure, failure
+from bayesteps.semantics.numerical.failures import failure
 from bayesteps.semantics.numerical.model import Model
 from bayesteps.semantics.numerical.optimum import Objective
-from bayesteps.semantics.numerical.points import Sampler
+from bayesteps.semantics.numerical.points import Failure, Sampler
 from bayesteps.semantics.screen import Judge, Screen, in_proportion
 from bayesteps.semantics.unknowns import Functions
 from bayesteps.semantics.writing import named, written
@@ -65,21 +65,19 @@ def failures(claim: Term, scope: Scope, budget: int) -> Iterator[Callable[[float
         return
     model, patience = sampler.model, PATIENCE
     with suppress(Exhausted):
-        for model.seed in range(SEEDS):
+        for seed in range(SEEDS):
+            model.seed = seed
             try:
-                found = sampler.complete({}, model.seed, partial(_confirmed, claim, sampler))
+                found = sampler.complete({}, seed, partial(_confirmed, claim, sampler))
             except Unmodelled:
                 return
             except Unsure:
                 if not (patience := patience - 1):
                     return
+                sampler.cautious = seed > 0 and not sampler.cautious
                 continue
-            patience = 2 * PATIENCE
+            patience, sampler.cautious = 2 * PATIENCE, False
             yield found and partial(Screen, model.twin(), partial(_judge, found, sampler))
-
-
-def trials(claim: Term, scope: Scope, budget: int = BUDGET) -> Iterator[bool]:
-    return (found is None for found in failures(claim, scope, budget))
 
 
 def _sampler(claim: Term, scope: Scope, budget: int, chosen: Functions | None) -> Sampler | None:
@@ -212,3 +210,7 @@ def _counterexample(found: Failure, claim: Term, model: Model) -> Counterexample
 
 def _inexact(value: Value) -> Value:
     return tuple(map(_inexact, value)) if isinstance(value, tuple) else multiply(arb(1), value)
+
+
+def trials(claim: Term, scope: Scope, budget: int = BUDGET) -> Iterator[bool]:
+    return (found is None for found in failures(claim, scope, budget))

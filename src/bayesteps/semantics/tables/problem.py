@@ -50,11 +50,14 @@ class Problem:
         """A `generic` problem is to be tried, and its worlds are never shown."""
         self.claim, self.scope, self.generic = claim, scope, generic
         assumptions = scope.assumptions
+        used = frozenset().union(*[t.symbols for t in (*scope.facts, claim) if t is not None])
+        defined = [d for d in assumptions.definitions if type(d) is terms.Definition]
         self.assumed = tuple(
             dict.fromkeys(
                 assumptions.independences
                 + assumptions.constraints
                 + assumptions.facts
+                + tuple(terms.equal(*d.args) for d in defined if d.label in used)
                 + tuple(
                     fact for fact in scope.facts if fact.kinds.isdisjoint((Density, terms.Apply))
                 )
@@ -231,8 +234,10 @@ class Unrolling:
         if len(self.keys) > MOST_KEYS:
             raise Unmodelled
         roots = {root_of(key) for key in self.keys if isinstance(key, tuple)}
-        if any(problem.evaluator.is_array(problem.bases[root]) for root in roots):
-            raise Unmodelled  # its entries would be drawn apart from it
+        for root in roots:
+            beside = root in self.keys and not is_random(root)
+            if beside or problem.evaluator.is_array(problem.bases[root]):
+                raise Unmodelled  # its entries would be drawn apart from it
         self.variables = [key for key in self.keys if is_random(key)]
         symbols = [key for key in self.keys if not is_random(key)]
         owners = {k: rerooted(k, problem.owners.get(root_of(k), "~")) for k in symbols}

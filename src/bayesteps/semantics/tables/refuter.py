@@ -85,10 +85,6 @@ def failures(claim: Term, scope: Scope, budget: int) -> Iterator[Callable[[float
                 return
 
 
-def trials(claim: Term, scope: Scope, budget: int = BUDGET) -> Iterator[bool]:
-    return (found is None for found in failures(claim, scope, budget))
-
-
 def _judge(claim: Term, point: Point, evaluator: FiniteEvaluator) -> Judge:
     """The test that the claim failed, for other statements of the same kind."""
     part, point = false_part(claim, point, evaluator)
@@ -159,3 +155,7 @@ def _refuting_point(
             if not evaluator.holds(claim, at):
                 return at if refutes(search.unrolling, world, at) else None
     return None
+
+
+def trials(claim: Term, scope: Scope, budget: int = BUDGET) -> Iterator[bool]:
+    return (found is None for found in failures(claim, scope, budget))

@@ -7,7 +7,7 @@ from random import Random
 
 from bayesteps import terms
 from bayesteps.semantics.arithmetic import is_exact, rational
-from bayesteps.semantics.evaluator import NO_VALUE, Key, Point  # noqa: F401
+from bayesteps.semantics.evaluator import Key, Point
 from bayesteps.semantics.tables.factors import Factor, factorized, joint
 from bayesteps.semantics.tables.fitting import fitted
 from bayesteps.semantics.tables.graphs import largest_graph, neighbours, suggested_order

@@ -87,13 +87,15 @@ class Valuation:
         nodes, owners = self.problem.nodes, self.problem.owners
         used = {terms.base_of(x) for n in nodes if type(n) in _ARITHMETIC for x in n.args}
         used |= {terms.base_of(n.args[-1]) for n in nodes if isinstance(n, terms.Average)}
+        used |= {n.args[0] for n in nodes if type(n) is terms.Integral}
         if not (names := {x.head for x in used if x.head in owners}):
             return set()
         whole = [n.args[1] for n in nodes if type(n) is terms.Member]
         whole += [n for n in nodes if n.head in (*COUNTING, "indicator")]
-        events = {x for n in nodes if type(n) is terms.Density for x in n.find(terms.Relation)}
+        events = [x for n in nodes if type(n) is terms.Density for x in n.find(terms.Relation)]
         names -= {symbol.name for term in whole for symbol in term.symbols}
-        return set() if events else {owners[name] for name in names}
+        numbered = any(terms.Number in event.kinds for event in events)
+        return set() if numbered else {owners[name] for name in names}
 
     @cached_property
     def _bounded(self) -> dict[Key, int]:
@@ -111,7 +113,7 @@ class Valuation:
 
     def _arrays(self, key: Key, point: Point, rng: Random) -> Iterator[Value]:
         size = self.evaluator.size(self._term(key), point)
-        return matrices(root_of(key), size, rng, 4 if self.problem.generic else 2)
+        return matrices(root_of(key), size, rng, self.problem.generic)
 
     def _term(self, key: Key) -> terms.Term:
         return named(key, self.problem.bases)

@@ -1,0 +1,82 @@
+import pytest
+
+from bayesteps.documents.evidence import weigh
+from bayesteps.documents.mending import mend
+
+COINS = [r"t \sim Beta(a, b)", r"k \mid t \sim Binomial(n, t)"]
+COUNTS = [r"r \sim Gamma(a, b)", r"y_i \mid r \sim Poisson(r), \quad i = 1, \dots, n"]
+
+# The assumptions, a step with a gap, the slip in it, what is right, and the kind of edit.
+SLIPS = [
+    ([], r"(u - v)^2 = u^2 ? 2 u v + v^2", "+", "-", "sign"),
+    ([], r"\log \frac{u}{v} = \log u ? \log v", "+", "-", "sign"),
+    ([], r"N(x; m, v) \propto \exp(? \frac{(x - m)^2}{2 v})", "", "-", "sign"),
+    ([], r"e^{-b t} e^{-n t} = e^{-?}", "(b + n t)", "(b + n) t", "bracket"),
+    ([], r"p(u, v, w) = p(u \mid v, w) p(?) p(w)", "v", r"v \mid w", "condition"),
+    ([], r"p(u \mid v) = \frac{p(?) p(u)}{p(v)}", r"u \mid v", r"v \mid u", "condition"),
+    ([], r"p(u \mid w) = \sum_v p(u \mid v, w) p(?)", "v", r"v \mid w", "condition"),
+    ([], r"\sum_{i=1}^n (u_i + c) = \sum_{i=1}^n u_{?} + n c", "i-1", "i", "symbol"),
+    ([], r"p(u_{1:n}) = p(u_1) \prod_{i=?}^n p(u_i \mid u_{1:i-1})", "1", "2", "symbol"),
+    ([], r"p(s_t) = \sum_{s_{t-1}} p(s_t \mid s_{t-1}) p(s_{?})", "t", "t-1", "symbol"),
+    ([], r"\frac{d}{dt} t^3 = 3 t^{?}", "3", "2", "symbol"),
+    ([], r"t^a t^{b - 1} (1 - t) = t^{?} (1 - t)", "a + b", "a + b - 1", "factor"),
+    ([], r"p(u, v, w) = p(u \mid v, w) p(w) ?", "", r"p(v \mid w)", "factor"),
+    ([], r"p(u) = \sum_v p(u \mid v) ?", "", "p(v)", "factor"),
+    ([], r"p(u, v) = p(u \mid v) p(v) ?", "p(v)", "", "factor"),
+    ([], r"\mathbb{E}[c X + Y] = ? \mathbb{E}[X] + \mathbb{E}[Y]", "", "c", "factor"),
+    ([], r"\mathrm{Var}(c X) = c^{?} \mathrm{Var}(X)", "3", "2", "symbol"),
+    (
+        [],
+        r"\sum_{i=1}^n g(u_i) (u_i - m) = \sum_{i=1}^n g(u_i) u_i - ? \sum_{i=1}^n g(u_i)",
+        "",
+        "m",
+        "factor",
+    ),
+    ([], r"\int_0^1 t^a (1 - t)^{b - 1} \, dt = B(?, b)", "a", "a + 1", "factor"),
+    ([r"x \sim Poisson(r)"], r"p(x) = \frac{r^x ?}{x!}", "", r"\exp(-r)", "factor"),
+    (COINS, r"t \mid k \sim Beta(a + k, b + n ?)", "", "- k", "factor"),
+    (COINS, r"p(t \mid k) \propto t^{a + k - 1} (1 - t)^{b + n ? k - 1}", "+", "-", "sign"),
+    (
+        COUNTS,
+        r"p(r ?) = \mathrm{Gamma}(r; a + \sum_{i=1}^n y_i, b + n)",
+        "",
+        r"\mid y_{1:n}",
+        "condition",
+    ),
+]
+
+
+def mended(step, given=(), kinds=None):
+    failed = weigh(step, [*given])
+    assert failed.kind == "failed"
+    return mend(failed, kinds)
+
+
+@pytest.mark.parametrize(("given", "step", "slip", "right", "kind"), SLIPS)
+def test_the_edit_that_is_named_undoes_the_slip(given, step, slip, right, kind):
+    found = mended(step.replace("?", slip), given)
+    meant = weigh(step.replace("?", right), given)
+    assert found is not None and meant.holds
+    assert (found.kind, str(found.claim)) == (kind, str(meant.claim))
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        r"(u + v)^3 = u^3 + v^3",
+        r"u - m = 0",
+        r"c^2 \mathrm{Var}(X) = c^2",
+        r"\mathrm{Var}(X) c^2 = c^2",
+        r"c \sum_{k=1}^K w_k = c",
+        r"\mathbb{E}[X - c] = \mathbb{E}[X] - 0",
+        r"\mathbb{E}[X^2] + \mathbb{E}[X Y] = 1 + 0",
+        r"p(u \mid v) p(v) = p(u) p(w \mid u) p(w)",
+    ],
+)
+def test_no_edit_empties_a_step_or_mends_two_slips(step):
+    assert mended(step) is None
+
+
+def test_only_the_kinds_asked_for_are_tried():
+    assert mended(r"(u + v)^2 = u^2 + u v + v^2", kinds=("sign", "bracket")) is None
+    assert mended(r"(u + v)^2 = u^2 + u v + v^2").kind == "factor"
