@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from bayesteps.assumptions import Scope, defined, free_of
+from bayesteps.assumptions import Scope, at_most, defined, free_of
 from bayesteps.assumptions.definedness import candidates, provisos
 from bayesteps.assumptions.laws import range_of, stated_laws
 from bayesteps.errors import ModelError, TermError
@@ -42,6 +42,7 @@ QUESTIONS = {
     "kind": kind,
     "laws": law,
     "shape": lambda claim, scope: scope.shapes.of(claim),
+    "is the left side at most the right": lambda claim, scope: [at_most(*claim.args, scope)],
     "is the left side free of the right": lambda claim, scope: [free_of(*claim.args, scope)],
 }
 

@@ -5,18 +5,27 @@ from problems import problem
 
 from bayesteps import parse
 from bayesteps.assumptions import Assumptions, Scope
-from bayesteps.kernel import PRIMITIVES, Refusal, algebra
+from bayesteps.kernel import PRIMITIVES, Fact, Refusal, algebra
 from bayesteps.kernel.calculus.supports import excluded, opened
+from bayesteps.kernel.discrete import finite
 from bayesteps.kernel.discrete.atoms import related, stated_range
-from bayesteps.kernel.fact import primitive
+from bayesteps.kernel.fact import _SEAL, primitive
 from bayesteps.kernel.models import averages, joint, multivariate, transformations
 from bayesteps.kernel.optima.objectives import as_optimum
 from bayesteps.terms import (
     ONE,
+    ZERO,
+    Block,
+    Call,
     Density,
+    Distributed,
     Expectation,
+    Implies,
+    Kind,
     Law,
     LawDensity,
+    Listed,
+    Matrix,
     Member,
     Optimum,
     Random,
@@ -25,7 +34,10 @@ from bayesteps.terms import (
     State,
     Takes,
     Variable,
+    Where,
+    as_term,
     equal,
+    own_value,
 )
 
 x, y, v = map(Variable, "xyv")
@@ -97,9 +109,10 @@ def test_a_parent_must_be_at_its_own_members():
         "p(y_{1:2} | x_{1:2})", r"y_i | x_i \sim N(x_i, 1), \quad i = 1, \dots, 2"
     )
     assert joint.factors(scope, density)
-    shifted = Takes(density.given[0].variable, x[2:3])
-    with pytest.raises(Refusal):
-        joint.factors(scope, density.of(density.targets, [shifted]))
+    own = density.given[0].variable
+    for other in (Takes(own, x[2:3]), Takes(Block(W.variable, 1, 2), x[1:2])):
+        with pytest.raises(Refusal, match="needs the value"):
+            joint.factors(scope, density.of(density.targets, [other]))
 
 
 def test_a_stand_in_is_a_new_symbol():
@@ -137,3 +150,70 @@ def test_a_listed_range_is_forgotten_with_its_symbols():
 def test_a_matrix_that_may_be_definite_is_not_ruled_out(cells, assumed):
     claim, scope = problem(rf"\begin{{pmatrix}} {cells} \end{{pmatrix}} \succ 0", *assumed)
     assert not excluded(scope, claim)
+
+
+def step(name, statement, *evidence, assume=()):
+    return PRIMITIVES[name](statement, Scope(Assumptions(assume)), *evidence)
+
+
+def granted(statement, scope):
+    return Fact(statement, Scope(scope.assumptions), "granted", (), _SEAL)
+
+
+@pytest.mark.parametrize("left", [v, p(Takes(X.variable, 1)), p(X.variable > 1)])
+def test_a_range_gives_cases_only_of_the_value_of_a_density(left):
+    stated = Where(equal(left, v), v > 0)
+    with pytest.raises(Refusal):
+        step("stated_case", equal(left, v).subs(v, 2), stated, as_term(2), assume=[stated])
+
+
+def test_a_case_needs_a_range():
+    stated = Implies(equal(p(Takes(X.variable, v)), ONE), v > 0)
+    with pytest.raises(Refusal):
+        step("stated_case", stated.premise.subs(v, 2), stated, as_term(2), assume=[stated])
+
+
+@pytest.mark.parametrize(("values", "given"), [((x, ONE + x), []), ((ZERO, ONE), [W_AT_X])])
+def test_the_values_that_are_summed_over_cannot_rest_on_the_bound_one(values, given):
+    among = equal(p(Relation("∈", X.variable, Listed(*values)), given=given), ONE)
+    scope = Scope(Assumptions([Kind("discrete", X.variable)]))
+    with pytest.raises(Refusal):
+        finite._require_all(X, Listed(*values), p(X, *given), scope, granted(among, scope))
+
+
+def test_candidates_must_be_listed():
+    naturals = Space("naturals")
+    with pytest.raises(Refusal):
+        step(
+            "comparison",
+            equal(Optimum("argmax", [X], [Relation("∈", x, naturals)], x), 1),
+            naturals,
+        )
+
+
+@pytest.mark.parametrize(
+    "density",
+    [p(X, Takes(Y.variable, 1)), p(X, Y, given=[W_AT_X]), p(X, own_value(Block(Y.variable, 1, 2)))],
+)
+def test_a_pair_has_a_law_only_from_its_density_at_all_values(density):
+    law = Law("Normal", 0, Matrix([1, 0], [0, 1]))
+    known = equal(density, LawDensity(Matrix(*[[takes.value] for takes in density.targets]), law))
+    assume = [Kind("continuous", X.variable), Kind("continuous", Y.variable)]
+    scope = Scope(Assumptions(assume), [p(W_AT_X) > 0])
+    with pytest.raises(Refusal):
+        PRIMITIVES["distributed"](Distributed(density, law), scope, granted(known, scope))
+
+
+def test_each_factor_of_a_linear_image_is_the_law_of_one_of_its_sources():
+    model = r"x \sim N(0, 1)", r"z \sim N(0, 1)", "y := x + z"
+    density, scope, product = problem("p(y)", *model, evidence=["N(x | 0, 1) N(w | 0, 1)"])
+    with pytest.raises(Refusal):
+        multivariate.image(density, product, (ONE, ZERO), scope)
+
+
+def test_a_mean_inside_an_event_is_a_number_unless_it_mentions_a_variable():
+    inner, scope = mean([X], [], x), Scope(Assumptions([Kind("discrete", X.variable)]))
+    for event, wanted in ((X.variable > inner, x > inner), (Takes(X.variable, 2), equal(x, 2))):
+        assert averages.as_expectation(p(event), scope) == mean([X], [], Call("indicator", wanted))
+    with pytest.raises(Refusal):
+        averages.as_expectation(p(mean([X], [], x * Y.variable) > 0), scope)

@@ -123,7 +123,7 @@ class Assumptions(Memory):
 
     def declared_kind(self, variable: Term) -> str | None:
         """The kind that the notation gives it, whatever its law."""
-        found = {k.head for k in self.kinds if base_of(k.variable) == base_of(variable)}
+        found = {k.head for k in self.kinds if base_of(k.args[0]) == base_of(variable)}
         return found.pop() if len(found) == 1 else None
 
 

@@ -204,8 +204,9 @@ def _of_fraction(term: Term) -> Iterator[_Condition]:
     denominators = list(_denominators(term))
     weights = [f for f in above if f not in denominators and (f == ZERO or type(f) is not Number)]
     for factor in above + below:
-        for statement, inner, *rest in _conditions(factor) if factor.args else ():
-            yield _Condition(statement, (*inner, *[w for w in weights if w is not factor]), *rest)
+        for found in _conditions(factor) if factor.args else ():
+            beside = (*found.weights, *[weight for weight in weights if weight is not factor])
+            yield _Condition(found.statement, beside, *found[2:])
     for denominator in denominators:
         yield _Condition(_nonzero(denominator), tuple(weights))
 

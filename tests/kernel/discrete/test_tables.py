@@ -23,8 +23,8 @@ from bayesteps.terms import (
     equal,
 )
 
-X, Y, Z = map(Random, "xyz")
-x, y, z = (Takes(variable, Variable(variable.head)) for variable in (X, Y, Z))
+W, X, Y, Z = map(Random, "wxyz")  # z has no table
+w, x, y, z = (Takes(variable, Variable(variable.head)) for variable in (W, X, Y, Z))
 x0, x1, y0, y1 = (Takes(variable, value) for variable in (X, Y) for value in (0, 1))
 ANY = Group()  # an order of elimination
 
@@ -48,7 +48,7 @@ FOUR, SIX = Fraction(4, 10), Fraction(6, 10)
 
 
 def scope():
-    return Scope(Assumptions([PRIOR, CHANNEL]))
+    return Scope(Assumptions([PRIOR, CHANNEL, table(p(w), 10, 0)]))
 
 
 @pytest.mark.parametrize(
@@ -103,7 +103,7 @@ def test_the_tables_give_a_probability_a_posterior_and_a_mode(step):
         (equal(p(Relation("≈", X, 5)), 0), ANY),
         (equal(p(p(y1) + 2 > X), ONE), ANY),
         (equal(p(x1, given=[x0, y1]), Variable("a")), ANY),
-        (equal(p(x1, y1, given=[x0, y1]), 0), ANY, ANY),
+        (equal(p(x1, y1, given=[Takes(W, 1)]), 0), ANY, ANY),
         (table(p(x, given=[y1]), 10, 0),),
         (table(p(x, given=[y1]), 0, 10, states=(1, 0)),),
         (table(p(x, given=[y1], head="q"), 0, 10),),
@@ -138,6 +138,7 @@ def test_a_probability_is_a_sum_of_products_of_tables():
         (p(y1, X < 1), summed()),
         (p(y1), summed(head="q")),
         (p(y1), 2 * summed()),
+        (p(y1), Total(z, summed())),
         (p(y1), Total(x, p(y1, given=[x]))),
         (p(y1), summed(Takes(X, Variable("x")[1]))),
         (p(), Total(x, Total(same := Takes(Y, x.value), p(x) * p(same, given=[x])))),

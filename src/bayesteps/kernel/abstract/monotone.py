@@ -1,7 +1,7 @@
 """What a positive factor or an increasing map leaves unchanged: proportion, and the best point."""
 
 from bayesteps.algebra import holds, identical, nonnegative, positive
-from bayesteps.assumptions import Scope, free_of
+from bayesteps.assumptions import Scope, free_of, free_of_all
 from bayesteps.assumptions.definedness import candidates, is_likelihood
 from bayesteps.kernel.fact import Fact, Refusal, primitive, require, sides
 from bayesteps.kernel.structure import require_varying
@@ -17,7 +17,8 @@ from bayesteps.terms import (
     Proportional,
     Term,
     Times,
-    base_of,
+    equal,
+    substitute,
 )
 
 
@@ -78,11 +79,30 @@ def monotone(statement: Term, scope: Scope, premise: Fact) -> None:
             require(shown, "{0} may fail at the best point of {1}", condition, here)
 
 
+@primitive
+def extreme_value(statement: Term, scope: Scope, inner: Term, premise: Fact) -> None:
+    """max φ(g) = φ(max g), where the premise gives both the same best points. `inner` is max g.
+
+    The premise may assume that the factors beside `inner` are not zero, or both sides are zero.
+    """
+    outer, image = sides(statement)
+    if not (isinstance(outer, Optimum) and isinstance(inner, Optimum)):
+        raise Refusal(Message("{0} does not compare two optima", statement))
+    if isinstance(image, Times | Over) and inner in image.args:
+        scope = scope.inside(image, image.args.index(inner))
+    points = [Optimum("arg" + best.head, *best.args) for best in (outer, inner)]
+    same = outer.over == inner.over and premise.under(scope) == equal(*points)
+    require(same, "{0} does not follow from {1}", statement, premise.statement)
+    mapped = outer.body == substitute(image, {inner: inner.body})
+    fixed = free_of_all(image, outer.bound, scope)
+    require(mapped and fixed, "{0} is no function of {1} alone", outer.body, inner.body)
+
+
 def _layers(image: Term, core: Term, optimum: Optimum, scope: Scope) -> list[str]:
     """The strictly monotone maps that take `core` to `image`, outermost first."""
 
     def constant(term: Term) -> bool:
-        return all(base_of(value) not in term.symbols for value in optimum.bound)
+        return free_of_all(term, optimum.bound, scope)
 
     if image == core:
         return []

@@ -4,14 +4,17 @@ from bayesteps.algebra import nonnegative
 from bayesteps.assumptions import Scope, free_of, own_values
 from bayesteps.assumptions.laws import defined_by
 from bayesteps.assumptions.shapes import SCALAR
+from bayesteps.families.multivariate import transpose
 from bayesteps.kernel.abstract.densities import require_defined
 from bayesteps.kernel.calculus.supports import indicator, is_finite
-from bayesteps.kernel.discrete.atoms import variables_in
+from bayesteps.kernel.discrete.atoms import is_event, variables_in
 from bayesteps.kernel.fact import Fact, Refusal, primitive, require, sides
 from bayesteps.kernel.models.laws import as_density
 from bayesteps.terms import (
+    ONE,
     OPPOSITE,
     And,
+    Average,
     Binder,
     Block,
     Counted,
@@ -22,6 +25,7 @@ from bayesteps.terms import (
     Group,
     Member,
     Message,
+    Named,
     Not,
     Or,
     Random,
@@ -32,6 +36,7 @@ from bayesteps.terms import (
     Variable,
     Variance,
     conjuncts,
+    equal,
     fresh,
     own_value,
     substitute,
@@ -41,12 +46,11 @@ from bayesteps.terms import (
 
 def as_expectation(density: Density, scope: Scope) -> Term:
     """P(event | c) as the expectation of its indicator, over the variables that c leaves open."""
-    event = _with_data(unfolded(And(*density.targets)), density.given)
-    wide = [
-        node for node in event.walk() if isinstance(node, Binder | Block) and Random in node.kinds
+    parts = [
+        equal(*t.args) if type(t) is Takes and is_event(t, scope) else t for t in density.targets
     ]
-    plain = not wide and event.kinds.isdisjoint((Takes, Event))
-    require(plain, "{0} is not an event about single variables", event)
+    event = _with_data(unfolded(And(*parts), Named), density.given)
+    require(_is_pointwise(event), "{0} is not an event about single variables", event)
     values = {item.variable: item.value for item in density.given if isinstance(item, Takes)}
     over: list[Term] = []
     for variable in variables_in(event):
@@ -61,9 +65,25 @@ def as_expectation(density: Density, scope: Scope) -> Term:
             require(free_of(density, takes.value, scope), "{0} mentions {1}", density, takes)
             over.append(takes)
             values[variable] = takes.value
-    body = indicator(conjuncts(substitute(event, values)))
+    body = indicator(conjuncts(_at_values(event, values)))
     weight = Density(density.head, over, density.given, style=density.head)
     return Expectation(weight, body) if over else body
+
+
+def _is_pointwise(term: Term) -> bool:
+    """Whether its random variables stand singly. A mean on no condition is a mere number."""
+    if isinstance(term, Average | Density):
+        density = term.weight if isinstance(term, Average) else term
+        return not density.given and not variables_in(term)
+    if isinstance(term, Takes | Event) or isinstance(term, Binder | Block) and Random in term.kinds:
+        return False
+    return all(map(_is_pointwise, term.args))
+
+
+def _at_values(term: Term, values: dict[Term, Term]) -> Term:
+    if isinstance(term, Binder | Density):
+        return term
+    return values[term] if term in values else term.map(lambda arg: _at_values(arg, values))
 
 
 def _with_data(term: Term, given: tuple[Term, ...]) -> Term:
@@ -108,22 +128,25 @@ def opposite_event(statement: Term, scope: Scope) -> None:
     require_defined(density, scope)
 
 
-def by_moments(spread: Term) -> Term:
-    match spread:
-        case Variance():
-            return spread.mean(spread.body**2) - spread.mean(spread.body) ** 2
-        case Covariance():
-            _, one, other = spread.args
-            return spread.mean(one * other) - spread.mean(one) * spread.mean(other)
-    raise Refusal(Message("{0} is not a variance or a covariance", spread))
+def by_moments(spread: Term, scope: Scope | None = None) -> Term:
+    """Vectors need their scope."""
+    if not isinstance(spread, Variance | Covariance):
+        raise Refusal(Message("{0} is not a variance or a covariance", spread))
+    one, other, mean = spread.args[1], spread.body, spread.mean
+    if scope is not None and scope.shapes.of(spread) != SCALAR:
+        return mean(one * transpose(other)) - mean(one) * transpose(mean(other))
+    if isinstance(spread, Variance):
+        return mean(one**2) - mean(one) ** 2
+    return mean(one * other) - mean(one) * mean(other)
 
 
 @primitive
 def raw_moments(statement: Term, scope: Scope) -> None:
-    """Var x = E[x²] - E[x]², and Cov(x, y) = E[x y] - E[x] E[y]."""
+    """Var x = E[x²] - E[x]², and Cov(x, y) = E[x y] - E[x] E[y], with yᵀ for a vector."""
     left, right = sides(statement)
-    require(scope.shapes.of(left) == SCALAR, "{0} is a matrix", left)
-    require(right == by_moments(left), "{0} is {1}", left, by_moments(left))
+    wanted = by_moments(left, scope)
+    columns = all(scope.shapes.of(body).columns == ONE for body in left.args[1:])
+    require(columns and right == wanted, "{0} is {1}", left, wanted)
     require_defined(as_density(left.args[0]), scope)
 
 
