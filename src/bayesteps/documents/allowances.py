@@ -6,7 +6,7 @@ from contextlib import suppress
 from bayesteps import terms
 from bayesteps.decision.verdicts import needs
 from bayesteps.documents import conventions, rounding
-from bayesteps.documents.evidence import Evidence, passes, sides, weigh
+from bayesteps.documents.evidence import Evidence, passes, sides, weigh, weighed
 from bayesteps.documents.findings import Status
 from bayesteps.documents.mending import mentioned
 from bayesteps.documents.spelling import families, key, parsed
@@ -55,10 +55,33 @@ def independences(failed: Evidence) -> tuple[Term, ...]:
     ours, theirs = (_beside_densities(side) for side in sides(failed.claim))
     if ours != theirs or not all(Density in side.kinds for side in sides(failed.claim)):
         return ()
-    found: tuple[Term, ...] = ()
+    above, below = (families(mentioned(side)) for side in sides(failed.claim))
+    if above - below and below - above:
+        return ()  # to swap one condition for another, both would have to be idle
+    found = _dropped_conditions(failed.claim)
     with suppress(BayestepsError):
-        found = needs(failed.claim, failed.assumptions)
+        if not (found and weighed(failed.claim, failed.assumptions + found).holds):
+            found = ()
+            found = needs(failed.claim, failed.assumptions)
     return () if any_empties(found, failed.claim) else found
+
+
+def _dropped_conditions(claim: Term) -> tuple[Term, ...]:
+    """The independences by which each density that has changed has only lost some conditions."""
+    ours, theirs = (terms.densities_in(side) for side in sides(claim))
+    changed = [(old, new) for old in ours if old not in theirs for new in theirs if new not in ours]
+    return tuple(need for old, new in changed if (need := dropped(old, new)) is not None)
+
+
+def dropped(old: Term, new: Term) -> Term | None:
+    """The independence by which two densities that differ in their conditions are equal."""
+    if not (isinstance(old, Density) and isinstance(new, Density)) or old.targets != new.targets:
+        return None
+    fewer, more = sorted((old.given, new.given), key=len)
+    if not set(fewer) < set(more):
+        return None
+    parts = old.targets, [item for item in more if item not in fewer], fewer
+    return terms.Independent(old.head, *[terms.Group(*map(terms.subject, p)) for p in parts])
 
 
 def is_balanced(failed: Evidence) -> bool:

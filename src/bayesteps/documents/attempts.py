@@ -19,8 +19,10 @@ from bayesteps.documents.spelling import (
 )
 from bayesteps.documents.steps import Step
 from bayesteps.documents.substitution import substituted, uses
+from bayesteps.terms import Average, Density
 
 MOST_OPEN = 2  # attempts with the model that neither hold nor fail: they are the slow ones
+MOST_NEAREST = 4  # statements, where all together cannot be read
 MOST_ROUNDS = 3  # of substitution
 _SEMICOLON = re.compile(r"(?<!\\);(?=[^()]*=[^()]*\))")  # p(x; Z = k) may be p(x, Z = k)
 _MIXED = re.compile(r"^(\d+)(?:\s|\\,)*(\\[dt]?frac\s*(?:\{\d+\}\s*\{\d+\}|\d\d))$")  # 3½
@@ -50,26 +52,31 @@ def attempts(step: Step, context: Context) -> list[Attempt]:
     # Whatever is put in for it, the head of the chain says what varies.
     head = step.earlier[0] if step.earlier else step.left if step.head else ""
     head = head if head and step.sign.kind == "∝" and parsed(head) is not None else ""
-    for way, version, given in _plans(step, context):
+
+    def attempt(way: str, version: _Version, given: list[Said]) -> bool:
         text = step.between(version.left, version.right)
         assumed = [_restated(said, version, context) for said in given]
-        if (text, *assumed) in seen or not tokens(text) and made:
-            continue
-        slow = [a for a in made if a.evidence.kind == "open" and a.evidence.claim is not None]
-        if way == "model" and sum(a.way == way for a in slow) >= MOST_OPEN:
-            continue
+        slow = [a for a in made if a.way == way == "model" and a.evidence.kind == "open"]
+        if (text, *assumed) in seen or sum(a.evidence.claim is not None for a in slow) >= MOST_OPEN:
+            return False
         seen.add((text, *assumed))
         found = weigh(text, assumed, "" if text.startswith(f"{head} ∝") else head)
         made.append(Attempt(found, [*version.used, *given], way))
-        if found.holds:
-            break
+        if found.claim is None and given:  # one statement that does not fit spoils the rest
+            nearest = [said for said in given if said.speaks_of(symbols(text))]
+            return attempt(way, version, nearest[-MOST_NEAREST:])
+        return found.holds
+
+    if not attempt("alone", _Version(step.left, step.right), context.asked(step.text)) and tokens(
+        step.text
+    ):
+        any(attempt(*plan) for plan in _plans(step, context))
     return made
 
 
 def _plans(step: Step, context: Context) -> Iterator[tuple[str, _Version, list[Said]]]:
     """Statements that would show the step, each with what is assumed for it."""
     own = _Version(step.left, step.right)
-    yield "alone", own, [said for said in context.bearing(*own[:2]) if said.kind == "asked"]
     versions: list[_Version] = []
     for version in _versions(step, context):
         versions.append(version := _with_lists(version, context))
@@ -117,6 +124,20 @@ def _versions(step: Step, context: Context) -> Iterator[_Version]:
         yield version
     yield _rewritten(_Version(left, right), earliest, common=False)
     yield _rewritten(_Version(left, right), earliest, common=True)
+    if is_abstract(step.text):  # a random variable cannot be defined, but its formula can be put in
+        version = _Version(left, right)
+        for _ in range(2):
+            yield (version := _rewritten(version, _averaged(version, context), common=False))
+
+
+def _averaged(version: _Version, context: Context) -> list[Said]:
+    """The formulas for what is averaged, and is no argument of a density or condition."""
+    sides = [term for term in map(parsed, version[:2]) if term is not None]
+    weights = [node.weight for side in sides for node in side.walk() if isinstance(node, Average)]
+    densities = [d for side in sides for d in side.find(Density)]
+    barred = [x for d in densities for x in (d.given if d in weights else d.arguments)]
+    taken = {symbol.name for item in barred for symbol in item.symbols}
+    return [said for said in context.formulas() if weights and said.label not in taken]
 
 
 def _distance(version: _Version) -> int:

@@ -1,7 +1,7 @@
 """What a page has said so far, and the part of it that bears on one step."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -111,6 +111,24 @@ class Said:
             return (targets(self.left), *cases)
         return key(self.statement if self.kind != "model" or not self.right else self.left)
 
+    def speaks_of(self, wanted: Collection[str]) -> bool:
+        if self.kind == "definition":
+            member = self.label.partition("_")[0] + "_"
+            return (
+                self.label in wanted
+                or bool(self.indices)
+                and any(x.startswith(member) for x in wanted)
+            )
+        if self.kind == "domain":
+            member = self.label.partition("_")[0] + "_"
+            indexed = self.label[len(member) :] in _INDICES
+            return self.label in wanted or indexed and any(x.startswith(member) for x in wanted)
+        return not self._families.isdisjoint(families(wanted))
+
+    @cached_property
+    def _families(self) -> frozenset[str]:
+        return families(symbols(self.statement))
+
 
 class Context:
     def __init__(self) -> None:
@@ -118,6 +136,7 @@ class Context:
         self.ahead: list[Said] = []  # definitions further down the section, the nearest first
         self.solving: tuple[str, str] | None = None  # the equation being solved, and its place
         self.computed: set[terms.Term] = set()  # decimals that were rounded
+        self.seen: set[str] = set()  # the symbols of earlier displays that awaited no definition
         self.level = 0
 
     def heading(self, level: int) -> None:
@@ -131,7 +150,7 @@ class Context:
             and symbols(said.right)
             and not said.is_value
         ]
-        self.level, self.solving, self.computed = level, None, set()
+        self.level, self.solving, self.computed, self.seen = level, None, set(), set()
 
     def add(self, said: Said) -> None:
         self.said.append(replace(said, level=self.level))
@@ -152,6 +171,14 @@ class Context:
         found = sorted(found if earliest else found[::-1], key=lambda said: said.expired)
         return found + [s for s in self.ahead if s.kind == "premise"]
 
+    def formulas(self) -> list[Said]:
+        """The definitions of symbols by formulas, the latest first."""
+        found = [said for said in reversed(self.current("definition")) if not said.is_value]
+        return [said for said in found if said.right and kind_of(said.left) == "symbol"]
+
+    def asked(self, text: str) -> list[Said]:
+        return [said for said in self.current("asked") if said.speaks_of(symbols(text))]
+
     def aliases(self) -> list[Said]:
         return [said for said in reversed(self.said) if said.kind == "alias"]
 
@@ -169,25 +196,26 @@ class Context:
         kinds = ("definition", "domain", "asked", *["model"] * model)
         stated = [s for s in reversed(self.said) if s.kind in kinds]
         old = [s for s in stated if s.expired and s.kind == "definition" and not s.is_value]
-        old = [s for s in old if not _bears(s, ours & theirs)]
+        old = [s for s in old if not s.speaks_of(ours & theirs)]
         ahead = [s for s in self.ahead if s.kind == "definition" and s.label not in common]
+        ahead = ahead if symbols(left) and symbols(right) else []  # a solution is no definition
         live = sorted([s for s in stated if not s.expired], key=lambda said: said.inline)
         waiting = [*live, *ahead, *old]
         found: dict[tuple[object, ...], Said] = {}
         while len(found) < MOST_STATEMENTS:
             size = len(found)
             for said in waiting:
-                if said.subject in found or not _bears(said, wanted):
+                if said.subject in found or not said.speaks_of(wanted):
                     continue
                 if said.kind == "definition" and (
-                    (said.is_value and (said.label in common or said.label.split("_")[0] in fixed))
+                    (said.is_value and not _takes_value(said, ours | theirs, common | fixed))
                     or (said.label in fixed and (said.inline or not model))
                     or _is_circular(said, found.values())
                 ):
                     continue
                 if said.usable:
                     found[said.subject] = said
-                    wanted |= symbols(said.statement)
+                    wanted |= symbols(said.statement) if said.kind != "domain" else set()
             if len(found) == size:
                 break
         return sorted([*found.values()][:MOST_STATEMENTS], key=self._position)
@@ -214,21 +242,18 @@ class Context:
             if not said.expired or said.kind == "definition"
             if said.subject not in settled
             if (
-                _bears(said, wanted)
+                said.speaks_of(wanted)
                 if said.kind == "definition"
                 else not names(said.left).isdisjoint(plain)
             )
         ]
 
 
-def _bears(said: Said, wanted: Iterable[str]) -> bool:
-    if said.kind == "definition":
-        letter = said.label.partition("_")[0]
-        members = said.indices and any(re.match(rf"{re.escape(letter)}_", x) for x in wanted)
-        return said.label in wanted or bool(members)
-    if said.kind == "domain":
-        return families(symbols(said.left)) <= families(wanted)
-    return not families(symbols(said.statement)).isdisjoint(families(wanted))
+def _takes_value(value: Said, own: frozenset[str], barred: frozenset[str]) -> bool:
+    """Only a plain number reaches a step through other definitions: x_i = 1 is one case of many."""
+    letter, _, subscript = value.label.partition("_")
+    plain = not symbols(value.right) and _INDICES.isdisjoint(subscript)
+    return barred.isdisjoint((value.label, letter)) and (plain or value.label in own)
 
 
 def _is_circular(definition: Said, others: Iterable[Said]) -> bool:

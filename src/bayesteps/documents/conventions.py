@@ -18,7 +18,7 @@ def ranges(claim: Term) -> tuple[Term, ...]:
     whole = terms.unfolded(claim, terms.Named)
     positive = [x for node in whole.walk() for x in _positive(node)]
     positive += [x for x in sorted(claim.symbols, key=str) if re.match("sigma", x.name)]
-    plain = [x for x in positive if isinstance(x, Variable | terms.Plus) and x.symbols]
+    plain = [x for x in positive if isinstance(x, Variable) or _is_complement(x)]
     found = [x > 0 for x in plain if x.symbols <= claim.symbols and terms.Member not in x.kinds]
     for density in claim.find(terms.LawDensity):
         family, value = FAMILIES[density.law.head], density.value
@@ -28,7 +28,11 @@ def ranges(claim: Term) -> tuple[Term, ...]:
                 *family.constraints(*density.law.args),
             ]
             found += [Relation("∈", value, terms.Space("integers"))] * family.discrete
-    return tuple(dict.fromkeys(part for fact in found for part in terms.conjuncts(fact)))
+    parts = [part for fact in found for part in terms.conjuncts(fact)]
+    plain = [
+        fact for fact in parts if not isinstance(fact.args[0], Power | terms.Times | terms.Over)
+    ]
+    return tuple(dict.fromkeys(plain))
 
 
 def _positive(node: Term) -> Iterator[Term]:
@@ -38,16 +42,17 @@ def _positive(node: Term) -> Iterator[Term]:
     elif isinstance(node, Power) and not _is_whole(node.exponent) or node.head == "log":
         above, below = terms.fraction_parts(node.args[0]) if node.args else ((), ())
         yield from (f.base if isinstance(f, Power) else f for f in (*above, *below))
-        if (
-            isinstance(node, Power)
-            and node.base.args[:1] == (ONE,)
-            and isinstance(node.base, terms.Plus)
-        ):
-            yield node.base
     elif isinstance(node, terms.Integral):
         for power in node.body.find(Power):
             if power.exponent.args[1:] == (-terms.ONE,) and isinstance(power.exponent, terms.Plus):
                 yield power.exponent.args[0]
+
+
+def _is_complement(term: Term) -> bool:
+    match term:
+        case terms.Plus(args=(Number(value=1), terms.Minus(Variable()))):
+            return True
+    return False
 
 
 def _is_whole(exponent: Term) -> bool:

@@ -11,16 +11,17 @@ from bayesteps.assumptions import Scope, core
 from bayesteps.decision import find_proof
 from bayesteps.decision.consistency import check_consistent
 from bayesteps.decision.planning import spelled_out
-from bayesteps.decision.verdicts import doubt, refute
+from bayesteps.decision.verdicts import doubt
 from bayesteps.documents import conventions
 from bayesteps.errors import BayestepsError, ReadError
 from bayesteps.proof import Proof, Undecided
 from bayesteps.reading import read_problem
-from bayesteps.semantics import Counterexample, numerical, tables
+from bayesteps.semantics import Counterexample
+from bayesteps.semantics.trials import counterexample, trials
 from bayesteps.terms import Term
 
-TRIALS, FEWEST_TRIALS = 12, 8
-BUDGET, SMALL_BUDGET = 8_000, 2_500
+TRIALS, FEWEST_TRIALS = 12, 3
+SMALL_BUDGET = 2_500
 _CONSTANT = re.compile(r"[-+]\s*(?:\\[a-z]+\s*\{\s*[cC]onst[^{}]*\}|[cC]onst(?:ant)?\b)")
 
 
@@ -43,7 +44,7 @@ class Evidence:
 
     def counterexample(self) -> Counterexample | None:
         assert self.claim is not None
-        return refute(self.claim, Scope.of(self.assumptions, self.claim))
+        return counterexample(self.claim, Scope.of(self.assumptions, self.claim))
 
 
 def weigh(text: str, given: list[str], head: str = "") -> Evidence:
@@ -63,6 +64,9 @@ def weigh(text: str, given: list[str], head: str = "") -> Evidence:
             ends = terms.Proportional(problem.claims[1], claim.right, terms.Group())
             varying = [reading.args[2] for reading in terms.proportional_readings(ends)]
             readings = [claim.with_args(*claim.args[:2], v) for v in varying] or readings
+        elif isinstance(claim, terms.Proportional) and terms.Density not in claim.kinds:
+            values = [law.value for law in claim.right.find(terms.LawDensity) if not law.value.args]
+            readings += [claim.with_args(*claim.args[:2], terms.Group(x)) for x in values[:1]]
         found = _best(weighed(reading, assumptions) for reading in readings)
     except BayestepsError as error:
         return Evidence("unread", note=error.cause if isinstance(error, ReadError) else str(error))
@@ -94,7 +98,7 @@ def _slopes(claim: Term) -> Iterator[Term]:
 def weighed(claim: Term, assumptions: tuple[Term, ...]) -> Evidence:
     """The evidence on a claim, with what its symbols are taken for."""
     for node in claim.find(terms.Derivative):
-        if node.symbol not in node.body.symbols:
+        if terms.base_of(node.symbol) not in node.body.symbols:
             return Evidence("open", note=f"it is not said how {node.body} depends on {node.symbol}")
     for node in filter(conventions.may_be_matrices, claim.find(terms.Power)):
         return Evidence("open", note=f"{node} may be made of matrices: set them in bold")
@@ -123,7 +127,7 @@ def _as_arrays(claim: Term, assumptions: tuple[Term, ...], small: tuple[Term, ..
             note = str(undecided.reason) if isinstance(undecided, Undecided) else note
     if passed is None:
         return Evidence("open", claim, assumptions, note=note)
-    found = _by_trials(claim, small, _trials(claim, Scope.of(small, claim), BUDGET), note)
+    found = _by_trials(claim, small, trials(claim, Scope.of(small, claim)), note)
     return replace(found, conventions=usual)
 
 
@@ -137,7 +141,7 @@ def _tried(claim: Term, assumptions: tuple[Term, ...]) -> Evidence:
     scope = Scope.of(assumptions, claim)
     if reason := doubt(claim, scope):
         return Evidence("open", claim, assumptions, note=str(reason))
-    results = _trials(claim, scope, BUDGET)
+    results = trials(claim, scope)
     # A false step fails at once, and would keep the planners searching.
     note = ""
     if all(first := [*islice(results, 1)]):
@@ -164,14 +168,10 @@ def _by_trials(
     return Evidence("failed", claim, assumptions)
 
 
-def _trials(claim: Term, scope: Scope, budget: int) -> Iterator[bool]:
-    return chain(tables.trials(claim, scope, budget), numerical.trials(claim, scope, budget))
-
-
 def passes(claim: Term, assumptions: tuple[Term, ...], most: int = 10) -> bool | None:
     """Whether it held in a few quick trials. None if there could be none."""
     with suppress(BayestepsError):
-        results = islice(_trials(claim, Scope.of(assumptions, claim), SMALL_BUDGET), most)
+        results = islice(trials(claim, Scope.of(assumptions, claim), SMALL_BUDGET), most)
         first = next(results, None)
         return first and all(results)
     return None

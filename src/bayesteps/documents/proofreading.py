@@ -37,7 +37,6 @@ class _Reading:
         self.lines: list[str] = []  # the sides of the last chain
         self.before = Status.proved  # the status of its last step
         self.ignoring = False
-        self.seen: set[str] = set()  # symbols of this section that awaited no definition
         self.stated: dict[int, list[Said]] = {}  # by each formula, for those above it
 
     def findings(self) -> Iterator[Finding]:
@@ -55,6 +54,7 @@ class _Reading:
                 for chain in self.chains[item.at]:
                     yield from self._chain(chain, item)
                 self.ignoring = False
+                self.context.seen |= symbols(item.text) - {s.label for s in self.context.ahead}
 
     def _place(self, at: int) -> str:
         cell, line = self.page.place(at)
@@ -64,7 +64,7 @@ class _Reading:
         place = self._place(mark.at)
         if mark.kind == "heading":
             self.context.heading(mark.level + 1)
-            self.lines, self.seen = [], set()
+            self.lines = []
         elif mark.kind == "table":
             for left, right in entries(mark.text):
                 self.context.add(Said("model", f"{left} = {right}", left, right, place))
@@ -107,12 +107,11 @@ class _Reading:
             or said.kind == "definition"
             and self._is_awaited(said, item, place - near)
         ]
-        self.seen |= symbols(here.text) - {said.label for said in self.context.ahead}
 
     def _is_awaited(self, said: Said, item: Formula | Mark, distance: int) -> bool:
         """A later equation for a symbol that has long been in use is a result."""
         glossed = distance == 0 and isinstance(item, Formula) and _GLOSS.search(item.before)
-        return said.label not in self.seen or bool(glossed)
+        return said.label not in self.context.seen or bool(glossed)
 
     def _stated(self, item: Formula | Mark) -> list[Said]:
         if isinstance(item, Formula) and item.at not in self.stated:

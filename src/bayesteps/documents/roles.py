@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 
 from bayesteps import terms
 from bayesteps.decision import answer
@@ -17,7 +18,9 @@ from bayesteps.documents.spelling import (
     kind_of,
     names,
     parsed,
+    symbols,
     targets,
+    written,
 )
 from bayesteps.documents.steps import Step
 from bayesteps.documents.substitution import uses
@@ -40,6 +43,8 @@ def definition(step: Step, context: Context) -> str:
     kind = step.sign.kind
     if kind == "≔":
         return "a definition"
+    if kind == "=" and new_name(step, context):
+        return "a definition"
     if step.earlier or isinstance(parsed(step.left), terms.LawDensity | terms.Average):
         return ""
     if (
@@ -51,6 +56,19 @@ def definition(step: Step, context: Context) -> str:
     if step.head in ("symbol", "function") and kind in "=∝" and not _has_form(step, context):
         return "a definition"
     return ""
+
+
+def new_name(step: Step, context: Context) -> Step | None:
+    """The definition in a chain that passes through a name not met before: η = g(θ) = log θ."""
+    turned = replace(step, left=step.right, right=step.left)
+    for side in (step, turned) if step.earlier else ():
+        own = {str(name) for name in written(side.left)[:1]}
+        known = context.seen.union(*map(symbols, (side.right, *step.earlier[:-1])))
+        known |= {said.label for said in (*context.said, *context.ahead)}
+        unknown = isinstance(parsed(side.left), terms.Apply) and families(own) - families(known)
+        if side.head == "function" and unknown:
+            return side
+    return None
 
 
 def stipulation(step: Step, context: Context, made: list[Attempt]) -> str:
@@ -103,12 +121,15 @@ def stipulation(step: Step, context: Context, made: list[Attempt]) -> str:
 def is_condition(step: Step, made: list[Attempt]) -> bool:
     """Whether it sets a derivative to zero, or a formula to a 0 or 1 that it need not be."""
     formula, number = sorted((step.left, step.right), key=is_number)
-    spelt = [key(side) for side in (formula, *step.earlier[:1])]
-    if key(number) == ("0",) and any({"∂", "∇"} & {*s} or s[:2] == ("\\frac", "d") for s in spelt):
+    if key(number) == ("0",) and any(map(is_derivative, (formula, *step.earlier[:1]))):
         return True
-    term, last = parsed(formula), made[-1].evidence
+    term, fails = parsed(formula), any(attempt.evidence.kind == "failed" for attempt in made)
     free = term is not None and term.symbols and Density not in term.kinds and not step.head
-    return bool(step.lone and free and last.kind == "failed" and key(number) in [("0",), ("1",)])
+    return bool(step.lone and free and fails and key(number) in [("0",), ("1",)])
+
+
+def is_derivative(side: str) -> bool:
+    return bool({"∂", "∇"} & {*key(side)}) or key(side)[:2] == ("\\frac", "d")
 
 
 def is_disowned(step: Step) -> bool:

@@ -11,6 +11,8 @@ from bayesteps.semantics.arithmetic import Unsure
 from bayesteps.semantics.evaluator import Evaluator, Exhausted
 from bayesteps.terms import Number, Term
 
+WIDEST = 0.1  # of a value, that rounding inside it may account for
+
 
 def value(term: Term, assumptions: tuple[Term, ...] = ()) -> float | None:
     """The number that a term comes to, if the assumptions settle it."""
@@ -52,4 +54,4 @@ def slack(side: Term, computed: Collection[Term]) -> float:
         if middle is not None and node in computed and (unit := last_place(node)):
             moved = value(terms.replace_at(side, path, node + Number(unit / 2)))
             total += abs(moved - middle) if moved is not None else 0
-    return total
+    return min(total, abs(middle or 0) * WIDEST)

@@ -6,7 +6,7 @@ from functools import cached_property
 from bayesteps import terms
 from bayesteps.assumptions import Scope, core
 from bayesteps.documents import rounding
-from bayesteps.documents.allowances import any_empties
+from bayesteps.documents.allowances import any_empties, dropped
 from bayesteps.documents.attempts import Attempt
 from bayesteps.documents.context import Context
 from bayesteps.documents.evidence import Evidence, sides, weighed
@@ -60,8 +60,7 @@ class Failure:
 
     def slight_edit(self) -> Mend | None:
         """An edit of a sign or a number that mends it, where no symbol is new."""
-        evidence = [a.evidence for a in self.failed if not _odd(a.evidence.claim, a.evidence)]
-        edits = filter(None, map(self._mend, evidence[:1]))
+        edits = filter(None, map(self._mend, [e for e in self.versions if not _distance(e)][:1]))
         return next((e for e in edits if e.kind != "condition" and _is_slight(e)), None)
 
     def _doubt(self) -> str:
@@ -78,7 +77,7 @@ class Failure:
 
     def _with_edit(self, edit: Mend) -> Verdict | None:
         step, odd = self.step, ", ".join(sorted(self.odd))
-        need = _dropped(edit) if self.abstract else None
+        need = dropped(edit.old, edit.new) if self.abstract else None
         if need is not None and not any_empties([need], self.claim):
             return Verdict(Status.conditional, f"it holds if {need}{sentence(step.prose)}")
         perhaps = f"{edit.old} may be {edit.new}"
@@ -155,7 +154,7 @@ class Failure:
 
     @cached_property
     def _is_solved(self) -> bool:
-        """Whether it may rearrange an equation. It is then no identity, and may have other roots."""
+        """Whether it may rearrange an equation, which may have other roots too."""
         return not self.step.earlier and any(a.way == "premises" for a in self.failed)
 
     @cached_property
@@ -222,7 +221,8 @@ class Failure:
         """A variable whose density is on one side only. No independence makes up for that."""
         if not self.abstract or self._worded or self.step.sign.kind != "=":
             return ""
-        if not all(map(_is_of_densities, (self.left, self.right))):
+        valued = any(item.style == "equation" for item in self.claim.find(terms.Takes))
+        if valued or not all(map(_is_of_densities, (self.left, self.right))):
             return ""
         ours, theirs = (
             {x for d in side.find(Density) for x in d.args[0].symbols} & side.symbols
@@ -251,11 +251,13 @@ def _odd(claim: Term | None, failed: Evidence) -> frozenset[str]:
 
 
 def _distance(failed: Evidence) -> int:
-    """How much is on one side only: functions that are not defined, and symbols."""
+    """How much is on one side only: symbols, unknown functions, and distributions with no law."""
     assert failed.claim is not None
     whole = [terms.unfolded(side, terms.Named) for side in sides(failed.claim)]
     ours, theirs = ({node.function for node in side.find(terms.Apply)} for side in whole)
-    return len(ours ^ theirs) + len(_odd(failed.claim, failed))
+    stated = [a for a in failed.assumptions if Density in a.kinds and core(a).head != ">"]
+    mixed = not stated and (Density in whole[0].kinds) != (Density in whole[1].kinds)
+    return len(ours ^ theirs) + len(_odd(failed.claim, failed)) + 2 * mixed
 
 
 def _is_slight(edit: Mend) -> bool:
@@ -263,18 +265,6 @@ def _is_slight(edit: Mend) -> bool:
     return {*edit.old.find(terms.Variable)} == {*edit.new.find(terms.Variable)} and (
         mentioned(edit.old) == mentioned(edit.new)
     )
-
-
-def _dropped(found: Mend) -> Term | None:
-    """The independence that excuses a condition which the edit adds or removes."""
-    old, new = found.old, found.new
-    if not (isinstance(old, Density) and isinstance(new, Density)) or old.targets != new.targets:
-        return None
-    fewer, more = sorted((old.given, new.given), key=len)
-    if not set(fewer) < set(more):
-        return None
-    parts = old.targets, [item for item in more if item not in fewer], fewer
-    return terms.Independent(old.head, *[terms.Group(*map(terms.subject, p)) for p in parts])
 
 
 def _turned(failed: Evidence) -> Term | None:

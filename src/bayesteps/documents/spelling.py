@@ -108,12 +108,13 @@ def written(text: str) -> tuple[Name, ...]:
 @lru_cache(maxsize=_REMEMBERED)
 def symbols(text: str) -> frozenset[str]:
     """The symbols of a formula, each with its accents and its subscript. The p of p(x) is none."""
-    every = tokens(text)
-    return frozenset(
-        str(name)
-        for name in written(text)
-        if not (name.letter in ("p", "P", "q") and every[name.end].kind in "([")
-    )
+    found, end = set[str](), 0
+    for name in written(text):
+        density = name.letter in ("p", "P", "q") and tokens(text)[name.end].kind in "(["
+        if name.start >= end and not density:
+            found.add(str(name))
+            end = name.end
+    return frozenset(found)
 
 
 @lru_cache(maxsize=_REMEMBERED)

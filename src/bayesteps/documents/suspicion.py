@@ -1,8 +1,10 @@
 """Marks of a slip that need no counterexample."""
 
+import re
 from collections.abc import Iterator
 
 from bayesteps import terms
+from bayesteps.documents.spelling import parsed, symbols, tokens, written
 from bayesteps.terms import Term
 
 
@@ -28,3 +30,15 @@ def marks(term: Term, bound: tuple[Term, ...] = ()) -> Iterator[str]:
             yield from marks(arg, bound if isinstance(term, terms.Total | terms.Integral) else ())
     if isinstance(term, terms.Over):
         yield from marks(term.denominator)
+
+
+def reindexed(left: str, right: str) -> Iterator[tuple[Term | None, Term | None, str]]:
+    """Each x_{i-1} that is met once, on the right, with the x_i that it may be and the new side."""
+    found, every = written(right), tokens(right)
+    for name in found:
+        shifted = re.fullmatch(r"([a-z])[-+]\d", name.subscript)
+        if shifted and str(name) not in symbols(left) and [*map(str, found)].count(str(name)) == 1:
+            start, end = every[name.start].at, every[name.end].at
+            old = right[start:end]
+            new = f"{old.partition('_')[0]}_{shifted[1]} "
+            yield parsed(old), parsed(new), right[:start] + new + right[end:]

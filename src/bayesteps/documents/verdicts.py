@@ -1,15 +1,16 @@
 """The status of one step, from what the page has said before it."""
 
 import re
+from dataclasses import replace
 
 from bayesteps import terms
-from bayesteps.documents import allowances, excuses, records, roles
+from bayesteps.documents import allowances, excuses, records, roles, suspicion
 from bayesteps.documents.attempts import Attempt, attempts
 from bayesteps.documents.context import Context, Said
 from bayesteps.documents.findings import Status
 from bayesteps.documents.slips import Failure
 from bayesteps.documents.solving import follows
-from bayesteps.documents.spelling import is_abstract, is_number, key, names, tokens
+from bayesteps.documents.spelling import is_abstract, is_number, key, names, parsed, tokens
 from bayesteps.documents.steps import Step, Verdict
 from bayesteps.terms import Term
 from bayesteps.terms.printing import latex
@@ -38,16 +39,30 @@ def verdict(step: Step, context: Context) -> Verdict:
         return Verdict(Status.unchecked, "the text presents it as false")
     if what := what or roles.stipulation(step, context, made):
         slip = _near_miss(step, failed, context) if what in _RESTATING else None
+        named = roles.new_name(step, context) or step
         numbered = what == "a stated number" and is_number(step.last)
-        context.add(said := records.assumed(step.to_end() if numbered else step))
+        context.add(said := records.assumed(step.to_end() if numbered else named))
         usable = said.right or said.kind != "unread" and said.usable
         return slip or Verdict(Status.assumed, what + ", which could not be read" * (not usable))
     if step.sign.kind == "=" and roles.is_condition(step, made):
         context.solving = step.text, step.place
         context.add(Said("premise", step.text, step.left, "1" * (step.right == "1"), step.place))
         return Verdict(Status.assumed, "a condition on its symbols, and not an identity")
-    if failed:
-        return _failed(step, failed, context)
+    found = _failed(step, failed, context) if failed else _undecided(made)
+    return found if found.status != Status.unchecked else _stray_index(step, context) or found
+
+
+def _stray_index(step: Step, context: Context) -> Verdict | None:
+    """The verdict on a step that is shown once an index is made like the others."""
+    for old, new, right in suspicion.reindexed(step.left, step.right):
+        made = attempts(replace(step, right=right, before=Status.proved), context)
+        if made[-1].evidence.holds and made[-1].way != "values":
+            corrected = parsed(step.between(step.left, right))
+            return Verdict(Status.suspect, f"{old} may be {new}", None, corrected)
+    return None
+
+
+def _undecided(made: list[Attempt]) -> Verdict:
     best = min((a.evidence for a in made if a.way != "detour"), key=lambda e: e.kind == "unread")
     if best.kind == "unread" and "appears twice" in best.note:
         return Verdict(Status.suspect, best.note)
@@ -131,6 +146,7 @@ def _independences(step: Step, failed: list[Attempt]) -> tuple[Term, ...]:
     matching = [
         a for a in written if a.used and a not in direct and allowances.is_balanced(a.evidence)
     ]
+    matching = [a for a in matching if not any(s.kind == "definition" for s in a.used[:1])]
     repairs = (allowances.independences(a.evidence) for a in direct[-1:] + matching[:1])
     return next(filter(None, repairs), ())
 
@@ -139,7 +155,7 @@ _NOTATION = ("definition", "asked", "alias", "domain")
 
 
 def _is_solving(step: Step, context: Context) -> bool:
-    if is_abstract(step.text) or not names(step.text) or "∂" in key(step.left):
+    if is_abstract(step.text) or not names(step.text) or roles.is_derivative(step.left):
         return False
     told = step.implied or context.solving or _SOLVING.search(step.prose)
     return bool(told) or is_number(step.left) or is_number(step.right)
