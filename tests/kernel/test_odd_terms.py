@@ -17,6 +17,7 @@ from bayesteps.terms import (
     ZERO,
     Block,
     Call,
+    Definition,
     Density,
     Distributed,
     Expectation,
@@ -199,8 +200,8 @@ def test_a_pair_has_a_law_only_from_its_density_at_all_values(density):
     law = Law("Normal", 0, Matrix([1, 0], [0, 1]))
     known = equal(density, LawDensity(Matrix(*[[takes.value] for takes in density.targets]), law))
     assume = [Kind("continuous", X.variable), Kind("continuous", Y.variable)]
-    scope = Scope(Assumptions(assume), [p(W_AT_X) > 0])
-    with pytest.raises(Refusal):
+    scope = Scope(Assumptions(assume), [p(W_AT_X) > 0, Relation("≻", law.args[1], 0)])
+    with pytest.raises(Refusal, match="any value|depends on"):
         PRIMITIVES["distributed"](Distributed(density, law), scope, granted(known, scope))
 
 
@@ -217,3 +218,9 @@ def test_a_mean_inside_an_event_is_a_number_unless_it_mentions_a_variable():
         assert averages.as_expectation(p(event), scope) == mean([X], [], Call("indicator", wanted))
     with pytest.raises(Refusal):
         averages.as_expectation(p(mean([X], [], x * Y.variable) > 0), scope)
+
+
+def test_a_variable_is_no_function_of_itself():
+    scope = Scope(Assumptions([Definition(y, x + y)], claims=[p(X, Y)]))
+    with pytest.raises(Refusal):
+        transformations.sources(p(Y, given=[Takes(Z.variable, 1)]), scope)
