@@ -1,11 +1,13 @@
 """Shorthand is read as the longer formula that it stands for."""
 
+from contextlib import suppress
+
 import pytest
 
 from bayesteps import prove
-from bayesteps.errors import LimitError
+from bayesteps.errors import LimitError, ReadError
 from bayesteps.reading import parse, read_problem
-from bayesteps.terms import Call, Opaque, Variable
+from bayesteps.terms import Call, Opaque, Random, Variable
 
 SAME = [
     (r"\frac{1}{n} \sum x_i", r"\frac{1}{n} \sum_{i=1}^n x_i"),
@@ -59,6 +61,16 @@ TWINS = [
     ([], "H(p, q) - H(p) = KL(p || q)", "H(p, q) - H(q) = KL(p || q)"),
     ([], r"F_{XY}(a, b) = P(X \le a, Y \le b)", r"F_{XY}(a, b) = P(X \le b, Y \le a)"),
     ([], "E[A X + B] = A E[X] + B", "E[X Y] = Y E[X]"),
+    ([], r"P(H \mid D) \propto P(D \mid H) P(H)", r"P(H \mid D) \propto P(D \mid H)"),
+    ([r"Y \perp X, Z"], "E[Y Z] = E[Y] E[Z]", "E[Y Z] = E[Y] + E[Z]"),
+    (
+        [r"L(a) := k \log a"],
+        r"\frac{d L(\hat{a})}{d a} = k / \hat{a}",
+        r"\frac{d L(\hat{a})}{d a} = 0",
+    ),
+    ([r"X \perp Y, W \mid Z"], r"X \perp Y \mid Z, W", r"X \perp Y \mid W"),
+    ([r"A \perp B, C"], r"A \perp B", r"B \perp C"),
+    ([], r"\sum_i (x_i - m) = \sum_i x_i - n m", r"\sum_i (x_i - m) = \sum_i x_i - m^2"),
     ([], "E[A X] = A E[X]", "E[A X] = E[A] E[X]"),
     (
         [r"y := A x + B \eta", r"E[\eta] = 0"],
@@ -91,6 +103,24 @@ def test_a_reading_tells_a_claim_from_its_twin(assumed, true, false):
 )
 def test_a_reading_that_decides_is_stated(text, reading):
     assert reading in map(str, read_problem([text]).readings)
+
+
+def test_an_average_over_a_defined_condition_is_not_taken_for_none():
+    assert prove(r"E[E[X \mid Y]] = E[X]", [r"X \sim U(0, 1)", "Y := X^3"]).verdict != "refuted"
+
+
+def test_a_second_distribution_is_of_the_same_variable():
+    problem = read_problem(["p(x)"], [r"X \sim U(0, 1)", r"q(x) = 2, \quad 0 < x < 1/2"])
+    assert len({x for term in problem.claims + problem.assumptions for x in term.find(Random)}) == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [r"\int p() dx = \prod_i p()", r"a \in \{0, 1)", r"x_i \sim N(0, 1), \quad i = p(x), \dots, n"],
+)
+def test_damaged_notation_is_opaque_or_refused(text):
+    with suppress(ReadError):
+        assert isinstance(parse(text), Opaque)
 
 
 def test_a_term_from_python_has_limits_too():

@@ -11,6 +11,8 @@ CLAIMS = [
     (r"\mathrm{count}(a) / n + 1 = (\mathrm{count}(a) + n) / n", r"\mathrm{count}(a) = a"),
     (r"p_{t-1}(x, y) = p_{t-1}(x \mid y) p_{t-1}(y)", r"p_t(x, y) = p_{t-1}(x \mid y) p_t(y)"),
     (r"\sum_x p_{\text{data}}(x) = 1", r"p_{\text{data}}(x) = p(x)"),
+    (r"H(X) = -\sum_x p(x) \log_2 p(x)", r"H(X) = \sum_x p(x) \log_2 p(x)"),
+    (r"\int p(x) = 1", r"\int x p(x) = 1"),
     ("E_k[a x] = a E_k[x]", "E_k[x] = E_j[x]"),
     (r"\sum_{x \in A} c \, p(x) = c \sum_{x \in A} p(x)", r"\sum_{x \in A} p(x) = 1"),
     (r"\sum_{i \in S} c a_i = c \sum_{i \in S} a_i", r"\sum_{i \in S} a_i = \sum_i a_i"),

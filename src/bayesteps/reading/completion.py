@@ -59,13 +59,8 @@ def completed(
         assumptions = [_sized(statement, shapes) for statement in assumptions]
     assumptions = _with_ranges(claims, assumptions, readings)
     claims = [_confined(claim, claim, assumptions) for claim in claims]
-    laws = [n for s in assumptions if Distributed in s.kinds for n in s.walk()]
-    lawful = {
-        base_of(item.args[1]): item
-        for law in laws
-        if isinstance(law, Distributed)
-        for item in law.density.targets
-    }
+    laws = [law for statement in assumptions for law in statement.find(Distributed)]
+    lawful = {base_of(item.args[1]): item for law in laws for item in law.density.targets}
     return claims, [_with_parents(statement, lawful, readings) for statement in assumptions]
 
 
@@ -80,8 +75,7 @@ def _signed(problem: list[Term], readings: list[Message]) -> list[Term]:
 
 def _lengths(problem: list[Term], known: list[Term], readings: list[Message]) -> list[Term]:
     """Beside z ~ Categorical(π), the K of a sum over π_k or p(z = k) is the length of π."""
-    nodes = [node for term in problem if Law in term.kinds for node in term.walk()]
-    laws = [n for n in nodes if isinstance(n, Distributed) and n.law.head in _OF_VECTORS]
+    laws = [n for term in problem for n in term.find(Distributed) if n.law.head in _OF_VECTORS]
     if not laws or _declared(problem + known):
         return []
     vectors = [n.law.args[-1] for n in laws if isinstance(n.law.args[-1], Variable)]
@@ -173,8 +167,7 @@ def _free_indices(statement: Term) -> dict[Term, Term]:
     """Each free symbol that numbers a member, with the sequence."""
     if Member not in statement.kinds or Definition in statement.kinds:
         return {}
-    members = [node for node in statement.walk() if isinstance(node, Member)]
-    plain = [member for member in members if member.index in statement.symbols]
+    plain = [member for member in statement.find(Member) if member.index in statement.symbols]
     return {member.index: member.base for member in reversed(plain)}
 
 

@@ -60,22 +60,29 @@ class Definitions:
         for definition in (one for term in earlier for one in _definitions(term)):
             self.found.setdefault(_key(definition.label), definition)
         self.kept = {Variable(name) for name in kept}
+        self.asked = False  # whether a reading has depended on them
+        names = {base_of(label) for _, label in self.found}
+        self.names = names if all(type(name) is Variable for name in names) else None
 
     def applied(self, term: Term) -> Term:
+        self.asked = True
         return self._applied(term, (), (), 0) if self.found else term
 
     def _applied(
         self, term: Term, bound: tuple[Term, ...], active: tuple[Definition, ...], depth: int
     ) -> Term:
-        self.size += bool(active)
+        untouched = self.names is not None and self.names.isdisjoint(term.symbols)
+        self.size += bool(active) and (
+            sum(1 for _ in term.walk()) if untouched and active[1:] else 1
+        )
         if self.size > MAX_SIZE or depth > MAX_DEPTH:
             raise LimitError("the definitions are too large when written out")
+        if untouched or isinstance(term, Named):
+            return term
 
         def inside(arg: Term, names: tuple[Term, ...] = ()) -> Term:
             return self._applied(arg, bound + names, active, depth + 1)
 
-        if isinstance(term, Named):
-            return term
         if isinstance(term, Definition):
             symbols = _parameters(term.label)
             body = self._applied(term.body, bound + symbols, (*active, term), depth + 1)
@@ -87,7 +94,8 @@ class Definitions:
             term = term.with_args(term.args[0], *map(inside, term.args[1:]))
         elif term.args:
             return term.map(inside)
-        definition = self.found.get((Term, term), self.found.get(_key(term, template=True)))
+        definition = self.found.get((Term, term))
+        definition = self.found.get(_key(term, template=True)) if definition is None else definition
         if definition is None or term in bound or base_of(term) in self.kept:
             return term
         if definition in active:

@@ -1,6 +1,7 @@
 """A formula that is well formed, but whose meaning is not modelled, is kept as it was written."""
 
 from bayesteps.errors import ReadError
+from bayesteps.reading.grammar.keeping import kept
 from bayesteps.reading.grammar.spellings import command_of
 from bayesteps.reading.grammar.tokens import Token, tokenize
 from bayesteps.terms import Opaque, Variable, Verbatim
@@ -14,11 +15,16 @@ class Unmodelled(ReadError):
 
 
 def opaque(text: str, cause: str) -> Opaque:
-    # It is printed from its tokens, so no command of the author's reaches an export unread.
+    latex, plain, names = _respelled(text)
+    return Opaque(Verbatim(latex, plain, cause), *map(Variable, names))
+
+
+@kept
+def _respelled(text: str) -> tuple[str, str, tuple[str, ...]]:
+    """It is printed from its tokens, so no command of the author's reaches an export unread."""
     tokens = _with_braced_scripts(tokenize(text)[:-1])
     names = dict.fromkeys(token.text for token in tokens if token.kind == "symbol")
-    verbatim = Verbatim(_printed(tokens, LATEX), _printed(tokens, TEXT), cause)
-    return Opaque(verbatim, *map(Variable, names))
+    return _printed(tokens, LATEX), _printed(tokens, TEXT), (*names,)
 
 
 def _with_braced_scripts(tokens: tuple[Token, ...]) -> list[Token]:

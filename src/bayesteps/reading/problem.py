@@ -9,14 +9,12 @@ from bayesteps.reading.definitions import Definitions, require_modest
 from bayesteps.reading.grammar import syntax_of
 from bayesteps.reading.grammar.syntax import Node
 from bayesteps.reading.graphs import factorization, is_graph
-from bayesteps.reading.meaning import averages, calculus, statements  # noqa: F401  (they register their rules)
-from bayesteps.reading.meaning.reader import Reader
+from bayesteps.reading.meaning import Reader
 from bayesteps.reading.opaque import Unmodelled, opaque
 from bayesteps.reading.roles.conclusions import glossary_of
 from bayesteps.reading.series import over_all_values
 from bayesteps.terms import (
     Definition,
-    Density,
     Message,
     Named,
     Opaque,
@@ -94,20 +92,22 @@ def read_problem(
     # Definitions come first, since what is random in E[s] depends on what s stands for.
     found = {at: item for at, item in enumerate(written) if not isinstance(item, str)}
     earlier = [*known, *[_as_definition(n) for t in known for n in t.walk() if type(n) is Named]]
+    again: set[int] = set()
     for at, item in enumerate(written):
         if isinstance(item, str) and _defines(syntax[item]):
-            found[at] = read(at, Definitions([*found.values()], kept, earlier))
+            averages = any(node.kind == "call" for node in syntax[item].walk())
+            so_far = Definitions([*found.values()] * averages, kept, earlier * averages)
+            found[at] = read(at, so_far)
+            again |= {at} if so_far.asked else set()
     definitions = Definitions(found.values(), kept, earlier)
     resolved = [
-        found[at]
-        if at in found and Density not in found[at].kinds and isinstance(item, str)
-        else read(at, definitions)
-        for at, item in enumerate(written)
+        found[at] if at in found and at not in again else read(at, definitions)
+        for at in range(len(written))
     ]
     if any(Opaque in term.kinds for term in resolved):
         return Problem((*resolved[: len(claims)],), (*resolved[len(claims) :],))
     resolved = [_linked(term, known, glossary.arrays) for term in resolved] if known else resolved
-    definitions = Definitions(resolved, kept, earlier)
+    definitions = Definitions(resolved, kept, earlier) if again or known else definitions
     resolved = over_all_values([definitions.applied(term) for term in resolved], readings)
     claimed, assumed = completed(resolved[: len(claims)], resolved[len(claims) :], known, readings)
     guess = guesses[0] if guesses else ""

@@ -43,8 +43,16 @@ def _scaled(form: Affine | None, factor: int) -> Affine | None:
     return None if form is None else Affine({key: factor * c for key, c in form.items()})
 
 
+def _is_shift(index: Term) -> bool:
+    """Whether it is t + 1 or t - 2, which most indices are, and which is tidy already."""
+    if type(index) is not Plus or len(index.args) != 2 or type(index.args[0]) is not Variable:
+        return False
+    step = index.args[1].args[0] if type(index.args[1]) is Minus else index.args[1]
+    return type(step) is Number and step.value.denominator == 1 and step.value.numerator > 0
+
+
 def tidy_index(index: Term) -> Term:
-    if not index.args or (form := affine(index)) is None:
+    if not index.args or _is_shift(index) or (form := affine(index)) is None:
         return index
     constant = form.pop(None, 0)
     terms: list[Term] = []

@@ -100,7 +100,8 @@ class Term(sympy.Expr):
         stack: list[Term] = [self]
         while stack:
             if not (node := stack.pop()).kinds.isdisjoint(kinds):
-                found += [node] * (type(node) in kinds)
+                if type(node) in kinds:
+                    found.append(node)
                 stack += node.args[::-1]
         return found
 
@@ -116,7 +117,8 @@ class Term(sympy.Expr):
     @cached_property
     def kinds(self) -> frozenset[type]:
         """The classes of all subterms, for cheap tests such as `Density in term.kinds`."""
-        return _united(type(self), *{*map(_KINDS, self.args)})
+        below = map(_KINDS, self.args)
+        return _united(type(self), *(below if len(self.args) < 4 else {*below}))
 
     # What SymPy asks of an expression.
 
@@ -322,9 +324,7 @@ class Variable(Headed, sympy.Symbol):
 
     @classmethod
     def build(cls, head: Any, args: tuple[Term, ...], style: str = "") -> Self:
-        node = cast(Self, sympy.Symbol.__xnew__(cls, head))
-        node.head, node.style = head, style
-        return node
+        return _symbol(cls, head, style)
 
     @cached_property
     def symbols(self) -> frozenset[Variable]:
@@ -345,6 +345,14 @@ class Variable(Headed, sympy.Symbol):
         if index.start is None or index.stop is None or index.step is not None:
             raise TermError(f"a block of {self} needs both ends and no step, as in {self}[1:n]")
         return Block(self, index.start, index.stop)
+
+
+@lru_cache(maxsize=4096)
+def _symbol(kind: type[Variable], name: str, style: str) -> Any:
+    """Equal symbols are mostly one object, which is quick to make, to hash and to compare."""
+    node = cast(Variable, sympy.Symbol.__xnew__(kind, name))
+    node.head, node.style = name, style
+    return node
 
 
 class Plus(Term):

@@ -1,7 +1,15 @@
 """Conventions of print that regroup syntax: marks on a name, and the reach of a term."""
 
 from bayesteps.reading.grammar.spellings import NAMES
-from bayesteps.reading.grammar.syntax import Node, bound_names, is_set, joined, root, unwrapped
+from bayesteps.reading.grammar.syntax import (
+    NOTHING,
+    Node,
+    bound_names,
+    is_set,
+    joined,
+    root,
+    unwrapped,
+)
 
 _LABELS = ("old", "new", "MAP", "ML", "MLE", "obs", "rep", "true", "prior", "post")
 
@@ -76,7 +84,10 @@ def with_events(brackets: Node) -> Node:
 
 
 def with_limits(node: Node) -> Node:
-    """[F]_a^b is F|_a^b. The [A]_{ij}^2 of a matrix is not."""
+    """[F]_a^b is F|_a^b. The [A]_{ij}^2 of a matrix is not. [[f]]_y is the total over y."""
+    inner = node.args[0].args[0] if node.kind == "_" and node.args[0].kind == "[" else node
+    if inner.kind == "[" and not inner.text and root(node.args[1]).kind == "symbol":
+        return node.but(NOTHING, NOTHING, inner.args[0], node.args[1], kind="∫", text="unsaid")
     if node.kind != "^" or node.args[0].kind != "_" or node.args[0].args[0].kind != "[":
         return node
     (inside, below), above = node.args[0].args, node.args[1]
@@ -95,6 +106,8 @@ def evaluated(factors: list[Node], style: str) -> Node:
 def with_binomials(factors: list[Node]) -> list[Node]:
     """A column of two in round brackets, before a power, is a binomial coefficient."""
     for at, factor in enumerate(factors[:-1]):
+        if factor.kind not in ("(", "matrix"):
+            continue
         column = factor.args[0] if factor.kind == "(" and not factor.text else factor
         pair = column.kind == "matrix" and [len(row.args) for row in column.args] == [1, 1]
         if pair and (factor.kind == "(" or column.text == "pmatrix") and _is_power(factors[at + 1]):

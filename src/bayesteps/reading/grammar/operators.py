@@ -192,7 +192,8 @@ def _integral(parser: Parser, token: Token) -> Node:
         symbols = [below]
     elsewhere = parser.tokens[:start] + parser.tokens[parser.position :]
     own = () if symbols else body.free - {other.text for other in elsewhere} - {*"pPqe", "pi"}
-    if len(own) == count == 1:
+    targets = {root(n.args[1].args[0]).text for n in body.walk() if own and n.kind == "call"}
+    if len(own) == count == 1 and (not targets or targets.issuperset(own)):
         return Node(
             "∫", "unsaid", (below, above, body, Node("symbol", min(own), (), token.at)), token.at
         )

@@ -252,7 +252,7 @@ class Parser(Cursor):
         if node.kind == "¬" and node.args[0].kind == "word" and self.next.kind == "(":
             node = node.args[0].but(text=node.args[0].text + "\u0304")  # a function with a bar
         name = root(node)
-        if node.kind == "_" and name.kind == "∂" and root(node.args[1]).kind == "symbol":
+        if node.kind == "_" and name.kind == "∂" and root(node.args[1]).text not in "ijk":
             return Node("∂", "", (node.args[1], self.product()), node.at)
         if name.kind in ("symbol", "name", "word") and self.at_brackets():
             if name.text == "Ebold" and self.next.kind == "[":
@@ -353,7 +353,12 @@ class Parser(Cursor):
         self.closer = CLOSERS.get(opening.kind, opening.kind)
         self.integrating = False
         node = self.listing(kind, opening.at)
-        if self.next.kind in ")]" and self.next.kind != self.closer and node.text == ",":
+        if (
+            self.next.kind in ")]"
+            and opening.kind in "(["
+            and self.next.kind != self.closer
+            and node.text == ","
+        ):
             node = node.but(kind="interval", text=opening.kind + self.take().kind)
         elif not self.accept(self.closer):
             if self.next.kind == "stop" or self.next.kind in CLOSERS.values():
@@ -374,7 +379,7 @@ class Parser(Cursor):
                 return CONSTRUCTS["begin"](self, self.take().but("begin", "\\{"))
             case "(" | "[" | "\\{" if self.next.kind == CLOSERS[kind]:
                 self.beyond("empty brackets are not modelled")
-                return Node("…", self.take().text, (), at)
+                return Node(kind, "", (Node("…", self.take().text, (), at),), at)
             case "⌊" | "⌈":
                 name = "floor" if kind == "⌊" else "ceil"
                 return Node("function", name, (self.enclosed(token, "list"),), at)

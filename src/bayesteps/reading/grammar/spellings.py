@@ -107,6 +107,7 @@ def family_named(word: str) -> str | None:
     return None
 
 
+@lru_cache(maxsize=512)
 def command_of(sign: str) -> str:
     """A sign in LaTeX."""
     if sign.isascii():

@@ -16,7 +16,7 @@
 | at | "closed" if it has brackets | body, point or lower limit, upper limit |
 """
 
-from collections.abc import Iterator
+from typing import Any
 
 BRACKETS = ("(", "[", "\\{")
 
@@ -24,11 +24,13 @@ BRACKETS = ("(", "[", "\\{")
 class Node:
     """Never changed once it is built, so what is worked out of it is kept with it."""
 
-    __slots__ = ("_below", "_free", "_label", "args", "at", "kind", "text")
+    __slots__ = ("_below", "_free", "_label", "args", "at", "kind", "letters", "spelled", "text")
 
     def __init__(self, kind: str, text: str, args: "tuple[Node, ...]", at: int) -> None:
         self.kind, self.text, self.args, self.at = kind, text, args, at
         self._below = self._free = self._label = None
+        self.letters: Any = None  # these two are for `roles` to fill in
+        self.spelled: Any = None
 
     def but(self, *args: "Node", kind: str = "", text: str | None = None) -> "Node":
         """Another node in this one's place."""
@@ -110,16 +112,16 @@ def unwrapped(node: Node) -> Node:
     return node
 
 
-def parts(listing: Node, separators: str) -> Iterator[tuple[str, list[Node]]]:
+def parts(listing: Node, separators: str) -> list[tuple[str, list[Node]]]:
     """The runs of items between some of the separators, each with the separator before it."""
-    items, before = items_of(listing), ""
-    run = list(items[:1])
-    for sign, item in zip(listing.text, items[1:], strict=False):
-        if sign in separators:
-            yield before, run
-            before, run = sign, []
-        run.append(item)
-    yield before, run
+    first, *rest = items_of(listing) or (NOTHING,)
+    runs = [("", [first])]
+    for at, item in enumerate(rest[: len(listing.text)]):
+        if listing.text[at] in separators:
+            runs.append((listing.text[at], [item]))
+        else:
+            runs[-1][1].append(item)
+    return runs
 
 
 def _joined_labels(script: Node) -> str:

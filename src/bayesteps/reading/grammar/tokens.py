@@ -62,11 +62,12 @@ _PATTERN = re.compile(
 )
 # Most tokens are found by this and one look-up, since nothing after them changes what they are.
 _COMMON = re.compile(
-    r"(\s*)(\\[A-Za-z]+|[A-Za-z](?![A-Za-z])|[0-9](?![0-9.,{eE\\])|\((?!\\?#)|[)+,^}/\[\]';&]"
+    r"((?:\s|\\[,;! ])*+)(?:\\(?:left|right)(?=[()\[\]]))?(\\(?!mid\s*\\(?:\W|[mhk]))[A-Za-z]+"
+    r"|[A-Za-z](?![A-Za-z])|[0-9](?![0-9.,{eE\\])|\((?!\\?#)|[)+,^}/\[\]';&]"
     r"|\{(?!\s*\})|[_|](?!\|)|=(?![=>])|-(?!>)|)"
 )
 _AT_ONCE = {
-    **{key: token for key, token in KNOWN.items() if token[0] not in "⊥∫" and key != "\\mid"},
+    **{key: token for key, token in KNOWN.items() if token[0] not in "⊥∫"},
     **{digit: ("number", digit) for digit in "0123456789"},
 }
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
@@ -86,20 +87,20 @@ def tokenize(text: str) -> tuple[Token, ...]:
         raise LimitError(f"a formula may have {MAX_LENGTH} characters, and this has {len(text)}")
     source = text if text.isascii() else text.translate(_FULL_WIDTH)
     tokens: list[Token] = []
-    position, spaced, inside = 0, False, [False]  # whether each open bracket is a probability's
-    while position < len(source):
-        common = _COMMON.match(source, position)
-        assert common is not None
-        gap, found = common.groups()
-        at, spaced = position + len(gap), spaced or gap != ""
-        if known := _AT_ONCE.get(found):
+    position, at, spaced = 0, 0, False
+    inside = [False]  # whether each open bracket is a probability's
+    while True:
+        for common in _COMMON.finditer(source, position):
+            gap, found = common.groups()
+            at, spaced = common.start(2), spaced or gap != ""
+            if (known := _AT_ONCE.get(found)) is None:
+                break
             if found == "(":
                 inside.append(bool(tokens) and tokens[-1].text in ("p", "P", "Pr"))
             elif found == ")" and inside[1:]:
                 inside.pop()
             tokens.append(Token(known[0], known[1], at, spaced))
-            position, spaced = at + len(found), False
-            continue
+            spaced = False
         if not (match := _PATTERN.match(source, at)):
             break
         position, group, found = match.end(), match.lastgroup, match.group()
@@ -139,7 +140,7 @@ def _is_plain_word(match: re.Match[str], before: Token, probable: bool) -> bool:
 
 def _is_plain_name(word: str, source: str, end: int) -> bool:
     """Whether a run of letters is one name, as in plain text: log, Var, Beta(…), theta."""
-    if word in WORDS or word in ("arg", "and", "for", "bel"):
+    if word in WORDS or word in ("arg", "and", "for", "bel") or word.lower() in ("true", "false"):
         return True
     if word in GREEK:
         return "\\" not in source and word not in ("xi", "nu")

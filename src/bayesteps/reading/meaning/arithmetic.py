@@ -28,12 +28,13 @@ from bayesteps.terms import (
 )
 
 MAX_EXPONENT = 100_000
+_OPEN = ("row", "call", "^", "!")  # what may turn out to be several factors
 
 
 @reads("number")
 def number(reader: Reader, node: Node) -> Term:
     if node.text.isdigit():
-        return Number(Fraction(int(node.text)))
+        return as_term(int(node.text))
     places = node.text.partition(".")[2]
     padded = places.isdigit() and places.endswith("0")
     return Number(Fraction(node.text), style=f"decimal:{len(places)}" if padded else "decimal")
@@ -121,7 +122,7 @@ def quotient(reader: Reader, node: Node) -> Term:
 def _factors(reader: Reader, node: Node) -> list[Node]:
     """The factors of a row. In a(b + c)^2, the power belongs to the brackets."""
     if node.kind == "row":
-        return [found for factor in node.args for found in _factors(reader, factor)]
+        return [f for n in node.args for f in (_factors(reader, n) if n.kind in _OPEN else (n,))]
     if node.kind == "call" and reader.glossary.role(node) == "product":
         name = node.args[0]
         if name.is_symbol("f", "g", "h") and name.text in reader.glossary.functions:
@@ -169,14 +170,12 @@ def power(reader: Reader, node: Node) -> Term:
     glossary, (below, above) = reader.glossary, node.args
     if glossary.spelled(node):
         return quantity(reader, node)
-    if len(_factors(reader, node)) > 1:
+    if below.kind in _OPEN and len(_factors(reader, node)) > 1:
         return multiplication(reader, node)
     mean = below.kind == "call" and glossary.role(below) == "E" and below.args[1].kind == "("
     if mean and below.args[1].args[0].kind == "+":
         raise reader.beyond("a power may be inside or outside E; use square brackets", above)
     if _is_transpose(reader, below, above):
-        if not glossary.arrays:
-            reader.note("no shape is declared, so {0} is a number", reader.term(below))
         return Call("transpose", reader.term(below))
     if above.kind == "-" and _is_transpose(reader, below, above.args[0]):
         return Power(Call("transpose", reader.term(below)), -1)
@@ -188,6 +187,8 @@ def power(reader: Reader, node: Node) -> Term:
         if value is not None and value % 2 == 0:
             return Power(square, as_term(value / 2))
     term = Power(reader.term(below), exponent)
+    if above.free:
+        return term
     if abs(constant(exponent) or 0) > MAX_EXPONENT:
         raise LimitError(f"an exponent may be at most {MAX_EXPONENT}")
     constant(term)

@@ -1,4 +1,4 @@
-"""Expectations, variances, divergences, entropies and information."""
+"""Expectations, variances and covariances."""
 
 from bayesteps.reading.grammar.syntax import NOTHING, Node, parts, root
 from bayesteps.reading.meaning.densities import density_of, items, label_of
@@ -8,22 +8,16 @@ from bayesteps.reading.meaning.symbols import random_variable
 from bayesteps.reading.roles.glossary import COEFFICIENTS
 from bayesteps.terms import (
     HALF,
-    Call,
     Covariance,
     Density,
-    Divergence,
-    Entropy,
     Expectation,
     Group,
-    Information,
     Power,
-    Random,
     Takes,
     Term,
     Variable,
     Variance,
     base_of,
-    own_value,
     substitute,
     times,
 )
@@ -31,10 +25,9 @@ from bayesteps.terms.builders import free_values
 from bayesteps.terms.names import GREEK
 
 _AVERAGES = {"E": (Expectation, 1), "Var": (Variance, 1), "Cov": (Covariance, 2)}
-_ANY = Density("p", Group(own_value(Random("x"))), Group())
 
 
-def _split(reader: Reader, inside: Node) -> tuple[list[Node], list[Term]]:
+def at_bar(reader: Reader, inside: Node) -> tuple[list[Node], list[Term]]:
     (_, bodies), *rest = parts(inside, "|")
     if len(rest) > 1:
         raise reader.error("there may be only one bar here", inside)
@@ -45,7 +38,7 @@ def _split(reader: Reader, inside: Node) -> tuple[list[Node], list[Term]]:
 def average(reader: Reader, node: Node) -> Term:
     (head, inside), role = node.args, reader.glossary.role(node)
     kind, count = _AVERAGES[role]
-    nodes, given = _split(reader, inside)
+    nodes, given = at_bar(reader, inside)
     if role == "Cov" and len(nodes) == 1:  # the covariance matrix of a vector
         kind, count = _AVERAGES["Var"]
     if len(nodes) != count or head.kind == "^":
@@ -61,7 +54,7 @@ def average(reader: Reader, node: Node) -> Term:
     if script.is_symbol("q", "Q") or script.kind == "_" and script.args[0].is_symbol("q"):
         script = _only_density(reader, script)
     if script.kind == "call":
-        weight = _density(reader, script)
+        weight = weight_of(reader, script)
         weight = weight.of(weight.targets, weight.given + tuple(given))
         values = [item.args[1] for item in weight.targets]
         return kind(weight, *map(reader.binding(*values).term, nodes), style="subscript")
@@ -132,7 +125,7 @@ def _only_density(reader: Reader, letter: Node) -> Node:
     """The q(z | x) that a bare q stands for, if the problem has one."""
     name = root(letter).text
     uses = [node for node in reader.glossary.weights if root(node.args[0]).text == name]
-    if len({reader.term(node) for node in uses}) > 1:
+    if len({reader.elsewhere(node) for node in uses}) > 1:
         raise reader.beyond(f"which density is this? Write it out, as in {name}(z)", letter)
     return uses[0] if uses else letter
 
@@ -182,6 +175,11 @@ def _averaged(
         for value in free_values(body)
         if value not in fixed and is_random(reader, base_of(value))
     ]
+    kept = reader.glossary.defined & reader.glossary.subjects - reader.glossary.random
+    if any(base_of(value).head in kept and value not in fixed for value in free_values(body)):
+        raise reader.beyond(
+            "an average over a defined variable that is also a condition is not modelled", script
+        )
     whole = [base_of(v) if base_of(v).head in reader.glossary.vectors else v for v in values]
     return letter, [value for value in dict.fromkeys(whole) if value not in fixed], given
 
@@ -190,86 +188,8 @@ def _alone(node: Node) -> Node:
     return Node("list", "", (node,), node.at)
 
 
-def _density(reader: Reader, node: Node) -> Density:
-    found = reader.term(node) if node.kind == "call" else None
+def weight_of(reader: Reader, node: Node, away: bool = False) -> Density:
+    found = (reader.elsewhere if away else reader.term)(node) if node.kind == "call" else None
     if not isinstance(found, Density) or not all(isinstance(t, Takes) for t in found.targets):
         raise reader.beyond("a density with its variables should stand here, as in q(z)", node)
     return found
-
-
-@reads("KL()")
-def divergence(reader: Reader, node: Node) -> Term:
-    inside = node.args[1]
-    if inside.text not in ("‖", ",", "|"):
-        raise reader.beyond("write a divergence as KL(q(z) \\| p(z))", inside)
-    if all(side.is_symbol("p", "q", "P", "Q") for side in inside.args):
-        return Divergence(*_unconditional(reader, inside))
-    weight = _density(reader, inside.args[0])
-    values = [item.args[1] for item in weight.targets]
-    return Divergence(weight, reader.binding(*values).term(inside.args[1]))
-
-
-def _unconditional(reader: Reader, letters: Node) -> list[Density]:
-    """The densities of KL(q ‖ p), where the problem leaves no choice of their arguments."""
-    cause = "write the densities out, as in KL(q(z) \\| p(z \\mid x))"
-    heads = [side.text.lower() for side in letters.args]
-    seen = [_density(reader, node) for node in reader.glossary.weights] or [_ANY]
-    if len({density.args for density in seen}) == 1:
-        return [Density(head, *seen[0].args) for head in heads]
-    reader.guess(cause, letters)
-    targets = {density.targets for density in seen if density.head == heads[0]}
-    found = [{d for d in seen if d.head == head and {d.targets} == targets} for head in heads]
-    if any(len(choices) != 1 for choices in found):
-        raise reader.beyond(cause, letters)
-    densities = [choices.pop() for choices in found]
-    reader.note("{0} is read as {1}", tuple(map(Variable, heads)), tuple(densities))
-    return densities
-
-
-def _variables(reader: Reader, nodes: list[Node]) -> list[Term]:
-    found = items(reader, nodes)
-    if not all(isinstance(item, Takes) and not item.style for item in found):
-        raise reader.beyond("random variables should stand here", nodes[0])
-    return found
-
-
-def _averaged_conditions(given: list[Term]) -> tuple[list[Term], list[Term]]:
-    """H(X | Y) averages over Y, and H(X | Y = y) does not."""
-    bare: list[Term] = [item for item in given if isinstance(item, Takes) and not item.style]
-    return bare, [item for item in given if item not in bare]
-
-
-@reads("H()")
-def entropy(reader: Reader, node: Node) -> Term:
-    nodes, given = _split(reader, node.args[1])
-    if (
-        not given
-        and len(nodes) < 3
-        and all(n.is_symbol(*"pqPQ") for n in nodes)
-        and not node.args[0].args
-    ):
-        weight, other, *_ = 2 * _unconditional(reader, node.args[1])
-        if weight == other:
-            return Entropy(weight, weight, style="density")
-        return -Expectation(weight, Call("log", other), style="subscript")  # the cross-entropy
-    if node.args[0].kind == "_" or any(root(n).is_symbol("p", "q") for n in nodes):
-        raise reader.beyond("write an entropy as H(X), H(X \\mid Y) or H[q(z)]", node)
-    if nodes[0].kind == "call" and len(node.args[1].args) == 1:
-        weight = _density(reader, nodes[0])
-        return Entropy(weight, weight, style="density")
-    targets, (bare, fixed) = _variables(reader, nodes), _averaged_conditions(given)
-    weight = Density("p", Group(*targets, *bare), Group(*fixed))
-    return Entropy(weight, weight.of(targets, given))
-
-
-@reads("I()")
-def information(reader: Reader, node: Node) -> Term:
-    inside = node.args[1]
-    runs = list(parts(inside.but(text=";") if inside.text == "," else inside, ";|"))
-    if [before for before, _ in runs] not in (["", ";"], ["", ";", "|"]):
-        raise reader.beyond("write information as I(X; Y) or I(X; Y \\mid Z)", inside)
-    left, right = _variables(reader, runs[0][1]), _variables(reader, runs[1][1])
-    given = items(reader, runs[2][1]) if len(runs) > 2 else []
-    bare, fixed = _averaged_conditions(given)
-    weight = Density("p", Group(*dict.fromkeys(left + right + bare)), Group(*fixed))
-    return Information(weight, weight.of(left, given), weight.of(right, given))

@@ -20,7 +20,14 @@ def derivative(reader: Reader, node: Node) -> Term:
     if not node.args:
         raise reader.beyond("write a derivative as \\frac{\\partial f}{\\partial x}", node)
     symbol, inside = symbols(reader, node.args[0])[0], node.args[1]
-    body = reader.term(inside)
+    body, at = reader.term(inside), symbol
+    if isinstance(body, Apply) and isinstance(symbol, Variable) and symbol not in body.symbols:
+        # df(θ̂)/dθ is the derivative at θ̂.
+        marked = [symbol.name + mark for mark in ("hat", "'", "^*", "_0")]
+        at = next((x for x in body.args[1].args if x.head in marked), symbol)
+        body = substitute(body, {at: symbol})
+    elif inside.kind == "∂" and isinstance(body, Derivative) and body.symbol == symbol:
+        body, at = body.with_args(symbol, symbol, body.body), body.at
     meant = reader.definitions.applied(body)
     # Authors leave a parameter out of p(x) or F(x), and still mean it to depend on that.
     unknown = any(n.style == "indices" or isinstance(n, Apply | Density) for n in meant.walk())
@@ -33,7 +40,7 @@ def derivative(reader: Reader, node: Node) -> Term:
         raise reader.beyond(f"define {body} with :=, so that it depends on {symbol}", inside)
     if isinstance(symbol, Variable) and symbol.name in reader.glossary.squares:
         raise reader.error(f"{symbol}² is the variable elsewhere; write that here too", node)
-    return Derivative(symbol, symbol, body, style=node.text)
+    return Derivative(symbol, at, body, style=node.text)
 
 
 @reads("at")

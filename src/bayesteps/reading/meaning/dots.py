@@ -46,10 +46,12 @@ def with_dots(
         if node.kind == "…":
             dots = node
             continue
-        found = read(node)
-        if dots is not None:
-            found[0], dots = run(*_run(reader, terms, found[0], dots, series)), None
-        terms += found
+        if dots is None:
+            terms += read(node)
+        else:
+            after, *rest = read(node)
+            whole, dots = run(*_run(reader, terms, after, dots, series)), None
+            terms += [whole, *rest]
     if dots is None:
         return terms
     if not series or len(terms) < 2:

@@ -65,9 +65,6 @@ def function(reader: Reader, node: Node) -> Term:
         return Power(argument, Over(ONE, other, style="slash"))
     if name != "log":
         raise reader.beyond(f"{name} takes no subscript", node.args[1])
-    calls = reader.glossary.calls
-    if other != EULER and any(reader.glossary.role(call) in ("H", "I", "KL") for call in calls):
-        raise reader.beyond("information is modelled only with natural logarithms", node)
     return term if other == EULER else Over(term, Call("log", other))
 
 

@@ -8,10 +8,11 @@ from bayesteps.reading.definitions import Definitions
 from bayesteps.reading.grammar.syntax import Node
 from bayesteps.reading.opaque import Unmodelled
 from bayesteps.reading.roles.glossary import Glossary
-from bayesteps.terms import Message, Part, Statement, Term
+from bayesteps.terms import Message, Part, Statement, Term, Variable
 
 Rule = Callable[["Reader", Node], Term]
 _RULES: dict[str, Rule] = {}
+_AWAY = Variable("?")
 
 
 def reads(*kinds: str) -> Callable[[Rule], Rule]:
@@ -50,6 +51,8 @@ class Reader(NamedTuple):
             raise self.error(str(error), node) from None
 
     def term(self, node: Node) -> Term:
+        if node.kind == "symbol":
+            return _RULES["symbol"](self, node)
         if isinstance(found := self.read(node), Statement):
             raise self.beyond("a statement or an event stands where a quantity should", node)
         return found
@@ -58,6 +61,12 @@ class Reader(NamedTuple):
         if not isinstance(found := self.read(node), Statement):
             raise self.error("a statement should stand here, such as an equation", node)
         return found
+
+    def elsewhere(self, node: Node) -> Term:
+        """A term from another part of the problem, which must not lead on to a third."""
+        if _AWAY in self.bound:
+            raise self.beyond("what this stands for depends on itself", node)
+        return self.binding(_AWAY).term(node)
 
     def binding(self, *symbols: Term) -> "Reader":
         return Reader(*self[:-1], self.bound + symbols)

@@ -32,7 +32,14 @@ _TWO_INDICES = "two indices are modelled only on a table of numbers, such as a_{
 _CONSTANTS = {"e": EULER, "pi": PI}
 
 
-@reads("symbol", "word", "_")
+@reads("symbol")
+def letter(reader: Reader, node: Node) -> Term:
+    if node.text[0] in "eIp" or node.text in reader.glossary.squares:
+        return quantity(reader, node)
+    return Variable.build(node.text, ())
+
+
+@reads("word", "_")
 def quantity(reader: Reader, node: Node) -> Term:
     if node.kind == "word" and _CONSTANT.fullmatch(node.text):
         raise reader.beyond("a constant that is not named is not modelled", node)
@@ -46,7 +53,7 @@ def quantity(reader: Reader, node: Node) -> Term:
     name = term.name
     if name in glossary.squares:
         return Power(Variable(name + "^2"), HALF, style="root")
-    if any(name in own for own in (glossary.subjects, glossary.declared, glossary.defined)):
+    if name in glossary.subjects or name in glossary.declared or name in glossary.defined:
         return term
     if name in _CONSTANTS and name not in glossary.sequences and name not in glossary.random:
         return _CONSTANTS[name]
@@ -104,15 +111,15 @@ def symbols(reader: Reader, node: Node) -> tuple[Term, ...]:
     if (found := reader.glossary.spelled(node)) is None:
         raise reader.beyond("a symbol should stand here", node)
     if found.script is None:
-        return (Variable(found.base),)
-    if stem(found.base) not in reader.glossary.sequences or Variable(found.name) in reader.bound:
-        if found.script.label is None:
-            raise reader.beyond("this subscript is neither an index nor a label", found.script)
-        if Variable(found.name) not in reader.bound:
-            _require_unnumbered(reader, node.args[0])
-        return (Variable(found.name),)
-    _require_unnumbered(reader, node.args[0])
-    return _indexed(reader, found, found.script)
+        return (Variable.build(found.base, ()),)
+    bound = reader.bound and Variable(found.name) in reader.bound
+    if node.args[0].args and not bound:
+        _require_unnumbered(reader, node.args[0])
+    if stem(found.base) in reader.glossary.sequences and not bound:
+        return _indexed(reader, found, found.script)
+    if found.script.label is None:
+        raise reader.beyond("this subscript is neither an index nor a label", found.script)
+    return (Variable.build(found.name, ()),)
 
 
 def _require_unnumbered(reader: Reader, base: Node) -> None:
@@ -125,6 +132,8 @@ def _require_unnumbered(reader: Reader, base: Node) -> None:
 
 def _indexed(reader: Reader, found: Spelled, script: Node) -> tuple[Term, ...]:
     base, style = Variable(found.base), "superscript" if found.raised else ""
+    if script.kind in ("symbol", "number", "+"):
+        return (Member.build(None, (base, reader.term(script)), style),)
     if script.kind == "list" and script.text == ":":
         return (Block(base, *map(reader.term, script.args), style=style),)
     if script.kind == "list" and script.text.count(",") > 1 and script.args[-2].kind == "…":
@@ -161,7 +170,8 @@ def extent(reader: Reader, *names: str) -> tuple[Term, Term] | None:
             if name in reader.glossary.endless:
                 cause = f"where does {Variable(name)} end? Mention it whole, as in x_{{1:n}}"
                 reader.guess(cause, limits[1])
-            return tidy_index(reader.term(limits[0])), tidy_index(reader.term(limits[1]))
+            first, last = map(reader.elsewhere, limits)
+            return tidy_index(first), tidy_index(last)
     return None
 
 

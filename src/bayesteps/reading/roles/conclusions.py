@@ -3,8 +3,14 @@
 from collections.abc import Iterable
 
 from bayesteps.families import FAMILIES
-from bayesteps.reading.grammar.syntax import Node, root
-from bayesteps.reading.roles.glossary import COEFFICIENTS, Glossary, is_capital, script_indices
+from bayesteps.reading.grammar.syntax import Node, is_set, parts, root
+from bayesteps.reading.roles.glossary import (
+    COEFFICIENTS,
+    Glossary,
+    is_capital,
+    script_indices,
+    unbarred,
+)
 from bayesteps.reading.roles.letters import sort_letters
 from bayesteps.reading.roles.limits import lists_values, settle_ends, settle_limits
 from bayesteps.reading.roles.survey import Survey
@@ -40,6 +46,7 @@ def glossary_of(statements: list[Node], assumed: list[Node], terms: Iterable[Ter
     for statement in assumed:
         survey.formula(statement)
     _settle_sequences(survey)
+    _settle_hypotheses(survey)
     # X_1, …, X_n are variables, where A_1, …, A_n are events.
     glossary.quantities |= {
         x for x in glossary.sequences & {*"XYZ"} if f"{x}bar_" not in glossary.plain
@@ -123,6 +130,8 @@ def _settle_sequences(survey: Survey) -> None:
     glossary.sequences |= survey.sliced
     meeting: set[str] = set()
     for arguments in survey.together:
+        if len({root(node).text[:1] for node in arguments}) == len(arguments):
+            continue
         found = {one.name: one for one in map(glossary.spelled, arguments) if one}
         bases = [one.base for one in found.values()]
         meeting.update(base for base in bases if bases.count(base) > 1)
@@ -142,7 +151,7 @@ def _settle_sequences(survey: Survey) -> None:
             glossary.listings[id(node)] = use
         else:
             survey.index(use.args[1], [use])
-    for node in survey.scripted:
+    for node in survey.scripted if survey.indices or survey.labels else ():
         found = glossary.spelled(node)
         if found and found.script and (base := stem(found.base)) not in glossary.values:
             script = found.script
@@ -176,8 +185,11 @@ def _settle_variables(survey: Survey, own: set[str], coefficients: set[str]) -> 
     glossary = survey.glossary
 
     def keys(nodes: Iterable[Node]) -> set[str]:
-        found = {glossary.key(node) for node in nodes} - {""}
-        return {key if stem(key) in glossary.separate else stem(key) for key in found}
+        found: set[str] = set()
+        for node in nodes:
+            if key := node.text if node.kind == "symbol" else glossary.key(node):
+                found.add(key if (plain := stem(key)) in glossary.separate else plain)
+        return found
 
     # E[X | Y] conditions on a variable, unless Y is an event elsewhere.
     for node in survey.conditions:
@@ -199,12 +211,7 @@ def _settle_variables(survey: Survey, own: set[str], coefficients: set[str]) -> 
     glossary.defined |= keys(survey.labels)
     glossary.subjects |= keys(survey.subjects)
     glossary.lawful |= keys(survey.lawful)
-    # X ⊥ Y beside p(x, y) is about variables.
-    only_independent = glossary.subjects - keys(survey.probable)
-    for key in only_independent:
-        if is_capital(key) and key.lower() in glossary.subjects:
-            glossary.quantities.add(key)
-            survey.treated.append(Node("symbol", key, (), 0))
+    _settle_independent(survey, glossary.subjects - keys(survey.probable))
     targets = [node for node in survey.targets if not glossary.is_event(node)]
     treated = [node for node in survey.treated if not glossary.is_event(node)]
     limits = survey.limits.difference(*[body for body in bodies if len(body) == 1])  # E[N]
@@ -219,7 +226,7 @@ def _settle_variables(survey: Survey, own: set[str], coefficients: set[str]) -> 
     glossary.random |= keys(targets) | capitals
     if not glossary.lawful:  # Otherwise, what has no law is a parameter.
         glossary.random |= keys(n for n in survey.subjects if not glossary.is_event(n)) - fixed
-    meetings = [keys(arguments) for arguments in survey.together]
+    meetings = [keys(arguments) for arguments in survey.together if capitals]
     for capital in capitals - glossary.arrays:
         pair = {capital, (value := capital[0].lower() + capital[1:])}
         apart = pair <= glossary.lawful or value in own or value in glossary.arrays
@@ -227,7 +234,43 @@ def _settle_variables(survey: Survey, own: set[str], coefficients: set[str]) -> 
             glossary.capitals[value] = capital
     glossary.continuous |= {glossary.variable_name(key) for key in keys(survey.continuous)}
     glossary.random -= glossary.capitals.keys() - glossary.lawful
-    _settle_averaged(survey, bodies)
+    if bodies:
+        _settle_averaged(survey, bodies)
+
+
+def _settle_independent(survey: Survey, unseen: set[str]) -> None:
+    """X ⊥ Y is about variables beside p(x, y), and beside E[Y] too. `unseen` are in no density."""
+    glossary = survey.glossary
+    found = {key for key in unseen if is_capital(key) and key.lower() in glossary.subjects}
+    bare = {node.text for run in survey.independences for node in run if is_capital(node.text)}
+    found |= {key for key in bare & unseen - survey.eventful if survey.several or key in "UVWXYZ"}
+    while True:
+        glossary.quantities |= found
+        mixed = [run for run in survey.independences if not all(map(glossary.is_event, run))]
+        more = {node.text for run in mixed for node in run if is_capital(node.text)} & unseen
+        if not (more := more - survey.eventful - glossary.quantities):
+            break
+        found |= more
+    survey.treated += [Node("symbol", key, (), 0) for key in sorted(found)]
+
+
+def _settle_hypotheses(survey: Survey) -> None:
+    """The H of P(H | D) ∝ … varies, so it is no event, unless it has a number or a complement."""
+    glossary = survey.glossary
+    for statement in glossary.statements:
+        left = statement.args[0] if statement.text[:1] == "∝" else statement
+        if left is not statement and left.kind == "call" and glossary.role(left) == "density":
+            others = [
+                n
+                for n in glossary.nodes
+                if is_set(n) or n.text == "=" and n.args and not n.args[1].free
+            ]
+            marked = {unbarred(name) for name in glossary.plain if unbarred(name) != name}
+            for node in parts(left.args[1], "|;")[0][1]:
+                name = root(node).text
+                if is_capital(name) and name not in marked.union(*[n.free for n in others]):
+                    glossary.quantities.add(name)
+                    survey.treated.append(node)
 
 
 def _is_named_by_capital(key: str) -> bool:

@@ -1,7 +1,6 @@
 """What each symbol of a problem is. `survey` fills the glossary in, and the readers consult it."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from bayesteps.reading.grammar.spellings import family_named
 from bayesteps.reading.grammar.syntax import NOTHING, Node, root
@@ -9,7 +8,7 @@ from bayesteps.terms import Term
 from bayesteps.terms.names import VERSIONS, spelling, stem
 from bayesteps.terms.term import cached_property
 
-COEFFICIENTS = frozenset("ABCDFGHKM")  # capitals that are seldom random
+COEFFICIENTS = frozenset("ABCDFGHKMN")  # capitals that are seldom random
 _FUNCTION_LETTERS = ("f", "g", "h", "F", "G", "ell", "Lcal", "sigma", "phi", "varphi")
 _SPECIAL = {("Gamma", 1): "gamma", ("psi", 1): "digamma", ("Phi", 1): "Phi", ("B", 2): "beta"}
 _SPECIAL |= {("Gamma_", 1): "multigamma", ("I_", 1): "besseli"}
@@ -27,14 +26,6 @@ class Spelled:
         if script is not None:
             plain, text = stem(base), script.label
             self.name = plain + (f"^({text})" if raised else f"_{text}") + base[len(plain) :]
-
-
-_plain = lru_cache(maxsize=1024)(Spelled)
-
-
-@lru_cache(maxsize=4096)
-def _lowered(node: Node) -> Spelled:
-    return Spelled(node.args[0].text, node.args[1])
 
 
 def names() -> set[str]:
@@ -87,10 +78,13 @@ class Glossary:
 
     def spelled(self, node: Node) -> Spelled | None:
         """The parts of a symbol, or None if the node is anything else."""
-        if node.kind == "symbol":
-            return _plain(node.text)
-        if node.kind == "_" and node.args[0].kind == "symbol":
-            return _lowered(node)
+        if node.spelled:
+            return node.spelled
+        if node.kind == "symbol" or node.kind == "_" and node.args[0].kind == "symbol":
+            node.spelled = Spelled(
+                root(node).text, node.args[1] if node.args else None
+            )  # in any problem
+            return node.spelled
         if node.kind == "word":
             return Spelled(f'"{node.text}"' if spelling(node.text) else node.text, None)
         if node.kind not in ("_", "^") or (inner := self.spelled(node.args[0])) is None:

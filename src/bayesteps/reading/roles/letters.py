@@ -13,32 +13,41 @@ from bayesteps.terms.names import GREEK, stem
 
 
 def sort_letters(glossary: Glossary, statement: Node) -> None:
-    heads: set[int] = set()
-    for node in statement.walk():
+    plain, others = statement.letters = statement.letters or _letters(statement)
+    glossary.plain |= plain
+    for node in others:
         if node.kind == "call":
-            head, brackets = node.args
-            if head.kind != "^" or not is_arithmetic(brackets) or is_inverse(head):
-                heads.add(id(head))
-            _sort_call(glossary, head, brackets)
-        elif node.kind in ("symbol", "word", "_", "^"):
-            if id(node) not in heads:
-                glossary.plain.add(letter(node))
-            if node.args:
-                heads.add(id(node.args[0]))
-            if node.kind == "_" and is_word(node.args[1]):
-                heads.update(map(id, node.args[1].args))
-            if node.kind == "^" and node.args[1].kind == "(" and (found := glossary.spelled(node)):
-                glossary.raised |= (
-                    {stem(found.base), root(node).text}
-                    if found.script and found.script.free
-                    else {stem(found.base)}
-                )
+            _sort_call(glossary, *node.args)
+        elif node.kind == "^" and (found := glossary.spelled(node)) and found.script:
+            glossary.raised.add(stem(found.base))
+            glossary.raised.update([root(node).text] if found.script.free else [])
         elif node.kind == "≔" and node.args[0].kind == "call":
             glossary.defined_functions |= {letter(node.args[0].args[0])} - {"p", "P", "q"}
         elif node.kind == "relation" and node.text == "∈" and node.args[1].kind == "^":
             glossary.arrays.add(root(node.args[0]).text)
         elif node.kind == "relation" and "=" in node.text:
             _density_by_equation(glossary, node)
+
+
+def _letters(statement: Node) -> tuple[frozenset[str], list[Node]]:
+    """The letters that stand without an argument, and the nodes that say more of a letter."""
+    plain: set[str] = set()
+    others: list[Node] = []
+    heads: set[Node] = set()
+    for node in statement.walk():
+        kind = node.kind
+        if kind in ("symbol", "word", "_", "^") and node not in heads:
+            plain.add(letter(node) if node.args else node.text)
+        if kind == "call":
+            head, brackets = node.args
+            if head.kind != "^" or not is_arithmetic(brackets) or is_inverse(head):
+                heads.add(head)
+        elif kind in "_^":
+            heads.add(node.args[0])
+            heads.update(node.args[1].args if kind == "_" and is_word(node.args[1]) else ())
+        if kind in ("call", "≔", "relation") or kind == "^" and node.args[1].kind == "(":
+            others.append(node)
+    return frozenset(plain), others
 
 
 def _sort_call(glossary: Glossary, head: Node, brackets: Node) -> None:

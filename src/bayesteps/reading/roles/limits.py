@@ -31,6 +31,12 @@ def settle_limits(glossary: Glossary, series: list[Node]) -> None:
     indices = {item.text for node in series for item in bound_items(node.args[0])}
     taken = {key.rstrip("_") for key in glossary.plain} | indices
     sizes = sorted({*_standing(*glossary.statements)} & SIZES - indices - glossary.arrays)
+    # The m of Σ (x_i - m)² is no length.
+    sums = [n.args for node in series for n in node.args[2].walk() if n.kind == "+"]
+    shifts = [
+        (n.args[0] if n.kind == "-" else n) for terms in sums if terms[0].kind == "_" for n in terms
+    ]
+    sizes = [size for size in sizes if not any(node.is_symbol(size) for node in shifts)]
     for group in groups:
         names = [name for name in loose if name in group]
         known = [glossary.ranges[name] for name in sorted(group) if name in glossary.ranges]

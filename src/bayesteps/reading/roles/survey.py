@@ -52,8 +52,15 @@ class Survey(Uses):
             self.visit_all(node.args)
 
     def visit_all(self, nodes: Sequence[Node]) -> None:
-        for node in self.with_dots(nodes):
-            self.visit(node)
+        for node in self.with_dots(nodes) if len(nodes) > 2 else nodes:
+            if node.kind == "symbol":
+                self.letter(node)
+            elif node.kind != "number":
+                self.visit(node)
+
+    def letter(self, node: Node) -> None:
+        self.glossary.quantities.add(node.text)
+        self.outside.add(node.text) if self.inside is None else self.inside.append(node)
 
     def symbol(self, node: Node, quantity: bool = True) -> None:
         if (found := self.glossary.spelled(node)) is None:
@@ -272,6 +279,8 @@ class Survey(Uses):
                 for item in (item for side in node.args for item in self.with_dots(side.args)):
                     self.argument(item, bare)
                 self.together.append(bare)
+                self.independences.append(bare)
+                self.several |= len(first.args) > 1 or len(node.args[1].args) > 1
                 self.subjects += bare
                 self.targets += bare
             case "≔":
@@ -307,10 +316,13 @@ class Survey(Uses):
         main = assumption.args[0] if assumption.kind == "clauses" else assumption
         if main.kind != "relation" or main.text not in ("=", "∝"):
             return
-        calls = [node for node in main.walk() if node.kind == "call"]
+        calls = [node for node in main.walk() if node.kind == "call" == main.args[0].kind]
         if [node for node in calls if self.glossary.role(node) == "density"] == [main.args[0]]:
-            _, targets = next(parts(main.args[0].args[1], "|;"))
+            _, targets = parts(main.args[0].args[1], "|;")[0]
             varies = any(main.args[1].mentions(root(target).text) for target in targets)
+            if root(main.args[0].args[0]).is_symbol("q", "Q"):  # beside X ~ …, of the same X
+                named = {root(node).text.lower() for node in self.lawful}
+                targets = [target for target in targets if root(target).text not in named]
             if varies or main is not assumption or main.text == "∝":
                 self.lawful += [target for target in targets if target.kind != "relation"]
 

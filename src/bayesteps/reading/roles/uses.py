@@ -20,6 +20,8 @@ class Uses:
         self.declared: list[Node] = []
         self.labels: list[Node] = []
         self.together: list[list[Node]] = []  # the arguments of one density
+        self.independences: list[list[Node]] = []
+        self.several = False  # whether one of those has a list on a side, as events seldom do
         self.averaged: list[list[Node]] = []  # the symbols in one argument of an average
         self.alone: list[Node] = []  # those that are the whole argument
         self.outside: set[str] = set()  # letters that stand outside every average
