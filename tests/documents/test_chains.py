@@ -14,6 +14,11 @@ from bayesteps.documents.chains import chains
         (r"a = b \Rightarrow c \overset{(1)}{=} d", [["a", "b"], ["c", "d"]]),
         (r"x, y \perp z \mid w = 1", [["x, y", r"z \mid w = 1"]]),
         (r"\boxed{a = b} \tag{1}", [["a", "b"]]),
+        (r"a &= b && \parbox[t]{9em}{since $u = v$} \\ &= c", [["a", "b", "c"]]),
+        (r"a \sim F \\ b \mid c, d \sim G", [["a", "F"], [r"b \mid c, d", "G"]]),
+        (r"a = b \hspace{2em} c \hspace{1pt} d = e", [["a", "b"], ["c d", "e"]]),
+        (r"f(z) \text{, where } z \sim F", [[r"f(z)"], ["z", "F"]]),
+        (r"a_k = b, \quad k = 1 \ldots K", [["a_k", "b"]]),
         (r"\propto c", [["", "c"]]),
     ],
 )

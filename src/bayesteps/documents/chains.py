@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from bayesteps.documents.macros import argument
 
+MAX_LENGTH = 50_000  # characters in a display
+
 _SIGNS = {
     "≔": r":=|:\s+=|≔|≜|\\(?:coloneqq|coloneq|triangleq|defeq|doteq|equiv|gets|leftarrow)",
     "=": r"=:|=|＝",
@@ -24,6 +26,7 @@ _SIGNS = {
 _END = r"(?:(?<![A-Za-z])|(?![A-Za-z]))"
 _RELATION = re.compile(rf"(?:{'|'.join(_SIGNS.values())}){_END}")
 _TEXT = r"\\(?:text(?:rm|normal|it)?|mbox|mathrm)\s*\{"
+_WIDE = r"\\hspace\*?\{(?:[1-9][\d.]*(?:em|cm|in)|0?\.\d+(?:cm|in)|\d\d+(?:mm|pt))\}"
 _TOKEN = re.compile(
     rf"""(?P<over>\\(?:overset|stackrel|underset)\s*\{{(?:[^{{}}]|\{{[^{{}}]*\}})*\}}\s*
         (?:\{{\s*(?:{_RELATION.pattern})\s*\}}|=))
@@ -31,7 +34,8 @@ _TOKEN = re.compile(
     |(?P<arrow>[⇒⟹⇔⟺∴]|\\(?:[RL]ightarrow|Long(?:left)?rightarrow|Leftrightarrow|implies|iff
         |therefore){_END})
     |(?P<row>\\\\(?:\[[-\d.]+\w\w\])?|\\newline|\\cr{_END})
-    |(?P<gap>&|\\q?quad{_END}|{_TEXT}[\s,]*(?:and|where|with|so|thus|hence|then)\s*\}})
+    |(?P<gap>&|\\q?quad{_END}|{_WIDE})
+    |(?P<word>{_TEXT}[\s,]*(?:and|where|with|so|thus|hence|then)\s*\}})
     |(?P<clause>(?=\\forall|{_TEXT}[\s,]*(?:for|if|when|whenever)\b))\\[a-z]+
     |(?P<comma>[,;，、])
     |(?P<open>\\left{_END}\s*(?:\\[A-Za-z]+|\\?.)|\\begin\b|\\?\{{|[(\[（]|\\l(?:angle|brace){_END})
@@ -41,26 +45,27 @@ _TOKEN = re.compile(
 )
 _ROWS = r"align|aligned|split|equation|gather|gathered|eqnarray|multline|multlined"
 _LAYOUT = re.compile(
-    rf"""\u200b|（[^（）]*\\text[^（）]*）|\(\\\#eq:[^()]*\)|(?<=\d\d)\\l?dots(?=\s*\.?\s*\Z)|(?<![\d\\])(?<!\d\s)%[^\n]*|\A\{{(?:\d|[rclC]+)\}}|\\(?:nonumber|notag|displaystyle)\b
+    rf"""\u200b|（[^（）]*\\text[^（）]*）|\(\\\#eq:[^()]*\)|(?<=[\d.]\d)\\l?dots(?=\s*\.?\s*\Z)|(?<![\d\\])(?<!\d\s)%[^\n]*|\A\{{(?:\d|[rclC]+)\}}|\\(?:nonumber|notag|displaystyle)\b
     |\\(?:begin|end)\{{(?:{_ROWS})\*?\}}(?:\[[tbc]\])?|\\(?:begin|end)\{{alignat\*?\}}(?:\{{\d\}})?
     |\{{\}}(?=\s*[&=])""",
     re.VERBOSE,
 )
 _ASIDE = re.compile(
+    rf"(?!{_WIDE})"
     r"\\(?:(?:label|tag|(?:short)?intertext|[hv]space|[hv]?phantom)\*?|(boxed|lefteqn))\s*\{"
 )
 _TIGHT = re.compile(rf"&(?=\s*(?:{_RELATION.pattern}|\\overset|\\stackrel))|(?<=[=<>])\s*&")
 _SPACE = r"(?:\s|\\[,;:!> ]|~|&)"
-_TRIM = re.compile(
-    rf"{_SPACE}*+(|.*?(?<!\s))(?:{_SPACE}|(?<!\\right)(?<!\.)[.。．]|[,;，])*\Z", re.DOTALL
-)
+_LEADING = re.compile(rf"{_SPACE}*+")
+# Spaces and punctuation, as they are met from the end backwards.
+_TRAILING = re.compile(r"(?:[,;:!> ]\\(?!\\)|[\s~&,;，]|[.。．](?!thgir\\|\.))*+")
 _REMARK = re.compile(
-    rf"[(\[（]?\s*(?:{_TEXT}(?![^{{}}]*\}}\s*[(\[_])|\\(?:eq)?ref\b|\\because)|\([\d.]+\)$"
+    rf"[(\[（]?\s*(?:{_TEXT}(?![^{{}}]*\}}\s*[(\[_])|\\(?:eq)?ref\b|\\because|\\parbox)|\([\d.]+\)$"
 )
 _JOINS = re.compile(r"[+*/×]|\\(?:times|cdot)\b")
 _RANGE = re.compile(
     rf"\\forall|{_TEXT}[\s,]*(?:for|if|when)|\(?\s*(?:[-\d.]+\s*(?:<|\\leq?)\s*)?"
-    r"\\?[A-Za-z]+(?:_\{?\w+\}?)?\s*(?:[<>]|\\(?:[lg]eq?|in|neq?)\b|=\s*\d\s*,\s*(?:\d\s*,|\\.?dots|\.\.))"
+    r"\\?[A-Za-z]+(?:_\{?\w+\}?)?\s*(?:[<>]|\\(?:[lg]eq?|in|neq?)\b|=\s*\d\s*(?:,\s*\d\s*,|,?\s*(?:\\.?dots|\.\.)))"
     r"|\([^=]*>\s*0\s*\)"
 )
 
@@ -101,11 +106,13 @@ def chains(formula: str) -> list[Chain]:
     >>> [[side.text for side in c.sides] for c in chains(r"a &= b \\ &= c, \quad d = e")]
     [['a', 'b', 'c'], ['d', 'e']]
     """
+    if len(formula) > MAX_LENGTH:
+        return [_too_long(formula)]
     text = _without_layout(formula)
     found: list[tuple[Chain, _Piece]] = []
     waiting: list[str] = []  # ranges that stand before their statement
     ranging = False
-    for piece in _pieces(text):
+    for piece in _with_subjects([*_pieces(text)]):
         words = _side(text, piece.start, piece.end)
         chain, last = found[-1] if found else (None, piece)
         leads = bool(piece.signs) and piece.signs[0].at == words.start
@@ -137,6 +144,12 @@ def chains(formula: str) -> list[Chain]:
     return [chain for chain, _ in found]
 
 
+def _too_long(formula: str) -> Chain:
+    """One step, which the reader will refuse."""
+    sides = [Side(formula, 0, 1), Side(formula, 0, 80)]
+    return Chain(sides, [Sign("=", "=", 0)])
+
+
 def _blank(text: str) -> str:
     return " " * len(text)
 
@@ -152,6 +165,8 @@ def _without_layout(text: str) -> str:
     text = _LAYOUT.sub(lambda found: _blank(found[0]), text)
     while found := _ASIDE.search(text):
         content, end = argument(text, found.end() - 1)
+        if end == found.end():  # it is never closed
+            break
         kept = _blank(found[0]) + content if found[1] else ""
         text = text[: found.start()] + kept.ljust(end - found.start()) + text[end:]
     return _TIGHT.sub(lambda found: _blank(found[0]), text)
@@ -167,7 +182,7 @@ def _pieces(text: str) -> Iterator[_Piece]:
             following = text[token.end() :].lstrip(" \n&") if token else ""
             opened = [] if _RELATION.match(following) else opened  # a bracket was left open
         if token and kind in ("open", "close"):
-            opened = [*opened, token[0]] if kind == "open" else opened[:-1]
+            opened[len(opened) - (kind == "close") :] = [token[0]] * (kind == "open")
         elif token and (opened or kind is None):
             continue
         elif token and kind in ("relation", "over"):
@@ -182,6 +197,17 @@ def _pieces(text: str) -> Iterator[_Piece]:
             start, signs = (end if kind == "clause" or not token else token.end()), []
 
 
+def _with_subjects(pieces: list[_Piece]) -> list[_Piece]:
+    """The commas of x | y, z ~ … part no statements."""
+    found: list[_Piece] = []
+    for piece in pieces:
+        listed = bool(piece.signs) and piece.signs[0].kind in "~⊥"
+        while listed and piece.after == "comma" and found and not found[-1].signs:
+            piece = found.pop()._replace(end=piece.end, signs=piece.signs)
+        found.append(piece)
+    return found
+
+
 def _kind(sign: str) -> str:
     if re.search(r"def|Delta|triangle\b", sign):
         return "≔"
@@ -190,9 +216,11 @@ def _kind(sign: str) -> str:
 
 
 def _side(text: str, start: int, end: int) -> Side:
-    inner = _TRIM.match(text, start, end)
-    assert inner is not None
-    return Side(" ".join(inner[1].split()), *inner.span(1))
+    leading = _LEADING.match(text, start, end)
+    start = leading.end() if leading else start
+    trailing = _TRAILING.match(text[start:end][::-1])
+    end -= trailing.end() if trailing else 0
+    return Side(" ".join(text[start:end].split()), start, end)
 
 
 def _is_range(text: str, words: Side) -> bool:
@@ -213,7 +241,7 @@ def _is_remark(words: Side, last: _Piece, text: str) -> bool:
 
 
 def _goes_on(last: _Piece, piece: _Piece, words: Side, text: str) -> bool:
-    if piece.after == "arrow":
+    if piece.after == "arrow" or piece.after == "word" and piece.signs and not last.signs:
         return False
     indented = re.search(r"(?:&|quad)\s*$", text[last.end : words.start])
     joins = _JOINS.match(words.text) or words.text[0] == "-" and indented

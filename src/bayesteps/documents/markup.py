@@ -4,21 +4,26 @@ import re
 from dataclasses import dataclass, field
 
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?=\w+:).*?\n(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.M)
+_NO_MACRO = re.compile(r"^(?:[^\\\n]*+(?=\\(?:(?:re)?newcommand|def|DeclareMath))|.*)", re.M)
 _HTML = re.compile(
-    r"<!--.*?-->|<(script|style|pre|code)\b.*?</\1>|(?<![`\\$])(?<!\{math\})(`+)[^`\n]+\2",
+    r"<!--(?:(?!<!--).)*?-->|<(script|style|pre|code)\b(?:(?!<\1\b).)*?</\1>"
+    r"|(?<![`\\$])(?<!\{math\})(`++)[^`\n]++\2",
     re.DOTALL,
 )
 _TEX = re.compile(
-    r"""\\(?:url|href)\{[^{}]*\}|\\(?:verb\*?|lstinline)([^\sA-Za-z{])[^\n]*?\1|\\iffalse\b.*?\\fi\b
-    |\\begin\{([vV]erbatim\*?|lstlisting|minted|comment|tikzpicture|alltt)\}.*?\\end\{\2\}
+    r"""\\(?:url|href)\{[^{}]*\}|\\(?:verb\*?|lstinline)([^\sA-Za-z{])[^\n]{0,500}?\1
+    |\\iffalse\b(?:(?!\\iffalse).)*?\\fi\b
+    |\\begin\{([vV]erbatim\*?|lstlisting|minted|comment|tikzpicture|alltt)\}
+        (?:(?!\\begin\{\2\}).)*?\\end\{\2\}
     |\\end\{document\}.*|(?P<escaped>\\[\\%])|%[^\n]*""",
     re.DOTALL | re.VERBOSE,
 )
 _DIRECTIVE = re.compile(r"(?:<!--|%+)\s*bayesteps:\s*(\w+)(.*?)(?:-->)?\Z", re.DOTALL)
+_MOST_NESTED = 6  # directives
 _LEVELS = ("part", "chapter", "section", "subsection", "subsubsection")
 _SECTION = re.compile(rf"\\({'|'.join(_LEVELS)})\b|\\(ex|exercise|problem|question)\s*[{{\[]")
 _PROSE_DIRECTIVE = re.compile(
-    r"\{(?:prf:\w+|note|tip|hint|important|warning|admonition|dropdown|toggle|margin|sidebar"
+    r"\{(?:=(?:la)?tex|prf:\w+|note|tip|hint|important|warning|admonition|dropdown|toggle|margin|sidebar"
     r"|exercise|solution|theorem|lemma|proof|definition|example|proposition|corollary)\b"
 )
 
@@ -61,12 +66,12 @@ def from_markdown(text: str) -> Stripped:
 
     parser = MarkdownIt("commonmark").enable("table").disable(["inline", "text_join"])
     page = Stripped(text)
-    lines = _FRONT_MATTER.sub(lambda found: _spaces(found[0]), text).split("\n")
+    lines = _FRONT_MATTER.sub(lambda found: _only_macros(found[0]), text).split("\n")
     starts = [0]
     for line in lines:
         starts.append(starts[-1] + len(line) + 1)
 
-    def blocks(first: int, last: int) -> None:
+    def blocks(first: int, last: int, depth: int = 0) -> None:
         for token in parser.parse("\n".join(lines[first:last])):
             if token.map is None:
                 continue
@@ -75,23 +80,23 @@ def from_markdown(text: str) -> Stripped:
             if token.type == "heading_open" and ("#" in token.markup or "$" not in content):
                 page.marks.append(Mark("heading", starts[top], level=int(token.tag[1])))
             elif token.type == "paragraph_open" or token.type == "table_open":
-                if re.search(r"^[ |:]*-[-| :]*\|[-| :]*$", content, re.M):
+                if re.search(r"^(?=[ |:]*+-[- :]*+\|)[-| :]*+$", content, re.M):
                     page.marks.append(Mark("table", starts[top], content))
             elif token.type == "blockquote_open":
                 lines[top:end] = [_without(r"^[ >]*>", line) for line in lines[top:end]]
             elif token.type == "fence":
-                fence(top, end, token.info.strip())
+                fence(top, end, token.info.strip(), depth)
             elif token.type == "code_block" and not re.search(r"\$|\\[\[A-Za-z]", content):
                 lines[top:end] = map(_spaces, lines[top:end])
 
-    def fence(top: int, end: int, info: str) -> None:
+    def fence(top: int, end: int, info: str, depth: int) -> None:
         inside = [_without(r"^\s*:\w+:.*", line) for line in lines[top + 1 : end - 1]]
         if re.match(r"\{?math\b", info) and end - top > 2:
             edges = ["$$" + _spaces(lines[at])[2:] for at in (top, end - 1)]
             lines[top:end] = [edges[0], *inside, edges[1]]
-        elif _PROSE_DIRECTIVE.match(info) and end - top > 2:
+        elif _PROSE_DIRECTIVE.match(info) and end - top > 2 and depth < _MOST_NESTED:
             lines[top:end] = [_spaces(lines[top]), *inside, _spaces(lines[end - 1])]
-            blocks(top, end)
+            blocks(top, end, depth + 1)
         else:
             lines[top:end] = map(_spaces, lines[top:end])
 
@@ -100,6 +105,11 @@ def from_markdown(text: str) -> Stripped:
     text = _HTML.sub(page.blank, text)
     page.text = re.sub(r"(?m)%\s*bayesteps:.*", page.blank, text)
     return page
+
+
+def _only_macros(text: str) -> str:
+    """Front matter may define macros, under header-includes."""
+    return _NO_MACRO.sub(lambda found: _spaces(found[0]), text)
 
 
 def _spaces(text: str) -> str:

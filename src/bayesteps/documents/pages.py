@@ -2,9 +2,10 @@
 
 import json
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from bayesteps.documents.macros import Expansion, Macro, Macros
@@ -16,13 +17,15 @@ MAX_INPUT_DEPTH = 40
 _WHOLE = "\\documentclass"
 
 _IN_PARAGRAPH = r"(?:(?!\n[ \t]*\n)(?:\\[\s\S]|[^\\$]))"
+_ENDS_BRACKETS = r"\n[ \t]*\n|(?<!\\)\\\[|\\\\\[(?![-\d.]{1,6}\w\w\])"  # but not \\[2pt]
 _MATHS = re.compile(
     rf"""\$\$(?P<dollars>{_IN_PARAGRAPH}*+(?:\${_IN_PARAGRAPH}++\${_IN_PARAGRAPH}*+)*?)\$\$
     |\$\$(?=\s*(?:\n|\\begin))(?P<spaced>(?:(?!\n\s*\n[A-Z]?[a-z]+\ [a-z]+\ )[^$]){{1,4000}}+)\$\$
     |\\begin\{{(?P<name>(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath
-        |IEEEeqnarray|dmath)\*?)\}}(?P<environment>(?s:.{{0,20000}}?))\\end\{{(?P=name)\}}
-    |\\\\?\[(?P<brackets>(?:(?!\n[ \t]*\n|(?<!\\)\\\[)[\s\S])*?)\\\\?\]
-    |\\\\?\((?P<round>{_IN_PARAGRAPH}*?)\\\\?\)
+        |IEEEeqnarray|dmath)\*?)\}}
+        (?P<environment>(?:(?!\\begin\{{(?P=name)\}})[\s\S])*?)\\end\{{(?P=name)\}}
+    |\\\\?\[(?P<brackets>(?:(?!{_ENDS_BRACKETS})[\s\S])*?)\\\\?\]
+    |\\\\?\((?P<round>(?:(?!\\\\?\(){_IN_PARAGRAPH})*?)\\\\?\)
     |\$(?P<dollar>{_IN_PARAGRAPH}++)\$(?!\d)|\\.|\$\$""",
     re.VERBOSE,
 )
@@ -54,9 +57,13 @@ class Page:
 
     def place(self, at: int) -> tuple[int | None, int]:
         """The cell and the line of a place in the source."""
-        cells = self.cells[: bisect_right(self.cells, at, key=lambda cell: cell[0])]
-        start, cell = cells[-1] if cells else (0, None)
-        return cell, self.source.count("\n", start, at) + 1
+        count = bisect_right(self.cells, at, key=lambda cell: cell[0])
+        start, cell = self.cells[count - 1] if count else (0, None)
+        return cell, bisect_left(self._breaks, at) - bisect_left(self._breaks, start) + 1
+
+    @cached_property
+    def _breaks(self) -> list[int]:
+        return [found.start() for found in re.finditer("\n", self.source)]
 
     @property
     def notices(self) -> list[str]:
@@ -100,8 +107,12 @@ class Shelf:
         source, cells, stripped = self._stripped(path)
         notices: list[tuple[int, str]] = []
         within += (path,)
+        met: set[str] = set()
 
         def include(command: str, name: str, at: int) -> None:
+            if name in met:
+                return
+            met.add(name)
             suffix = ".sty" if command == "\\usepackage" else ".tex"
             names = [up.parent / (name + end) for up in within for end in (suffix, "")]
             target = next((file for file in names if _is_file(file)), None)
@@ -120,11 +131,9 @@ class Shelf:
         expansion = macros.expand(stripped.text, include)
         formulas = list(_formulas(expansion.text, path.suffix.lower() == ".tex"))
         spans = [(expansion.start(f.at), expansion.end(f.at + len(f.text))) for f in formulas]
-        marks = [
-            (mark.at, mark)
-            for mark in stripped.marks
-            if mark.kind != "heading" or not any(start < mark.at < end for start, end in spans)
-        ]
+        edges = [edge for span in spans for edge in span]
+        inside = {mark for mark in stripped.marks if bisect_left(edges, mark.at) % 2}
+        marks = [(m.at, m) for m in stripped.marks if m.kind != "heading" or m not in inside]
         placed = [*marks, *[(end, f) for (_, end), f in zip(spans, formulas, strict=True)]]
         items = [item for _, item in sorted(placed, key=lambda pair: pair[0])]
         notices += expansion.failures
@@ -184,7 +193,8 @@ def _cells(path: Path, notebook: str) -> tuple[str, list[tuple[int, int]]]:
                 text += "".join(cell["source"]).replace("\r\n", "\n") + "\n\n"
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise DocumentError(f"{path} is not a notebook: {error!r}") from error
-    return text, starts
+    # JSON can spell what no text file holds.
+    return re.sub("[\0\ud800-\udfff]", "\ufffd", text), starts
 
 
 def _formulas(text: str, tex: bool) -> Iterator[Formula]:
