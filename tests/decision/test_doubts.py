@@ -217,3 +217,13 @@ def test_a_conditional_mean_is_not_taken_for_a_constant():
     claim = r"\sum_y m p(y) = E[X]"
     assert ":=" in prove(claim, [r"m = E[X \mid y]"]).reason
     assert prove(claim, [r"m := E[X \mid y]"]).verdict != "refuted"
+
+
+def test_a_name_for_a_best_point_is_not_refuted_as_another_variable():
+    assert prove(r"p(\hat x) \ge p(x)", [r"\hat x = \argmax_x p(x)"]).verdict != "refuted"
+
+
+def test_a_refutation_that_needs_capitals_to_be_events_says_so():
+    result = prove("P(A, B) = P(A) P(B)", ["P(A, B, C) = P(A) P(B) P(C)"])
+    assert result.verdict == "refuted"
+    assert "A, B, C are read as events" in result.to_dict()["readings"]

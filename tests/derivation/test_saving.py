@@ -4,12 +4,17 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from fuzz.saved import altered, loads
+from problems import problem
 
-from bayesteps import Derivation, FormatError, derive, independent, p, prove, variables
+from bayesteps import Derivation, FormatError, derive, independent, p, parse, prove, variables
 from bayesteps.assumptions import Scope
 from bayesteps.decision import find_proof
+from bayesteps.kernel import quantifiers, structure
+from bayesteps.proof import Proof, Step
 from bayesteps.reading import read_problem
 from bayesteps.rules import bayes, independence, total_probability
+from bayesteps.terms import And, Implies, Message
 
 x, y, z = variables("x y z")
 
@@ -55,21 +60,42 @@ def test_a_later_version_is_named(saved):
         Derivation.from_json(json.dumps(json.loads(saved) | {"version": 2}))
 
 
-def test_no_edit_of_a_term_gives_a_false_line(saved):
-    chance, refused = random.Random(0), 0
-    for _ in range(150):
-        content = json.loads(saved)
-        at, row = chance.choice([pair for pair in enumerate(content["terms"]) if pair[1][3]])
-        row[3][chance.randrange(len(row[3]))] = chance.randrange(at)
-        try:
-            loaded = Derivation.from_json(json.dumps(content))
-        except FormatError:
-            refused += 1
-            continue
-        for step in loaded.steps:
-            assumed = [*loaded.assumptions, *loaded.conditions]
-            assert prove(step.fact.statement, assumed).verdict == "proved"
-    assert refused > 100
+def test_no_edit_gives_a_false_line_or_a_foreign_error(saved):
+    chance, known = random.Random(0), set()
+    accepted = sum(loads(altered(saved, chance), known) for _ in range(150))
+    assert 0 < accepted < 100
+
+
+def test_a_line_cannot_rest_on_a_supposition_that_an_idle_premise_discharges():
+    claim, scope = problem("p(x) = p(x)")
+    false, _ = problem("p(x) = 2")
+    supposed = structure.hypothesis(false, scope.given(false))
+    idle = quantifiers.generalization(Implies(false, false), scope, supposed)
+    both = structure.conjunction(And(idle.statement, idle.statement), scope, idle, idle)
+    proof = Proof(claim.left, (Step(supposed, "algebra", Message("algebra")),), both)
+    with pytest.raises(FormatError, match="no longer follows"):
+        Derivation.from_json(Derivation(proof.start, (), proof.steps, conclusion=proof).to_json())
+
+
+def test_a_proof_of_an_independence_comes_back():
+    assume = [r"x \perp y \mid z", r"x \perp z \mid y", "p(x, y, z) > 0"]
+    found = prove(r"x \perp y, z", assume).derivation
+    assert str(Derivation.from_json(found.to_json())) == str(found)
+
+
+def test_what_only_a_hidden_line_implies_is_shown():
+    bound = prove(r"p(x) \le 1", [r"x \text{ is discrete}"]).derivation
+    assert not bound.conditions
+    hidden = replace(bound, assumptions=(), mentioned=(parse(r"\sum_x p(x)"),))
+    assert [str(condition) for condition in hidden.conditions] == ["x is discrete"]
+
+
+def test_a_short_file_cannot_hold_a_vast_term(saved):
+    content = json.loads(saved)
+    for _ in range(100):
+        content["terms"].append(["Plus", None, "", [len(content["terms"]) - 1] * 2])
+    with pytest.raises(FormatError, match="at most"):
+        Derivation.from_json(json.dumps(content))
 
 
 def test_a_substep_cannot_rest_on_hypotheses_of_its_own():

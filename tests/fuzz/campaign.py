@@ -16,7 +16,7 @@ from fuzz.language import Formula, Statement, formula, related
 from fuzz.worlds import AXIS, Diverges, World
 
 import bayesteps
-from bayesteps import BayestepsError
+from bayesteps import BayestepsError, Derivation
 
 UNCONFIRMED = "refuted, unconfirmed"  # no fault, but to be read: our own worlds do not refute it
 SLOW = 5  # seconds, past which a claim is listed
@@ -59,7 +59,7 @@ def _by_quadrature(statement: Statement, model: models.Model, rng: Random) -> Tr
     if verdict in ("undecided", "refused"):
         return verdict, problem
     proved, truths = verdict != "refuted", set()
-    for numbers in _numbers(problem, rng, 3 if proved else 6):
+    for numbers in _numbers(problem, rng, 3 if proved else 30):
         try:
             worlds = [model.world(numbers, fine) for fine in (True, False)]
             (left, one), (right, other) = (
@@ -141,7 +141,9 @@ def _has_parameters(problem: str) -> bool:
 
 def _numbers(problem: str, rng: Random, count: int) -> list[dict[str, float]]:
     count = count if _has_parameters(problem) else 1
-    return [{name: rng.choice((0.5, 1, 1.5, 2, 3, 5)) for name in "ab"} for _ in range(count)]
+    return [
+        {name: rng.choice((-1, 0.5, 1, 1, 1.5, 2, 2, 3, 5)) for name in "ab"} for _ in range(count)
+    ]
 
 
 def _verdict(claim: str, assume: tuple[str, ...]) -> Trial:
@@ -152,8 +154,17 @@ def _verdict(claim: str, assume: tuple[str, ...]) -> Trial:
         return "refused", problem
     except Exception as fault:
         raise AssertionError(f"{fault!r}: {problem}") from fault
+    if result.derivation:
+        _reload(result.derivation, problem)
     finite = result.verdict == "proved" and any(str(c).endswith("< ∞") for c in result.conditions)
     return "proved, for finite moments" if finite else result.verdict, problem
+
+
+def _reload(derivation: Derivation, problem: str) -> None:
+    try:
+        Derivation.from_json(derivation.to_json())
+    except BayestepsError as fault:
+        raise AssertionError(f"{fault}: {problem}") from fault
 
 
 KINDS = {"densities": on_densities}

@@ -163,7 +163,7 @@ def members(name: str, first: Formula | int, last: Formula | int | None = None) 
 
 def _span(first: Formula | int, last: Formula | int, w: World) -> range:
     start, end = (int(formula(limit).value(w).item()) for limit in (first, last))
-    if end < start - 1:
+    if end < start - 1 or end < start and f"{first}{last}".isdigit():
         raise LookupError("the range runs backwards")
     return range(start, end + 1)
 

@@ -215,6 +215,7 @@ def tables(statement: Statement, setting: Setting, rng: Random, count: int) -> I
         length = rng.randint(1, LONGEST)
         numbers = {name: rng.choice((-2, -1, 0, 0.5, 1, 2, 3)) for name in "ab"}
         numbers |= {"n": length, "t": rng.randint(1, length), "i": rng.randint(1, length)}
+        numbers["length"] = min(length + ("+ 1" in text), LONGEST)
         world = finite_world(rng, letters, setting.parents, numbers)
         if setting.test(world):
             yield replace(world, widths=dict.fromkeys(continuous, rng.choice((1, 0.125))))

@@ -12,7 +12,7 @@ from fuzz.mixed import Filler
 from fuzz.worlds import AXIS, World, along
 from scipy import stats
 
-PROBES = (0.3, 0.7, 1.6, -0.6)  # the free values of a continuous variable
+PROBES = (0.3, 0.7, 1.6, 4.3, -0.6, -3.2)  # the free values of a continuous variable
 CUTS = (-1, 0, 1, 2)  # every support and event ends at one of these
 X, Z = symbol("X"), symbol("Z")
 
@@ -77,7 +77,7 @@ class Law:
         if largest is None:
             nodes, widths = _grid(fine)
             world = replace(world, widths=world.widths | {name: widths})
-            far = (abs(nodes) > 1e10) | (abs(nodes[:, None] - CUTS).min(1) < 1e-10)
+            far = (abs(nodes) > 1e13) | (abs(nodes[:, None] - CUTS).min(1) < 1e-13)
             far[: len(PROBES)] = False
         else:
             nodes = np.arange(min(largest, 150 if fine else 110) + 1.0)

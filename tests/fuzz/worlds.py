@@ -46,7 +46,7 @@ class World:
 
 def finite_world(rng: Random, letters: list[str], parents, numbers: dict) -> World:
     """Small tables, half of them with zeros. `parents(name, earlier)` gives the graph of p."""
-    sequence = [f"U{i + 1}" for i in range(numbers["n"])]
+    sequence = [f"U{i + 1}" for i in range(numbers["length"])]
     order = [name for letter in letters for name in (sequence if letter == "U" else [letter])]
     states = {name: _states(name, rng) for name in order}
     states |= {name: states["U1"] for name in order if name[0] == "U"}

@@ -9,14 +9,39 @@ from bayesteps.decision.approximation import with_estimate
 from bayesteps.decision.conditions import moving_supports, shown_conditions
 from bayesteps.decision.consistency import check_consistent
 from bayesteps.decision.doubts import doubt as doubt
-from bayesteps.decision.doubts import emptiness, hypotheses, may_mean_more, misreading, readings
+from bayesteps.decision.doubts import (
+    emptiness,
+    hypotheses,
+    may_mean_more,
+    misreading,
+    read_as_events,
+    readings,
+)
 from bayesteps.decision.planning import find_answer, find_proof, spelled_out
-from bayesteps.errors import ModelError, TermError
+from bayesteps.decision.repairs import needs
+from bayesteps.errors import TermError
 from bayesteps.outcome import Outcome
 from bayesteps.proof import Proof, Undecided
-from bayesteps.prover import sequences
 from bayesteps.semantics.counterexample import Counterexample
-from bayesteps.terms import Density, Independent, Message, Optimum, Relation, Statement, Term
+from bayesteps.terms import (
+    Density,
+    Group,
+    Independent,
+    Message,
+    Optimum,
+    Over,
+    Random,
+    Relation,
+    Statement,
+    Takes,
+    Term,
+    Times,
+    Total,
+    Variable,
+)
+
+MANY_VARIABLES = 4
+_OF_DENSITIES = {Relation, Density, Group, Takes, Random, Variable, Times, Over, Total}
 
 
 def decide(claim: Term, statements: tuple[Term, ...]) -> Outcome:
@@ -28,12 +53,13 @@ def decide(claim: Term, statements: tuple[Term, ...]) -> Outcome:
         return outcome
     ranges = claimed_ranges(scope.assumptions) + moving_supports(claim, scope)
     outcome = replace(outcome, conditions=outcome.conditions + ranges)
+    if _fails_at_once(claim, scope) and (refuted := _refuted(outcome, scope)):
+        return refuted
     try:
         return _proved(outcome, find_proof(claim, scope), scope)
     except Undecided as undecided:
-        if not may_mean_more(claim, scope) and (found := refute(claim, scope)):
-            return replace(outcome, counterexample=found)
-        return replace(outcome, reason=_with_search(undecided.reason, claim, scope))
+        reason = _with_search(undecided.reason, claim, scope)
+        return _refuted(outcome, scope) or replace(outcome, reason=reason)
 
 
 def answer(query: Term, statements: tuple[Term, ...]) -> Outcome:
@@ -69,6 +95,23 @@ def _proved(outcome: Outcome, proof: Proof, scope: Scope) -> Outcome:
     return replace(outcome, proof=proof, conditions=conditions)
 
 
+def _refuted(outcome: Outcome, scope: Scope) -> Outcome | None:
+    if may_mean_more(outcome.claim, scope) or not (found := refute(outcome.claim, scope)):
+        return None
+    return replace(outcome, counterexample=found, readings=outcome.readings + read_as_events(scope))
+
+
+def _fails_at_once(claim: Term, scope: Scope) -> bool:
+    """For an equation of densities in many variables, one table costs less than a failed search."""
+    given = scope.assumptions
+    plain = claim.head == "=" and claim.kinds <= _OF_DENSITIES and not given.laws
+    if not plain or len(given.variables) < MANY_VARIABLES:
+        return False
+    from bayesteps.semantics.trials import trials
+
+    return not next(trials(claim, scope), True)
+
+
 def _with_search(reason: Message, claim: Term, scope: Scope) -> Message:
     from bayesteps.semantics.tables.refuter import MOST_ATTEMPTS
 
@@ -93,21 +136,3 @@ def explained(outcome: Outcome) -> Outcome:
     corrected = estimators.correction if Optimum in outcome.claim.kinds else correction
     right = corrected(outcome.claim, Scope.of(outcome.assumptions, outcome.claim))
     return replace(outcome, needs=needs(outcome.claim, outcome.assumptions), correction=right)
-
-
-def needs(claim: Term, statements: tuple[Term, ...]) -> tuple[Term, ...]:
-    from bayesteps.semantics import tables
-
-    def mends(more: tuple[Term, ...]) -> bool:
-        try:
-            scope = Scope.of(statements + more, claim)
-            check_consistent(scope)
-            find_proof(claim, scope)
-        except (Undecided, ModelError):
-            return False
-        # A repair that contradicts a stated number mends nothing.
-        numbers = any(isinstance(c, Relation) for c in scope.assumptions.constraints)
-        return not numbers or tables.witness(scope)
-
-    scope = Scope.of(statements, claim)
-    return () if scope.assumptions.laws else sequences.needs(claim, scope, mends)

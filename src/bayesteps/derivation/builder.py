@@ -9,6 +9,7 @@ from typing import Any
 
 from bayesteps.algebra import holds
 from bayesteps.assumptions import Scope, core, defined
+from bayesteps.assumptions.assumptions import implied_kinds
 from bayesteps.decision.conditions import set_aside, shown_conditions
 from bayesteps.decision.consistency import check_consistent
 from bayesteps.decision.doubts import doubt, hypotheses
@@ -30,6 +31,7 @@ from bayesteps.terms import (
     Over,
     Plus,
     Proportional,
+    Random,
     Reference,
     Relation,
     Statement,
@@ -89,6 +91,14 @@ class Derivation(Exportable):
         implied = [fact for fact in scope.assumptions.implied if isinstance(fact, Relation)]
         # A member that only a line between the ends names must exist too.
         ranges = [fact for fact in implied if fact.head != "∈" and not holds(fact, evident)]
+        # That a variable is discrete must be said, if only a line that is not shown implies it.
+        shown = Group(*self.lines, *self.assumptions, *[self.statement] * bool(self.steps))
+        ranges += [
+            kind
+            for kind in scope.assumptions.kinds
+            if kind.variable in shown.find(Random)
+            and kind not in (*implied_kinds(shown.args), *shown.args)
+        ]
         trusted = hypotheses(evident, self.statement) if self.steps else ()
         return (*shown_conditions(defined(*ends, *self.relied_on), scope), *ranges, *trusted)
 

@@ -3,15 +3,16 @@
 import json
 from collections.abc import Iterable, Iterator
 
-from bayesteps.assumptions import Scope
+from bayesteps.assumptions import Scope, core, own_values
 from bayesteps.decision.consistency import check_consistent
 from bayesteps.decision.doubts import doubt
 from bayesteps.derivation.builder import Derivation
 from bayesteps.errors import BayestepsError, FormatError
 from bayesteps.kernel import Fact, Refusal, structure
+from bayesteps.kernel.quantifiers import supposing
 from bayesteps.proof import Proof, Step
 from bayesteps.proof.storage import Reader, Writer
-from bayesteps.terms import Definition, Named
+from bayesteps.terms import ZERO, Definition, Density, Every, Group, Independent, Named, Term
 
 FORMAT, VERSION = "bayesteps derivation", 1
 
@@ -82,10 +83,9 @@ def _replayed(content: dict) -> Derivation:
     proof.fact.under(scope)
     if reason := doubt(proof.fact.statement, Scope.of(assumed, proof.fact.statement)):
         raise Refusal(reason)
-    premises = _premises(proof.fact)  # these may suppose more, which the kernel then discharged
     for step in proof.steps:
-        if step.fact not in premises:
-            step.fact.under(scope)
+        scopes = _suppositions(proof.fact.statement, scope, step.fact)
+        step.fact.under(next((one for one in scopes if one.covers(step.fact.scope)), scope))
     _check_details(proof)
     _check_names(derivation)
     links = [step.fact.statement for step in proof.steps if not step.concludes]
@@ -95,7 +95,24 @@ def _replayed(content: dict) -> Derivation:
         raise FormatError(
             f"the saved steps show {proof.fact.statement}, not {content['statement']}"
         )
+    # A term that is ill formed must fail now, and not when it is printed.
+    _ = derivation.plain(detail="full"), derivation.latex(detail="full"), str(Group(*assumed))
     return derivation
+
+
+def _suppositions(statement: Term, scope: Scope, line: Fact) -> Iterator[Scope]:
+    """A line may suppose what the statement itself does, as for "… where a > 1"."""
+    yield scope
+    if (inner := supposing(statement, scope)) is not None:
+        yield from _suppositions(*inner, line)
+    elif isinstance(statement, Independent):  # it speaks of all values that have mass
+        anywhere = scope.under(Every(Group(*own_values(line.statement)), statement))
+        yield scope.given(*anywhere.facts, *filter(_is_positivity, line.scope.facts))
+
+
+def _is_positivity(fact: Term) -> bool:
+    inner = core(fact)
+    return inner.head == ">" and isinstance(inner.args[0], Density) and inner.args[1] == ZERO
 
 
 def _check_details(proof: Proof) -> None:

@@ -10,10 +10,12 @@ from typing import Any
 
 from bayesteps import terms
 from bayesteps.assumptions import Assumptions, Scope
+from bayesteps.errors import LimitError
 from bayesteps.kernel import PRIMITIVES, Fact
 from bayesteps.proof.record import Proof, Step
 from bayesteps.terms import FUNCTIONS, Call, Density, Message, Named, Number, Term
 from bayesteps.terms.message import Part, Reference
+from bayesteps.terms.term import Headed
 
 # The nodes that a file may hold, by their number of arguments; None is any number.
 _ARITIES = {
@@ -27,6 +29,7 @@ _ARITIES = {
 }
 _NODES = {name: arity for arity, names in _ARITIES.items() for name in names.split()}
 _LABELS = (terms.Variable, terms.Random, terms.Event, terms.Indexed, terms.Apply)
+MOST_NODES = 200_000
 Json = dict[str, Any]
 
 
@@ -99,7 +102,12 @@ class Reader:
 
     def __init__(self, tables: Json) -> None:
         self.terms: list[Term] = []
+        sizes: list[int] = []
         for kind, head, style, args in tables["terms"]:
+            # Rows share their parts, so a short file could hold a vast term.
+            sizes.append(1 + sum(sizes[row] for row in args))
+            if sizes[-1] > MOST_NODES:
+                raise LimitError(f"a saved term may have at most {MOST_NODES} nodes")
             self.terms.append(_node(kind, head, style, self.some(args)))
         assumptions = [Assumptions(*map(self.some, row)) for row in tables["assumptions"]]
         scopes = [Scope(assumptions[row], self.some(facts)) for row, facts in tables["scopes"]]
@@ -115,7 +123,7 @@ class Reader:
 
     def part(self, data: Any) -> Part:
         if isinstance(data, dict) and "tag" in data:
-            return Reference(data["tag"])
+            return Reference(str(data["tag"]))
         if isinstance(data, dict):
             parts = [self.part(part) for part in data["parts"]]
             fields = re.findall(r"\{([^{}]*)\}|[{}]", data["template"])
@@ -142,10 +150,11 @@ class Reader:
 def _node(kind: str, head: str | None, style: str, args: tuple[Term, ...]) -> Term:
     node: type[Term] = getattr(terms, kind if kind in _NODES else "")
     arity = FUNCTIONS[str(head)] if node is Call else _NODES[kind]
-    if arity not in (None, len(args)) or not isinstance(style, str):
+    named = isinstance(head, str) and head != "" if issubclass(node, Headed) else head is None
+    if arity not in (None, len(args)) or not named or not isinstance(style, str):
         raise ValueError(f"a {kind} is malformed")
     if node is Named and (Density in args[0].kinds or not isinstance(args[0], _LABELS)):
         raise ValueError("a name looks like a formula")
     if node is Number and not re.fullmatch(r"-?\d+(/[1-9]\d*)?", str(head)):
         raise ValueError(f"{head} is not a number")
-    return node.build(Fraction(str(head)) if node is Number else head and str(head), args, style)
+    return node.build(Fraction(str(head)) if node is Number else head, args, style)

@@ -36,12 +36,7 @@ def misused_name(problem: Term, scope: Scope) -> Message | None:
     """
     given = scope.assumptions
     equations = [fact for fact in given.facts if core(fact).head == "="]
-    for stated in map(core, given.constraints):  # η = 1/p(y), but not p(θ) = c
-        if stated.head == "=" and isinstance(name := stated.args[0], Variable):
-            sources = sorted(stated.args[1].symbols - {name}, key=str)
-            if sources and variable_of(name) in given.variables:
-                return Message("define {0} with :=, so that it depends on {1}", name, sources[0])
-            equations.append(stated)
+    equations += _namings(scope)
     for definition in given.definitions if given.laws else ():
         label, body = core(definition).args
         if laws_of(given, variable_of(base_of(label))):
@@ -54,8 +49,15 @@ def misused_name(problem: Term, scope: Scope) -> Message | None:
         indices = [node.index for node in equation.walk() if isinstance(node, Member)]
         for symbol, source in permutations(sorted(symbols - {*limits, *indices}, key=str), 2):
             if _is_bound_over(source, symbol, problem) or _is_parent(source, symbol, scope):
-                return Message("define {0} with :=, so that it depends on {1}", symbol, source)
+                pair = (source, symbol) if source == core(equation).args[0] else (symbol, source)
+                return Message("define {0} with :=, so that it depends on {1}", *pair)
     return None
+
+
+def _namings(scope: Scope) -> list[Term]:
+    """Such as η = 1/p(y), but not p(θ) = c."""
+    stated = map(core, scope.assumptions.constraints)
+    return [one for one in stated if one.head == "=" and isinstance(one.args[0], Variable)]
 
 
 def _is_bound_over(source: Term, symbol: Term, problem: Term) -> bool:
@@ -95,9 +97,11 @@ def contradicted(fact: Term, scope: Scope) -> bool:
 
 
 def may_mean_more(claim: Term, scope: Scope) -> bool:
-    """Whether a subscript in an assumption may be meant as an index, which bars a refutation."""
-    statements = scope.assumptions.statements
-    return _may_list_values(claim, statements) or _may_be_general(claim, statements)
+    """Whether an assumption has a stronger reading, which a counterexample might not meet."""
+    given = scope.assumptions
+    if any(variable_of(one.args[0]) in given.variables for one in _namings(scope)):
+        return True  # m = E[X | Y] may define the variable m
+    return _may_list_values(claim, given.statements) or _may_be_general(claim, given.statements)
 
 
 def _may_list_values(claim: Term, statements: tuple[Term, ...]) -> bool:
