@@ -16,6 +16,11 @@ SAME = [
     (r"p(x_t, x_{t-1}, \dots, x_1) - \prod_i p(x_i)", r"p(x_{1:t}) - \prod_{i=1}^t p(x_i)"),
     (r"p(x_1, y_1, x_2, y_2, \dots, x_n, y_n)", "p(x_{1:n}, y_{1:n})"),
     (r"p(w \mid \{x_i\}_{i=1}^n)", r"p(w \mid x_{1:n})"),
+    (
+        r"p(x_1) p(x_2 \mid x_1) p(x_3 \mid x_2, x_1) \cdots p(x_n \mid x_1, \dots, x_{n-1})",
+        r"p(x_1) \prod_{i=2}^n p(x_i \mid x_{1:i-1})",
+    ),
+    ("P(state_{t+1} = 1)", r"P(\text{state}_{t+1} = 1)"),
     (r"p(w \mid \{x_1, \dots, x_n\})", r"p(w \mid x_{1:n})"),
     (r"1 + 2 + \cdots + n", r"\sum_{i=1}^n i"),
     (r"1 + r + r^2 + \cdots", r"\sum_{i=0}^\infty r^i"),

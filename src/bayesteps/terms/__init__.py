@@ -27,6 +27,7 @@ from bayesteps.terms.binders import (
     Total,
     totals,
 )
+from bayesteps.terms.functions import FUNCTIONS
 from bayesteps.terms.message import Message, Part, Reference
 from bayesteps.terms.probability import (
     LABEL,
@@ -45,6 +46,7 @@ from bayesteps.terms.probability import (
     variable_of,
 )
 from bayesteps.terms.proportion import proportional_readings
+from bayesteps.terms.quotients import fraction, fraction_parts
 from bayesteps.terms.sequences import Affine, Block, Indexed, Member, affine, base_of, tidy_index
 from bayesteps.terms.statements import (
     Definition,
@@ -75,7 +77,6 @@ from bayesteps.terms.substitution import (
 from bayesteps.terms.term import (
     CONVERSE,
     EULER,
-    FUNCTIONS,
     HALF,
     INFINITY,
     ONE,
@@ -103,8 +104,6 @@ from bayesteps.terms.term import (
     as_term,
     conjuncts,
     equal,
-    fraction,
-    fraction_parts,
     plus,
     times,
 )

@@ -13,6 +13,7 @@ import sympy
 from bayesteps.errors import TermError
 from bayesteps.terms.abbreviations import Abbreviation, Apply
 from bayesteps.terms.binders import Derivative, Integral, Product, Sum
+from bayesteps.terms.quotients import fraction
 from bayesteps.terms.sequences import Member
 from bayesteps.terms.statements import Listed, Matrix
 from bayesteps.terms.term import (
@@ -37,7 +38,6 @@ from bayesteps.terms.term import (
     Times,
     Variable,
     as_term,
-    fraction,
     plus,
     times,
 )

@@ -8,7 +8,18 @@ from bayesteps.terms.binders import Binder
 from bayesteps.terms.names import stem
 from bayesteps.terms.probability import Density, Random
 from bayesteps.terms.sequences import Indexed, base_of
-from bayesteps.terms.term import And, Plus, Relation, Term, Times, Variable, conjuncts, plus, times
+from bayesteps.terms.term import (
+    And,
+    Plus,
+    Relation,
+    Term,
+    Times,
+    Variable,
+    as_term,
+    conjuncts,
+    plus,
+    times,
+)
 
 Path = tuple[int, ...]
 
@@ -68,8 +79,9 @@ def fresh(symbol: Variable, taken: Collection[Variable]) -> Variable:
     return symbol
 
 
-def rename_or_substitute(term: Term, values: Mapping[Term, Term]) -> Term:
+def rename_or_substitute(term: Term, rule: Mapping[object, object]) -> Term:
     """SymPy's `subs`: another random variable renames one, and anything else is a value of it."""
+    values = {as_term(old): as_term(new) for old, new in rule.items()}
     renamed: dict[Term, Term] = {
         Random(old.name): Random(stem(new.name))
         for old, new in values.items()

@@ -19,6 +19,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 import sympy
 
 from bayesteps.errors import TermError
+from bayesteps.terms.expression import Expression
 
 
 def argument(position: int) -> Term:
@@ -55,10 +56,7 @@ def _united(kind: type, *below: frozenset[type]) -> frozenset[type]:
     return frozenset([kind]).union(*below)
 
 
-class Term(sympy.Expr):
-    is_commutative = True
-    _op_priority = 100.0
-
+class Term(Expression):
     args: tuple[Term, ...] = vars(sympy.Basic)["_args"]  # the slot itself, not a property of it
     head: Any = None
     style: str = ""
@@ -120,23 +118,9 @@ class Term(sympy.Expr):
         below = map(_KINDS, self.args)
         return _united(type(self), *(below if len(self.args) < 4 else {*below}))
 
-    # What SymPy asks of an expression.
-
-    @property
-    def free_symbols(self) -> set[Any]:
-        return set(self.symbols)
-
-    @property
-    def is_number(self) -> bool:
-        """SymPy would take p(A), which has no free symbol, for one."""
-        return False
-
     @property
     def func(self) -> Any:
         return lambda *args: self.with_args(*map(as_term, args))
-
-    def _hashable_content(self) -> tuple[Any, ...]:
-        return (str(self.head), *self.args)
 
     def __hash__(self) -> int:
         if (found := self._mhash) is None:
@@ -154,61 +138,6 @@ class Term(sympy.Expr):
 
     def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
         return self.build, (self.head, self.args, self.style)
-
-    def extract_multiplicatively(self, c: object) -> None:
-        """SymPy's functions ask this of their arguments. A term is opaque to them."""
-
-    def doit(self, **hints: object) -> Any:
-        """The term as a plain SymPy expression, evaluated, if it can be one."""
-        from bayesteps.terms.conversion import to_sympy
-
-        try:
-            return to_sympy(self).doit(**hints)
-        except TermError:  # it holds a density, which SymPy cannot evaluate
-            return self
-
-    def evalf(self, *args: Any, **options: Any) -> Any:
-        value = self.doit()
-        return self if value is self else value.evalf(*args, **options)
-
-    def __float__(self) -> float:
-        if (value := self.doit()) is self or value.free_symbols:
-            raise TermError(f"{self} is not a number")
-        return float(value)
-
-    def subs(self, *args: Any, simultaneous: bool = False, **options: Any) -> Any:
-        if simultaneous:
-            return self.xreplace(dict(args[0] if len(args) == 1 else [args]))
-        return super().subs(*args, **options)
-
-    def _subs(self, old: object, new: object, **_: object) -> Term:
-        return self._xreplace({old: new})[0]
-
-    def _xreplace(self, rule: Any) -> tuple[Term, bool]:
-        from bayesteps.terms.substitution import rename_or_substitute
-
-        result = rename_or_substitute(self, {as_term(k): as_term(v) for k, v in rule.items()})
-        return result, result is not self
-
-    def _latex(self, printer: object = None) -> str:
-        from bayesteps.terms.printing import LATEX, for_sympy
-
-        return for_sympy(self, LATEX, printer)
-
-    def _sympystr(self, printer: object = None) -> str:
-        from bayesteps.terms.printing import TEXT, for_sympy
-
-        return for_sympy(self, TEXT, printer)
-
-    __str__ = __repr__ = _sympystr
-
-    def _pretty(self, printer: object = None) -> Any:
-        from sympy.printing.pretty.stringpict import prettyForm
-
-        return prettyForm(self._sympystr(printer))
-
-    def _repr_latex_(self) -> str:
-        return rf"$\displaystyle {self._latex()}$"
 
     # Operators, which keep the order in which they were written.
 
@@ -388,17 +317,6 @@ class Call(Headed):
     __match_args__ = ("head", "args")
 
 
-# The number of arguments; None means two or more.
-FUNCTIONS: dict[str, int | None] = {
-    **dict.fromkeys(["log", "abs", "factorial", "gamma", "digamma", "Phi", "erf"], 1),
-    **dict.fromkeys(["sin", "cos", "tan", "arctan", "tanh"], 1),
-    **dict.fromkeys(["transpose", "det", "trace", "norm", "diag", "identity"], 1),
-    **dict.fromkeys(["binomial", "beta", "besseli", "multigamma"], 2),
-    **dict.fromkeys(["max", "min"]),
-    "indicator": 1,  # of a statement
-}
-
-
 class Group(Term):
     """A tuple: the arguments of a density, or a point such as (x̄, S/n).
 
@@ -503,21 +421,3 @@ def conjuncts(statement: Term) -> tuple[Term, ...]:
     if isinstance(statement, And):
         return tuple(part for arg in statement.args for part in conjuncts(arg))
     return (statement,)
-
-
-def fraction_parts(term: Term) -> tuple[list[Term], list[Term]]:
-    """The factors above and below the line, in the author's order, without ones."""
-    if isinstance(term, Over):
-        (a, b), (c, d) = fraction_parts(term.numerator), fraction_parts(term.denominator)
-        return a + d, b + c
-    if isinstance(term, Times):
-        above, below = [], []
-        for more, less in map(fraction_parts, term.args):
-            above += more
-            below += less
-        return above, below
-    return ([] if type(term) is Number and term == ONE else [term]), []
-
-
-def fraction(above: list[Term], below: list[Term]) -> Term:
-    return Over(times(*above), times(*below)) if below else times(*above)

@@ -3,6 +3,7 @@
 from itertools import islice
 
 from bayesteps.errors import LimitError, ReadError
+from bayesteps.reading.grammar.syntax import BRACKETS
 from bayesteps.reading.grammar.tokens import Token, tokenize
 
 MAX_DEPTH = 40
@@ -13,6 +14,8 @@ RELATIONS = frozenset([*"=≠<≤>≥≈∈∉≻∝≡⊂⊃→←", "compariso
 OPERATORS = frozenset([*"∑∏∫∬∭⋃⋂∇", "optimum", "function", "limit", "\\underset"])
 STARTS = OPERATORS | {*CLOSERS, *"√∞∅…∂¬", "symbol", "number", "word", "name", "accent"}
 STARTS |= {"\\frac", "\\binom", "\\underbrace", "begin", "operation", "choices"}
+# Above a sign, these change what it says: equal in distribution, up to a constant, to be solved.
+_QUALIFIERS = ("d", "D", "calD", "calL", "c", "+", "+c", "+C", "!", "set", "a", "a.s.", "approx")
 
 
 class Cursor:
@@ -85,3 +88,43 @@ class Cursor:
         if len(bars) < 2 or bars[1] == bars[0] + 1:
             return False
         return len(bars) % 2 == 0 or self.tokens[bars[1] + 1].kind not in STARTS
+
+    def annotation(self) -> None:
+        """Replace \\overset{note}{sign} by the sign."""
+        arrow = self.take()
+        note = self.skip_group().strip("{}")
+        if arrow.kind == "\\xrightarrow":
+            self.position -= 1
+            self.next = arrow.but("comparison", "→")
+        elif self.next.kind == "{" and self.ahead(2).kind == "}":
+            self.tokens[self.position + 2] = self.ahead(1)
+            self.position += 2
+            self.next = self.tokens[self.position]
+        if self.next.kind == "=" and note.rstrip(".") in ("def", "Delta", "△"):
+            self.next = self.next.but("≔")
+        elif note in _QUALIFIERS:
+            self.beyond(f"a relation marked {note} is not modelled")
+
+    def at_annotation(self) -> bool:
+        if self.next.kind != "\\underset":
+            return self.next.kind in ("\\overset", "\\xrightarrow")
+        place = self.position, self.next
+        self.take()
+        self.skip_group()
+        sign, (self.position, self.next) = self.ahead(self.next.kind == "{").kind, place
+        return sign in RELATIONS or sign == "~"
+
+    def at_differential(self) -> bool:
+        return self.next.sign == ("symbol", "d") and self.ahead(1).kind in ("symbol", "accent", "{")
+
+    def at_brackets(self) -> bool:
+        """Whether arguments may follow. Braces around them, as in p{(x)}, are only layout."""
+        if self.next.kind == "{" and self.ahead(1).kind in "([":
+            depth = 0
+            for at in range(self.position + 1, len(self.tokens) - 1):
+                depth += NESTING.get(self.tokens[at].kind, 0)
+                if not depth:
+                    return self.tokens[at + 1].kind == "}"
+        return self.next.kind in BRACKETS and (
+            self.next.kind == "(" or self.ahead(1).kind != "begin"
+        )

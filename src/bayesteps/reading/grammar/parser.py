@@ -14,16 +14,14 @@ from bayesteps.reading.grammar.conventions import (
     with_reach,
     with_runs_apart,
 )
-from bayesteps.reading.grammar.cursor import CLOSERS, NESTING, OPERATORS, RELATIONS, STARTS, Cursor
-from bayesteps.reading.grammar.syntax import BRACKETS, NOTHING, Node, joined, root
+from bayesteps.reading.grammar.cursor import CLOSERS, OPERATORS, RELATIONS, STARTS, Cursor
+from bayesteps.reading.grammar.syntax import NOTHING, Node, joined, root
 from bayesteps.reading.grammar.tokens import Token
 
 # How to read on from a token such as ∑. `operators` fills this in.
 CONSTRUCTS: "dict[str, Callable[[Parser, Token], Node]]" = {}
 
 _SEPARATORS = {**{sign: sign for sign in ",;:|‖⊥~≔⇒⇔"}, "∣": "|", "\\over": "/", "\\choose": "C"}
-# Above a sign, these change what it says: equal in distribution, up to a constant, to be solved.
-_QUALIFIERS = ("d", "D", "calD", "calL", "c", "+", "+c", "+C", "!", "set", "a", "a.s.", "approx")
 _PRODUCTS = {"*": "cdot", "·": "cdot", "×": "times"}
 _LEAVES = frozenset(["symbol", "number", "word", "name", *"∞∅…∂"])
 _ENDS = frozenset(["stop", *",;)]}∣"])  # after which an item cannot go on
@@ -74,31 +72,6 @@ class Parser(Cursor):
             self.take()
             return "Q" if self.argument().is_symbol("q") else sign
         return sign
-
-    def annotation(self) -> None:
-        """Replace \\overset{note}{sign} by the sign."""
-        arrow = self.take()
-        note = self.skip_group().strip("{}")
-        if arrow.kind == "\\xrightarrow":
-            self.position -= 1
-            self.next = arrow.but("comparison", "→")
-        elif self.next.kind == "{" and self.ahead(2).kind == "}":
-            self.tokens[self.position + 2] = self.ahead(1)
-            self.position += 2
-            self.next = self.tokens[self.position]
-        if self.next.kind == "=" and note.rstrip(".") in ("def", "Delta", "△"):
-            self.next = self.next.but("≔")
-        elif note in _QUALIFIERS:
-            self.beyond(f"a relation marked {note} is not modelled")
-
-    def at_annotation(self) -> bool:
-        if self.next.kind != "\\underset":
-            return self.next.kind in ("\\overset", "\\xrightarrow")
-        place = self.position, self.next
-        self.take()
-        self.skip_group()
-        sign, (self.position, self.next) = self.ahead(self.next.kind == "{").kind, place
-        return sign in RELATIONS or sign == "~"
 
     def item(self) -> Node:
         if self.next.kind in _LEAVES and self.tokens[self.position + 1].kind in _ENDS:
@@ -230,9 +203,6 @@ class Parser(Cursor):
             return not (self.integrating and self.at_differential())
         return kind in "|‖" and kind != self.closer and self.opens_pair()
 
-    def at_differential(self) -> bool:
-        return self.next.sign == ("symbol", "d") and self.ahead(1).kind in ("symbol", "accent", "{")
-
     def factor(self) -> Node:
         depth, braced = self.depth, self.next.kind == "{"
         self.descend()
@@ -271,18 +241,6 @@ class Parser(Cursor):
             if self.starts_factor() and self.next.text != "E":
                 self.beyond("write brackets after E, to say how far it reaches")
         return node
-
-    def at_brackets(self) -> bool:
-        """Whether arguments may follow. Braces around them, as in p{(x)}, are only layout."""
-        if self.next.kind == "{" and self.ahead(1).kind in "([":
-            depth = 0
-            for at in range(self.position + 1, len(self.tokens) - 1):
-                depth += NESTING.get(self.tokens[at].kind, 0)
-                if not depth:
-                    return self.tokens[at + 1].kind == "}"
-        return self.next.kind in BRACKETS and (
-            self.next.kind == "(" or self.ahead(1).kind != "begin"
-        )
 
     def limits(self) -> tuple[Node, Node]:
         """What stands below and above an operator."""

@@ -73,6 +73,7 @@ _AT_ONCE = {
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _SCRIPTS = re.compile("[⁰¹²³⁴-⁹⁻⁺ⁿ]+|[₀-₉₋₊ᵢⱼₖₘₙₜ]+")
 _ENDS_WORD = re.compile(r"\s*(?:[),|∣=∩∪]|\\(?:mid|vert|cap|cup|right))")
+_VOWEL = re.compile("[aeiou]")
 _LAW = re.compile(r"\s*(?:\\(?:math|text|operator)[a-z]*\{|\\)?([A-Za-z]+)")
 _APPLIED = re.compile(r"(?:\\left)?\(")
 _FORMULA = re.compile(r"\\math[a-z]+\s*\{.*[(=|{]|[^{]*\{[pP]r?\(")
@@ -130,8 +131,11 @@ def _is_tie(source: str, end: int) -> bool:
 def _is_plain_word(match: re.Match[str], before: Token, probable: bool) -> bool:
     """Whether letters in a probability are a word typed without \\text, as in P(rain | wet)."""
     word = match.group()
-    whole = before.kind in ("(,|∣=¬∩∪" if probable else "=") and _ENDS_WORD.match(
-        match.string, match.end()
+    numbered = (
+        len(word) > 3 and match.string.startswith("_", match.end()) and _VOWEL.search(word, 1)
+    )
+    whole = before.kind in ("(,|∣=¬∩∪" if probable else "=") and (
+        numbered or _ENDS_WORD.match(match.string, match.end())
     )
     return (
         bool(whole) and (len(word) > 2 or word == "no") and not word.isupper() and word not in GREEK
@@ -146,7 +150,7 @@ def _is_plain_name(word: str, source: str, end: int) -> bool:
         return "\\" not in source and word not in ("xi", "nu")
     if len(word) < 3 or not _APPLIED.match(source, end):
         return False
-    named = word[0].isupper() or len(word) > 3 and not {*"aeiou"}.isdisjoint(word[1:])
+    named = word[0].isupper() or len(word) > 3 and bool(_VOWEL.search(word, 1))
     return named and word[-1] not in "Pp" or bool(family_named(word))
 
 

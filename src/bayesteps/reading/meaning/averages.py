@@ -167,6 +167,9 @@ def _averaged(
             raise reader.beyond("the subscript of an average names variables or a density", script)
         if script.kind != "list" and body.symbols.isdisjoint(map(base_of, values)):
             raise reader.beyond("the subscript of an average names none of its symbols", script)
+        others = {takes.value for takes in body.find(Takes)} - {*values}
+        if others and script.kind != "list" and not given:
+            reader.guess("say which density the average is under, as in E_{p(z \\mid x)}", script)
         reader.note("the average is read as over {0}", tuple(values))
         return letter, values, given + list(named.given)
     fixed = [item.value for item in given if isinstance(item, Takes)] + list(reader.bound)

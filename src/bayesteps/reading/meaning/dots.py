@@ -10,6 +10,7 @@ from bayesteps.terms import (
     ONE,
     ZERO,
     Block,
+    Density,
     Group,
     Indexed,
     Member,
@@ -69,7 +70,7 @@ def _run(
     """The run that ends in that term. Those that begin it are taken off the list."""
     if not terms:
         raise reader.beyond(_NO_PATTERN, dots)
-    before = terms.pop()
+    before = _blocked(terms.pop()) if Block in after.kinds else terms.pop()
     index = fresh(Variable("i"), Group(before, after, *reader.bound).symbols)
     limits: list[Term] = []
     sure = True  # only an index is taken to rise by one without a third term to show it
@@ -116,6 +117,20 @@ def as_block(index: Variable, first: Term, last: Term, body: Term) -> Term:
     raise Unmodelled("dots in a list should stand between members of one sequence", "", 0)
 
 
+def _blocked(term: Term) -> Term:
+    """p(x_3 | x_1, x_2) as p(x_3 | x_{1:2}), so that it can be compared with the last of its run."""
+    if not isinstance(term, Density) or len(term.given) < 2:
+        return term.map(_blocked)
+    count, index = len(term.given), Variable("?")
+    body = term.given[0].find(Member)
+    pattern = substitute(term.given[0], {member: Member(member.base, index) for member in body})
+    if {*term.given} != {substitute(pattern, {index: Number(k + 1)}) for k in range(count)}:
+        return term
+    if not isinstance(pattern.args[-1] if isinstance(pattern, Takes) else pattern, Member):
+        return term
+    return term.of(term.targets, [as_block(index, ONE, Number(count), pattern).with_style("")])
+
+
 def _is_negative(difference: Term) -> bool:
     """Whether the difference is negative once its symbols are large."""
     form = affine(difference) or {}
@@ -131,4 +146,4 @@ def _same(left: Term, right: Term) -> bool:
         single = isinstance(term, Block) and term.first == term.last
         return Member(*term.args[:2]) if single else term
 
-    return plain(left) == plain(right)
+    return plain(_blocked(left)) == plain(_blocked(right))

@@ -132,7 +132,12 @@ def denial(reader: Reader, node: Node) -> Term:
 
 @reads("~")
 def distributed(reader: Reader, node: Node) -> Term:
-    listing, law = node.args[0], stated_law(reader, node.args[1])
+    listing, written = node.args
+    if reader.assumed and written.kind == "call" and written.args[0].is_symbol("p", "P"):
+        named = reader.term(written)  # x ~ p(x) only names the density
+        if isinstance(named, Density) and named.targets == density_of(reader, listing).targets:
+            return Relation("=", named, named)
+    law = stated_law(reader, written)
     joint = listing.args[0].kind in ("matrix", "(") or Matrix in law.kinds
     if (stack := listing.args[0]).kind == "matrix":
         cells = tuple(cell for row in stack.args for cell in row.args)

@@ -15,12 +15,12 @@ from typing import NamedTuple, Self
 
 from bayesteps.terms.abbreviations import Named
 from bayesteps.terms.binders import Sum
+from bayesteps.terms.functions import FUNCTIONS
 from bayesteps.terms.names import spelling
 from bayesteps.terms.printing.notation import Notation
 from bayesteps.terms.sequences import Block, Indexed, Member
 from bayesteps.terms.term import (
     EULER,
-    FUNCTIONS,
     HALF,
     ONE,
     Call,

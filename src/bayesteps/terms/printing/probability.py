@@ -318,7 +318,7 @@ class ProbabilityPrinter(ArithmeticPrinter):
             ends = [substitute(term.body, {term.index: end}) for end in (term.first, term.last)]
         except TermError:
             return None
-        first, last = map(self.show, ends)
+        first, last = (self.show(_with_single_members(end)) for end in ends)
         if min(first.level, first.reach) < (
             Level.PRODUCT if isinstance(term, Sum) else Level.POWER
         ):
@@ -361,6 +361,11 @@ class ProbabilityPrinter(ArithmeticPrinter):
             return printed
         point = self.notation.lowered(f"{symbol} = {self.script(term.at)}")
         return Printed(self.notation["evaluated"] % printed.source + point, Level.POWER)
+
+
+def _with_single_members(term: Term) -> Term:
+    single = isinstance(term, Block) and term.first == term.last
+    return Member(*term.args[:2]) if single else term.map(_with_single_members)
 
 
 def _without_tail(items: tuple[Term, ...], style: str) -> tuple[Term, ...]:
