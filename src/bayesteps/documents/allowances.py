@@ -47,6 +47,16 @@ def numerical(step: Step, failed: Evidence, computed: Collection[Term]) -> Verdi
     return None
 
 
+def other_base(step: Step, failed: Evidence) -> Verdict | None:
+    """The verdict on a number that is right after rounding, under another convention."""
+    assert failed.claim is not None
+    for meaning, (claim, *given) in conventions.rival_readings((failed.claim, *failed.assumptions)):
+        found = numerical(step, Evidence("failed", claim, (*given,)), ())
+        if found and found.status == Status.tested:
+            return Verdict(Status.tested, f"holds if {meaning}")
+    return None
+
+
 def independences(failed: Evidence) -> tuple[Term, ...]:
     """Independences that would make the step true, and would not empty its result."""
     assert failed.claim is not None
@@ -58,19 +68,26 @@ def independences(failed: Evidence) -> tuple[Term, ...]:
     above, below = (families(mentioned(side)) for side in sides(failed.claim))
     if above - below and below - above:
         return ()  # to swap one condition for another, both would have to be idle
-    found = _dropped_conditions(failed.claim)
+    changes = _dropped_conditions(failed.claim)
+    found = tuple(dict.fromkeys(changes.values()))
+    left, right = sides(failed.claim)
     with suppress(BayestepsError):
-        if not (found and weighed(failed.claim, failed.assumptions + found).holds):
+        plain = changes and _with(left, dict(changes.keys())) == right
+        if not plain and not (found and weighed(failed.claim, failed.assumptions + found).holds):
             found = ()
             found = needs(failed.claim, failed.assumptions)
     return () if any_empties(found, failed.claim) else found
 
 
-def _dropped_conditions(claim: Term) -> tuple[Term, ...]:
-    """The independences by which each density that has changed has only lost some conditions."""
+def _dropped_conditions(claim: Term) -> dict[tuple[Term, Term], Term]:
+    """Densities of the two sides that differ only in their conditions, and what that needs."""
     ours, theirs = (terms.densities_in(side) for side in sides(claim))
     changed = [(old, new) for old in ours if old not in theirs for new in theirs if new not in ours]
-    return tuple(need for old, new in changed if (need := dropped(old, new)) is not None)
+    return {pair: need for pair in changed if (need := dropped(*pair)) is not None}
+
+
+def _with(term: Term, changes: dict[Term, Term]) -> Term:
+    return changes[term] if term in changes else term.map(lambda arg: _with(arg, changes))
 
 
 def dropped(old: Term, new: Term) -> Term | None:

@@ -12,9 +12,11 @@ from bayesteps.documents.spelling import (
     is_abstract,
     is_number,
     key,
+    kind_of,
     names,
     parsed,
     symbols,
+    targets,
     tokens,
 )
 from bayesteps.documents.steps import Step
@@ -62,7 +64,8 @@ def attempts(step: Step, context: Context) -> list[Attempt]:
         seen.add((text, *assumed))
         found = weigh(text, assumed, "" if text.startswith(f"{head} ∝") else head)
         made.append(Attempt(found, [*version.used, *given], way))
-        if found.claim is None and given:  # one statement that does not fit spoils the rest
+        if found.claim is None and given and parsed(text) is not None:
+            # One statement that does not fit spoils the rest.
             nearest = [said for said in given if said.speaks_of(symbols(text))]
             return attempt(way, version, nearest[-MOST_NEAREST:])
         return found.holds
@@ -70,7 +73,11 @@ def attempts(step: Step, context: Context) -> list[Attempt]:
     if not attempt("alone", _Version(step.left, step.right), context.asked(step.text)) and tokens(
         step.text
     ):
-        any(attempt(*plan) for plan in _plans(step, context))
+        for way, version, given in _plans(step, context):
+            if way != "definitions" and all(a.evidence.claim is None for a in made):
+                break  # more assumptions will not make it readable
+            if attempt(way, version, given):
+                break
     return made
 
 
@@ -90,8 +97,9 @@ def _plans(step: Step, context: Context) -> Iterator[tuple[str, _Version, list[S
     for version in dict.fromkeys([versions[0], closest]):
         if is_abstract(version.left) or is_abstract(version.right) or step.sign.kind in "~⊥":
             given = context.bearing(*version[:2], model=True)
-            yield "model", version, given
-            yield "model", version, [said for said in given if not said.inline]
+            if _is_modelled(version, given):
+                yield "model", version, given
+                yield "model", version, [said for said in given if not said.inline]
     if step.before not in (Status.proved, Status.tested) and step.sign.kind in "=∝":
         for side in dict.fromkeys([*step.earlier[-1:], *step.earlier[:1]]):
             version = _with_lists(_Version(side, step.right), context)
@@ -128,6 +136,13 @@ def _versions(step: Step, context: Context) -> Iterator[_Version]:
         version = _Version(left, right)
         for _ in range(2):
             yield (version := _rewritten(version, _averaged(version, context), common=False))
+
+
+def _is_modelled(version: _Version, given: list[Said]) -> bool:
+    """A density is equal to a formula only if something is assumed of its variable."""
+    model = families(x for s in given if s.kind in ("model", "asked") for x in symbols(s.statement))
+    lone = kind_of(version.left) == "density" and not is_abstract(version.right)
+    return bool(model) and not (lone and model.isdisjoint(families(targets(version.left))))
 
 
 def _averaged(version: _Version, context: Context) -> list[Said]:

@@ -22,6 +22,7 @@ from bayesteps.terms import Term
 
 TRIALS, FEWEST_TRIALS = 12, 3
 SMALL_BUDGET = 2_500
+LARGEST_UNTRIED = 300  # nodes
 _CONSTANT = re.compile(r"[-+]\s*(?:\\[a-z]+\s*\{\s*[cC]onst[^{}]*\}|[cC]onst(?:ant)?\b)")
 
 
@@ -103,32 +104,14 @@ def weighed(claim: Term, assumptions: tuple[Term, ...]) -> Evidence:
     for node in filter(conventions.may_be_matrices, claim.find(terms.Power)):
         return Evidence("open", note=f"{node} may be made of matrices: set them in bold")
     if (small := conventions.small_shapes(claim, assumptions)) is not None:
-        return _as_arrays(claim, assumptions, small)
+        usual = tuple(fact for fact in small if fact not in assumptions)
+        found = _tried(claim, assumptions, small)
+        return found if found.proof else replace(found, conventions=usual)
     ranges = conventions.ranges(claim)
     found = _under(ranges, claim, assumptions) or _tried(claim, assumptions)
     if not found.holds and (values := conventions.listed_values(claim)):
         return _under(ranges + values, claim, assumptions) or found
     return found
-
-
-def _as_arrays(claim: Term, assumptions: tuple[Term, ...], small: tuple[Term, ...]) -> Evidence:
-    """Trials need sizes, and a proof must do without them."""
-    usual = tuple(fact for fact in small if fact not in assumptions)
-    if (passed := passes(claim, small, 1)) is False:
-        return Evidence("failed", claim, small, conventions=usual)
-    note = "its matrices have no stated shapes"
-    if not conventions.has_matrix_as_number(claim, assumptions):
-        try:
-            scope = Scope.of(assumptions, claim)
-            if not doubt(claim, scope):
-                check_consistent(scope)
-                return Evidence("proved", claim, assumptions, find_proof(claim, scope))
-        except (Undecided, BayestepsError) as undecided:
-            note = str(undecided.reason) if isinstance(undecided, Undecided) else note
-    if passed is None:
-        return Evidence("open", claim, assumptions, note=note)
-    found = _by_trials(claim, small, trials(claim, Scope.of(small, claim)), note)
-    return replace(found, conventions=usual)
 
 
 def _under(usual: tuple[Term, ...], claim: Term, assumptions: tuple[Term, ...]) -> Evidence | None:
@@ -137,21 +120,40 @@ def _under(usual: tuple[Term, ...], claim: Term, assumptions: tuple[Term, ...]) 
         return replace(_tried(claim, assumptions + usual), conventions=usual) if usual else None
 
 
-def _tried(claim: Term, assumptions: tuple[Term, ...]) -> Evidence:
-    scope = Scope.of(assumptions, claim)
+def _tried(claim: Term, assumptions: tuple[Term, ...], small: tuple[Term, ...] = ()) -> Evidence:
+    """A false step fails its first trial at once, and would keep the planners searching.
+
+    Trials need sizes, which `small` gives, and a proof must do without them.
+    """
+    scope = Scope.of(small or assumptions, claim)
     if reason := doubt(claim, scope):
         return Evidence("open", claim, assumptions, note=str(reason))
     results = trials(claim, scope)
-    # A false step fails at once, and would keep the planners searching.
-    note = ""
-    if all(first := [*islice(results, 1)]):
-        if assumptions:
-            check_consistent(scope)
+    first, note = [*islice(results, 1)], "it could not be tried at any values"
+    provable = not (small and conventions.has_matrix_as_number(claim, assumptions))
+    if provable and (first == [True] or not first and _is_promising(claim, assumptions)):
         try:
-            return Evidence("proved", claim, assumptions, find_proof(claim, scope))
+            general = Scope.of(assumptions, claim) if small else scope
+            proof = find_proof(claim, general)
+            if assumptions and not first:  # a trial shows that they can all hold
+                check_consistent(general)
+            return Evidence("proved", claim, assumptions, proof)
         except Undecided as undecided:
             note = str(undecided.reason)
-    return _by_trials(claim, assumptions, chain(first, results), note)
+    return _by_trials(claim, small or assumptions, chain(first, results), note)
+
+
+def _is_promising(claim: Term, assumptions: tuple[Term, ...]) -> bool:
+    """Whether a claim that could not be tried is short, and has nothing from nowhere in it."""
+    if not isinstance(core(claim), terms.Relation | terms.Proportional):
+        return True
+    whole = terms.unfolded(claim, terms.Named)
+    if len([*islice(whole.walk(), LARGEST_UNTRIED)]) == LARGEST_UNTRIED:
+        return False
+    left, right = (side.symbols for side in sides(whole))
+    return not (right - left).difference(
+        *[fact.symbols for fact in assumptions if fact.head != ">"]
+    )
 
 
 def _by_trials(

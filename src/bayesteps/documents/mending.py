@@ -35,26 +35,32 @@ class Mend(NamedTuple):
     within: Term  # what `old` is a part of
 
 
-def mend(failed: Evidence, kinds: Collection[str] | None = None) -> Mend | None:
-    """An edit after which the step passes its trials, and still says something."""
+def mend(
+    failed: Evidence, kinds: Collection[str] | None = None, repeating: bool = False
+) -> Mend | None:
+    """An edit after which the step passes its trials, and still says something.
+
+    With `repeating`, a side is an earlier line put in, so the edit may make the two the same.
+    """
     claim = failed.claim
     assert claim is not None
     statement = core(claim)
     if not isinstance(statement, terms.Relation | terms.Proportional | terms.Distributed):
         return None
     known = frozenset().union(*[mentioned(a) for a in failed.assumptions if _is_about_law(a)])
-    screens = _screens(claim, Scope.of(failed.assumptions, claim))
+    free = claim.symbols.union(*[assumption.symbols for assumption in failed.assumptions])
+    screens = _screens(claim, scope := Scope.of(failed.assumptions, claim))
     if (first := next(screens, None)) is None:
         return None
     found: dict[Term, tuple[tuple[int, ...], Mend]] = {}
-    parts = Parts(statement, failed.assumptions)
+    parts = Parts(statement, scope)
     groups = islice(edits(statement, parts, kinds), MOST_GROUPS)
-    with suppress(Exhausted):
+    with suppress(Exhausted, BayestepsError):
         for group in sorted(groups, key=partial(_is_dear, parts)):
             for new in _screened(statement, group, first):
                 with suppress(BayestepsError):
                     edit = _mend(claim, group, new)
-                    if _says_something(edit, statement, known):
+                    if edit.claim.symbols <= free and _says_something(edit, statement, known):
                         found.setdefault(edit.claim, (_cost(edit, group), edit))
     ranked = [edit for _, edit in sorted(found.values(), key=lambda pair: pair[0])]
     ranked = ranked[:MOST_SCREENED]
@@ -70,7 +76,9 @@ def _is_dear(parts: Parts, group: Edits) -> bool:
     """Whether each of the edits costs an integral or a slope."""
     around = {type(terms.subterm(parts.statement, group.path[:k])) for k in range(len(group.path))}
     averaged = terms.Total in around or terms.Expectation in around or Density in group.old.kinds
-    return not around.isdisjoint((terms.Integral, terms.Derivative)) or parts.lawful and averaged
+    return (
+        not around.isdisjoint((terms.Integral, terms.Derivative)) or bool(parts.laws) and averaged
+    )
 
 
 def _screens(claim: Term, scope: Scope) -> Iterator[Screen]:
@@ -98,6 +106,11 @@ def _mend(claim: Term, group: Edits, new: Term) -> Mend:
     within = terms.subterm(statement, path[:-2]) if isinstance(within, Minus) else within
     start = next(place for place, node in terms.places(claim) if node is statement)
     return Mend(group.kind, group.old, new, terms.replace_at(claim, start, edited), within)
+
+
+def _is_repetition(edit: Mend) -> bool:
+    left, right = core(edit.claim).args[:2]
+    return left == right and (edit.new != left or edit.new in edit.old.walk())
 
 
 def _says_something(edit: Mend, before: Term, known: frozenset[str]) -> bool:

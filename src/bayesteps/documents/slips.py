@@ -1,6 +1,7 @@
 """What to say of a step that failed its trials. Most often the page has left something unsaid."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 
 from bayesteps import terms
@@ -81,6 +82,9 @@ class Failure:
         if need is not None and not any_empties([need], self.claim):
             return Verdict(Status.conditional, f"it holds if {need}{sentence(step.prose)}")
         perhaps = f"{edit.old} may be {edit.new}"
+        if not self._closed and _invents(edit, self.claim):
+            plain = self.abstract and all(map(_is_of_densities, (self.left, self.right)))
+            return Verdict(Status.suspect, perhaps, None, edit.claim) if plain else None
         if self._is_solved or self.guess or not (self._closed or self._is_telling(edit)):
             if edit.kind == "symbol" and (self._worded or self.unused) and not _is_slight(edit):
                 return None
@@ -146,7 +150,8 @@ class Failure:
             weak = weak or Density not in claim.left.kinds  # it may be in any of its symbols
         if len(odd) > 2 or any(map(_CONSTANTS.match, odd)) or weak and size < SHORT:
             return None
-        found = mend(failed, ("sign", "bracket") if weak else None)
+        kinds = ("sign", "bracket") if weak else None
+        found = mend(failed, kinds, repeating=claim != self.versions[0].claim)
         if found is None or all(Density in side.kinds for side in sides(found.claim)):
             return found
         # A symbol that is still on one side only may have been given a value in the prose.
@@ -161,7 +166,7 @@ class Failure:
     def _restated(self) -> bool:
         """Whether it gives a new formula for something, which may start a new example."""
         step, forms = self.step, self.context.forms(self.step.left, "=≡∝")
-        if not forms or step.earlier or not step.head:
+        if not forms or step.earlier or not step.head or self.lawful and step.head != "function":
             return False
         identity = self.abstract and step.head in ("density", "moment")
         return not identity and not isinstance(parsed(forms[0].right), terms.LawDensity)
@@ -205,7 +210,7 @@ class Failure:
         mixed = (Density in self.left.kinds) != (Density in self.right.kinds) and not self.lawful
         if (mixed or edit.kind == "symbol" and self._worded) and not _is_slight(edit):
             return False
-        changed = {*edit.old.walk()} ^ {*edit.new.walk()}
+        changed = {*_visible(edit.old)} ^ {*_visible(edit.new)}
         letters = families(str(node.head) for node in changed if isinstance(node, terms.Variable))
         # What is added or dropped may be known to be 0 or 1, and one symbol to equal another.
         if any(isinstance(x, terms.Apply | terms.Binder) for x in changed - {edit.old, edit.new}):
@@ -258,6 +263,19 @@ def _distance(failed: Evidence) -> int:
     stated = [a for a in failed.assumptions if Density in a.kinds and core(a).head != ">"]
     mixed = not stated and (Density in whole[0].kinds) != (Density in whole[1].kinds)
     return len(ours ^ theirs) + len(_odd(failed.claim, failed)) + 2 * mixed
+
+
+def _visible(term: Term) -> Iterator[Term]:
+    """The parts of a term, without those inside its definitions."""
+    yield term
+    for arg in term.args[:1] if isinstance(term, terms.Named) else term.args:
+        yield from _visible(arg)
+
+
+def _invents(edit: Mend, claim: Term) -> bool:
+    """Whether it brings in a density that the step has nowhere else."""
+    added = {*terms.densities_in(edit.new)} - {*terms.densities_in(claim)}
+    return edit.kind == "factor" and bool(added) and edit.old in edit.new.walk()
 
 
 def _is_slight(edit: Mend) -> bool:

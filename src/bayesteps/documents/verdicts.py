@@ -98,7 +98,7 @@ def _may_follow(step: Step, context: Context) -> bool:
 
 def _near_miss(step: Step, failed: list[Attempt], context: Context) -> Verdict | None:
     """What would be a new assumption is suspect if it is a sign or a number away from the old."""
-    if not failed or len(tokens(step.right)) < SHORTEST_RESTATED:
+    if not failed or is_number(step.right) or len(tokens(step.right)) < SHORTEST_RESTATED:
         return None
     failure = Failure(step, failed, context)
     if (edit := failure.slight_edit()) is None:
@@ -109,7 +109,10 @@ def _near_miss(step: Step, failed: list[Attempt], context: Context) -> Verdict |
 def _failed(step: Step, failed: list[Attempt], context: Context) -> Verdict:
     for attempt in sorted(failed, key=lambda a: (_has_densities(a), -len(a.used))):
         if rounded := allowances.numerical(step, attempt.evidence, context.computed):
-            return rounded
+            loose = rounded.status == Status.loose
+            return loose and allowances.other_base(step, attempt.evidence) or rounded
+    if other := allowances.other_base(step, failed[0].evidence):
+        return other
     if step.sign.kind == "≈":
         return Verdict(Status.unchecked, "out of scope: an approximation")
     failure = Failure(step, failed, context)
