@@ -99,7 +99,7 @@ class Switches(ast.NodeTransformer):
 
     def visit_Call(self, node):
         name, node.text = ast.unparse(node.func), ast.unparse(node)
-        if name == "require":
+        if name == "require" and len(node.args) > 1:  # a condition, and the words of a refusal
             node.args[0] = self._condition(node.args[0], True)
             return node
         if name in QUESTIONS:

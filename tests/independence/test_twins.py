@@ -1,0 +1,33 @@
+"""Independences that do not follow, each from something that nearly says one.
+
+A row of `twins.txt` is `independence ;; assumptions`, with ` ; ` between assumptions.
+"""
+
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from problems import problem
+
+from bayesteps.errors import ModelError
+from bayesteps.independence import certificate
+from bayesteps.independence.semigraphoid import Inference, Triple, follows
+from bayesteps.terms import Independent
+
+LINES = Path(__file__).with_name("twins.txt").read_text("utf-8").splitlines()
+
+
+@pytest.mark.parametrize("row", [line for line in LINES if line and not line.startswith("#")])
+def test_an_independence_that_does_not_follow_has_no_certificate(row):
+    claim, assumed = row.split(" ;; ")
+    claim, scope = problem(claim, *assumed.split(" ; "))
+    assert isinstance(claim, Independent)
+    with suppress(ModelError):  # to call the assumptions no model is to show nothing
+        assert certificate(claim, scope) is None
+
+
+@pytest.mark.parametrize("triple", [Triple(0b01, 0b11, 0), Triple(0b01, 0b10, 0b01)])
+def test_the_sets_of_an_inference_may_not_overlap(triple):
+    step = Inference(triple, None, "contraction", 0b10)
+    known = tuple(Inference(needed, "granted") for needed in step.needed())
+    assert not follows(step._replace(premises=known), known, ())
