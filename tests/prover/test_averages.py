@@ -27,6 +27,25 @@ TWINS = [
     ("I(X; Y) = H(X) - H(X | Y)", "I(X; Y) = H(X) - H(Y | X)", []),
     (r"H(X | Y) \le H(X)", r"H(X, Y) \le H(X)", []),
     (r"I(X; Z) \le I(X; Y)", r"I(X; Y) \le I(X; Z)", [r"X \perp Z \mid Y"]),
+    (r"KL(q(x) \| p(x)) + c \ge c", r"KL(q(x) \| p(x)) + c \ge 0", []),
+    (r"P(X \ge a) \le E[X]/a", r"P(X \ge a) \le E[X]/a^2", [r"X \ge 0", "a > 0"]),
+    (r"P(|X| \ge a) \le E[|X|]/a", r"P(X \ge a) \le E[X]/a", ["a > 0"]),
+    (r"P(|X - E[X]| \ge a) \le Var[X]/a^2", r"P(|X| \ge a) \le Var[X]/a^2", ["a > 0"]),
+    (r"P(X \ge a) \le e^{-t a} E[e^{t X}]", r"P(X \le a) \le e^{-t a} E[e^{t X}]", ["t > 0"]),
+    (r"E[\mathbb{1}[X = 1]] = P(X = 1)", r"E[\mathbb{1}[X = 1]] = P(X = 0)", []),
+    (r"E[X Y]^2 \le E[X^2] E[Y^2]", r"E[X Y]^2 \le E[X]^2 E[Y]^2", []),
+    (r"Cov(X, Y)^2 \le Var[X] Var[Y]", r"Cov(X, Y)^2 \ge Var[X] Var[Y]", []),
+    (
+        r"H(X_{1:n}) = \sum_{i=1}^n H(X_i | X_{1:i-1})",
+        r"H(X_{1:n}) = \sum_{i=1}^n H(X_i)",
+        [],
+    ),
+    (r"H(X_{1:n}) \le \sum_{i=1}^n H(X_i)", r"H(X_{1:n}) \ge \sum_{i=1}^n H(X_i)", []),
+    (
+        r"Var[A x + b] = A Var[x] A^\top",
+        r"Var[A x] = A^\top Var[x] A",
+        [r"x \in \mathbb{R}^d", r"b \in \mathbb{R}^d", r"A \in \mathbb{R}^{d \times d}"],
+    ),
 ]
 
 
@@ -34,6 +53,13 @@ TWINS = [
 def test_a_fact_about_averages_is_proved_briefly_and_its_twin_refuted(true, false, assume):
     assert len(prove(true, assume).derivation.steps) <= 6
     assert prove(false, assume).verdict == "refuted"
+
+
+def test_a_tail_is_bounded_by_the_moments_that_were_assumed():
+    stated = [r"E[X] = \mu", r"Var[X] = \sigma^2", "k > 0", r"\sigma > 0"]
+    assert prove(r"P(|X - \mu| \ge k \sigma) \le 1/k^2", stated).verdict == "proved"
+    assert prove(r"P(X \ge 6) \le 1/2", ["E[X] = 3", r"X \ge 0"]).verdict == "proved"
+    assert prove(r"P(X \ge 6) \le 1/3", ["E[X] = 3", r"X \ge 0"]).verdict != "proved"
 
 
 def test_the_closest_density_is_the_most_likely():

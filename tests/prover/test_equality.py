@@ -21,6 +21,19 @@ TWINS = [
     (r"P(X = x) \le 1", r"p(x) \le 1", []),
     ("p(x|y) = p(x,y)/p(y) = p(y|x) p(x)/p(y)", "p(x|y) = p(x,y)/p(y) = p(y|x)", []),
     (r"p(x|y) \propto p(x,y) = p(y|x) p(x)", r"p(x|y) \propto p(x,y) \propto p(y|x)", []),
+    (r"\max_x p(x,y) = p(y) \max_x p(x|y)", r"\max_x p(x,y) = p(x) \max_x p(y|x)", []),
+    (r"\max_x \log p(x) = \log \max_x p(x)", r"\max_x -p(x) = -\max_x p(x)", []),
+    (
+        r"\max_{x,y} p(x) p(y|x) = \max_x p(x) \max_y p(y|x)",
+        r"\max_{x,y} p(x) p(y|x) = \max_x p(x)",
+        [],
+    ),
+    (
+        r"e^{-(y - m)^2} \propto_y e^{-y^2 + 2 m y}",
+        r"e^{-(y - m)^2} \propto_y e^{-y^2 + m y}",
+        [],
+    ),
+    (r"P(\Omega) = 1", r"P(\Omega) = 0", []),
 ]
 
 
@@ -34,6 +47,12 @@ def test_a_reciprocal_under_a_sum_needs_positivity():
     claim = r"\frac{1}{p(y)} = \sum_t \frac{p(t|y)}{p(y|t)}"
     assert prove(claim, ["p(y, t) > 0"]).verdict == "proved"
     assert prove(claim).verdict == "refuted"
+
+
+def test_only_a_factor_that_is_not_negative_leaves_a_maximum():
+    claim = r"\max_x c f(x) = c \max_x f(x)"
+    assert prove(claim, ["c > 0"]).verdict == "proved"
+    assert prove(claim).verdict != "proved"
 
 
 def reasons(claim, *assume):

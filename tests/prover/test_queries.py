@@ -23,3 +23,9 @@ def test_a_query_is_written_in_the_factors_with_the_sums_inward(query, answer):
 
 def test_a_variable_outside_the_model_is_not_answered():
     assert solve("p(a | z)", CHAIN).verdict == "undecided"
+
+
+def test_a_reason_names_each_variable_that_its_line_sums_over():
+    *_, summed, cancelled = solve("p(c | b, d)", CHAIN).derivation.steps
+    assert str(summed.reason) == "the model's factorization, summed over a"
+    assert str(cancelled.reason) == "cancel the common factors"

@@ -26,6 +26,7 @@ from bayesteps.independence.statements import (
     positive_joints,
     stated_independences,
 )
+from bayesteps.independence.undirected import undirected_models
 from bayesteps.terms import Block, Group, Independent, Message, Takes, Term
 
 
@@ -81,6 +82,10 @@ class Separated(Certificate):
 
     @cached_property
     def paths(self) -> Message:
+        if self.model.observed and not self.blocking:
+            return Message("no factor of the density joins them")
+        if self.model.observed:
+            return Message("separated by {0} in the graph of the factors", self.blocking)
         if self.blocking:
             return Message("d-separated by {0}", self.blocking)
         return Message("no open path joins them")
@@ -150,7 +155,8 @@ def knowledge_of(scope: Scope, distribution: str = "p") -> Knowledge:
 
 @remembered
 def _knowledge(assumptions: Assumptions, head: str, hidden: tuple[Term, ...]) -> Knowledge:
-    models = [m for m in factorizations(assumptions) if m.distribution == head]
+    graphs = (*undirected_models(assumptions), *factorizations(assumptions))
+    models = [model for model in graphs if model.distribution == head]
     stated = [s for s in stated_independences(assumptions) if s.statement.head == head]
     positive = [
         parts for s, h, parts in positive_joints(assumptions) if h == head and s not in hidden

@@ -77,6 +77,7 @@ class Factorization:
     families: tuple[Family, ...]
     known: tuple[Part, ...]
     context: tuple[Part, ...]
+    observed: tuple[Part, ...] = ()  # hidden variables that are always given
 
     @cached_property
     def cuts(self) -> set[Index]:
@@ -86,6 +87,7 @@ class Factorization:
 class Graph:
     def __init__(self, grid: Grid, model: Factorization) -> None:
         self.known = dict.fromkeys(grid.nodes(model.known))
+        self.observed = set(grid.nodes(model.observed))
         self.parents: dict[Node, list[Node]] = {}
         for child, parents in model.families:
             for node in grid.nodes([child]):
@@ -107,7 +109,7 @@ class Graph:
         stack = [(node, True) for node in rising]
         while stack:
             node, from_child = stack.pop()
-            observed = node in given
+            observed = node in given or node in self.observed
             if from_child != observed:
                 for parent in self.parents.get(node, ()):
                     if parent not in rising:

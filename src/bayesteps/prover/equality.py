@@ -9,9 +9,17 @@ from bayesteps.prover.joints import bridge, by_algebra, without_sums
 from bayesteps.prover.search import condensed, descend, spliced, upwards
 from bayesteps.rules.factors import Factors
 from bayesteps.rules.named.conditionals import chains
+from bayesteps.rules.named.optima import into_maximum
 from bayesteps.rules.rule import restated
 from bayesteps.rules.shape import shape
-from bayesteps.terms import Density, Message, Optimum, Term, Times, equal
+from bayesteps.terms import (
+    Density,
+    Message,
+    Optimum,
+    Term,
+    Times,
+    equal,
+)
 
 # Where two rules do the same, the earlier one names the step.
 RULES = (
@@ -29,6 +37,7 @@ RULES = (
     rules.drop_constant,
     rules.take_logs,
     rules.negate,
+    into_maximum,
 )
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from bayesteps import rules
+from bayesteps.algebra import identical, simplified
 from bayesteps.assumptions import Scope, free_of_all
 from bayesteps.assumptions.definedness import is_likelihood
 from bayesteps.kernel import Refusal
-from bayesteps.proof import Step, Undecided, backwards, end_of, scope_at, within
+from bayesteps.proof import Step, Undecided, backwards, end_of, folded, scope_at, within
 from bayesteps.prover.equality import prove_equal
 from bayesteps.prover.joints import Exponents, without_sums
 from bayesteps.prover.search import condensed, descend
@@ -15,7 +16,9 @@ from bayesteps.rules.named.optima import with_objective
 from bayesteps.rules.rule import Place, first_accepted, places
 from bayesteps.rules.shape import shape
 from bayesteps.terms import (
+    HALF,
     ONE,
+    ZERO,
     Density,
     Message,
     Optimum,
@@ -23,8 +26,10 @@ from bayesteps.terms import (
     Proportional,
     Term,
     Times,
+    Variable,
     fraction,
     fraction_parts,
+    substitute,
     unfolded,
 )
 
@@ -50,6 +55,13 @@ def _constants(left: Term, right: Term, varying: tuple[Term, ...], scope: Scope)
     if constant(ratio := Exponents(Over(*ends), scope).term()):
         tidy = descend(ratio, ONE, (rules.definition,), scope).left
         yield end_of(ratio, tidy)
+    elif Density not in ratio.kinds and all(isinstance(value, Variable) for value in varying):
+        # A ratio of formulas that is constant has its value at any point.
+        for at in (ZERO, ONE, HALF):
+            guess = substitute(ratio, dict.fromkeys(varying, at))
+            if identical(left, Times(guess, right), scope):
+                yield simplified(guess, scope)
+                return
 
 
 def _scaled(factor: Term, term: Term) -> Term:
@@ -94,6 +106,9 @@ def prove_proportional(claim: Proportional, scope: Scope) -> tuple[Step, ...]:
         except Refusal as refusal:
             reason = refusal.reason
             continue
+        if factor == ONE and steps:  # the sides are equal, which takes no further line
+            last = steps.pop()
+            dropped = folded([last, dropped], scope, last.rule, last.reason)
         return (*before, *steps, dropped, *backwards(after))
     raise Undecided(reason)
 

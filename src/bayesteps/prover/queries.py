@@ -94,29 +94,34 @@ def _lines(
     moving = [at for at, f in enumerate(above) if not tied.isdisjoint(map(subject, f.arguments))]
     everything, hidden = hidden, tuple(takes for takes in hidden if takes.variable in tied)
     top = _inward([above[at] for at in moving], hidden, scope)
-    factorized = Message(
-        "the model's factorization, summed over {0}", tuple(x.value for x in hidden)
-    )
-    factorized = factorized if hidden else Message("the model's factorization")
     if not any(item in observed for at in moving for item in above[at].targets):
         # Nothing that is observed depends on the rest, so there is nothing to normalize.
         flat = summing(hidden, times(*[above[at] for at in moving]), scope)
-        return [("factorization", factorized, flat), ("linearity", _INWARD, top)]
+        return [("factorization", _factorized(hidden), flat), ("linearity", _INWARD, top)]
     flat = summing(everything, times(*above), scope)
     quotient = Over(query.of([*query.targets, *observed], inputs), query.of(observed, inputs))
     bottom = _inward([below[at] for at in moving], hidden, scope, targets)
+    cancelled = Message("cancel the common factors")
+    both = _INWARD if len(moving) == len(above) else Message("{0}; {1}", _INWARD, cancelled)
+    last = both if hidden else cancelled
     return [
         (definition.name, definition.reason, quotient),
         (
             "factorization",
-            factorized,
+            _factorized(everything),
             Over(flat, summing(targets + everything, times(*below), scope)),
         ),
-        ("linearity", _INWARD if hidden else Message("cancel"), Over(top, bottom)),
+        ("linearity", last, Over(top, bottom)),
     ]
 
 
 _INWARD = Message("push the sums inward")
+
+
+def _factorized(over: tuple[Takes, ...]) -> Message:
+    if not over:
+        return Message("the model's factorization")
+    return Message("the model's factorization, summed over {0}", tuple(x.value for x in over))
 
 
 def _summed(variable: Term, query: Density, like: Term | None = None) -> Takes:

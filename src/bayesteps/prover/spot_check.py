@@ -17,8 +17,10 @@ from bayesteps.assumptions.laws import range_of
 from bayesteps.independence.statements import listed
 from bayesteps.rules.factors import without
 from bayesteps.rules.named.dependence import assumes_independence
+from bayesteps.rules.stated import about_events
 from bayesteps.terms import (
     ZERO,
+    Average,
     Density,
     Event,
     Every,
@@ -35,6 +37,7 @@ from bayesteps.terms import (
     base_of,
     proportional_readings,
 )
+from bayesteps.terms.abbreviations import has_abbreviation
 
 _MOST_POINTS = 300
 _SUPPORT = (0.3, 0.7)
@@ -42,7 +45,12 @@ _SUPPORT = (0.3, 0.7)
 
 def fails(claim: Term, scope: Scope, independent: bool = False) -> bool:
     """With `independent`, whether it fails even if all its variables are independent."""
-    if isinstance(claim, Relation | Proportional):
+    sides = claim.args[:2]
+    # A value that an event names is not one of the two that a mean runs over.
+    mixed = has_abbreviation(claim, Average) and any(
+        isinstance(side, Density) and about_events(side.of(side.targets)) for side in sides
+    )
+    if isinstance(claim, Relation | Proportional) and not mixed:
         with suppress(ArithmeticError, ValueError):
             world = _World(scope, independent or assumes_independence(scope))
             world.meeting(_binding(claim, scope))

@@ -22,9 +22,11 @@ from bayesteps.rules.named.inversion import (
 from bayesteps.rules.named.marginals import marginalization, normalization, total_probability
 from bayesteps.rules.named.optima import drop_constant, negate, take_logs
 from bayesteps.rules.named.simplification import algebra, cancel, linearity, logarithms, unfold
-from bayesteps.rules.rule import Rule
+from bayesteps.rules.rule import Move, Place, Rule
 
 __all__ = [
+    "Move",
+    "Place",
     "Rule",
     "algebra",
     "arithmetic",

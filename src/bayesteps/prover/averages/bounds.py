@@ -8,14 +8,28 @@ from typing import cast
 from bayesteps import rules
 from bayesteps.algebra import nonnegative, simplified
 from bayesteps.assumptions import Scope
-from bayesteps.kernel import Refusal, algebra, structure
+from bayesteps.kernel import Refusal, structure
 from bayesteps.kernel.abstract import inequalities
 from bayesteps.proof import Proof, Step, Undecided, backwards, chained, end_of, folded
+from bayesteps.prover.averages.classics import (
+    SQUARE,
+    by_copies,
+    by_indicator,
+    dropping,
+    dropping_sign,
+)
 from bayesteps.prover.averages.expansion import expanded
-from bayesteps.prover.averages.means import as_mean, definitions, depends, has_logs, line_to
+from bayesteps.prover.averages.means import (
+    as_mean,
+    definitions,
+    depends,
+    has_logs,
+    line_to,
+)
 from bayesteps.prover.averages.merging import merged
 from bayesteps.prover.joints import Exponents
 from bayesteps.prover.search import descend
+from bayesteps.rules.factors import without
 from bayesteps.rules.named.marginals import summing
 from bayesteps.rules.named.simplification import definition_of
 from bayesteps.rules.rule import places
@@ -42,7 +56,6 @@ from bayesteps.terms import (
     Total,
     Variable,
     Variance,
-    equal,
     flattened,
     fresh,
     plus,
@@ -76,8 +89,9 @@ def prove_bound(high: Term, low: Term, scope: Scope, equate: Equator) -> list[St
             return [folded(steps, scope, "entropy_chain_rule", reason)]
         return steps
 
-    ways = (way(high, low, scope) for way in (_by_jensen, _by_gap, _by_square))
-    for steps in chain.from_iterable(ways):
+    ways = (by_indicator, by_copies, _by_jensen, _by_gap, _by_square)
+    found = (way(high, low, scope) for way in ways)
+    for steps in chain.from_iterable(found):
         try:
             return [*link(high, steps[0].before), *steps, *link(steps[-1].after, low)]
         except Undecided:
@@ -123,8 +137,10 @@ def _function_in(mean: Expectation, scope: Scope) -> tuple[Term, Variable, Expec
 
 
 def _by_gap(high: Term, low: Term, scope: Scope) -> Iterator[list[Step]]:
+    terms = [side.args if isinstance(side, Plus) else (side,) for side in (high, low)]
+    own = [plus(*without(*pair)) for pair in (terms, terms[::-1])]
     try:
-        ends = [end_of(side, definitions(side, scope)) for side in (high, low)]
+        ends = [end_of(side, definitions(side, scope)) for side in own]
         (gap,) = merged((plus(ends[0], Minus(ends[1])),), scope)
     except Undecided:
         return
@@ -142,16 +158,14 @@ def _by_gap(high: Term, low: Term, scope: Scope) -> Iterator[list[Step]]:
             if low == ZERO and shape(high) == shape(divergence):
                 yield list(lemma.steps)
             else:
-                yield [_dropping(low, lemma, scope)]
+                yield [dropping(low, lemma, scope)]
             return
         ratio = _as_conditionals(Exponents(Over(1, body.args[0]), scope).term(), scope)
         body = Minus(Call("log", ratio))
     for term in dict.fromkeys([body, simplified(body, inside)]):
         mean = gap.with_args(gap.weight, term)
         if nonnegative(mean, scope):
-            fact = algebra.sign(mean >= ZERO, scope)
-            step = Step(fact, "sign", Message("{0} is never negative", term))
-            yield [_dropping(low, chained([step], scope), scope, step.reason)]
+            yield [dropping_sign(low, mean, Message("{0} is never negative", term), scope)]
             return
 
 
@@ -176,10 +190,7 @@ def _by_square(high: Term, low: Term, scope: Scope) -> Iterator[list[Step]]:
     ]
     for term in (gap, *spreads, *within):
         if nonnegative(term, scope):
-            step = Step(
-                algebra.sign(term >= ZERO, scope), "sign", Message("a square is never negative")
-            )
-            yield [_dropping(low, chained([step], scope), scope, step.reason)]
+            yield [dropping_sign(low, term, SQUARE, scope)]
 
 
 def _spread(term: Term) -> Term:
@@ -190,19 +201,6 @@ def _spread(term: Term) -> Term:
         case Minus(Minus(inner)):
             return _spread(inner)
     return term.map(_spread) if isinstance(term, Plus) else term
-
-
-def _dropping(low: Term, lemma: Proof, scope: Scope, reason: Message | None = None) -> Step:
-    """low + gap ≥ low."""
-    gap, lemmas = lemma.start, () if reason else (lemma,)
-    reason = reason or Message("since {0}", gap >= ZERO)
-    if low == ZERO:
-        return Step(lemma.fact, "non_negativity", reason, lemmas=lemmas)
-    bound = inequalities.increasing(Plus(low, gap) >= Plus(low, ZERO), scope, lemma.fact)
-    tidy = algebra.algebra(equal(Plus(low, ZERO), low), scope)
-    opened = structure.notation(equal(plus(low, gap), Plus(low, gap)), scope)
-    fact = structure.chain(plus(low, gap) >= low, scope, opened, bound, tidy)
-    return Step(fact, "non_negativity", reason, lemmas=lemmas)
 
 
 def _as_conditionals(term: Term, scope: Scope) -> Term:

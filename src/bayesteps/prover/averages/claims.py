@@ -1,19 +1,37 @@
 """Which route a claim about averages takes."""
 
+from dataclasses import replace
+
 from bayesteps.assumptions import Scope
 from bayesteps.assumptions.definedness import candidates
 from bayesteps.kernel import Refusal
 from bayesteps.kernel.abstract import monotone
 from bayesteps.proof import Proof, Step, Undecided, backwards, chained, end_of
 from bayesteps.prover.averages.bounds import prove_bound
+from bayesteps.prover.averages.classics import as_indicator
 from bayesteps.prover.averages.expansion import expanded, prove_by_moments, summands
-from bayesteps.prover.averages.means import MOST_LINES, as_mean, brief, depends, has_logs
+from bayesteps.prover.averages.means import MOST_LINES, as_mean, brief, depends, has_logs, line_to
 from bayesteps.prover.averages.merging import prove_pointwise
 from bayesteps.prover.equality import RULES, prove_equal
 from bayesteps.prover.search import descend, spliced
 from bayesteps.rules import drop_constant
 from bayesteps.rules.named.optima import constant_reason
-from bayesteps.terms import Average, Minus, Optimum, Plus, Relation, Term, Total, equal, plus
+from bayesteps.rules.shape import shape
+from bayesteps.terms import (
+    Average,
+    Expectation,
+    Group,
+    Message,
+    Minus,
+    Optimum,
+    Plus,
+    Relation,
+    Term,
+    Total,
+    equal,
+    plus,
+)
+from bayesteps.terms.abbreviations import has_abbreviation
 
 _SHORT = 3  # lines, for a route by named rules to be preferred
 
@@ -21,7 +39,9 @@ _SHORT = 3  # lines, for a route by named rules to be preferred
 def prove(claim: Term, scope: Scope) -> Proof | None:
     if not (isinstance(claim, Relation) and claim.head in ("=", "≤", "≥")):
         return None
-    averages = any(issubclass(kind, Average) for kind in claim.kinds)
+    # A tail may be bounded by the moments that were assumed.
+    tail = claim.head != "=" and any(Relation in side.kinds for side in claim.args)
+    averages = has_abbreviation(Group(claim, *scope.assumptions.constraints * tail), Average)
     sums = Total in claim.kinds and (claim.head != "=" or has_logs(claim))
     if not (averages or sums and any(as_mean(node) is not None for node in claim.walk())):
         return None
@@ -43,6 +63,9 @@ def prove(claim: Term, scope: Scope) -> Proof | None:
 
 
 def equate(left: Term, right: Term, scope: Scope) -> list[Step]:
+    for event, other, turn in ((left, right, list), (right, left, backwards)):
+        if isinstance(other, Expectation) and (step := as_indicator(event, scope)):
+            return [*turn([step, *line_to(step.after, other, "notation", step.reason, scope)])]
     found = descend(left, right, RULES, scope)
     direct = spliced(left, right, found.left, found.right, scope) if found.met else []
     # A book says "linearity" or "iterated expectation" where the rules would write out the sums.
@@ -57,8 +80,18 @@ def equate(left: Term, right: Term, scope: Scope) -> list[Step]:
             continue
         # Between different weights, algebra alone would hide the step that matters.
         hidden = len(steps) == 1 and steps[0].rule == "algebra"
+        steps = [_named(step) if step.rule == "algebra" else step for step in steps]
         return direct if direct and (hidden or len(direct) < len(steps)) else steps
     return direct or list(prove_equal(left, right, scope))
+
+
+def _named(step: Step) -> Step:
+    """Algebra that moves anything into or out of an expectation is linearity."""
+    sides = step.before, step.after
+    one, other = [{shape(mean.body) for mean in side.find(Expectation)} for side in sides]
+    if one <= other or other <= one or all(isinstance(side, Expectation) for side in sides):
+        return step
+    return replace(step, rule="linearity", reason=Message("linearity of expectation"))
 
 
 def _same_optimum(left: Optimum, right: Optimum, scope: Scope) -> list[Step]:

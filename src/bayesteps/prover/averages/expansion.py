@@ -5,14 +5,15 @@ from collections.abc import Callable, Hashable, Iterator
 from fractions import Fraction
 from itertools import product
 
+from bayesteps.algebra.arrays.matrices import transpose
 from bayesteps.assumptions import Scope
 from bayesteps.independence import certificate
 from bayesteps.kernel import Fact, Refusal, structure
 from bayesteps.kernel.abstract.densities import in_joints, marginal_mean, needed_independence
 from bayesteps.kernel.discrete.events import consequence
 from bayesteps.kernel.models.averages import iterated, iteration
-from bayesteps.proof import Step, Undecided, backwards, chained, end_of, within
-from bayesteps.prover.averages.means import definitions, depends, has_logs, line_to
+from bayesteps.proof import Step, Undecided, backwards, chained, end_of, folded, within
+from bayesteps.prover.averages.means import definitions, depends, has_logs, line_to, narrowed
 from bayesteps.prover.equality import plainly_equal, prove_equal
 from bayesteps.prover.joints import as_product, by_algebra
 from bayesteps.prover.search import spliced
@@ -67,6 +68,8 @@ def _monomials(term: Term) -> list[Monomial]:
             return [(-c, factors) for c, factors in _monomials(operand)]
         case Over(numerator, denominator):
             return [(c, (*fs, Over(ONE, denominator))) for c, fs in _monomials(numerator)]
+        case Call("transpose", (Plus() | Minus() | Times() as inner,)):
+            return [(c, tuple(map(transpose, fs[::-1]))) for c, fs in _monomials(inner)]
         case Times():
             result: list[Monomial] = [(Fraction(1), ())]
             for parts in map(_monomials, term.args):
@@ -104,15 +107,18 @@ def _linear(mean: Expectation, scope: Scope) -> Term:
     """With sums spread and constants outside; once that is done, over its own variables alone."""
     result: list[Monomial] = []
     for c, factors in _monomials(mean.body):
-        varying = tuple(f for f in factors if depends(f, mean.over, scope))
+        held = [at for at, f in enumerate(factors) if depends(f, mean.over, scope)]
+        varying, after = tuple(factors[at] for at in held), ()
+        if held and scope.shapes:  # matrices keep their order
+            varying, after = factors[held[0] : held[-1] + 1], factors[held[-1] + 1 :]
+            factors = factors[: held[0]]
         inner = mean.with_args(mean.weight, body := _product(varying))
         if isinstance(body, Sum) and body.index not in mean.weight.symbols:
             inner = body.with_args(*body.args[:3], mean.with_args(mean.weight, body.body))
-        result.append((c, (*without(factors, varying), inner)))
+        result.append((c, (*without(factors, () if scope.shapes else varying), inner, *after)))
     if shape(spread := _polynomial(result)) != shape(mean):
         return spread
-    over = [takes for takes in mean.over if depends(mean.body, (takes,), scope)]
-    return mean.with_args(mean.weight.of(over, mean.weight.given), mean.body) if over else ONE
+    return narrowed(mean, scope) if depends(mean.body, mean.over, scope) else ONE
 
 
 def _stated(term: Term, scope: Scope) -> list[Step]:
@@ -167,7 +173,8 @@ def _separated(mean: Expectation, scope: Scope, reasons: list[Message]) -> Term:
             if depends(rest, part.targets, scope):
                 continue
             second = mean.with_args(weight.of(others, weight.given), rest)
-            result = Times(mean.with_args(part, fraction(*own)), second)
+            swapped = scope.shapes and own[0][:1] != factors[0][:1]
+            result = Times(*[mean.with_args(part, fraction(*own)), second][:: -1 if swapped else 1])
         found = certificate(needed_independence(weight, part), scope)
         reasons += [found.reason] if found else []
         return result
@@ -211,7 +218,7 @@ def _of_members(mean: Expectation) -> Expectation | None:
 
 
 def _without_ones(term: Term) -> Term:
-    if not isinstance(term, Plus | Minus | Times | Over | Power | Sum | Expectation):
+    if not isinstance(term, Plus | Minus | Times | Over | Power | Call | Sum | Expectation):
         return term
     term = term.map(_without_ones)
     return times(*without(term.args, [ONE])) if isinstance(term, Times) else term
@@ -255,19 +262,23 @@ def prove_by_moments(left: Term, right: Term, scope: Scope) -> list[Step]:
     # The formula for a variance in moments is derived when it is the claim, and cited otherwise.
     spreads = [n for side in (left, right) for n in side.walk() if isinstance(n, Average)]
     lone = [node for node in spreads if not isinstance(node, Expectation)]
-    moments = not (type(left) in (Variance, Covariance) and len(spreads) > 1 == len(lone))
+    derived = type(left) in (Variance, Covariance) and len(spreads) > 1 == len(lone)
+    moments = not derived or bool(scope.shapes)
     failure = Undecided(Message("{0} and {1} differ as sums of moments", left, right))
     for joints in (False, True)[: 1 + has_logs(left + right)]:
         down, up = [expanded(side, scope, moments, joints) for side in (left, right)]
         for steps in _meetings(left, right, down, up, scope):
             return steps
-        down += _stated(end_of(left, down), scope)
-        up += _stated(end_of(right, up), scope)
+        ends = end_of(left, down), end_of(right, up)
+        one, other = [_stated(end, scope) for end in ends]
         try:
-            middle = _with_stated_moments(end_of(left, down), end_of(right, up), scope)
+            middle = _with_stated_moments(end_of(ends[0], one), end_of(ends[1], other), scope)
         except Undecided:
             continue
-        return [*down, *middle, *backwards(up)]
+        between = [*one, *middle, *backwards(other)]
+        if middle[0].rule == "assumption" and len(middle) == 1:  # it cites all that the others do
+            between = [folded(between, scope, middle[0].rule, middle[0].reason)]
+        return [*down, *between, *backwards(up)]
     raise failure
 
 

@@ -87,7 +87,7 @@ def definitions(term: Term, scope: Scope, moments: bool = False) -> list[Step]:
         ),
         None,
     ):
-        fact = raw_moments(equal(spread.term, by_moments(spread.term)), spread.scope)
+        fact = raw_moments(equal(spread.term, by_moments(spread.term, spread.scope)), spread.scope)
         steps.append(within(spread.whole, spread.path, Step(fact, "moments", reason), scope))
     steps += definitions(end_of(term, steps), scope)
     return [Step(chained(steps, scope).fact, "moments", Message("in terms of moments"))]
@@ -100,6 +100,12 @@ def line_to(before: Term, after: Term, rule: str, reason: Message, scope: Scope)
 
 def depends(term: Term, over: Iterable[Term], scope: Scope) -> bool:
     return not all(free_of(term, takes.args[1], scope) for takes in over)
+
+
+def narrowed(mean: Expectation, scope: Scope) -> Expectation:
+    """The same mean, over the variables that it mentions."""
+    over = [takes for takes in mean.over if depends(mean.body, (takes,), scope)]
+    return mean.with_args(mean.weight.of(over, mean.weight.given), mean.body)
 
 
 def has_logs(term: Term) -> bool:

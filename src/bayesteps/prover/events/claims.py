@@ -21,6 +21,8 @@ from bayesteps.rules.stated import about_events, relations, stated_values, state
 from bayesteps.terms import (
     ONE,
     ZERO,
+    And,
+    Average,
     Density,
     Derivative,
     Group,
@@ -42,6 +44,7 @@ from bayesteps.terms import (
     substitute,
     unfolded,
 )
+from bayesteps.terms.abbreviations import has_abbreviation
 
 _ROUNDING, _COMPARE = Message("rounding"), Message("compare the values")
 
@@ -98,6 +101,8 @@ def _concerns(term: Term, scope: Scope) -> bool:
 def _needs_no_events(claim: Relation, scope: Scope) -> bool:
     """Whether it is an identity of the kind that holds of any arguments, as Bayes' theorem does."""
     if claim.head != "=":
+        if has_abbreviation(claim, Average) and not stated_values(scope):
+            return Listed not in Group(*scope.facts).kinds
         low, high = claim.args[:: 1 if claim.head == "≤" else -1]
         axiom = isinstance(high if low == ZERO else low, Density) and (low == ZERO or high == ONE)
         return claim.head in "≤≥" and axiom
@@ -106,7 +111,8 @@ def _needs_no_events(claim: Relation, scope: Scope) -> bool:
     if not assumptions.constraints and kinds.isdisjoint([Not, Or, Listed]):
         items = [density.arguments for density in densities_in(claim)]
         repeats = any(len({*map(subject, each)}) < len(each) for each in items)
-        return not repeats and not any(Relation in i.kinds for each in items for i in each)
+        special = any(Relation in i.kinds or i == And() for each in items for i in each)
+        return not repeats and not special
     plain = Scope.of((), claim)
     return Total not in kinds and identical(in_joints(claim.left), in_joints(claim.right), plain)
 

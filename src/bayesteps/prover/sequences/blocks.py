@@ -17,6 +17,7 @@ from bayesteps.rules.rule import Move, Place, first_accepted, places
 from bayesteps.rules.shape import summed
 from bayesteps.terms import (
     ONE,
+    Average,
     Block,
     Counted,
     Density,
@@ -199,6 +200,9 @@ def _empty_densities(term: Term, scope: Scope) -> Iterator[Move]:
     for place in places(term, scope):
         if isinstance(place.term, Named) and _is_empty(place.term.body, place):
             yield from unfold.forward(place)
+        elif isinstance(place.term, Average):
+            if any(_is_empty(part, place) for part in place.term.args):
+                yield from unfold.forward(place)
         elif _is_empty(place.term, place):
             yield Move(place, ONE, partial(_vacuous, place))
 

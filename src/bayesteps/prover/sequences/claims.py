@@ -11,9 +11,10 @@ from functools import partial
 from bayesteps import rules
 from bayesteps.assumptions import Scope
 from bayesteps.assumptions.indices import Index, Span
-from bayesteps.independence.blocks import joined
+from bayesteps.independence.blocks import joined, over, run_of
 from bayesteps.kernel import Refusal, algebra
 from bayesteps.kernel.abstract import sequences
+from bayesteps.kernel.abstract.inequalities import increasing
 from bayesteps.proof import Proof, Step, Undecided, backwards, chained, folded, scope_at, within
 from bayesteps.prover import claims, repair
 from bayesteps.prover.repair import Statements
@@ -33,14 +34,17 @@ from bayesteps.prover.sequences.telescopes import (
     packings,
     screenings,
 )
-from bayesteps.rules.factors import Factors
+from bayesteps.rules.factors import Factors, without
 from bayesteps.rules.rule import Move, Place, first_accepted, places, restated
 from bayesteps.rules.shape import shape
 from bayesteps.terms import (
+    CONVERSE,
     Call,
     Density,
+    Entropy,
     Message,
     Named,
+    Optimum,
     Over,
     Plus,
     Product,
@@ -63,12 +67,12 @@ _MOST_STEPS = 40
 
 def prove(claim: Term, scope: Scope, planner: Planner = claims.prove) -> Proof | None:
     """`planner` proves what is left once the sequences are out of the way."""
-    ranged = not claim.kinds.isdisjoint([Sum, Product])
+    ranged = not claim.kinds.isdisjoint([Sum, Product]) or len(claim.find(Optimum)) > 2
     if not isinstance(claim, Relation | Proportional) or not (ranged or has_blocks(claim)):
         return None
     failure = None
     for reading in proportional_readings(claim) if isinstance(claim, Proportional) else [claim]:
-        for method in _by_packing, _by_cancelling, by_ranges, _term_by_term, _by_length, _by_cases:
+        for method in _METHODS:
             try:
                 if found := method(reading, scope, planner):
                     return found if isinstance(found, Proof) else chained(found, scope, reading)
@@ -262,13 +266,45 @@ def _by_cancelling(claim: Term, scope: Scope, planner: Planner) -> tuple[Step, .
 
 
 def _term_by_term(claim: Term, scope: Scope, planner: Planner) -> tuple[Step, ...]:
-    """Two sums or products over one range, whose terms are equal."""
+    """Two sums or products over one range, whose terms are equal; or sums, with terms in order."""
     left, right = claim.args[:2]
     alike = type(left) is type(right) and left.args[:3] == right.args[:3]
-    if not (claim.head == "=" and isinstance(left, Sum | Product) and alike):
+    if not (isinstance(left, Sum | Product) and alike):
         return ()
-    proof = equation(left.body, right.args[3], scope_at(left, (3,), scope), planner)
-    return tuple(within(left, (3,), step, scope) for step in proof.steps)
+    inner = scope_at(left, (3,), scope)
+    if claim.head == "=":
+        proof = equation(left.body, right.args[3], inner, planner)
+        return tuple(within(left, (3,), step, scope) for step in proof.steps)
+    if claim.head not in ("≤", "≥"):
+        return ()
+    each = claim.with_args(left.body, right.args[3])
+    lemma = chained(by_pieces(each, inner, planner), inner, each)
+    fact = increasing(claim, scope, lemma.fact)
+    return (Step(fact, "monotonicity", Message("since {0}", each), lemmas=(lemma,)),)
+
+
+def _by_entropies(claim: Term, scope: Scope, planner: Planner) -> tuple[Step, ...]:
+    """The entropy of a block is a sum, by the chain rule, and that is compared with another."""
+    if claim.head not in ("≤", "≥"):
+        return ()
+    match claim.args:
+        case Sum() as total, Entropy() as whole:
+            turned = Relation(CONVERSE[claim.head], whole, total)
+            return backwards(_by_entropies(turned, scope, planner))
+        case Entropy(
+            args=(Density() as weight, Density(_, (block,), given))
+        ) as whole, Sum() as total:
+            i, first = Index.named(total.index.name), Index.of(total.first)
+        case _:
+            return ()
+    if first is None or run_of(block) is None:
+        return ()
+    new, past = over(block, Span(i, i)), over(block, Span(first, i.shifted(-1)))
+    joint = weight.of([new, past, *without(weight.targets, [block])], weight.given)
+    links = total.with_args(*total.args[:3], Entropy(joint, weight.of([new], [past, *given])))
+    split = _by_length(equal(whole, links), scope, planner)
+    bound = split and _term_by_term(claim.with_args(links, total), scope, planner)
+    return bound and (replace(*split, reason=Message("chain rule for entropy")), *bound)
 
 
 def _by_length(claim: Term, scope: Scope, planner: Planner) -> tuple[Step, ...]:
@@ -293,3 +329,14 @@ def _by_length(claim: Term, scope: Scope, planner: Planner) -> tuple[Step, ...]:
                 step = restated(step, short, long, scope)
                 return backwards([step]) if turned else (step,)
     return ()
+
+
+_METHODS = (
+    _by_packing,
+    _by_cancelling,
+    by_ranges,
+    _term_by_term,
+    _by_entropies,
+    _by_length,
+    _by_cases,
+)

@@ -1,29 +1,35 @@
 """Changes to an objective that leave its best point where it is."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from bayesteps.assumptions import Scope, free_of_all
 from bayesteps.assumptions.definedness import candidates, is_likelihood
-from bayesteps.kernel import Fact
+from bayesteps.kernel import Fact, structure
 from bayesteps.kernel.abstract import monotone
 from bayesteps.proof import Step, backwards
 from bayesteps.rules.factors import Factors, listed
 from bayesteps.rules.rule import Move, Place, Rule, rearranged
 from bayesteps.terms import (
     ONE,
+    Binder,
     Call,
     Group,
     Message,
     Minus,
     Optimum,
+    Over,
     Plus,
     Proportional,
     Term,
     Times,
     equal,
+    flattened,
     fraction_parts,
     plus,
+    replace_at,
+    times,
 )
 
 
@@ -157,6 +163,42 @@ class Negate(Rule):
             yield from self.forward(place)
 
 
+class IntoMaximum(Rule):
+    """c max f = max c f, for a c that is not negative; likewise a shift, a sign, log and exp."""
+
+    name, reason = "into_maximum", Message("an increasing function keeps the best point")
+
+    def backward(self, place: Place) -> Iterator[Move]:
+        term = place.term
+        for at, best in enumerate(term.args) if Optimum in term.kinds else ():
+            if not isinstance(best, Optimum) or best.head not in _OTHER or isinstance(term, Binder):
+                continue
+            if free_of_all(replace_at(term, (at,), ONE), best.bound, place.outer):
+                head = _OTHER[best.head] if isinstance(term, Minus) else best.head
+                whole = Optimum.build(head, (*best.args[:2], replace_at(term, (at,), best.body)))
+                yield Move(place, flattened(whole), partial(self._link, place, at, whole))
+
+    def _link(self, place: Place, at: int, whole: Optimum) -> Step:
+        term, scope, image = place.term, place.scope, whole.body
+        best, rest = term.args[at], term.args[:at] + term.args[at + 1 :]
+        reason = negate.reason if isinstance(term, Minus) else self.reason
+        if isinstance(term, Times | Plus | Over):
+            constant = plus(*rest) if isinstance(term, Plus) else times(*rest)
+            reason = constant_reason(constant, whole.bound)
+            image = term.with_args(*(constant, best.args[2])[:: 1 if type(term) is Times else -1])
+        one, other = [Optimum("arg" + each.head, *each.args) for each in (whole, best)]
+        premise = same_optimum(one, other, image, scope.inside(term, at))
+        links = (
+            structure.notation(equal(flattened(whole), whole), scope),
+            monotone.extreme_value(equal(whole, term), scope, best, premise),
+        )
+        fact = structure.chain(equal(flattened(whole), term), scope, *links)
+        return backwards([Step(fact, self.name, reason)])[0]
+
+
+_OTHER = {"max": "min", "min": "max"}
+
+
 def _negated(term: Term) -> Term:
     if isinstance(term, Plus):
         return plus(*map(_negated, term.args))
@@ -164,3 +206,4 @@ def _negated(term: Term) -> Term:
 
 
 drop_constant, take_logs, negate = DropConstant(), TakeLogs(), Negate()
+into_maximum = IntoMaximum()
