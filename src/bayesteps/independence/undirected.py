@@ -41,15 +41,14 @@ def undirected_models(assumptions: Assumptions) -> Iterator[Factorization]:
 def _is_general(law: StatedLaw) -> bool:
     """Whether it holds at all values of single variables. A plain weight may be improper."""
     items, statement = law.density.arguments, core(law.statement)
-    plain = own_values(law.density) == items and all(type(x.args[1]) is Variable for x in items)
+    if own_values(law.density) != items or not all(type(x.args[1]) is Variable for x in items):
+        return False
     if isinstance(statement, Proportional) and (
         statement.varying or Apply not in law.formula.kinds
     ):
         return False
     distinct = len({item.args[0] for item in items}) == len(items)
-    return (
-        plain and distinct and len(law.density.targets) > 1 and not (law.ranges or law.multivariate)
-    )
+    return distinct and len(law.density.targets) > 1 and not (law.ranges or law.multivariate)
 
 
 def _potentials(term: Term) -> list[Term]:
