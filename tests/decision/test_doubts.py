@@ -227,3 +227,15 @@ def test_a_refutation_that_needs_capitals_to_be_events_says_so():
     result = prove("P(A, B) = P(A) P(B)", ["P(A, B, C) = P(A) P(B) P(C)"])
     assert result.verdict == "refuted"
     assert "A, B, C are read as events" in result.to_dict()["readings"]
+
+
+@pytest.mark.parametrize(
+    "claim, fact",
+    [
+        (r"\argmax_n n (3 - n) = 3/2", r"n \in \mathbb{N}"),
+        (r"\argmin_{a, b} (a^2 + b^2) = (0, 0)", "a + b = 1"),
+    ],
+)
+def test_what_is_assumed_of_the_unknown_of_a_formula_is_not_passed_over(claim, fact):
+    assert prove(claim, [fact]).verdict != "proved"
+    assert prove(claim).verdict == "proved"

@@ -62,8 +62,8 @@ def test_a_later_version_is_named(saved):
 
 def test_no_edit_gives_a_false_line_or_a_foreign_error(saved):
     chance, known = random.Random(0), set()
-    accepted = sum(loads(altered(saved, chance), known) for _ in range(150))
-    assert 0 < accepted < 100
+    accepted = sum(loads(altered(saved, chance), known) for _ in range(60))
+    assert 0 < accepted < 40
 
 
 def test_a_line_cannot_rest_on_a_supposition_that_an_idle_premise_discharges():

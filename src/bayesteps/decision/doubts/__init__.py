@@ -6,7 +6,13 @@ The modules about stated laws need closed forms, so they are imported when a pro
 
 from bayesteps.assumptions import Scope
 from bayesteps.assumptions.laws import stated_laws
-from bayesteps.decision.doubts.equations import contradicted, denied, may_mean_more, misused_name
+from bayesteps.decision.doubts.equations import (
+    contradicted,
+    denied,
+    may_mean_more,
+    misused_name,
+    unused_constraint,
+)
 from bayesteps.terms import And, Density, Event, Group, Message, Not, Number, Optimum, Or, Term
 
 
@@ -16,7 +22,8 @@ def doubt(statement: Term, scope: Scope) -> Message | None:
 
 def misreading(problem: Term, scope: Scope) -> Message | None:
     """An assumption that would be passed over, or taken in another sense. It bars any verdict."""
-    if (reason := misused_name(problem, scope)) or not has_model(scope):
+    reason = misused_name(problem, scope) or unused_constraint(problem, scope)
+    if reason or not has_model(scope):
         return reason
     from bayesteps.decision.doubts.laws import passed_over
 

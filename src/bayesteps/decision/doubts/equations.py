@@ -4,7 +4,8 @@ from itertools import permutations
 
 from bayesteps.algebra import holds
 from bayesteps.assumptions import Scope, core, own_values
-from bayesteps.assumptions.laws import laws_of
+from bayesteps.assumptions.laws import laws_of, random_values, range_of, stated_laws
+from bayesteps.assumptions.stated import is_counted
 from bayesteps.terms import (
     OPPOSITE,
     Average,
@@ -15,6 +16,7 @@ from bayesteps.terms import (
     Group,
     Member,
     Message,
+    Optimum,
     Random,
     Relation,
     Sum,
@@ -77,6 +79,23 @@ def _is_parent(source: Term, symbol: Term, scope: Scope) -> bool:
     targets = [core(law).args[0].args[0] for law in given.laws if symbol in law.symbols]
     values = [base_of(item.value) for group in targets for item in own_values(group)]
     return bool(values) and source not in values
+
+
+def unused_constraint(problem: Term, scope: Scope) -> Message | None:
+    """An assumed a ≤ b ties two unknowns together, and so is not the range of either."""
+    given = scope.assumptions
+    for best in problem.find(Optimum) if given.facts else ():
+        unknowns = set(best.bound) - problem.symbols
+        ranges = [c for takes in best.over for c in range_of(given, takes)]
+        supports = [c for law in stated_laws(given) for c in law.support + law.constraints]
+        known = Scope(given, [*ranges, *supports, *best.constraints])
+        for fact in given.facts:
+            if isinstance(fact, Relation) and (tied := unknowns & fact.symbols):
+                ties = len(tied) > 1 or given.laws and len(random_values(given, fact)) > 1
+                if (ties or is_counted(fact)) and not holds(fact, known):
+                    template = "{0} does not restrict {1}; write it under the operator"
+                    return Message(template, fact, best)
+    return None
 
 
 def denied(statement: Term, scope: Scope) -> Message | None:

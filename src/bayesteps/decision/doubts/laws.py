@@ -11,8 +11,6 @@ from bayesteps.assumptions.laws import (
     defined_by,
     laws_of,
     random_values,
-    range_of,
-    stated_laws,
 )
 from bayesteps.closed_form.evaluation import closed
 from bayesteps.decision.planning import find_proof
@@ -29,7 +27,6 @@ from bayesteps.terms import (
     Message,
     Not,
     Number,
-    Optimum,
     Random,
     Relation,
     Takes,
@@ -78,7 +75,6 @@ def passed_over(problem: Term, scope: Scope) -> Iterator[Message]:
     yield from _dependences(problem, scope)
     yield from _independences(scope)
     yield from _truncations(problem, scope)
-    yield from _unused_constraints(problem, scope)
 
 
 def _independences(scope: Scope) -> Iterator[Message]:
@@ -156,7 +152,8 @@ def _links(stated: Term, problem: Term, scope: Scope) -> bool:
 
 
 def is_settled(variable: Term, scope: Scope) -> bool:
-    return _has_family(variable, scope) or defined_by(scope.assumptions, variable) is not None
+    given = scope.assumptions
+    return bool(laws_of(given, variable)) or defined_by(given, variable) is not None
 
 
 def _has_family(variable: Term, scope: Scope) -> bool:
@@ -171,17 +168,3 @@ def _follows(stated: Term, scope: Scope) -> bool:
         left, right = (end_of(side, closed(side, scope)) for side in stated.args)
         return agree(left, right, scope)
     return False
-
-
-def _unused_constraints(statement: Term, scope: Scope) -> Iterator[Message]:
-    """An assumed a ≤ b ties two symbols together, and so is not the range of either."""
-    assumptions = scope.assumptions
-    for best in (node for node in statement.walk() if isinstance(node, Optimum)):
-        unknowns = set(best.bound) - statement.symbols
-        ranges = [c for takes in best.over for c in range_of(assumptions, takes)]
-        supports = [c for law in stated_laws(assumptions) for c in law.support + law.constraints]
-        known = Scope(assumptions, [*ranges, *supports, *best.constraints])
-        for fact in assumptions.facts:
-            ties = unknowns & fact.symbols and len(random_values(assumptions, fact)) > 1
-            if ties and isinstance(fact, Relation) and not holds(fact, known):
-                yield Message("{0} does not restrict {1}; write it under the operator", fact, best)
