@@ -5,6 +5,7 @@ from bayesteps.documents.mending import mend
 
 COINS = [r"t \sim Beta(a, b)", r"k \mid t \sim Binomial(n, t)"]
 COUNTS = [r"r \sim Gamma(a, b)", r"y_i \mid r \sim Poisson(r), \quad i = 1, \dots, n"]
+ARRAYS = [r"x \in \mathbb{R}^2", *[rf"{name} \in \mathbb{{R}}^{{2 \times 2}}" for name in "AB"]]
 
 # The assumptions, a step with a gap, the slip in it, what is right, and the kind of edit.
 SLIPS = [
@@ -80,3 +81,10 @@ def test_no_edit_empties_a_step_or_mends_two_slips(step):
 def test_only_the_kinds_asked_for_are_tried():
     assert mended(r"(u + v)^2 = u^2 + u v + v^2", kinds=("sign", "bracket")) is None
     assert mended(r"(u + v)^2 = u^2 + u v + v^2").kind == "factor"
+
+
+def test_a_step_may_be_mended_into_a_repetition_only_if_it_restates_a_line():
+    failed = weigh(r"t^k (1 - t) = 2 t^k (1 - t)", [])
+    assert mend(failed) is None
+    assert str(mend(failed, repeating=True).new) == "t^k (1 - t)"
+    assert mended(r"t^k (1 - t) = t^k (1 + t)").kind == "sign"

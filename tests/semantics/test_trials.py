@@ -5,7 +5,7 @@ from problems import problem
 
 from bayesteps.semantics import tables
 from bayesteps.semantics.trials import counterexample, trials
-from bayesteps.terms import Apply, Group, equal, plus
+from bayesteps.terms import Apply, Group, Variable, equal, plus
 
 MIXTURE = [
     r"z \sim \mathrm{Categorical}(w)",
@@ -25,6 +25,13 @@ STEPS = [
     ([], r"\sum_{i=1}^n (u_i + c) = \sum_{i=1}^n u_i + ? c", "n", "2"),
     ([], r"\mathrm{Beta}(t; a, b) = t^{a - 1} (1 - t)^{?} / B(a, b)", "b - 1", "b"),
     ([], r"\mathrm{Gamma}(t; a, b) \propto t^{?} e^{-b t}", "a - 1", "a"),
+    ([], r"E[\sum_{i=1}^n X_i X_1] = ? \sum_{i=1}^n E[X_i X_1]", "", "2"),
+    (
+        [],
+        r"\mathrm{Cov}(\sum_{i=1}^2 U_i, U_1) = \mathrm{Var}(U_1) ? \mathrm{Cov}(U_2, U_1)",
+        "+",
+        "-",
+    ),
     # Unknown functions and arrays.
     (
         [],
@@ -82,6 +89,12 @@ STEPS = [
     (MIXTURE[:2] + [r"x \mid z \sim N(m_z, v)"], r"p(x) = \sum_{k=1}^K ? N(x; m_k, v)", "w_k", ""),
     # Vectors and matrices.
     (VECTORS, r"\mathrm{Var}(A x) = ?", r"A \mathrm{Var}(x) A^\top", r"A^\top \mathrm{Var}(x) A"),
+    (
+        [r"x \in \mathbb{R}^d", r"y \in \mathbb{R}^d", r"x \perp y"],
+        r"\mathrm{Var}(x - y) = \mathrm{Var}(x) ? \mathrm{Var}(y)",
+        "+",
+        "-",
+    ),
     (SQUARE, r"C^{1/2} ? = C", "C^{1/2}", "C^{-1/2}"),
     ([], r"x^\top A y = y^\top ? x", r"A^\top", "A"),
     ([], r"\sum_{k=0}^\infty \frac{t^k}{k!} = e^{?}", "t", "-t"),
@@ -151,8 +164,16 @@ def test_two_indices_on_a_matrix_pick_its_entry():
             [r"c \perp v \mid y", r"w \perp v, c \mid y"],
             r"p(v \mid c) = \sum_y \frac{p(v, y \mid w, c)}{p(y \mid w, c)} p(y \mid c)",
         ),
+        ([], r"P(a < X < b) = \int_a^b p(x) \, dx"),
+        ([], r"P(X \le b) - P(X \le a) = P(a < X \le b)"),
     ],
-    ids=["a point mass", "a backward range", "zero over zero"],
+    ids=["a point mass", "a backward range", "zero over zero", "limits", "an interval"],
 )
 def test_no_counterexample_rests_on_what_no_author_means(assume, claim):
     assert tables.refute(*problem(claim, *assume), budget=30_000) is None
+
+
+def test_an_interval_in_its_order_is_still_refuted():
+    found = tables.refute(*problem(r"P(X \le b) + P(X \le a) = P(a < X \le b)"))
+    assert found is not None
+    assert float(dict(found.at)[Variable("a")]) < float(dict(found.at)[Variable("b")])

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
+from itertools import pairwise
+from typing import NamedTuple, cast
 
 from bayesteps import terms
 from bayesteps.documents.parts import TWO, Parts, is_quantity
@@ -54,6 +55,8 @@ def edits(statement: Term, parts: Parts, kinds: Collection[str] | None = None) -
         if _is_whole_term(node, parent) and type(node) is not Minus:
             around = [terms.subterm(statement, path[:depth]) for depth in range(len(path))]
             yield from _insertions(path, node, around, parts)
+        if parts.arrays and type(parent) is Times:  # the order matters
+            yield Edits("factor", 4, path, node, parts.factors, lambda x, y=node: times(x, y))
 
 
 def _spots(term: Term, parent: Term, path: terms.Path) -> Iterator[tuple[terms.Path, Term, Term]]:
@@ -88,11 +91,14 @@ def _signs(node: Term, parent: Term, _: Parts) -> Iterator[Term]:
         yield from [Minus(node)] * (not signed)
 
 
-def _brackets(node: Term, _parent: Term, _: Parts) -> Iterator[Term]:
+def _brackets(node: Term, _parent: Term, parts: Parts) -> Iterator[Term]:
     if isinstance(node, Plus) and isinstance(last := node.args[-1], Times):
         yield times(plus(*node.args[:-1], times(*last.args[:-1])), last.args[-1])
     if isinstance(node, Plus) and isinstance(first := node.args[0], Times):
         yield times(first.args[0], plus(times(*first.args[1:]), *node.args[1:]))
+    if isinstance(node, Times) and parts.arrays:
+        for at, (first, second) in enumerate(pairwise(node.args)):
+            yield times(*node.args[:at], second, first, *node.args[at + 2 :])
     if isinstance(node, Times) and len(node.args) == 2:
         yield plus(*node.args)
     if isinstance(node, Plus) and len(node.args) == 2:
@@ -109,6 +115,9 @@ def _of_densities(change: Callable[[Density, Parts], Iterable[Density]]) -> Call
     def edit(node: Term, _parent: Term, parts: Parts) -> Iterator[Term]:
         if isinstance(node, Density):
             yield from change(node, parts)
+        elif type(node) is terms.Entropy and {*node.over} == {*node.body.find(Takes)}:
+            changed = change(cast(Density, node.body), parts)
+            yield from (node.with_args(d.of(d.arguments), d) for d in changed)
         elif isinstance(node, terms.Average):
             weights = [w for w in change(node.weight, parts) if w.targets == node.over]
             yield from (node.with_args(weight, *node.args[1:]) for weight in weights)
@@ -187,6 +196,8 @@ def _symbols(node: Term, parent: Term, parts: Parts) -> Iterator[Term]:
         others = [x for x in parts.arguments if type(x) is Takes and not x.style]
         for takes in (*_reindexed(node.takes, parts), *others):
             yield node.with_args(takes, node.body)
+    if isinstance(node, Number) and 0 < node.value < 1 and Density in parts.statement.kinds:
+        yield Number(1 - node.value, style=node.style)  # among mere numbers, that may be chance
     if isinstance(node, Number) and parent.style != "root":
         idle = (0, 1) if isinstance(parent, Times | Power) else (0,)  # it is struck out instead
         yield from (n for n in _neighbours(node) if n.head not in idle or parent.head == "=")
@@ -196,10 +207,9 @@ def _symbols(node: Term, parent: Term, parts: Parts) -> Iterator[Term]:
 
 
 def _neighbours(number: Term) -> list[Term]:
-    value = number.head
-    near = [value + 1, value - 1, 2 * value, value / 2] if value.denominator == 1 else [1 - value]
-    style = number.style if value.denominator > 1 else ""
-    return [Number(n, style=style) for n in near if n >= 0 and n.denominator == value.denominator]
+    n = number.head
+    near = (n + 1, n - 1, 2 * n, n / 2) if n.denominator == 1 else ()
+    return [Number(k) for k in near if k >= 0 and k.denominator == 1]
 
 
 def _reindexed(node: Term, parts: Parts) -> Iterator[Term]:
@@ -244,8 +254,11 @@ def _operators(node: Term, parent: Term, parts: Parts) -> Iterator[Term]:
     """A logarithm, a power or a sum that was left out."""
     if isinstance(node, Density):
         yield Call("log", node)
-    if isinstance(node, Variable | Member | Named | Plus | terms.Expectation):
-        yield from [node**2] * (type(parent) is not Power or node is parent.args[1])
+    if isinstance(node, Variable | Member | Named) and parts.arrays:
+        yield from (Call("transpose", node), node**-1)
+    raised = type(parent) is Power and node is parent.args[0]
+    if isinstance(node, Variable | Member | Named | Plus | terms.Expectation) and not raised:
+        yield from (node**k for k in (parts.exponents if type(parent) is Times else [TWO]))
     if isinstance(parent, terms.Law) or type(node) is Times and type(parent) is Over:
         yield from (Power(node, HALF, style="root"), ONE / node)
     if isinstance(parent, terms.Relation | Over) and Density in node.kinds:
@@ -261,7 +274,10 @@ def _insertions(path: terms.Path, node: Term, around: list[Term], parts: Parts) 
     if Density not in node.kinds and len(path) > 1 and not isinstance(parent, terms.Binder | Over):
         factors = [x for x in factors if Density not in x.kinds]
     if not isinstance(node, Over):  # a factor reads better above or below the line
-        yield insert([x for x in factors if x not in below], partial(_scaled, node))
+        yield insert(
+            [x for x in factors if x not in below],
+            partial(times if parts.arrays else _scaled, node),
+        )
         if not isinstance(parent, Over):
             yield insert([x for x in factors if x not in above], partial(Over, node))
     inner = len(path) > 1 and Density not in node.kinds and type(node) is not Number

@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import islice
+from operator import itemgetter
 from typing import NamedTuple
 
 from bayesteps import terms
@@ -60,10 +61,10 @@ def mend(
             for new in _screened(statement, group, first):
                 with suppress(BayestepsError):
                     edit = _mend(claim, group, new)
-                    if edit.claim.symbols <= free and _says_something(edit, statement, known):
+                    telling = _says_something(edit, statement, known, repeating)
+                    if telling and edit.claim.symbols <= free:
                         found.setdefault(edit.claim, (_cost(edit, group), edit))
-    ranked = [edit for _, edit in sorted(found.values(), key=lambda pair: pair[0])]
-    ranked = ranked[:MOST_SCREENED]
+    ranked = [edit for _, edit in sorted(found.values(), key=itemgetter(0))[:MOST_SCREENED]]
     for screen in islice(screens, SCREENS - 1 if ranked else 0):
         ranked = [edit for edit in ranked if screen.verdict(core(edit.claim)) is not False]
     for edit in ranked[:MOST_WEIGHED]:
@@ -113,7 +114,7 @@ def _is_repetition(edit: Mend) -> bool:
     return left == right and (edit.new != left or edit.new in edit.old.walk())
 
 
-def _says_something(edit: Mend, before: Term, known: frozenset[str]) -> bool:
+def _says_something(edit: Mend, before: Term, known: frozenset[str], repeating: bool) -> bool:
     """Whether the step is not emptied: made a repetition, or made to cancel or to vanish.
 
     A term that is on one side only may be known to be 0 or 1, so no edit explains it.
@@ -121,7 +122,9 @@ def _says_something(edit: Mend, before: Term, known: frozenset[str]) -> bool:
     left, right = (after := core(edit.claim)).args[:2]
     ours, theirs = mentioned(left) - known, mentioned(right) - known
     unbalanced = not (ours <= theirs or theirs <= ours) and isinstance(after, terms.Relation)
-    if left == right or unbalanced or _cancellations(after) > _cancellations(before):
+    if left == right or edit.kind == "factor" and _factors(left) == _factors(right):
+        return repeating or edit.kind in ("sign", "bracket") or left != right and _is_doubled(edit)
+    if unbalanced or _cancellations(after) > _cancellations(before):
         return False
     if _constant_sums(after) > _constant_sums(before) and edit.kind == "symbol":
         return False
@@ -129,7 +132,7 @@ def _says_something(edit: Mend, before: Term, known: frozenset[str]) -> bool:
         return Plus in (type(edit.old), type(edit.new))
     if edit.kind == "factor" and Plus in (type(edit.old), type(edit.new)) and not _scales(edit):
         return [*map(mentioned, (left, right))] == [*map(mentioned, before.args[:2])]
-    return edit.kind != "factor" or _factors(left) != _factors(right) or _is_doubled(edit)
+    return True
 
 
 def _scales(edit: Mend) -> bool:

@@ -1,12 +1,11 @@
 """The terms that an edit may bring into a step."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import permutations
 from typing import Any
 
 from bayesteps import terms
-from bayesteps.assumptions import core
-from bayesteps.assumptions.assumptions import states_law
+from bayesteps.assumptions import Scope, core
 from bayesteps.families import FAMILIES
 from bayesteps.terms import (
     ONE,
@@ -43,9 +42,9 @@ _NO_QUANTITIES = (
 class Parts:
     """They come from what the step shows, from what that stands for, and from what it cites."""
 
-    def __init__(self, statement: Term, assumptions: Sequence[Term]) -> None:
-        self.statement, self.assumptions = statement, assumptions
-        self.lawful = any(map(states_law, assumptions))
+    def __init__(self, statement: Term, scope: Scope) -> None:
+        self.statement, self.assumptions = statement, scope.assumptions.statements
+        self.laws, self.arrays = scope.assumptions.laws, bool(scope.shapes)
         self.shown = list(dict.fromkeys(node for _, node in terms.places(statement)))
 
     def _of(self, *kinds: type[Term], within: Iterable[Term] | None = None) -> list[Any]:
@@ -55,7 +54,12 @@ class Parts:
     @cached_property
     def _nodes(self) -> list[Term]:
         unseen = [node.meaning for node in self.shown if isinstance(node, terms.Abbreviation)]
-        unseen += [_formula(node.value, node.law) for node in self._of(terms.LawDensity)]
+        summed = {total.takes.variable: total.takes.value for total in self._of(terms.Total)}
+        for mean in self._of(terms.Expectation):  # as the sums on the other side would write it
+            values = {x.value: summed.get(x.variable, x.value) for x in mean.over}
+            unseen.append(terms.substitute(mean.body * mean.weight, values))
+        named = [x for s in (self.statement, *self.assumptions) for x in s.find(terms.LawDensity)]
+        unseen += [_formula(density.value, density.law) for density in named]
         unseen += [
             _formula(item.args[1], stated.law)
             for stated in map(core, self.assumptions)
@@ -89,7 +93,7 @@ class Parts:
         found += [total.takes for total in self._of(terms.Total)]
         found += [
             item.map(lambda member, each=each: swept(member, each))
-            for each in self._of(terms.ForEach, within=filter(states_law, self.assumptions))
+            for each in self._of(terms.ForEach, within=self.laws)
             for item in each.find(Density)[0].targets
         ]
         found += [x for d in self._of(Density, within=self._nodes) for x in d.arguments]
@@ -100,7 +104,7 @@ class Parts:
         """Each marginal, and what the chain rule puts between any two sets of arguments."""
         shown: list[Density] = self._of(Density)
         found = self._of(Density, within=self._nodes)
-        if self.lawful or not shown:  # a new density would be an integral
+        if self.laws or not shown:  # a new density would be an integral
             return found
         sets = {frozenset(part): (d, part) for d in shown for part in ((), d.given, d.arguments)}
         found += [d.of([x]) for d in shown for x in d.arguments]
@@ -115,7 +119,8 @@ class Parts:
         found += [shown[0].of([x], [y]) for x, y in permutations(self.arguments[:4], 2)]
         distinct: dict[object, Term] = {}
         for density in found:
-            distinct.setdefault((density.head, *map(frozenset, density.args)), density)
+            if len({*map(terms.subject, density.arguments)}) == len(density.arguments):
+                distinct.setdefault((density.head, *map(frozenset, density.args)), density)
         return [*distinct.values()][: 2 * MOST_PARTS]
 
     @cached_property
@@ -127,14 +132,29 @@ class Parts:
         barred = [*self.statement.args[:2], ONE, terms.ZERO]
         for side in barred:
             barred += side.args[-1:] if isinstance(side, terms.Binder) else ()
-        found = [TWO, *self.symbols, *self.densities, *self._odds(), *found[: 2 * MOST_PARTS]]
+        turned = [Call("transpose", x) for x in self.symbols if self.arrays]
+        found = [
+            TWO,
+            *self.symbols,
+            *turned,
+            *self.densities,
+            *self._odds(),
+            *found[: 2 * MOST_PARTS],
+        ]
         return [x for x in dict.fromkeys(found) if x not in barred and x.head != "indicator"]
 
     def _odds(self) -> Iterator[Term]:
+        """The prior odds and the likelihood ratio that go with posterior odds."""
         for ratio in self._of(Over):
             above, below = ratio.args
             if type(above) is Density is type(below) and above.given == below.given != ():
-                yield Over(above.of(above.targets), below.of(below.targets))
+                yield Over(*[d.of(d.targets) for d in (above, below)])
+                yield Over(*[d.of(d.given, d.targets) for d in (above, below)])
+
+    @cached_property
+    def exponents(self) -> list[Term]:
+        found = [power.exponent for power in self._of(Power) if power.base != terms.EULER]
+        return [*dict.fromkeys([TWO, *found])]
 
     @cached_property
     def summands(self) -> list[Term]:

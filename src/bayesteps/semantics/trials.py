@@ -7,7 +7,7 @@ from bayesteps.assumptions import Scope
 from bayesteps.semantics import numerical, tables
 from bayesteps.semantics.counterexample import Counterexample
 from bayesteps.semantics.screen import Screen
-from bayesteps.terms import Integral, Term, Where
+from bayesteps.terms import Term
 
 BUDGET = 5_000  # units of work, of a few microseconds each
 
@@ -21,18 +21,7 @@ def failures(
     claim: Term, scope: Scope, budget: int = BUDGET
 ) -> Iterator[Callable[[float], Screen] | None]:
     """None for a trial that is passed. A failed one gives a screen, for a budget of its own."""
-    scope = scope.given(*_ranges(claim))
     return chain(tables.failures(claim, scope, budget), numerical.failures(claim, scope, budget))
-
-
-def _ranges(claim: Term) -> Iterator[Term]:
-    """Where a trial is worth making: in the claim's own range, and with limits in their order."""
-    if isinstance(claim, Where):
-        yield claim.condition
-    for integral in claim.find(Integral):
-        ordered = integral.first < integral.last
-        if ordered.symbols and ordered.symbols <= claim.symbols - {integral.index}:
-            yield ordered
 
 
 def counterexample(claim: Term, scope: Scope) -> Counterexample | None:

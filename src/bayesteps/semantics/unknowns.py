@@ -20,8 +20,9 @@ from bayesteps.terms import Message, Term
 
 LARGEST, OPEN_SIZE = 6, 2  # of the sizes of a matrix
 COUNTING = ("factorial", "binomial", "identity")  # functions of whole numbers
-# Values at which two different formulas are unlikely to agree.
-SHARES = [fmpq(k, prime) for prime in (11, 13, 17, 19) for k in range(2, prime - 1)]
+# Values between 0 and 1 at which different formulas are unlikely to agree: each has its own prime.
+_PRIMES = [n for n in range(11, 289) if all(n % k for k in range(2, min(n, 17)))]
+SHARES = [fmpq(prime * (15 + 43 * at % 70) // 100 + 1, prime) for at, prime in enumerate(_PRIMES)]
 
 
 class Functions(NamedTuple):
@@ -94,7 +95,8 @@ class Interpretation(Calculus):
         return super().other(term, point)
 
     def require_smooth(self, term: Term) -> None:
-        if terms.Apply in term.kinds and not (self.functions and self.functions.smooth):
+        rough = terms.Apply in term.kinds and not (self.functions and self.functions.smooth)
+        if rough and terms.Apply in terms.unfolded(term, terms.Named).kinds:
             raise Unmodelled
 
     def chosen(self) -> Iterator[Message]:
@@ -136,7 +138,7 @@ def matrices(
         if size[0] == size[1] and kind:
             root = filled(size, [fmpq(chance.randint(1 - most, most - 1)) for _ in range(count)])
             diagonal = filled((size[0], 1), [fmpq(chance.randint(1, 3)) for _ in range(size[0])])
-            yield root * root.transpose() + arithmetic.FUNCTIONS["diag"](diagonal)
+            yield root * arithmetic.transpose(root) + arithmetic.FUNCTIONS["diag"](diagonal)
         else:
             low, high = ((1 - most, most), (1, most + 1), (0, most), (1, most + 1))[kind]
             flat = [fmpq(chance.randint(low, high)) for _ in range(count)]

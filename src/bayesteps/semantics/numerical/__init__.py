@@ -1,3 +1,3 @@
 """Counterexamples to claims of algebra, and to claims under stated laws."""
 
-from bayesteps.semantics.numerical.search import failures, maximize, refute, trials, witness
+from bayesteps.semantics.numerical.search import failures, maximize, refute, witness

@@ -61,7 +61,6 @@ class Sampler:
         tested = {fact for fact in scope.assumptions.conditions if claims and _is_tested(fact)}
         facts = [f for f in scope.facts if f not in tested or f in scope.assumptions.constraints]
         facts += scope.assumptions.independences if model.laws else ()
-        facts += [claim.condition for claim in claims if isinstance(claim, terms.Where)]
         facts += [fact for law in model.laws for fact in self._of_law(law)]
         facts += self._lengths() if model.shapes.table else ()
         used = {symbol.head for term in (*facts, *claims) for symbol in term.symbols}
@@ -164,6 +163,7 @@ class Sampler:
                 yield from (x for fact in facts for x in self._solutions(fact, key, point))
             yield from self._scalars(root_of(key), point, chance, seed)
             yield from self._named
+            facts = [fact for fact in facts if not self.generic or fact.head != "="]
             switches = [s for fact in facts for s in self.model.switches(fact, point)]
             marks = self.model.landmarks(switches, point, lambda x: {**point, key: x})
             near = [x.floor() + step for x in marks for step in (fmpq(-1), fmpq(1), fmpq(2))]

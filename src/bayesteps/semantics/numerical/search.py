@@ -27,6 +27,7 @@ from bayesteps.semantics.numerical.failures import failure
 from bayesteps.semantics.numerical.model import Model
 from bayesteps.semantics.numerical.optimum import Objective
 from bayesteps.semantics.numerical.points import Failure, Sampler
+from bayesteps.semantics.ranges import within_ranges
 from bayesteps.semantics.screen import Judge, Screen, in_proportion
 from bayesteps.semantics.unknowns import Functions
 from bayesteps.semantics.writing import named, written
@@ -61,7 +62,9 @@ def refute(
 def failures(claim: Term, scope: Scope, budget: int) -> Iterator[Callable[[float], Screen] | None]:
     """How the claim fails, or None, at one generic point after another."""
     assumed = scope.assumptions.facts + scope.assumptions.constraints
-    if not (sampler := _sampler(claim, scope, budget, Functions.of(scope, True, *assumed))):
+    reserve = 0 if scope.assumptions.laws else budget // 2  # for when there has been an answer
+    chosen = Functions.of(scope, True, *assumed)
+    if not (sampler := _sampler(claim, scope, budget - reserve, chosen)):
         return
     model, patience = sampler.model, PATIENCE
     with suppress(Exhausted):
@@ -77,6 +80,7 @@ def failures(claim: Term, scope: Scope, budget: int) -> Iterator[Callable[[float
                 sampler.cautious = seed > 0 and not sampler.cautious
                 continue
             patience, sampler.cautious = 2 * PATIENCE, False
+            model.budget, reserve = model.budget + reserve, 0
             yield found and partial(Screen, model.twin(), partial(_judge, found, sampler))
 
 
@@ -85,7 +89,7 @@ def _sampler(claim: Term, scope: Scope, budget: int, chosen: Functions | None) -
         return None
     if _may_be_random(claim, model := Model(scope, budget, chosen)):
         return None
-    return Sampler(model, scope, claim, generic=model.hasty)
+    return Sampler(model, within_ranges(claim, scope), claim, generic=model.hasty)
 
 
 def _confirmed(claim: Term, sampler: Sampler, point: Point) -> Failure | None:
@@ -210,7 +214,3 @@ def _counterexample(found: Failure, claim: Term, model: Model) -> Counterexample
 
 def _inexact(value: Value) -> Value:
     return tuple(map(_inexact, value)) if isinstance(value, tuple) else multiply(arb(1), value)
-
-
-def trials(claim: Term, scope: Scope, budget: int = BUDGET) -> Iterator[bool]:
-    return (found is None for found in failures(claim, scope, budget))

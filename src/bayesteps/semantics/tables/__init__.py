@@ -5,5 +5,5 @@ The rest searches.
 """
 
 from bayesteps.semantics.tables.finite import FiniteEvaluator
-from bayesteps.semantics.tables.refuter import failures, refute, trials, witness
+from bayesteps.semantics.tables.refuter import failures, refute, witness
 from bayesteps.semantics.tables.world import Site, World

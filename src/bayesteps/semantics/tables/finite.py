@@ -65,7 +65,7 @@ class FiniteEvaluator(Measure):
         places, value = self.best(term, point)
         if not term.head.startswith("arg"):
             return value
-        if len(places) > 1:
+        if len(places) != 1:
             raise Unsure
         return places[0]
 

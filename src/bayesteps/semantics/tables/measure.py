@@ -5,7 +5,7 @@ from a true density, such as the chance of an exact value, raises `Unsure`.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import reduce
+from functools import partial, reduce
 from itertools import product
 from math import prod
 from typing import Any, cast
@@ -20,6 +20,7 @@ from bayesteps.semantics.arithmetic import (
     Unsure,
     Value,
     add,
+    divide,
     is_zero,
     multiply,
     same,
@@ -37,6 +38,7 @@ Reader = Callable[[Point, Cells, list[Term]], None]
 Slot = tuple[Key, Site]  # where a point keeps a bound value, and whose value it is
 
 ZERO, ONE = fmpq(0), fmpq(1)
+_SUMS = (terms.Expectation, terms.Divergence, terms.Entropy, terms.Information)
 STATES = (fmpq, str, fmpq_mat)
 
 
@@ -67,7 +69,18 @@ class Measure(Interpretation):
             return lambda point: all(point[key] for key in self.keys(term, point))
         if kind is Takes:
             return self._call(same, *term.args)
-        return super()._expression(term, summed)
+        function = super()._expression(term, summed)
+        if isinstance(term, _SUMS) and len({terms.base_of(x.value) for x in term.over}) < len(
+            term.over
+        ):
+            return partial(self._without_repeats, term.over, function)
+        return function
+
+    def _without_repeats(self, over: Sequence[Takes], average: Function, point: Point) -> Value:
+        """An average over X_{1:n} and X_1 is nested sums, and one of those only counts states."""
+        slots = self.slots(over, point)
+        repeats = [site for at, (key, site) in enumerate(slots) if key in dict(slots[:at])]
+        return divide(average(point), prod([len(s.states) * s.width for s in repeats], start=ONE))
 
     def other(self, term: Term, point: Point) -> Any:
         if Density not in term.kinds:

@@ -10,6 +10,7 @@ from bayesteps.assumptions import Scope, core
 from bayesteps.semantics.arithmetic import Unmodelled, agree
 from bayesteps.semantics.counterexample import Counterexample
 from bayesteps.semantics.evaluator import NO_VALUE, Exhausted, Point
+from bayesteps.semantics.ranges import within_ranges
 from bayesteps.semantics.screen import Judge, Screen, in_proportion
 from bayesteps.semantics.tables.confirmation import may_be_general, meets, refutes
 from bayesteps.semantics.tables.exhibit import exhibit, false_part
@@ -53,7 +54,8 @@ def refute(
 
 def failures(claim: Term, scope: Scope, budget: int) -> Iterator[Callable[[float], Screen] | None]:
     """How the claim fails, or None, at a few points of one generic world after another."""
-    if (problem := _tabular(claim, scope, budget, functions=True, generic=True)) is None:
+    reserve = budget // 2  # for when there has been an answer
+    if (problem := _tabular(claim, scope, reserve, functions=True, generic=True)) is None:
         return
     evaluator, patience = problem.evaluator, PATIENCE
     with suppress(Exhausted, *NO_VALUE):
@@ -76,6 +78,7 @@ def failures(claim: Term, scope: Scope, budget: int) -> Iterator[Callable[[float
                 except NO_VALUE:
                     continue
                 evaluator.world, patience = world, 2 * PATIENCE
+                evaluator.budget, reserve = evaluator.budget + reserve, 0
                 yield (
                     None
                     if passed
@@ -135,7 +138,9 @@ def _tabular(
     sums = functions and terms.Total in kinds and terms.Apply in kinds
     if assumptions.laws or kinds.isdisjoint((terms.Density, terms.Independent)) and not sums:
         return None
-    problem = Problem(claim, scope, budget, generic)
+    problem = Problem(
+        claim, scope if claim is None else within_ranges(claim, scope), budget, generic
+    )
     # A defined symbol that is also a random variable is tied to the others by its definition.
     labels = [terms.base_of(core(d).args[0]) for d in assumptions.definitions]
     tied = any(f"~{label.head}" in problem.bases for label in labels if not label.args)
@@ -155,7 +160,3 @@ def _refuting_point(
             if not evaluator.holds(claim, at):
                 return at if refutes(search.unrolling, world, at) else None
     return None
-
-
-def trials(claim: Term, scope: Scope, budget: int = BUDGET) -> Iterator[bool]:
-    return (found is None for found in failures(claim, scope, budget))

@@ -84,7 +84,7 @@ class Search:
                 centre = self.problem.evaluator.value(mean, point | indices)
                 wished, size = [centre, centre - reach, centre + reach], max(size, 3)
             elif self.problem.generic:
-                wished = valuation.generic_states(key, size, rng, recipe.varied)
+                wished = valuation.generic_states(key, size, point, rng, recipe.varied)
             site = valuation.site(key, size, point, wished, rng if recipe.varied else None)
             yield valuation.narrowed(site, point) if recipe.narrow and rng.random() < 0.8 else site
 

@@ -75,11 +75,18 @@ class Valuation:
         nodes = [n for n in self.problem.nodes if type(n) in _COUNTING or n.head in COUNTING]
         return {symbol.name for node in nodes for symbol in node.symbols}
 
-    def generic_states(self, key: Key, size: int, rng: Random, varied: bool) -> list[Value]:
+    def generic_states(
+        self, key: Key, size: int, point: Point, rng: Random, varied: bool
+    ) -> list[Value]:
         """Numbers less special than 0 and 1, unless the variable may be a count."""
-        if key not in self._bounded and (varied or root_of(key) not in self._measured):
-            return []
-        return [self._bounded.get(key, 1) * share for share in rng.sample(SHARES, size)]
+        if (integral := self._integrals.get(key)) is None:
+            return rng.sample(SHARES, size) if root_of(key) in self._measured and not varied else []
+        # Whoever writes ∫₀¹ p(θ) dθ, or ∫₀^∞, means that θ lies there.
+        if integral.first == terms.ZERO and integral.last in (terms.ONE, terms.INFINITY):
+            return [(1 if integral.last == terms.ONE else 4) * x for x in rng.sample(SHARES, size)]
+        ends = [*self._values([(end, {}) for end in integral.args[1:3]], point)]
+        inside = [ends[0] + (ends[1] - ends[0]) * rng.choice(SHARES)] if ends[1:] else []
+        return inside + [6 * share - 3 for share in rng.sample(SHARES, size)]
 
     @cached_property
     def _measured(self) -> set[str]:
@@ -87,7 +94,6 @@ class Valuation:
         nodes, owners = self.problem.nodes, self.problem.owners
         used = {terms.base_of(x) for n in nodes if type(n) in _ARITHMETIC for x in n.args}
         used |= {terms.base_of(n.args[-1]) for n in nodes if isinstance(n, terms.Average)}
-        used |= {n.args[0] for n in nodes if type(n) is terms.Integral}
         if not (names := {x.head for x in used if x.head in owners}):
             return set()
         whole = [n.args[1] for n in nodes if type(n) is terms.Member]
@@ -98,15 +104,9 @@ class Valuation:
         return set() if numbered else {owners[name] for name in names}
 
     @cached_property
-    def _bounded(self) -> dict[Key, int]:
-        """Whoever writes ∫₀¹ p(θ) dθ, or ∫₀^∞, means that θ lies there."""
-        found = {}
-        for node in self.problem.nodes:
-            if type(node) is terms.Integral and node.first == terms.ZERO:
-                key = self.problem.owners.get(node.index.name)
-                if key and node.last in (terms.ONE, terms.INFINITY):
-                    found[key] = 1 if node.last == terms.ONE else 4
-        return found
+    def _integrals(self) -> dict[Key | None, terms.Integral]:
+        integrals = [node for node in self.problem.nodes if type(node) is terms.Integral]
+        return {self.problem.owners.get(node.index.name): node for node in integrals}
 
     def _is_array(self, key: Key) -> bool:
         return bool(self.evaluator.shapes.table) and self.evaluator.is_array(self._term(key))
