@@ -149,3 +149,36 @@ def test_a_function_of_a_continuous_variable_may_have_an_atom():
 def test_a_refuted_answer_comes_with_the_right_one():
     result = prove(r"\theta \mid k \sim \mathrm{Beta}(a + k, b + n)", assume=COIN)
     assert str(result.outcome.correction) == "θ | k ~ Beta(a + k, b + n - k)"
+
+
+def test_the_kalman_update_names_its_parts_and_takes_one_idea_a_line():
+    model = [r"H \in \mathbb{R}^{k \times d}", r"x \sim N(m, P)", r"y \mid x \sim N(H x, R)"]
+    model.append(r"K := P H^\top (H P H^\top + R)^{-1}")
+    claim = r"x \mid y \sim N(m + K (y - H m), {})"
+    assert [line for _, line in lines(prove(claim.format("P - K H P"), assume=model))[-5:]] == [
+        "∝ exp(-(1/2) (x - μ)ᵀ V⁻¹ (x - μ))",
+        "∝ N(x | μ, V)",
+        "= N(x | m + V Hᵀ R⁻¹ (y - H m), V)",
+        "= N(x | m + K (y - H m), V)",
+        "= N(x | m + K (y - H m), P - K H P)",
+    ]
+    assert prove(claim.format("P + K H P"), assume=model).verdict == "refuted"
+
+
+def test_a_count_that_is_at_least_what_was_seen_has_a_shifted_law():
+    model = [r"M \sim \mathrm{Poisson}(c)", r"s \mid M \sim \mathrm{Binomial}(M, q)"]
+    found = solve(r"p(M \mid s)", assume=[*model, "c > 0", "0 < q < 1"])
+    assert ("recognize", "∝ Poisson(M - s | c (1 - q))") in lines(found)
+
+
+def test_a_constant_that_may_be_zero_is_dropped_under_a_proviso():
+    model = [r"r \sim \mathrm{Gamma}(a, b)", r"k_i \mid r \sim \mathrm{Poisson}(t_i r)" + IID]
+    claim = solve(r"p(r \mid k_{1:n})", assume=model).claim
+    assert "Gamma(a + ∑_{i=1}^n k_i, b + ∑_{i=1}^n t_i)" in str(claim.statement)
+    assert str(claim.condition).startswith("t_i > 0")
+
+
+def test_two_kernels_are_compared_without_a_model():
+    claim = r"e^{-a (\mu - x)^2} e^{-b \mu^2} \propto e^{-(a + b) \mu^2 + %s a x \mu}"
+    assert prove(claim % 2).verdict == "proved"
+    assert prove(claim % 1).verdict == "refuted"

@@ -8,6 +8,6 @@ from bayesteps.algebra.decisions import (
     nonzero,
     positive,
 )
-from bayesteps.algebra.samples import possible
+from bayesteps.algebra.samples import differ, possible
 from bayesteps.algebra.tidy.quadratics import quadratic, traced
 from bayesteps.algebra.tidy.solving import collected, derivative, factors, roots, simplified

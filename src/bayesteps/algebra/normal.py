@@ -34,6 +34,7 @@ from bayesteps.terms import (
     EULER,
     ONE,
     PI,
+    ZERO,
     Abbreviation,
     Call,
     Minus,
@@ -42,6 +43,7 @@ from bayesteps.terms import (
     Plus,
     Power,
     Product,
+    Relation,
     Sum,
     Term,
     Times,
@@ -111,7 +113,8 @@ def power(base: Term, exponent: Form, context: Context) -> Form:
         return exponential(exponent, context)
     single = context.factored(base)
     sign = context.sign_of(base, POSITIVE)
-    if sign <= POSITIVE and any(operand(atom, "log") is not None for atom in exponent.atoms()):
+    logs = any(operand(atom, "log") is not None for atom in exponent.atoms())
+    if logs if sign <= POSITIVE else is_positive_if_raised(base, exponent, context):
         return exponential(expanded(exponent * logarithm(base, context), context), context)
     if sign <= NONZERO or context.shows(exponent, NONZERO):  # it is not 0^0
         if sign <= NONNEGATIVE:
@@ -125,6 +128,12 @@ def power(base: Term, exponent: Form, context: Context) -> Form:
     if len(parts := _nonnegative_factors(single, context)) > 1:
         return settled(product(power(part, exponent, context) for part in parts), context)
     return _opaque(written(reduced(context.normal(base), context), context), exponent, context)
+
+
+def is_positive_if_raised(base: Term, exponent: Form, context: Context) -> bool:
+    """Whether the base is positive unless the exponent is zero, as a claim on e log(base) says."""
+    premises = [rule.premise for rule in context.known.waiting if rule.conclusion == (base > ZERO)]
+    return bool(premises) and Relation("≠", written(exponent, context), ZERO) in premises
 
 
 def _nonnegative_factors(single: Form, context: Context) -> list[Term]:

@@ -8,6 +8,7 @@ has no plain value, the point says nothing.
 
 import math
 import operator
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
@@ -116,6 +117,7 @@ class Point:
         self.scope, self.values = scope, values
         self.facts: tuple[Term, ...] = ()
         self.whole: set[Term] = set()
+        self.reads: Counter[Term] = Counter()  # of each symbol, here and under binders
         self.spread = not scope.shapes
         self.found: dict[Term, Any] = {}
 
@@ -173,6 +175,7 @@ class Point:
     def _value(self, term: Term) -> Any:
         kind = type(term)
         if kind is Variable:
+            self.reads[term] += 1
             return self.values[term] if term in self.values else arbitrary(term.head)
         if kind is Number:
             return term.head.numerator / term.head.denominator
@@ -219,7 +222,7 @@ class Point:
     def _at(self, symbol: Term, value: float) -> "Point":
         spend(1)
         point = type(self)(self.scope, self.values | {symbol: value})
-        point.whole = self.whole
+        point.whole, point.reads = self.whole, self.reads
         return point
 
     def _bound(self, binder: Binder) -> Any:
@@ -236,9 +239,9 @@ class Point:
         if isinstance(binder, Counted):
             run = range(self._whole(binder.first), self._whole(binder.last) + 1)
             if 0 < len(run) <= MAX_TERMS:
-                inner = self._at(binder.index, float(run[0]))
-                terms = [inner.value(binder.body)] * len(run)
-                for at in range(1, len(run)) if binder.index in inner.found else ():
+                before = self.reads[binder.index]
+                terms = [self._at(binder.index, float(run[0])).value(binder.body)] * len(run)
+                for at in range(1, len(run)) if self.reads[binder.index] > before else ():
                     terms[at] = self._at(binder.index, float(run[at])).value(binder.body)
                 fold = _FUNCTIONS[binder.head] if isinstance(binder, Extreme) else None
                 return (fold or _FOLDS[type(binder)])(*terms)

@@ -150,7 +150,7 @@ def _of_monomial(binder: Binder, bound: Form, context: Context) -> Form:
     if (value := context.summed_trace(binder, bound)) is not None:
         return value
     factors = [written_power(atom, e, inner) for atom, e in bound.powers()]
-    return context.atom(with_body(binder, _nested(factors, inner)))
+    return context.atom(with_body(binder, nested(factors, inner)))
 
 
 def _of_power(binder: Ranged, bound: Form, context: Context) -> Form | None:
@@ -214,7 +214,7 @@ def _by_category(binder: Ranged, bound: Form, context: Context) -> Form | None:
     return None
 
 
-def _nested(factors: list[Term], context: Context) -> Term:
+def nested(factors: list[Term], context: Context) -> Term:
     """The product, with its sums on the outside, so that their order can be ignored."""
     for at, factor in enumerate(factors):
         if isinstance(factor, Linear):
@@ -224,7 +224,7 @@ def _nested(factors: list[Term], context: Context) -> Term:
                 own = inner.body.args if isinstance(inner.body, Times) else (inner.body,)
                 joined = others + [part for part in own if part != ONE]
                 return with_body(
-                    inner, _nested(joined, context.under(inner)) if others else inner.body
+                    inner, nested(joined, context.under(inner)) if others else inner.body
                 )
     return times(*factors)
 

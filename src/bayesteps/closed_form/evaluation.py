@@ -46,6 +46,7 @@ from bayesteps.terms import (
     Expectation,
     Integral,
     Message,
+    Minus,
     Named,
     Not,
     Number,
@@ -113,12 +114,12 @@ def _continued(steps: list[Step], scope: Scope) -> tuple[Step, ...]:
 
 
 def _unfolding(term: Abbreviation, scope: Scope) -> Step:
-    meaning = term.meaning
-    if isinstance(term, Average) and isinstance(meaning, Total):
-        body = meaning
-        for _ in term.over:
-            body = body.args[-1]
-        meaning = marginals.summed(term.over, body, scope)
+    def styled(part: Term) -> Term:  # with ∫ for a continuous variable
+        if isinstance(part, Total):
+            return marginals.summed((part.takes,), styled(part.body), scope)
+        return part.map(styled) if isinstance(part, Minus) else part
+
+    meaning = styled(term.meaning) if isinstance(term, Average) else term.meaning
     fact = structure.unfolding(equal(term, flattened(meaning)), scope)
     if isinstance(term, Named):
         return Step(fact, "unfold", Message("definition of {0}", term))

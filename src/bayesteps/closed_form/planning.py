@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from bayesteps.algebra import differ, is_integer
 from bayesteps.assumptions import Scope, core, own_values
 from bayesteps.assumptions.laws import counts, range_of, stated_laws
 from bayesteps.assumptions.shapes import declares_shape, point_of
@@ -10,10 +11,9 @@ from bayesteps.closed_form.evaluation import as_integral, closed, kernel_of, sol
 from bayesteps.closed_form.formulas.forms import forms
 from bayesteps.closed_form.formulas.monomials import size
 from bayesteps.closed_form.integrals.kernels import kernel
-from bayesteps.closed_form.lines import Provided, linked, rewritten, scaled, simplification
-from bayesteps.closed_form.matrices import gaussians
+from bayesteps.closed_form.lines import Provided, linked, reversed_fact, scaled, simplification
+from bayesteps.closed_form.matrices import gains, gaussians
 from bayesteps.closed_form.matrices.kernels import constant_of
-from bayesteps.closed_form.matrices.writing import covariances, equality, rearranging
 from bayesteps.closed_form.parts import is_abstract, is_open
 from bayesteps.closed_form.posteriors import Improper, naming
 from bayesteps.closed_form.provisos import with_provisos
@@ -25,6 +25,7 @@ from bayesteps.kernel.models.laws import at_any
 from bayesteps.proof import Proof, Step, Undecided, backwards, chained, end_of
 from bayesteps.terms import (
     CONVERSE,
+    Apply,
     Average,
     Density,
     Distributed,
@@ -32,14 +33,20 @@ from bayesteps.terms import (
     Integral,
     LawDensity,
     Message,
+    Named,
     Optimum,
+    Over,
+    Power,
     Proportional,
     Random,
     Relation,
     Takes,
     Term,
+    Variable,
     equal,
     proportional_readings,
+    substitute,
+    unfolded,
     variable_of,
 )
 from bayesteps.terms.printing import text
@@ -50,7 +57,7 @@ def _concerns_a_model(problem: Term, scope: Scope) -> bool:
     if Optimum in problem.kinds:
         return False
     if Density not in problem.kinds:
-        return LawDensity in problem.kinds or is_open(problem)
+        return LawDensity in problem.kinds or is_open(problem) or _are_kernels(problem)
     real = any(kind.head == "continuous" for kind in scope.assumptions.kinds)
     events = any(
         isinstance(n, Relation) and Random in n.kinds
@@ -58,6 +65,11 @@ def _concerns_a_model(problem: Term, scope: Scope) -> bool:
         if Density not in n.kinds
     )
     return bool(stated) or Integral in problem.kinds or real and events
+
+
+def _are_kernels(claim: Term) -> bool:
+    """Whether it says that two formulas are proportional, where a constant hides in a power."""
+    return isinstance(claim, Proportional) and Power in claim.kinds and Apply not in claim.kinds
 
 
 def solve(query: Term, scope: Scope) -> Proof | None:
@@ -87,7 +99,7 @@ def _answer(query: Term, scope: Scope) -> Proof:
         return _up_to_a_factor(query, scope, failure)
     if isinstance(proof.end, LawDensity) and own_values(query.args[0]):
         with suppress(Refusal):
-            if (law := gaussians.in_gain_form(proof, scope)) is not None:
+            if (law := gains.in_gain_form(proof, scope)) is not None:
                 return _distributed(Distributed(query, law), scope)
             statement = Distributed(query, proof.end.law)
             return replace(proof, fact=laws.distributed(statement, scope, proof.fact))
@@ -179,16 +191,26 @@ def correction(claim: Term, scope: Scope) -> Term | None:
 
 def prove(claim: Term, scope: Scope) -> Proof | None:
     """Work out both sides, and compare them by algebra."""
-    if not _concerns_a_model(claim, scope):
+    if not _concerns_a_model(claim, scope) or _has_unknown_function(claim, scope):
         return None
     match claim:
         case Distributed():
             return _distributed(claim, scope)
-        case Proportional():
+        case Proportional() if is_open(claim) or LawDensity in claim.kinds:
             return _proportional(claim, scope)
+        case Proportional():
+            with suppress(Undecided):  # there is no model to speak of
+                return _proportional(claim, scope)
         case Relation(head) if head in CONVERSE and not _is_event(claim):
             return _compared(claim, scope)
     return None
+
+
+def _has_unknown_function(claim: Term, scope: Scope) -> bool:
+    """On one side only, and with nothing said of it, so that no work on the other can help."""
+    sides = [unfolded(side, Named).kinds for side in claim.args[:2]] if Apply in claim.kinds else []
+    stated = any(Apply in statement.kinds for statement in scope.assumptions.laws + scope.facts)
+    return sum(Apply in kinds for kinds in sides) == 1 and not stated
 
 
 def _is_event(claim: Relation) -> bool:
@@ -222,7 +244,7 @@ def _distributed(claim: Distributed, scope: Scope) -> Proof:
     alike: list[Fact] = []
     named = LawDensity(point_of([item.args[-1] for item in targets]), claim.law)
     if isinstance(proof.end, LawDensity) and proof.end.law.head == claim.law.head:
-        steps, alike = _same_law(proof.end, named, anywhere)
+        proof, alike = _same_law(proof, claim.law, anywhere)
     else:
         takes = laws.sole_target(claim.density, scope)
         try:
@@ -230,8 +252,8 @@ def _distributed(claim: Distributed, scope: Scope) -> Proof:
         except Refusal:
             found = naming(proof.end, takes, anywhere)
             raise _differ(found[0].after if found else proof.end, named) from None
-        steps = (Step(fact, "recognize", Message("the density of this law")),)
-    proof = _extended(proof, steps, anywhere)
+        step = Step(fact, "recognize", Message("the density of this law"))
+        proof = _extended(proof, (step,), anywhere)
     return replace(proof, fact=laws.distributed(claim, scope, proof.fact, *alike))
 
 
@@ -242,19 +264,19 @@ def _jointly(proof: Proof, scope: Scope) -> Proof:
     return _extended(proof, tuple(steps), scope) if steps else proof
 
 
-def _same_law(
-    found: LawDensity, claimed: LawDensity, scope: Scope
-) -> tuple[tuple[Step, ...], list[Fact]]:
-    """The line from one to the other, and that their parameters are equal."""
-    pairs = zip(found.law.args, claimed.law.args, strict=True)
+def _same_law(proof: Proof, law: Term, scope: Scope) -> tuple[Proof, list[Fact]]:
+    """The proof, carried on to the law, and that its parameters equal those that were found."""
+    found, last = proof.end.args[1], proof.steps[-1]
+    if found == law:
+        return proof, []
+    if last.substeps and last.substeps[-1].rule == "unfold":  # the short names are kept
+        fact = linked(scope, proof.fact, reversed_fact(last.substeps[-1].fact))
+        proof = Proof(proof.start, (*proof.steps[:-1], *last.substeps[:-1]), fact)
     try:
-        alike = [equality(*pair, scope, covariances(scope)) for pair in pairs]
+        steps, alike = gains.restated(proof, law, scope)
     except Refusal:
-        raise _differ(found.law, claimed.law) from None
-    if found == claimed:
-        return (), []
-    fact = rewritten(found, [((1, at), fact) for at, fact in enumerate(alike)], scope)[0]
-    return (Step(fact, "algebra", rearranging(found, claimed)),), alike
+        raise _differ(found, law) from None
+    return _extended(proof, tuple(steps), scope), alike
 
 
 def _proportional(claim: Proportional, scope: Scope) -> Proof:
@@ -280,6 +302,8 @@ def _in_proportion(claim: Proportional, scope: Scope) -> Proof:
     found = end_of(left, above)
     wanted = end_of(claim.right, below)
     if found != wanted or not any(step.relation == "∝" for step in above):
+        if _has_varying_ratio(found, wanted, varying, scope):
+            raise _differ(found, Message("proportional to {0}", wanted))
         factor = _ratio(found, wanted, varying, scope)
         try:
             fact = scaled(found, factor, wanted, varying, scope)
@@ -297,6 +321,12 @@ def _in_proportion(claim: Proportional, scope: Scope) -> Proof:
 def _is_unnormalized(density: Density, scope: Scope) -> bool:
     bare = is_abstract(density, scope) and not density.given
     return not bare and len(own_values(density.args[0])) == len(density.targets)
+
+
+def _has_varying_ratio(found: Term, wanted: Term, varying: tuple[Term, ...], scope: Scope) -> bool:
+    ratio = Over(*[supports.guarded(supports.opened(side, scope))[0] for side in (found, wanted)])
+    real = [x for x in varying if isinstance(x, Variable) and not is_integer(x, scope)]
+    return differ(ratio, substitute(ratio, {x: x * 15 / 16 for x in real}), scope)
 
 
 def _ratio(found: Term, wanted: Term, varying: tuple[Term, ...], scope: Scope) -> Term:

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+from bayesteps.algebra import positive
 from bayesteps.assumptions import Scope, remembered
 from bayesteps.assumptions.laws import kind_of, laws_of, range_of
 from bayesteps.closed_form.formulas.answers import neat
@@ -42,12 +43,14 @@ from bayesteps.terms import (
     ZERO,
     Block,
     Density,
+    ForEach,
     Group,
     LawDensity,
     Member,
     Message,
     Named,
     Number,
+    Over,
     Power,
     Product,
     Statement,
@@ -172,20 +175,20 @@ def collecting(term: Term, takes: Takes, scope: Scope) -> list[Step]:
     constant, rest = without_constants(term, x, scope)
     if constant != ONE and rest != ONE:
         reason = Message("drop factors free of {0}", x)
-        steps.append(Step(scaled(term, constant, rest, [x], scope), "drop_constants", reason))
+        steps.append(Step(_dropped(term, constant, rest, x, scope), "drop_constants", reason))
         term = rest
     if _is_scattered(takes, scope):
         return steps
     found = shape(scope, term, takes)
     gathered, completed = found.kernel.gathered, found.kernel.completed
     after = restricted(gathered.kernel, found.guards)
-    if size(after) == size(term) and Product not in term.kinds and completed == gathered:
+    if 0 <= size(term) - size(after) < 2 and Product not in term.kinds and completed == gathered:
         return steps  # the factors would only change places
     if after != term:
         whole = restricted(product(*gathered), found.guards + found.outside)
         fact = supports.support(equal(term, whole), scope, x)
         if whole != after:
-            fact = linked(scope, fact, scaled(whole, gathered.constant, after, [x], scope))
+            fact = linked(scope, fact, _dropped(whole, gathered.constant, after, x, scope))
         steps.append(Step(fact, "collect", _collecting(term, found, x)))
     if completed != gathered:
         square = restricted(completed.kernel, found.guards)
@@ -193,6 +196,24 @@ def collecting(term: Term, takes: Takes, scope: Scope) -> list[Step]:
         reason = Message("complete the square in {0}", x)
         steps.append(Step(scaled(after, factor, square, [x], scope), "complete_square", reason))
     return steps
+
+
+def _dropped(term: Term, constant: Term, rest: Term, x: Term, scope: Scope) -> Fact:
+    if not positive(constant, scope) and (unmet := _zeros(constant, scope)):
+        raise Provided(Message("dropping {0}", constant), unmet)
+    return scaled(term, constant, rest, [x], scope)
+
+
+def _zeros(constant: Term, scope: Scope) -> list[Term]:
+    """What keeps the powers in a product from being zero."""
+    match constant:
+        case Times() | Over():
+            return [c for factor in constant.args for c in _zeros(factor, scope)]
+        case Product(index, first, last, body):
+            return [ForEach(index, first, last, c) for c in _zeros(body, scope.under(constant))]
+        case Power(base, _):
+            return list(supports.unsettled([base > ZERO], scope))
+    return []
 
 
 def _collecting(term: Term, found: Shape, x: Term) -> Message:
@@ -237,17 +258,32 @@ def fit_of(term: Term, takes: Takes, scope: Scope) -> Fit | None:
     return recognized(found.kernel, found.span, forms(scope), own[0] if own else None)
 
 
+def _shifted(term: Term, takes: Takes, scope: Scope) -> tuple[Term, Fit | None]:
+    """A count that is at least k may be k plus one whose law has a name."""
+    x = takes.value
+    if _is_scattered(takes, scope):
+        return x, None
+    lower, upper, discrete = shape(scope, term, takes).span
+    if not discrete or lower in (ZERO, *INFINITE):
+        return x, None
+    tidy = forms(scope)
+    span = Interval(ZERO, upper if upper in INFINITE else tidy.tidy(upper - lower), discrete)
+    body = substitute(guarded(supports.opened(term, scope))[0], {x: x + lower})
+    fit = recognized(kernel(body, forms(scope, x), discrete), span, tidy)
+    return tidy.tidy(x - lower), fit if fit and not fit.unmet else None
+
+
 def normalizing(density: Density, steps: list[Step], scope: Scope) -> Proof:
     """From the kernel that the steps end in to the density itself, by name if it has one."""
     takes, term = laws.sole_target(density, scope), steps[-1].after
     if isinstance(term, LawDensity) and scope.shapes.has_arrays(term):
         return of_arrays.normalizing(density, steps, scope)
     x, fit = takes.value, fit_of(term, takes, scope)
+    value, fit = (x, fit) if fit else _shifted(term, takes, scope)
     if fit and not fit.unmet:
-        named = LawDensity(x, fit.law)
-        factor = fit.constant
+        named, factor = LawDensity(value, fit.law), fit.constant
         fact = supports.support(equal(term, Times(factor, named)), scope, x)
-        fact = linked(scope, fact, scaled(Times(factor, named), factor, named, [x], scope))
+        fact = linked(scope, fact, _dropped(Times(factor, named), factor, named, x, scope))
         reason = Message("recognize the kernel; proportional densities are equal")
         steps = [*steps, Step(fact, "recognize", reason)]
         total = summed((takes,), named, scope)

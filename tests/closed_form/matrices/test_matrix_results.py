@@ -63,9 +63,10 @@ def test_an_answer_is_in_the_authors_names(name, answer):
 
 def test_the_gain_form_is_reached_from_the_information_form():
     result = prove(CASES["joseph-form"]["claim"], assume=CASES["joseph-form"]["assume"])
-    *_, square, recognized, last = result.outcome.proof.steps
-    assert square.rule == "complete_square"
-    assert "(P⁻¹ + Hᵀ R⁻¹ H)⁻¹" in str(recognized.after)
+    *_, square, recognized, _, gain, last = result.outcome.proof.steps
+    assert "V := (P⁻¹ + Hᵀ R⁻¹ H)⁻¹" in str(square.reason)
+    assert str(recognized.after) == "N(x | μ, V)"
+    assert str(gain.reason) == "the push-through identity"
     assert str(last.reason) == "the matrix inversion lemma"
 
 

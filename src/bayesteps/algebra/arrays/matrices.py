@@ -8,11 +8,12 @@ from functools import reduce
 from typing import TYPE_CHECKING
 
 from bayesteps.algebra.arrays.blocks import determinant, grid
+from bayesteps.algebra.arrays.gradients import gradient
 from bayesteps.algebra.arrays.words import Letter, Word, Words, cancel, combined, scaled
 from bayesteps.algebra.forms import UNIT, Form, Unsupported, as_exponent, of_atom, product, total
-from bayesteps.algebra.rational import expanded, operand, written
+from bayesteps.algebra.rational import expanded, operand, written, written_power
 from bayesteps.algebra.sign import NONZERO
-from bayesteps.algebra.sums import Linear, split, summed, with_body
+from bayesteps.algebra.sums import Linear, nested, split, summed, with_body
 from bayesteps.assumptions.shapes import SCALAR, Shape, is_known
 from bayesteps.terms import (
     HALF,
@@ -22,6 +23,7 @@ from bayesteps.terms import (
     Binder,
     Call,
     Covariance,
+    Derivative,
     Matrix,
     Member,
     Minus,
@@ -72,6 +74,8 @@ def words_of(term: Term, context: Context) -> Words:
             return context.words(pushed)
         case Abbreviation() if not isinstance(term, Variance | Covariance):
             return context.words(term.meaning)
+        case Derivative() if (slope := gradient(term, context)) is not None:
+            return context.words(slope)
         case Member():
             context.meet(term)
         case _ if isinstance(term, Linear):
@@ -192,7 +196,8 @@ def _summed(binder: Binder, word: Word, c: Form, context: Context) -> Iterator[t
     shape = Shape(middle[0].shape.rows, middle[-1].shape.columns)
     for monomial, number in c.items():
         free, weight = split(monomial, lambda part: context.is_free(part, binder))
-        term = with_body(binder, term_of({middle: weight}, shape, inner))
+        numbers = [written_power(atom, e, inner) for atom, e in weight.powers()]
+        term = with_body(binder, nested([*numbers, _word_term(middle)], inner))
         yield (*left, Letter(context.keys.of(term), term, shape), *right), free * number
 
 
@@ -295,6 +300,8 @@ def number_of(term: Term, context: Context) -> Form | None:
             return _entry(vector, index, context)
         case Matrix():
             return context.normal(term.args[0].args[0])
+        case Derivative() if (slope := gradient(term, context)) is not None:
+            return context.normal(slope)
     return None
 
 

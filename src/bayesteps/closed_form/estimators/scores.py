@@ -9,6 +9,7 @@ from bayesteps.closed_form.estimators.slopes import (
     differentiated,
 )
 from bayesteps.closed_form.formulas.monomials import size
+from bayesteps.closed_form.matrices.writing import unused
 from bayesteps.kernel import Refusal, quantifiers, structure
 from bayesteps.kernel.algebra import algebra
 from bayesteps.kernel.calculus.supports import INFINITE, supposing
@@ -29,7 +30,6 @@ from bayesteps.terms import (
     Where,
     all_of,
     equal,
-    fresh,
     substitute,
 )
 
@@ -57,10 +57,9 @@ def signed_derivative(
 
 def called(objective: Term, scope: Scope) -> Named:
     """The objective under a short name: ℓ for a log-likelihood, and otherwise g."""
-    problem = Group(objective, *scope.assumptions.statements, *scope.assumptions.claims)
-    taken = {node for node in problem.walk() if isinstance(node, Variable)}
+    problem = Group(*scope.assumptions.statements, *scope.assumptions.claims)
     is_logarithm = Density in problem.kinds and isinstance(objective, Plus | Minus)
-    return Named(fresh(Variable("ell" if is_logarithm else "g"), taken), objective)
+    return Named(unused(("ell" if is_logarithm else "g",), objective, scope), objective)
 
 
 def _merged(term: Term) -> Term:

@@ -176,10 +176,8 @@ def _negative(term: Term, tidy: Forms) -> Term:
 
 def _zeros(gap: Term, x: Term, scope: Scope) -> list[Term] | None:
     """Those of a + b xʳ are written with a and b as they stand."""
-    tidy, groups = forms(scope, x), {}
-    if not any(isinstance(node, Sum) and x in node.symbols for node in gap.walk()):
-        for fixed, moving in map(tidy.split, tidy.expanded(gap, 1)):
-            groups.setdefault(written(moving), []).append(fixed)
+    summed = any(x in node.symbols for node in gap.find(Sum))
+    groups = {} if summed else forms(scope, x).grouped(gap)
     if len(groups) == 2 and ONE in groups:
         a, (power, b) = groups.pop(ONE), groups.popitem()
         value = _quotient(a, [part.scaled(-1) for part in b], forms(scope))

@@ -150,6 +150,13 @@ class Forms:
                 found.append(monomial)
         return merged(found)
 
+    def grouped(self, term: Term, highest: int = 1) -> dict[Term, list[Monomial]]:
+        """The functions of x that the term adds up, each with its coefficients."""
+        groups: dict[Term, list[Monomial]] = {}
+        for fixed, moving in map(self.split, self.expanded(term, highest)):
+            groups.setdefault(written(moving), []).append(fixed)
+        return groups
+
     def _parts(self, base: Term) -> list[Monomial] | None:
         if isinstance(base, Plus):
             return self.summands(base)
@@ -180,7 +187,9 @@ class Forms:
         if factor != NUMBER_ONE:
             inverse = self.power(factor, -1)
             terms = merged(p for t in terms for p in self.spread(self.multiplied(t, inverse)))
-            return self.multiplied(factor, self.of_sum(terms))
+            rest = self.of_sum(terms)
+            coefficient = any(map(self.varies, shared)) and not any(map(self.varies, rest.powers))
+            return self.multiplied(*[factor, rest][:: -1 if coefficient else 1])  # (a + b) x
         key = frozenset((term.key, term.number) for term in terms)
         if (bracket := self._sums.get(key)) is None:
             bracket = self._sums[key] = written_sum(terms)

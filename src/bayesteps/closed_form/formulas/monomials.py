@@ -123,7 +123,7 @@ def written(monomial: Monomial) -> Term:
         EULER in base.walk() for base in powers if isinstance(base, Plus)
     )
     factors = list(powers.items()) if plain else _grouped(powers)
-    for base, exponent in sorted(factors, key=lambda f: _rank(f[0])) if factors[1:] else factors:
+    for base, exponent in sorted(factors, key=_place) if factors[1:] else factors:
         negated = _negated(exponent)
         if base == EULER:
             (above if crowded else after).append(raised(base, exponent))
@@ -155,6 +155,12 @@ def _with_roots(monomial: Monomial) -> Monomial:
 
 _TRAILING = 4
 _ROOTS = (ROOT, -ROOT)
+
+
+def _place(factor: tuple[Term, Exponent]) -> tuple[int, bool]:
+    """A squared deviation follows its weight: τ (x - μ)²."""
+    base, exponent = factor
+    return _rank(base), exponent == 2 and isinstance(base, Plus) and Minus in map(type, base.args)
 
 
 def _rank(base: Term) -> int:

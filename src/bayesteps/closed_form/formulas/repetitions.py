@@ -95,11 +95,8 @@ class Repetitions:
 
     def _logarithms_joined(self, term: Term, index: Term) -> Term:
         forms = self.forms
-        groups: dict[Term, list[Monomial]] = {}
-        for fixed, moving in map(forms.split, forms.expanded(term, 1)):
-            groups.setdefault(written(moving), []).append(fixed)
         terms = []
-        for statistic, parts in groups.items():
+        for statistic, parts in forms.grouped(term).items():
             if len(parts) > 1 and all(len(part.powers) == 1 for part in parts):
                 sign = next((p.number for p in parts if index in written(p).symbols), 1)
                 ratio = forms.tidy(exp(written_sum(parts) / sign))

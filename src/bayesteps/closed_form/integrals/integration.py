@@ -324,7 +324,8 @@ def _constants_out(binder: Term, scope: Scope) -> tuple[Step, ...]:
 
 def _reason(pieces: list[Piece], place: Region) -> Message:
     laws = tuple(dict.fromkeys(piece.density.law for piece in pieces))
-    statistics = tuple(dict.fromkeys(p.statistic for p in pieces if p.statistic != ONE))
+    shown = [forms(place.inner).tidy(p.statistic) for p in pieces if p.statistic != ONE]
+    statistics = tuple(dict.fromkeys(shown))
     if not statistics:
         reason = Message("the normalizing constant of {0}", laws)
     else:

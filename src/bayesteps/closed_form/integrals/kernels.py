@@ -75,10 +75,7 @@ def line(term: Term, forms: Forms) -> tuple[Term, Term, Term] | None:
     """The statistic, slope and intercept of a term that is linear in one statistic."""
     if not isinstance(term, Plus | Minus) and term == forms.x:
         return term, ONE, ZERO
-    groups: dict[Term, list[Monomial]] = {}
-    for part in forms.expanded(term, 1):
-        fixed, moving = forms.split(part)
-        groups.setdefault(written(moving), []).append(fixed)
+    groups = forms.grouped(term)
     intercept = forms.total(groups.pop(ONE, []))
     if len(groups) != 1:
         return None
@@ -182,6 +179,8 @@ def kernel(term: Term, forms: Forms, discrete: bool) -> Kernel:
         parts = forms.expanded(plus(*exponents), 1)
         constant = forms.total(part for part in parts if not forms.split(part)[1].powers)
         parts = [part for part in parts if forms.split(part)[1].powers]
+        if len(parts) > 2 and any(forms.split(part)[1].powers == {forms.x: 1} for part in parts):
+            constant, parts = _by_powers(plus(*exponents), forms)
         gathered = form(constant, dict(powers), written_sum(parts))
     elif vertices != powers:
         gathered = form(exponent.constant, dict(powers), exponent.varying(forms))
@@ -189,6 +188,14 @@ def kernel(term: Term, forms: Forms, discrete: bool) -> Kernel:
         gathered = completed
     kept = {statistic: value for statistic, value in tidied.items() if value != ZERO}
     return Kernel(product(*scale), kept, gathered, completed)
+
+
+def _by_powers(exponent: Term, forms: Forms) -> tuple[Term, list[Monomial]]:
+    """Once the squares over the data are multiplied out, so are the others: c, and a x² + b x."""
+    groups = forms.grouped(exponent, 2)
+    constant = forms.total(groups.pop(ONE, []))
+    powers = sorted(groups, key=size, reverse=True)
+    return constant, [forms.monomial(forms.total(groups[power]) * power) for power in powers]
 
 
 def _exp(exponent: Term) -> Term:

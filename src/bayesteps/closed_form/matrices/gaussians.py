@@ -17,7 +17,7 @@ from bayesteps.families.multivariate import transpose
 from bayesteps.kernel import Fact, structure
 from bayesteps.kernel.algebra import algebra
 from bayesteps.kernel.models import multivariate
-from bayesteps.proof import Proof, Step, Undecided
+from bayesteps.proof import Step, Undecided
 from bayesteps.terms import (
     ONE,
     ZERO,
@@ -198,23 +198,6 @@ def turned(term: Term, found: Pair, scope: Scope) -> Step:
     fact = linked(scope, algebra(equal(term, fact.statement.args[0]), scope), fact)
     reason = Message("complete the square in {0}, by the matrix inversion lemma", x)
     return Step(fact, "complete_square", reason)
-
-
-def in_gain_form(posterior: Proof, scope: Scope) -> Law | None:
-    """The posterior of a pair by its gain, if the author has a name for that and not for this."""
-    named, lines = posterior.end, [s.before for s in posterior.steps if s.rule == "drop_constants"]
-    if not (lines and is_normal(named) and scope.shapes) or isinstance(
-        named.args[1].args[1], Named
-    ):
-        return None
-    found = pair(lines[0], named.args[0], scope) if len(lines[0].args) == 2 else None
-    if found is None or (gain := name_of(found.gain, scope)) is None:
-        return None
-    x, m, p, y, h, predicted, _ = found
-    unit = Call("identity", scope.shapes.of(x).rows)
-    return Law(
-        "Normal", plain(m + gain * (y - predicted), scope), plain((unit - gain * h) * p, scope)
-    )
 
 
 def _shifted(before: Term, after: Term, scope: Scope) -> Fact:

@@ -16,22 +16,23 @@ from bayesteps.terms import (
     Call,
     Definition,
     Density,
+    Group,
     Matrix,
     Member,
-    Message,
     Minus,
     Named,
     Over,
     Plus,
     Power,
+    Random,
     Term,
     Times,
     Variable,
     equal,
     flattened,
+    fresh,
     plus,
     times,
-    unfolded,
 )
 
 
@@ -169,17 +170,9 @@ def covariances(scope: Scope) -> list[Term]:
     return [part for part in stated + sums if not isinstance(part, Matrix)] if scope.shapes else []
 
 
-def rearranging(before: Term, after: Term) -> Message:
-    """The lemma is at work where the inverse of one sum turns into that of another."""
-    old, new = (
-        {node.base for node in unfolded(side).walk() if isinstance(node, Power)}
-        for side in (before, after)
-    )
-    old, new = ([b for b in bases if _is_update(b)] for bases in (old - new, new - old))
-    if old and new and any(Power in b.kinds for b in old) != any(Power in b.kinds for b in new):
-        return Message("the matrix inversion lemma")
-    return Message("rearrange")
-
-
-def _is_update(term: Term) -> bool:
-    return isinstance(term, Plus) and any(node.head == "transpose" for node in term.walk())
+def unused(letters: tuple[str, ...], term: Term, scope: Scope) -> Variable:
+    """The first of these symbols that the problem does not use."""
+    problem = Group(term, *scope.assumptions.statements, *scope.assumptions.claims)
+    names = {node.head for node in problem.find(Variable, Random)}
+    letter = next((letter for letter in letters if letter not in names), letters[0])
+    return fresh(Variable(letter), set(map(Variable, names)))
