@@ -23,7 +23,7 @@ from bayesteps.documents.steps import Step
 from bayesteps.documents.substitution import substituted, uses
 from bayesteps.terms import Average, Density
 
-MOST_OPEN = 2  # attempts with the model that neither hold nor fail: they are the slow ones
+MOST_OPEN = 3  # attempts with the model that neither hold nor fail: they are the slow ones
 MOST_NEAREST = 4  # statements, where all together cannot be read
 MOST_ROUNDS = 3  # of substitution
 _SEMICOLON = re.compile(r"(?<!\\);(?=[^()]*=[^()]*\))")  # p(x; Z = k) may be p(x, Z = k)
@@ -98,6 +98,8 @@ def _plans(step: Step, context: Context) -> Iterator[tuple[str, _Version, list[S
         if is_abstract(version.left) or is_abstract(version.right) or step.sign.kind in "~⊥":
             given = context.bearing(*version[:2], model=True)
             if _is_modelled(version, given):
+                if is_abstract(version.left) and is_abstract(version.right):
+                    yield "model", version, [said for said in given if not said.is_law]
                 yield "model", version, given
                 yield "model", version, [said for said in given if not said.inline]
     if step.before not in (Status.proved, Status.tested) and step.sign.kind in "=∝":

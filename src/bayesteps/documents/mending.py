@@ -109,11 +109,6 @@ def _mend(claim: Term, group: Edits, new: Term) -> Mend:
     return Mend(group.kind, group.old, new, terms.replace_at(claim, start, edited), within)
 
 
-def _is_repetition(edit: Mend) -> bool:
-    left, right = core(edit.claim).args[:2]
-    return left == right and (edit.new != left or edit.new in edit.old.walk())
-
-
 def _says_something(edit: Mend, before: Term, known: frozenset[str], repeating: bool) -> bool:
     """Whether the step is not emptied: made a repetition, or made to cancel or to vanish.
 

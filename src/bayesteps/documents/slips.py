@@ -82,9 +82,13 @@ class Failure:
         if need is not None and not any_empties([need], self.claim):
             return Verdict(Status.conditional, f"it holds if {need}{sentence(step.prose)}")
         perhaps = f"{edit.old} may be {edit.new}"
-        if not self._closed and _invents(edit, self.claim):
+        if not self._closed and edit.kind == "factor" and not _is_slight(edit):
+            # What is added or struck out may be known to be 0 or 1, unless it is a density.
             plain = self.abstract and all(map(_is_of_densities, (self.left, self.right)))
-            return Verdict(Status.suspect, perhaps, None, edit.claim) if plain else None
+            if not plain and (self.unused or self.guess or terms.Optimum in self.claim.kinds):
+                return None
+            if not plain or _invents(edit, self.claim):
+                return Verdict(Status.suspect, perhaps, None, edit.claim)
         if self._is_solved or self.guess or not (self._closed or self._is_telling(edit)):
             if edit.kind == "symbol" and (self._worded or self.unused) and not _is_slight(edit):
                 return None
@@ -275,14 +279,14 @@ def _visible(term: Term) -> Iterator[Term]:
 def _invents(edit: Mend, claim: Term) -> bool:
     """Whether it brings in a density that the step has nowhere else."""
     added = {*terms.densities_in(edit.new)} - {*terms.densities_in(claim)}
-    return edit.kind == "factor" and bool(added) and edit.old in edit.new.walk()
+    return bool(added) and edit.old in edit.new.walk()
 
 
 def _is_slight(edit: Mend) -> bool:
     """Whether it changes a number or an index, and brings in no other symbol."""
-    return {*edit.old.find(terms.Variable)} == {*edit.new.find(terms.Variable)} and (
-        mentioned(edit.old) == mentioned(edit.new)
-    )
+    kinds = (terms.Variable, terms.Event, terms.Random)
+    alike = len(edit.old.find(Density)) == len(edit.new.find(Density))
+    return alike and {*edit.old.find(*kinds)} == {*edit.new.find(*kinds)}
 
 
 def _turned(failed: Evidence) -> Term | None:
