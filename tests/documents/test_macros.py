@@ -57,6 +57,13 @@ def test_what_is_never_closed_costs_only_itself(tmp_path, name, opening):
     assert page.items[-1].text == "a = b"
 
 
+@pytest.mark.parametrize("words", ["Hence", "結論は次の通り。", "It then follows that"])
+def test_a_display_left_open_does_not_turn_the_rest_inside_out(tmp_path, words):
+    text = f"$$\na = b\n\n{words}\n\n$$\nc = d\n\n+ e\n$$\n\n{words}\n\n$$\nf = g\n$$\n"
+    found = [" ".join(item.text.split()) for item in opened(tmp_path, "a.md", text).items]
+    assert found == ["c = d + e", "f = g"]
+
+
 def test_a_notebook_may_spell_what_is_no_character(tmp_path):
     text = r'{"cells": [{"cell_type": "markdown", "source": "$$a = \ud800$$"}]}'
     assert opened(tmp_path, "a.ipynb", text).source.encode().startswith(b"$$a = ")

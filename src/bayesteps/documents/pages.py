@@ -18,9 +18,10 @@ _WHOLE = "\\documentclass"
 
 _IN_PARAGRAPH = r"(?:(?!\n[ \t]*\n)(?:\\[\s\S]|[^\\$]))"
 _ENDS_BRACKETS = r"\n[ \t]*\n|(?<!\\)\\\[|\\\\\[(?![-\d.]{1,6}\w\w\])"  # but not \\[2pt]
+_PROSE = r"\n[ \t]*\n(?:[A-Z]?[a-z]+[ ][a-z]+[ ]|[^\W\d][^\\=&^_+$\n]*+\n)"  # a new paragraph of it
 _MATHS = re.compile(
     rf"""\$\$(?P<dollars>{_IN_PARAGRAPH}*+(?:\${_IN_PARAGRAPH}++\${_IN_PARAGRAPH}*+)*?)\$\$
-    |\$\$(?=\s*(?:\n|\\begin))(?P<spaced>(?:(?!\n\s*\n[A-Z]?[a-z]+\ [a-z]+\ )[^$]){{1,4000}}+)\$\$
+    |\$\$(?=\s*(?:\n|\\begin))(?P<spaced>(?:(?!{_PROSE})[^$]){{1,4000}}+)\$\$
     |\\begin\{{(?P<name>(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath
         |IEEEeqnarray|dmath)\*?)\}}
         (?P<environment>(?:(?!\\begin\{{(?P=name)\}})[\s\S])*?)\\end\{{(?P=name)\}}
