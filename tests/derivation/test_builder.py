@@ -3,7 +3,7 @@ import pickle
 
 import pytest
 
-from bayesteps import StepError, TermError, derive, events, independent, p, total, variables
+from bayesteps import StepError, TermError, derive, events, independent, p, prove, total, variables
 from bayesteps.rules import (
     bayes,
     bayes_with_normalizer,
@@ -138,3 +138,16 @@ def test_a_step_through_a_mean_that_does_not_exist_is_refused():
     assert derive("E[X - E[X]]", assume=r"X \sim \mathcal{N}(0, 1)").eq(0).steps
     with pytest.raises(StepError):
         derive("E[X - E[X]]", assume=r"X \sim \mathrm{Cauchy}(0, 1)").eq(0)
+
+
+def test_an_equation_with_equal_sides_combines_like_any_other():
+    assert str((derive("a").eq("a") * derive("b + b").eq("2 b")).result) == "a · 2 b"
+
+
+def test_what_the_kernel_refuses_of_a_whole_derivation_is_a_step_error():
+    swapped = derive("A B").eq("B A")
+    square = [rf"{name} \in \mathbb{{R}}^{{d \times d}}" for name in "AB"]
+    with pytest.raises(StepError, match="other hypotheses"):
+        swapped * derive("A", square).eq("A")
+    with pytest.raises(StepError, match="cannot be reversed"):
+        prove(r"x \perp y", [r"x \perp y, z"]).derivation.reversed()

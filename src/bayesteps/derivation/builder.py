@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -28,6 +29,7 @@ from bayesteps.terms import (
     Definition,
     Group,
     Message,
+    Opaque,
     Over,
     Plus,
     Proportional,
@@ -75,7 +77,8 @@ class Derivation(Exportable):
             return self.conclusion
         if not self.steps:
             raise StepError(f"the derivation of {self.start} has no step yet")
-        return chained(self.steps, self.scope)
+        with _refused("the lines no longer make a chain"):
+            return chained(self.steps, self.scope)
 
     @property
     def statement(self) -> Term:
@@ -174,7 +177,10 @@ class Derivation(Exportable):
     def reversed(self) -> Derivation:
         """The same lines, from the last to the first."""
         relied_on = (self.start, *self.relied_on)
-        steps = backwards(self.steps)
+        with _refused("these lines cannot be reversed"):
+            steps = backwards(self.steps)
+            for step in steps:
+                step.fact.under(self.scope)
         return Derivation(self.result, self.assumptions, steps, None, relied_on, self.mentioned)
 
     def __truediv__(self, other: Derivation) -> Derivation:
@@ -212,22 +218,17 @@ class Derivation(Exportable):
 
     def _extended(self, find: Callable[[Scope], Step], *new: Term) -> Derivation:
         """Take a step, asking that its lines be defined only if it cannot do without."""
-        lines, relied_on = (*self.lines, *new), self.relied_on
-        try:
-            step = find(self._scope(lines, relied_on))
-        except (Undecided, RuleError):
-            relied_on = tuple(dict.fromkeys((*relied_on, self.result, *new)))
-            step = find(self._scope(lines, relied_on))
+        lines, relied_on, number = (*self.lines, *new), self.relied_on, len(self.steps) + 1
+        with _refused(f"step {number} cannot join the chain"):
+            try:
+                step = find(scope := self._scope(lines, relied_on))
+            except (Undecided, RuleError):
+                relied_on = tuple(dict.fromkeys((*relied_on, self.result, *new)))
+                step = find(scope := self._scope(lines, relied_on))
+            chained(steps := (*self.steps, step), scope)
         check_consistent(Scope.of(self.assumptions, self.start, *relied_on, step.after))
-        steps = (*self.steps, step)
         if reason := doubt(step.fact.statement, Scope.of(self.assumptions, step.fact.statement)):
-            raise StepError(f"step {len(steps)} was not shown to follow: {reason}")
-        try:
-            structure.joined(*[one.fact.statement for one in steps])
-            for earlier in self.steps if self.conclusion else ():
-                earlier.fact.under(self.scope)
-        except Refusal as refusal:
-            raise StepError(f"step {len(steps)} cannot join the chain: {refusal.reason}") from None
+            raise StepError(f"step {number} was not shown to follow: {reason}")
         return replace(self, steps=steps, relied_on=relied_on, conclusion=None)
 
     def _related(
@@ -235,7 +236,7 @@ class Derivation(Exportable):
     ) -> Derivation:
         ready, named = self._using(_each(by))
         after = ready._read(line)
-        if isinstance(after, Statement):
+        if isinstance(after, Statement) and not isinstance(after, Opaque):
             raise TermError(f"give the next line alone, without a relation: {after}")
         statement = relation(self.result, after)
 
@@ -284,11 +285,13 @@ class Derivation(Exportable):
 
         def find(scope: Scope) -> Step:
             middle, end = join(self.result, other.start), join(self.result, other.result)
+            changes = (start, middle, self), (middle, end, other)
             links = [
-                structure.congruence(equal(start, middle), scope, self.proof.fact),
-                structure.congruence(equal(middle, end), scope, other.proof.fact),
-                structure.notation(equal(end, flattened(end)), scope),
+                structure.congruence(equal(before, after), scope, part.proof.fact)
+                for before, after, part in changes
+                if before != after
             ]
+            links.append(structure.notation(equal(end, flattened(end)), scope))
             fact = structure.chain(equal(start, flattened(end)), scope, *links)
             return Step(fact, "substitution", reason(self._cited, other._cited))
 
@@ -301,6 +304,14 @@ class Derivation(Exportable):
     def _require_equation(self) -> None:
         if self.statement.head != "=":
             raise StepError(f"{self.statement} is not an equation")
+
+
+@contextmanager
+def _refused(heading: str) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise StepError(f"{heading}: {refusal.reason}") from None
 
 
 def _pieces(lines: Iterable[Term]) -> list[Term]:

@@ -87,6 +87,9 @@ def failure(
         reasons = "; ".join(dict.fromkeys(str(step.reason) for step in outcome.proof.steps))
         heading = f"step {number} is true, but not by {' and '.join(map(str, by))}."
         advice = [f"It follows by: {reasons}.", "Name those rules, or leave out `by`."]
+    elif outcome.proof:
+        heading = f"step {number} is true, but was not shown where the earlier lines are defined."
+        advice = ["Derive it by itself."]
     elif outcome.counterexample:
         heading, advice = f"step {number} does not follow.", _way_out(outcome)
     else:
