@@ -57,3 +57,9 @@ def test_bad_data_are_refused(data, error, cause):
 def test_a_mass_is_zero_between_its_values():
     doubled = solve("p(y)", assume=[r"x \sim \mathrm{Poisson}(2)", "y := 2 x"])
     assert (doubled.at(y=1), doubled.at(y=2)) == (0, 2 * sympy.exp(-2))
+
+
+def test_a_member_before_the_first_is_not_taken_from_the_end():
+    series = [r"c \sim N(0, 1)", r"x_t \mid x_{t-1}, c \sim N(c x_{t-1}, 1), \quad t = 1, \dots, T"]
+    with pytest.raises(TermError, match="start at 1"):
+        solve(r"p(c \mid x_{0:T})", assume=series).distribution(x=[1, 2, 3])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
 
 import sympy
 
@@ -15,9 +15,6 @@ from bayesteps.export.document import Block
 from bayesteps.kernel import Refusal
 from bayesteps.outcome import Outcome, Verdict
 from bayesteps.terms import Term
-
-if TYPE_CHECKING:
-    from bayesteps.closed_form.matrices.values import Arrays
 
 
 class Result(Exportable):
@@ -69,8 +66,7 @@ class Result(Exportable):
     @cached_property
     def value(self) -> sympy.Basic | None:
         """The last line, as a plain SymPy expression if it holds no density. None unless proved."""
-        from bayesteps.closed_form.data import on_its_range
-        from bayesteps.closed_form.matrices.values import in_sympy
+        from bayesteps.closed_form.data import in_sympy, on_its_range
 
         if not (proof := self._found.proof):
             return None
@@ -83,8 +79,6 @@ class Result(Exportable):
         """The value at numbers for its symbols, with a list or an array for each sequence."""
         from bayesteps.closed_form.data import evaluated
 
-        if arrays := self._arrays(data):
-            return arrays.value(self._answer)
         return evaluated(self._answer, self.claim, self._found.assumptions, data)
 
     def numerically(self, **data: Any) -> float | tuple[float, ...]:
@@ -98,15 +92,7 @@ class Result(Exportable):
         """A named answer as a `scipy.stats` distribution, with data as `at` takes them."""
         from bayesteps.closed_form.data import frozen
 
-        if arrays := self._arrays(data):
-            return arrays.frozen(self._answer)
         return frozen(self._answer, self.claim, self._found.assumptions, data)
-
-    def _arrays(self, data: dict[str, Any]) -> Arrays | None:
-        from bayesteps.closed_form.matrices.values import Arrays
-
-        scope = self._found.proof.fact.scope if self._found.proof else None
-        return Arrays(data, scope, self.claim) if scope and scope.shapes else None
 
     @property
     def _answer(self) -> Term:

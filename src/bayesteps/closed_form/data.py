@@ -1,63 +1,33 @@
-"""A closed form at given numbers. Each sum over the data is one pass over an array."""
+"""A closed form for use: in SymPy, at data, and as a `scipy.stats` distribution."""
 
-import math
-import operator
-from collections.abc import Callable, Iterable, Mapping
-from functools import reduce
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import sympy
 
-from bayesteps.assumptions import Assumptions, Scope
-from bayesteps.assumptions.laws import stated_laws
-from bayesteps.errors import ModelError, TermError
+from bayesteps.assumptions import Scope
+from bayesteps.assumptions.shapes import SCALAR, sized
+from bayesteps.closed_form.arrays import Arrays
+from bayesteps.closed_form.matrices.writing import plain
+from bayesteps.errors import TermError
 from bayesteps.families import FAMILIES
 from bayesteps.kernel.calculus.supports import guarded, opened, restricted, unsettled
 from bayesteps.terms import (
-    And,
+    ZERO,
     Call,
-    Constant,
     Counted,
-    Extreme,
-    ForEach,
     Group,
-    Indexed,
     LawDensity,
     Member,
-    Minus,
     Named,
     Number,
-    Over,
-    Plus,
-    Power,
-    Relation,
-    Space,
+    Product,
     Sum,
     Term,
-    Times,
     Variable,
-    Where,
-    conjuncts,
 )
 from bayesteps.terms.builders import exp
 from bayesteps.terms.conversion import to_sympy
-
-_COMPARISONS = {"=": operator.eq, "≠": operator.ne, "<": operator.lt, "≤": operator.le}
-_COMPARISONS |= {">": operator.gt, "≥": operator.ge}
-_CONSTANTS = {"pi": math.pi, "e": math.e, "infinity": math.inf}
-_IN_NUMPY = {"max": "maximum", "min": "minimum", "indicator": "float64"}
-_SPECIAL = {"gamma": math.gamma, "factorial": lambda n: math.gamma(n + 1), "erf": math.erf}
-
-
-def evaluated(
-    term: Term, found: Term, statements: Iterable[Term], values: Mapping[str, Any]
-) -> Any:
-    """A closed form in SymPy at data, which must meet the model and what was `found` needs."""
-    data = _Data(values, statements, found)
-    for condition in conjuncts(found.condition) if isinstance(found, Where) else ():
-        data.require(condition, f"the closed form needs {condition}, which the data break")
-    expression = to_sympy(data.into(opened(term)))
-    return expression.xreplace({to_sympy(symbol): value for symbol, value in data.numbers.items()})
 
 
 def on_its_range(term: Term, scope: Scope) -> Term:
@@ -66,185 +36,90 @@ def on_its_range(term: Term, scope: Scope) -> Term:
     return restricted(formula, unsettled(conditions, scope))
 
 
+def in_sympy(term: Term, scope: Scope) -> Any:
+    """SymPy cannot sum over vectors, so a statistic such as x̄ stays a `MatrixSymbol`."""
+    if not scope.shapes:
+        return to_sympy(term)
+    shapes: dict[Term, tuple[Term, ...]] = {}
+
+    def collect(node: Term, bound: frozenset[Term]) -> None:
+        shape = scope.shapes.of(node)
+        statistic = isinstance(node, Named) and Sum in node.kinds
+        if shape != SCALAR and (statistic or isinstance(node, Variable | Member | Sum)):
+            if isinstance(node, Sum) or not bound.isdisjoint(node.symbols):
+                raise TermError(f"SymPy cannot sum over {node}")
+            shapes[node] = shape
+        else:
+            for arg in node.args[isinstance(node, Named) :]:
+                collect(arg, bound | {node.index} if isinstance(node, Counted) else bound)
+
+    collect(term := plain(term, scope), frozenset())
+    return to_sympy(term, shapes)
+
+
+def evaluated(
+    term: Term, found: Term, statements: Iterable[Term], values: Mapping[str, Any]
+) -> Any:
+    """A closed form in SymPy at data. With no arrays in the model, some symbols may stay."""
+    data = Arrays(values, Scope.of(statements, found), found)
+    if not data.scope.shapes:
+        return _in_part(opened(term), data)
+    if isinstance(term, LawDensity):
+        law = _frozen(term, data)
+        return sympy.Float(float((getattr(law, "pmf", None) or law.pdf)(data.of(term.value))))
+    value = _finite(opened(term, data.scope), data)
+    return sympy.Float(value) if isinstance(value, float) else sympy.ImmutableMatrix(value)
+
+
 def frozen(term: Term, found: Term, statements: Iterable[Term], values: Mapping[str, Any]) -> Any:
     """The `scipy.stats` distribution of a named density at data."""
-    if not isinstance(term, LawDensity):
-        raise TermError(f"{term} is not the density of a named family")
-    parameters = evaluated(Group(*term.law.args), found, statements, values)
-    if missing := sorted(map(str, parameters.free_symbols)):
-        raise TermError(f"{term.law} needs a value for {', '.join(missing)}")
-    return FAMILIES[term.law.head].frozen(*map(float, parameters))
+    return _frozen(term, Arrays(values, Scope.of(statements, found), found))
 
 
-def function_of(
-    unknowns: tuple[Term, ...], query: Term, statements: Iterable[Term], values: Mapping[str, Any]
-) -> Callable[[Term, Iterable[float]], float]:
-    """The value of any term at the data and at a point of the unknowns, or nan if it has none."""
-    data = _Data(values, statements, query)
+def _frozen(named: Term, data: Arrays) -> Any:
+    if not isinstance(named, LawDensity):
+        raise TermError(f"{named} is not the density of a named family")
+    if not data.scope.shapes:
+        parameters = _in_part(Group(*named.law.args), data)
+        if missing := sorted(map(str, parameters.free_symbols)):
+            raise TermError(f"{named.law} needs a value for {', '.join(missing)}")
+        return FAMILIES[named.law.head].frozen(*map(float, parameters))
+    family, parameters = sized(named, data.scope.shapes)
+    numbers = [_finite(parameter, data) for parameter in named.law.args]
+    if named.law.args[0] == ZERO and family.multivariate:
+        numbers[0] = data.numpy.zeros(round(data.of(parameters[-1])))
+    return family.frozen(*numbers)
 
-    def value(term: Term, point: Iterable[float]) -> float:
-        data.values.update(zip(unknowns, map(data.numpy.float64, point), strict=True))
-        if missing := sorted(map(str, term.symbols - data.values.keys())):
-            raise TermError(f"{query} needs a value for {', '.join(missing)}")
-        try:
-            return float(data._at(term, {}))
-        except (OverflowError, ValueError):
-            return math.nan
 
+def _finite(term: Term, data: Arrays) -> Any:
+    if not data.numpy.isfinite(value := data.of(term)).all():
+        raise TermError("the closed form has no finite value at these data")
     return value
 
 
-class _Data:
-    """Numbers for symbols, and lists or arrays for sequences. A length such as n is counted."""
+def _in_part(term: Term, data: Arrays) -> Any:
+    """SymPy has the term, with a number for each symbol and each sum that the data settle."""
+    numbers: dict[Any, Any] = {}
 
-    def __init__(self, values: Mapping[str, Any], statements: Iterable[Term], found: Term) -> None:
-        import numpy
-
-        self.numpy, self.values = numpy, dict[Term, Any]()
-        self.numbers: dict[Term, Any] = {}
-        assumptions = Assumptions(statements, claims=[found])
-        known = {
-            s.name
-            for term in (*assumptions.statements, found)
-            for s in term.walk()
-            if type(s) is Variable
-        }
-        for name, value in values.items():
-            if name not in known:
-                raise TermError(f"the model has no symbol called {name}")
-            try:
-                array = numpy.asarray(value, dtype=float)
-            except (TypeError, ValueError):
-                raise TermError(f"{name} must be a number or a list of numbers") from None
-            if array.ndim > 1 or not numpy.isfinite(array).all():
-                raise TermError(f"{name} must be a finite number or a flat list of them")
-            self.values[Variable(name)] = array
-        indexed = {
-            n.args[0]
-            for t in (*assumptions.statements, found)
-            for n in t.walk()
-            if isinstance(n, Indexed)
-        }
-        for symbol in (s for s, array in self.values.items() if array.ndim and s not in indexed):
-            raise TermError(f"{symbol} is a number, so it cannot be given a list")
-        self._count(assumptions)
-        self._check(assumptions)
-
-    def _count(self, assumptions: Assumptions) -> None:
-        for law in stated_laws(assumptions):
-            for _, first, last in law.ranges:
-                members = [m for m in law.statement.walk() if isinstance(m, Member)]
-                for base in dict.fromkeys(m.base for m in members if m.base in self.values):
-                    if not self.values[base].ndim:
-                        raise TermError(f"{base} is a sequence, so it needs a list of numbers")
-                    length = len(self.values[base])
-                    if isinstance(last, Variable):
-                        self.values.setdefault(last, self.numpy.asarray(float(length)))
-                    if first == Number(1) and self._knows(last) and self._at(last, {}) != length:
-                        raise ModelError(
-                            f"{base} has {length} values, which {law.statement} does not"
-                        )
-
-    def _check(self, assumptions: Assumptions) -> None:
-        for law in (law for law in stated_laws(assumptions) if not law.partial):
-            for condition in map(law.for_each, law.support + law.constraints):
-                self.require(condition, f"{law.statement} needs {condition}, which the data break")
-        for condition in assumptions.facts:
-            self.require(condition, f"the data break {condition}")
-
-    def require(self, condition: Term, complaint: str) -> None:
-        if self._knows(condition) and not self._at(condition, {}):
-            raise ModelError(complaint)
-
-    def _knows(self, term: Term) -> bool:
-        return term.symbols <= self.values.keys()
-
-    def into(self, term: Term) -> Term:
-        """The term with a key of `numbers` for each symbol, and each sum, that the data settle."""
-        if term.symbols.isdisjoint(self.values):
-            return term
-        if isinstance(term, Named):
-            return self.into(term.body)
-        if term.head == "indicator" and self._knows(term):
-            return Number(int(self._at(term, {})))
-        if not isinstance(term, Variable | Member | Counted):
-            return term.map(self.into)
-        if not self._knows(term):
-            missing = ", ".join(sorted(map(str, term.symbols - self.values.keys())))
-            raise TermError(f"{term} needs a value for {missing}")
-        if type(term) in (Variable, Member, Sum, Extreme):
-            return self._standing_for(self._at(term, {}))
-        return exp(self._standing_for(self._at(Sum(*term.args[:3], _logarithm(term.args[3])), {})))
-
-    def _standing_for(self, value: Any) -> Term:
-        """A large number is a float, or SymPy would work out Γ(10⁶) to the last digit."""
-        if getattr(value, "ndim", 0) or not math.isfinite(value):
-            raise TermError("the closed form has no finite value at these data")
-        symbol, number = Variable(f"datum {len(self.numbers)}"), float(value)
-        small = number.is_integer() and abs(number) < 1000
-        self.numbers[symbol] = (
-            sympy.Integer(int(number)) if small else sympy.Float(repr(number), 20)
+    def standing_for(part: Term) -> Term:
+        value, symbol = float(_finite(part, data)), Variable(f"datum {len(numbers)}")
+        # A large number is a float, or SymPy would work out Γ(10⁶) to the last digit.
+        small = value.is_integer() and abs(value) < 1000
+        numbers[to_sympy(symbol)] = (
+            sympy.Integer(int(value)) if small else sympy.Float(repr(value), 20)
         )
         return symbol
 
-    def _at(self, term: Term, indices: dict[Term, Any]) -> Any:
-        numpy = self.numpy
-        match term:
-            case Number(value):
-                return float(value)
-            case Constant(name):
-                return _CONSTANTS[name]
-            case Variable():
-                return indices[term] if term in indices else self.values[term]
-            case Named(_, body):
-                return self._at(body, indices)
-            case Member(base, index):
-                return self.values[base][numpy.asarray(self._at(index, indices), dtype=int) - 1]
-            case Call("log", (Call("gamma" | "factorial", _) as large,)):
-                return self._at(_logarithm(large), indices)
-            case Counted():
-                return self._over(term, indices)
-            case Relation("∈", left, Space(space)):
-                value = self._at(left, indices)
-                return (space == "reals") | (value % 1 == 0) & (
-                    (space != "naturals") | (value >= 0)
-                )
-            case Relation("∈", left, listed):
-                return numpy.isin(self._at(left, indices), [self._at(a, {}) for a in listed.args])
-        args = [self._at(arg, indices) for arg in term.args]
-        folds = {Plus: operator.add, Times: operator.mul, Over: numpy.divide, And: operator.and_}
-        folds |= {Power: numpy.power, Relation: _COMPARISONS.get(term.head)}
-        name = _IN_NUMPY.get(term.head, str(term.head))
-        with numpy.errstate(all="ignore"):
-            if fold := folds.get(type(term)):
-                return reduce(fold, args)
-            if isinstance(term, Minus):
-                return -args[0]
-            if name in ("loggamma", *_SPECIAL):
-                return numpy.vectorize(_SPECIAL.get(name, math.lgamma), otypes=[float])(*args)
-            if isinstance(term, Call) and hasattr(numpy, name):
-                function = getattr(numpy, name)
-                return reduce(function, args) if len(args) > 1 else function(*args)
-        raise TermError(f"{term} cannot be evaluated on data")
+    def settled(part: Term) -> Term:
+        if part.symbols.isdisjoint(data.values):
+            return part
+        if isinstance(part, Named):
+            return settled(part.body)
+        if part.head == "indicator" and data.knows(part):
+            return Number(int(data.of(part)))
+        if isinstance(part, Product):  # as a logarithm, since it soon leaves the range of floats
+            return exp(standing_for(Sum(*part.args[:3], Call("log", part.body))))
+        whole = isinstance(part, Variable | Member | Counted)
+        return standing_for(part) if whole else part.map(settled)
 
-    def _over(self, term: Counted, indices: dict[Term, Any]) -> Any:
-        if not term.symbols.isdisjoint(indices):
-            raise TermError(f"{term} is a double sum, which is not evaluated on data")
-        first, last = (int(self._at(end, {})) for end in term.args[1:3])
-        run = self.numpy.arange(first, last + 1)
-        terms = self.numpy.broadcast_to(self._at(term.body, {term.index: run}), run.shape)
-        method = term.head or {Sum: "sum", ForEach: "all"}.get(type(term), "prod")
-        return getattr(terms, method)()
-
-
-def _logarithm(factor: Term) -> Term:
-    """A product over data is kept as a logarithm, since it soon leaves the range of floats."""
-    match factor:
-        case Call("factorial", (n,)):
-            return Call("loggamma", n + 1)
-        case Call("gamma", (a,)):
-            return Call("loggamma", a)
-        case Call("binomial", (n, k)):
-            above, *below = (_logarithm(Call("factorial", m)) for m in (n, k, n - k))
-            return above - Plus(*below)
-    return Call("log", factor)
+    return to_sympy(settled(term)).xreplace(numbers)

@@ -115,7 +115,7 @@ def test_a_density_in_sympy_agrees_with_scipy(rng):
 @pytest.mark.parametrize(
     ("change", "error", "words"),
     [
-        ({"m": [0, 0, 0]}, ModelError, "entries"),
+        ({"m": [0, 0, 0]}, ModelError, "values where the model has d"),
         ({"P": [[1, 2], [2, 1]]}, ModelError, "P ≻ 0"),
         ({"P": [1, 1]}, TermError, "d × d"),
         ({"G": 1}, TermError, "no symbol"),

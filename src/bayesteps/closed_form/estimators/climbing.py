@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from bayesteps.assumptions import Scope
-from bayesteps.closed_form.data import function_of
+from bayesteps.closed_form.arrays import Arrays
 from bayesteps.closed_form.estimators.planning import reduced
 from bayesteps.closed_form.estimators.ranges import inner_point
 from bayesteps.errors import TermError
@@ -35,7 +35,12 @@ def climbed(query: Term, statements: Iterable[Term], data: Mapping[str, Any]) ->
         raise TermError(f"there is no formula to search: {failure.reason}") from None
     limits = [c for c in region.facts if moves(c, optimum) and Density not in c.kinds]
     loss = Minus(optimum.body) if optimum.head == "argmax" else optimum.body
-    at = function_of(optimum.bound, query, statements, data)
+    arrays = Arrays(data, scope, query)
+
+    def at(term: Term, point: Iterable[float]) -> float:
+        for x, value in zip(optimum.bound, point, strict=True):
+            arrays.values[x] = arrays.numpy.full((1, 1), value)
+        return arrays.of(term)
 
     def objective(point: Iterable[float]) -> float:
         value = at(loss, point) if all(at(limit, point) for limit in limits) else math.inf
