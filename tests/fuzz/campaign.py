@@ -3,13 +3,14 @@
 import argparse
 import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from random import Random
 from time import process_time
 
 import numpy as np
-from fuzz import mixed, models
+from fuzz import mixed, models, samples
 from fuzz.audit import audited, check_by_hand, decided, shown_facts
 from fuzz.claims import random_claim
 from fuzz.language import Formula, Statement, formula, related
@@ -131,6 +132,28 @@ def _agrees(result, query: Formula, worlds: list[World], problem: str) -> bool:
     return compared
 
 
+def on_samples(seed: int) -> Trial:
+    sample = samples.random_sample(rng := Random(f"samples {seed}"))
+    kind, query = rng.choice(list(samples.QUERIES.items()))
+    problem = " ;; ".join([*sample.assume, f"?{query}"])
+    try:
+        result = bayesteps.solve(query, sample.assume)
+    except BayestepsError:
+        return "refused", problem
+    if not result.derivation:
+        return result.verdict, problem
+    _reload(result.derivation, problem)
+    verdict = "proved, beyond the quadrature"
+    for numbers in _numbers("a", rng, 6):
+        data, used = sample.data(rng), {k: x for k, x in numbers.items() if _uses(k, problem)}
+        with suppress(BayestepsError, TypeError):
+            answer = float(result.at(y=data, **used))
+            right = sample.confirms(kind, answer, data, numbers)
+            assert right is None or right, f"{result.claim} fails at {data}, {used}: {problem}"
+            verdict = "proved" if right else verdict
+    return verdict, problem
+
+
 def _uses(parameter: str, problem: str) -> bool:
     return bool(re.search(rf"\b{parameter}\b", problem))
 
@@ -169,7 +192,7 @@ def _reload(derivation: Derivation, problem: str) -> None:
 
 KINDS = {"densities": on_densities}
 KINDS |= {topic: partial(on_tables, topic) for topic in mixed.TOPICS}
-KINDS |= {"models": on_models, "answers": on_answers}
+KINDS |= {"models": on_models, "answers": on_answers, "samples": on_samples}
 
 
 def trial(kind: str, seed: int) -> Trial:

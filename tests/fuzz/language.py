@@ -319,13 +319,14 @@ def related(left, relation: str, right) -> Statement:
 
 
 def proportional(over: Symbol, left: Formula, right: Formula) -> Statement:
-    """Each side over its own total of absolute values."""
+    """Each side over its own size at the first values, which all grids share."""
 
     def scaled(side: Formula) -> Formula:
         def value(w: World) -> np.ndarray:
             both = left.value(w) * right.value(w) * np.ones_like(over.value(w))
             values = side.value(w) + 0 * both
-            scale = np.nansum(abs(values), AXIS[over.text], keepdims=True)
+            first = np.ones_like(over.value(w)).cumsum(AXIS[over.text]) <= 6
+            scale = np.nansum(abs(values) * first, AXIS[over.text], keepdims=True)
             return values / np.where(scale, scale, 1)
 
         return Formula("", value)

@@ -147,13 +147,16 @@ INFORMATION = [
     lambda x, X: (H(X), "=", formula(0) - total(x, p(x) * log(p(x)))),
 ]
 
-OPTIMA = [
+PROPORTIONS = [
     lambda x, K, L: proportional(x, K * L, K),
     lambda x, K, L: proportional(x, K / L, K),
     lambda x, y, K, L: proportional(x, total(y, K * L), total(y, K)),
     lambda x, y, c: proportional(x, p(x, (y, *c)), p(y, (x, *c)) * p(x, c)),
     lambda x, y, c: proportional(x, p(x, (y, *c)), p(y, x) * p(x, c)),
     lambda x, K, L: proportional(x, exp(K + L), exp(K)),
+]
+
+OPTIMA = [
     lambda x, K, L: same_best(x, K * L, K),
     lambda x, K, L: same_best(x, K / L, K),
     lambda x, K, L: same_best(x, K + L, K),

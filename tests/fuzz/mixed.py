@@ -191,7 +191,7 @@ TOPICS = {
     "sums": laws.SUMS,
     "events": laws.PROBABILITIES,
     "moments": laws.MOMENTS + laws.INFORMATION,
-    "optima": laws.OPTIMA,
+    "optima": laws.PROPORTIONS + laws.OPTIMA,
     "sequences": laws.SEQUENCES,
 }
 

@@ -71,11 +71,16 @@ class Law:
         listed = ", ".join(map(str, self.parameters))
         return rf"{self.name}{given} \sim \mathrm{{{self.family.name}}}({listed})"
 
+    def density(self, world: World) -> np.ndarray:
+        law = self.family.frozen(*[part.value(world) for part in self.parameters])
+        density = (law.pmf if self.family.largest else law.pdf)(world.values(self.name))
+        return np.nan_to_num(density, posinf=0)
+
     def added(self, world: World, fine: bool) -> World:
         """Each row is scaled to 1, since the grid is coarse far out."""
         name, largest = self.name, self.family.largest
         if largest is None:
-            nodes, widths = _grid(fine)
+            nodes, widths = grid(fine)
             world = replace(world, widths=world.widths | {name: widths})
             far = (abs(nodes) > 1e13) | (abs(nodes[:, None] - CUTS).min(1) < 1e-13)
             far[: len(PROBES)] = False
@@ -83,9 +88,7 @@ class Law:
             nodes = np.arange(min(largest, 150 if fine else 110) + 1.0)
             far = nodes < 0
         world = replace(world, states=world.states | {name: nodes})
-        law = self.family.frozen(*[part.value(world) for part in self.parameters])
-        density = (law.pmf if largest else law.pdf)(world.values(name))
-        mass = np.nan_to_num(density, posinf=0) * world.width(name)
+        mass = self.density(world) * world.width(name)
         mass = world.masses["p"] * np.nan_to_num(mass / mass.sum(AXIS[name], keepdims=True))
         tails = np.logical_or(world.tails, along(name, far)) | (mass < 1e-100)
         return replace(world, masses={"p": mass}, tails=tails)
@@ -109,7 +112,7 @@ class Image:
         return World(world.states | {"Y": nodes}, {"p": mass}, world.numbers, widths, world.tails)
 
 
-def _grid(fine: bool) -> tuple[np.ndarray, np.ndarray]:
+def grid(fine: bool) -> tuple[np.ndarray, np.ndarray]:
     """The probes, then double-exponential rules between the cuts and beyond them."""
     step = 1 / 8 if fine else 1 / 6
     at = np.arange(-3.8, 3.8 if fine else 3.6, step)
@@ -144,24 +147,24 @@ class Model:
         return world
 
 
+def random_law(name: str, parent: Law | None, rng: Random) -> Law:
+    family = rng.choice(FAMILIES)
+    chosen = [rng.choice(PARAMETERS[kind]) for kind in family.parameters]
+    at = rng.randrange(len(chosen))
+    if parent and family.parameters[at] not in parent.family.range:
+        return random_law(name, parent, rng)
+    if parent:
+        chosen[at] = symbol(parent.name)
+    return Law(name, family, tuple(chosen))
+
+
 def random_model(rng: Random) -> Model:
     """A coin Z, then X, then Y, which in two cases of three depends on X."""
-
-    def law(name: str, parent: Law | None) -> Law:
-        family = rng.choice(FAMILIES)
-        chosen = [rng.choice(PARAMETERS[kind]) for kind in family.parameters]
-        at = rng.randrange(len(chosen))
-        if parent and family.parameters[at] in parent.family.range:
-            chosen[at] = symbol(parent.name)
-        elif parent:
-            return law(name, parent)
-        return Law(name, family, tuple(chosen))
-
     coin = Law("Z", FAMILIES[-4], (one / 3,))
-    first = law("X", coin if rng.random() < 0.1 else None)
+    first = random_law("X", coin if rng.random() < 0.1 else None, rng)
     if not first.family.largest and rng.random() < 0.15:
         return Model((coin, first, Image(*rng.choice(IMAGES))))
-    return Model((coin, first, law("Y", rng.choice((first, first, None)))))
+    return Model((coin, first, random_law("Y", rng.choice((first, first, None)), rng)))
 
 
 class ModelFiller(Filler):
@@ -194,7 +197,7 @@ class ModelFiller(Filler):
         )
 
 
-LAWS = laws.MOMENTS * 2 + laws.PROBABILITIES
+LAWS = laws.MOMENTS * 2 + laws.PROBABILITIES + laws.PROPORTIONS
 
 
 def _values(side: Formula, world: World) -> np.ndarray:
