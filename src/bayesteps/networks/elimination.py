@@ -10,7 +10,7 @@ from bayesteps.kernel.abstract import densities
 from bayesteps.kernel.algebra import algebra
 from bayesteps.kernel.discrete import tables as kernel
 from bayesteps.networks.network import Network, impossible
-from bayesteps.networks.order import Plan, plan
+from bayesteps.networks.order import plan
 from bayesteps.proof import Proof, Step
 from bayesteps.rules.cases import number
 from bayesteps.rules.named.events import computed, with_rounding
@@ -58,14 +58,9 @@ class Elimination:
         fact = self._value(density)
         return DeferredProof(fact, lambda: self._steps(density, fact))
 
-    def _plans(self, density: Density) -> list[Plan]:
-        return [
-            plan(self.tables, kept, dict(fixed))
-            for kept, fixed in kernel.passes(density, self.tables)
-        ]
-
     def _value(self, density: Density) -> Fact:
-        orders = [found.order(self.tables) for found in self._plans(density)]
+        passes = kernel.passes(density, self.tables)
+        orders = [self.network.order(kept, dict(fixed)) for kept, fixed in passes]
         if (value := kernel.probability(self.scope, density, *orders)) is None:
             raise impossible(density)
         statement = equal(density, number(value, self.network.decimals))
@@ -88,7 +83,7 @@ class Elimination:
         if plain and self._is_entry(density):
             return [*lines, Step(fact, "table", Message("from the table"))]
         if not plain or len(self._relevant(density)) > MOST_TABLES:
-            return [*lines, Step(fact, "elimination", with_rounding(self._summary(density), value))]
+            return [*lines, self._summary(density, value)]
         joints = [
             density.of(density.arguments),
             *([density.of(density.given)] if density.given else []),
@@ -134,10 +129,14 @@ class Elimination:
     def _relevant(self, density: Density) -> list[int]:
         return self.tables.ancestral(self.tables.axes(density.arguments))
 
-    def _summary(self, density: Density) -> Message:
-        largest = max(size for found in self._plans(density) for size in found.sizes)
+    def _summary(self, density: Density, value: Term) -> Step:
+        passes = kernel.passes(density, self.tables)
+        plans = [plan(self.tables, kept, dict(fixed)) for kept, fixed in passes]
+        orders = [found.order(self.tables) for found in plans]
+        fact = kernel.contraction(equal(density, value), self.scope, *orders)
         template = "variable elimination (tables used: {0}; entries in the largest made: {1})"
-        return Message(template, str(len(self._relevant(density))), str(largest))
+        counts = len(self._relevant(density)), max(max(found.sizes) for found in plans)
+        return Step(fact, "elimination", with_rounding(Message(template, *map(str, counts)), value))
 
     def _requisite(self, density: Density) -> Density:
         """Without the evidence that shares no chain of unobserved variables with the targets."""

@@ -12,7 +12,7 @@ from typing import Any
 from bayesteps.assumptions import Assumptions, Scope
 from bayesteps.errors import ModelError
 from bayesteps.kernel.discrete import tables as kernel
-from bayesteps.networks.order import plan
+from bayesteps.networks.order import plan, standing_order
 from bayesteps.networks.table import Names, Table, names_of, state_term, symbol_for
 from bayesteps.reading import read_problem
 from bayesteps.terms import (
@@ -80,6 +80,7 @@ class Network:
             name: {s: Takes(variable, state_term(s), style="equation") for s in self.states[name]}
             for variable, name in self.names.items()
         }
+        self.cases = {item for own in self.items.values() for item in own.values()}
         self._free = {self.symbols[n]: Takes(v, self.symbols[n]) for v, n in self.names.items()}
         self._listed = {
             n: Listed(*[i.value for i in own.values()]) for n, own in self.items.items()
@@ -170,6 +171,16 @@ class Network:
     def checked(self) -> kernel.Tables:
         return kernel.tables_of(self.assumptions)
 
+    @cached_property
+    def _standing_order(self) -> Term | None:
+        return standing_order(self.checked)
+
+    def order(self, kept: kernel.Axes, fixed: Iterable[int]) -> Term:
+        """The order in which to sum out the other variables."""
+        if len(kept) <= 1 and self._standing_order is not None:
+            return self._standing_order
+        return plan(self.checked, kept, fixed).order(self.checked)
+
     def scope(self) -> Scope:
         """One for each query, so that what is remembered of a query goes with it."""
         return Scope(self.assumptions)
@@ -182,7 +193,7 @@ class Network:
         if len({*names, *observed}) < len(free + given) or not names:
             raise ModelError(f"{density} needs a variable, and each only once")
         scope, tables = self.scope(), self.checked
-        order = plan(tables, tables.axes(free), tables.axes(given)).order(tables)
+        order = self.order(tables.axes(free), tables.axes(given))
         if (entries := kernel.posterior(scope, density, order)) is None:
             raise impossible(density)
         found = Tabulated(density, self._states(names), Group(*map(Number, entries)))

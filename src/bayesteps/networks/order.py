@@ -1,6 +1,7 @@
 """Which variable to sum out next, and how large a table that makes."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from heapq import heapify, heappop, heappush
 from math import prod
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from bayesteps.kernel.discrete.tables import Axes, Tables
 from bayesteps.terms import Group, Term
 
 LARGEST_TABLE = 1_000_000  # entries, at about a hundred bytes each
+_SMALL = 5_000  # entries, below which a better order saves less than it costs to find
 _WORTH_A_SECOND_TRY = 300  # entries a variable
 
 
@@ -40,6 +42,15 @@ def plan(tables: Tables, kept: Axes, fixed: Iterable[int], last: Axes = ()) -> P
     return best
 
 
+def standing_order(tables: Tables) -> Term | None:
+    """One order for all queries of one variable, where no table is large enough to plan for."""
+    with suppress(LimitError):
+        found = plan(tables, (), (), tuple(range(len(tables.sizes))))
+        if max(found.sizes) * max(tables.sizes) <= _SMALL:
+            return found.order(tables)
+    return None
+
+
 def _greedy(
     sizes: list[int], graph: dict[int, set[int]], kept: Axes, last: Axes, fill: bool
 ) -> Plan:
@@ -49,7 +60,7 @@ def _greedy(
     def cost(axis: int) -> tuple[bool, int, int, int]:
         near = links[axis]
         missing = sum([len(near - links[other]) for other in near]) if fill else 0
-        return axis in last, missing, prod([sizes[other] for other in near]), axis
+        return axis in last, missing, prod(map(sizes.__getitem__, near)), axis
 
     costs = {axis: cost(axis) for axis in links if axis not in kept}
     queue = list(costs.values())

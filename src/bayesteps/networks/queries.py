@@ -88,6 +88,8 @@ def decide(claim: Term, network: Network) -> Outcome:
 
 def _resolved(term: Term, network: Network) -> Term:
     """The term with the model's own states, once each variable and state is known to be one."""
+    if term in network.cases:
+        return term
     if isinstance(term, Random | Event):
         network.variable(term.head.strip('"'))
         if isinstance(term, Event):
@@ -95,6 +97,8 @@ def _resolved(term: Term, network: Network) -> Term:
     if not term.args:
         return term
     term = term.map(lambda arg: _resolved(arg, network))
+    if isinstance(term, Density | Group):
+        return term
     match term:
         case Relation("=", Optimum(head="argmax") as best, point):
             values = point.args if isinstance(point, Group) else (point,)
@@ -124,7 +128,7 @@ def _evaluation(term: Term, network: Network, scope: Scope) -> Proof:
     elimination = Elimination(network, scope)
     if isinstance(term, Optimum):
         return _mode(term, network, scope)
-    if isinstance(term, Density) and not term.symbols:
+    if isinstance(term, Density) and (network.cases.issuperset(term.arguments) or not term.symbols):
         return elimination.proof(term)
 
     def value(density: Term, _: Scope) -> Step:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from bayesteps import rules
-from bayesteps.algebra import identical, simplified
 from bayesteps.assumptions import Scope, free_of_all
 from bayesteps.assumptions.definedness import is_likelihood
 from bayesteps.kernel import Refusal
@@ -16,9 +15,7 @@ from bayesteps.rules.named.optima import with_objective
 from bayesteps.rules.rule import Place, first_accepted, places
 from bayesteps.rules.shape import shape
 from bayesteps.terms import (
-    HALF,
     ONE,
-    ZERO,
     Density,
     Message,
     Optimum,
@@ -26,10 +23,8 @@ from bayesteps.terms import (
     Proportional,
     Term,
     Times,
-    Variable,
     fraction,
     fraction_parts,
-    substitute,
     unfolded,
 )
 
@@ -55,13 +50,6 @@ def _constants(left: Term, right: Term, varying: tuple[Term, ...], scope: Scope)
     if constant(ratio := Exponents(Over(*ends), scope).term()):
         tidy = descend(ratio, ONE, (rules.definition,), scope).left
         yield end_of(ratio, tidy)
-    elif Density not in ratio.kinds and all(isinstance(value, Variable) for value in varying):
-        # A ratio of formulas that is constant has its value at any point.
-        for at in (ZERO, ONE, HALF):
-            guess = substitute(ratio, dict.fromkeys(varying, at))
-            if identical(left, Times(guess, right), scope):
-                yield simplified(guess, scope)
-                return
 
 
 def _scaled(factor: Term, term: Term) -> Term:

@@ -9,6 +9,7 @@ from bayesteps.kernel.abstract.densities import needed_independence
 from bayesteps.proof import end_of
 from bayesteps.prover.joints import Exponents, without_sums
 from bayesteps.rules.factors import united, without
+from bayesteps.rules.named.dependence import assumes_independence
 from bayesteps.terms import (
     Binder,
     Density,
@@ -48,7 +49,10 @@ def needs(claim: Term, scope: Scope, mends: Callable[[Statements], bool]) -> Sta
     items = united(*[map(subject, part) for part in cut.values()])
     if not 1 < len(items) <= MOST_VARIABLES:
         return ()
-    guesses = filter(None, map(new, _guesses(claim, densities, items, scope)))
+    exact = new([_oriented(each, densities) for each in _from_exponents(claim, scope)])
+    if len(exact) == 1 and claim.head == "=" and not assumes_independence(scope) and enough(exact):
+        return exact  # it says what the claim says, so nothing weaker will do
+    guesses = filter(None, chain([exact], map(new, _guesses(densities, items))))
     found = next(guesses, ())
     if found and not enough(found):
         # This implies every other guess, so if it fails they will, unless a number rules it out.
@@ -67,10 +71,7 @@ def _densities(claim: Term) -> list[Density]:
     return [d for d in densities_in(unfolded(claim)) if d.head == "p"]
 
 
-def _guesses(
-    claim: Term, densities: list[Density], items: Statements, scope: Scope
-) -> Iterator[list[Independent]]:
-    yield [_oriented(statement, densities) for statement in _from_exponents(claim, scope)]
+def _guesses(densities: list[Density], items: Statements) -> Iterator[list[Independent]]:
     # A condition that the other densities have, and one lacks.
     conditions = united(*[density.given for density in densities])
     for density in densities:

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import combinations
 
-from bayesteps.kernel.discrete.events import decimal_places
 from bayesteps.terms import (
     OPPOSITE,
     ZERO,
@@ -80,10 +79,13 @@ def number(value: Fraction, like: Iterable[Term]) -> Term:
     """A decimal if it is a short one and the author writes decimals, and otherwise a fraction."""
     if value < 0:
         return Minus(number(-value, like))
-    places = decimal_places(Number(value))
-    decimals = any(node.style.startswith("decimal") for term in like for node in term.walk())
-    if places == 0 or decimals and places is not None and places <= _LONGEST_DECIMAL:
-        return Number(value, style="decimal" if places else "")
+    if value.denominator == 1:
+        return Number(value)
+    styles = (node.style for term in like for node in term.walk())
+    if not 10**_LONGEST_DECIMAL % value.denominator and any(
+        s.startswith("decimal") for s in styles
+    ):
+        return Number(value, style="decimal")
     return Over(value.numerator, value.denominator)
 
 

@@ -23,7 +23,7 @@ from bayesteps.terms import (
 from bayesteps.terms.probability import Takes
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Factor:
     """One density of a product. `position` counts through the numerator, then the denominator."""
 

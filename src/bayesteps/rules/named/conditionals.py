@@ -154,13 +154,17 @@ def chains(factors: list[Factor]) -> list[list[Factor]]:
     for factor in factors:
         following.setdefault((factor.density.head, factor.given), []).append(factor)
 
-    def after(factor: Factor) -> list[Factor]:
-        found = following.get((factor.density.head, factor.targets | factor.given), [])
-        return [f for f in found if len(f.given) > len(factor.given)]
-
-    runs = [[first, second] for first in factors for second in after(first)]
+    after = {
+        factor: [
+            other
+            for other in following.get((factor.density.head, factor.targets | factor.given), [])
+            if len(other.given) > len(factor.given)
+        ]
+        for factor in factors
+    }
+    runs = [[first, second] for first in factors for second in after[first]]
     for run in runs:
-        while more := after(run[-1]):
+        while more := after[run[-1]]:
             run.append(more[0])
     return runs
 
