@@ -3,7 +3,7 @@
 Under a `[primitive]`, a row is `MARK statement ;; assumptions ;; evidence`, with ` ; ` in lists.
 
     +   a true step. What a later row leaves blank, or writes as ", is as in this one
-    -   a false statement, which one side condition alone should stop
+    -   a statement that is false, or has no value, somewhere in its scope
     ~   a step that is ill formed, or that does not follow, whether or not its statement is true
 
 An assumption marked ? is one without which the step must be refused, and a list of `none` is empty.

@@ -105,9 +105,9 @@ class Switches(ast.NodeTransformer):
         if name in QUESTIONS:
             return self._condition(node, True)
         owner, _, method = name.rpartition(".")
-        premise = method == "under" and not owner.endswith(("scope", "self"))
+        premise = method == "under" and self.path.startswith("kernel/") and owner != "scope"
         self.generic_visit(node)
-        if premise or name.lstrip("_").startswith("require_"):
+        if premise or name.lstrip("_").startswith("require"):
             node.options = node.keywords
             return self._switch(node, "call", node.func, *node.args)
         return node

@@ -9,7 +9,7 @@ from itertools import product
 from typing import cast
 
 from bayesteps.assumptions.assumptions import Assumptions, core, own_values, remembered
-from bayesteps.assumptions.indices import Bounds, Span
+from bayesteps.assumptions.coverage import covers_cases, covers_members
 from bayesteps.assumptions.shapes import SCALAR, shapes_of
 from bayesteps.assumptions.stated import StatedLaw, free_values, is_counted, random_values, read_law
 from bayesteps.errors import ModelError
@@ -42,7 +42,6 @@ from bayesteps.terms import (
     equal,
     fraction_parts,
     own_value,
-    subject,
     substitute,
     variable_of,
 )
@@ -171,9 +170,11 @@ def law_facts(assumptions: Assumptions, claims: tuple[Term, ...]) -> tuple[Term,
     facts: list[Term] = [r.first <= r.last for law in laws for r in law.ranges if r.first == ONE]
     for law in laws:
         facts += map(law.for_each, _constraints(assumptions, law))
-        if len(rivals := laws_of(assumptions, law.takes.variable)) == 1 or all(
+        rivals = laws_of(assumptions, law.takes.variable)
+        alike = all(
             law.density.head == other.density.head and not other.partial for other in rivals
-        ):
+        )
+        if alike or len(rivals) == 1 and covers_cases(assumptions, rivals, laws):
             facts += map(law.for_each, _bounds(assumptions, law))
     for takes in (takes for claim in claims if laws for takes in own_values(claim)):
         if laws_of(assumptions, takes.variable) or _is_count(assumptions, takes.variable):
@@ -257,7 +258,9 @@ def range_of(assumptions: Assumptions, takes: Takes) -> tuple[Term, ...]:
     if not assumptions.laws:
         return _stated_range(assumptions, takes) if assumptions.facts else ()
     if laws := laws_of(assumptions, takes.variable):
-        if isinstance(takes.variable, Indexed) and _may_be_start(assumptions, takes.variable):
+        part = takes.variable
+        whole = not isinstance(part, Indexed) or covers_members(assumptions, laws, part)
+        if not (whole and covers_cases(assumptions, laws, stated_laws(assumptions))):
             return ()
         first, *others = [_own_range(assumptions, law, takes) for law in laws]
         return tuple(c for c in first if all(c in other for other in others))
@@ -275,22 +278,6 @@ def range_of(assumptions: Assumptions, takes: Takes) -> tuple[Term, ...]:
                 stated = [*map(law.for_each, _constraints(assumptions, law)), *domain]
                 found += _about(parent.value, stated, takes.value, assumptions)
     return tuple(dict.fromkeys(found))
-
-
-def _may_be_start(assumptions: Assumptions, part: Indexed) -> bool:
-    """Whether it may have no law, as x_0 has none where only x_t | x_{t-1} is stated."""
-    own, parents = list[Term](), list[Term]()
-    for law in stated_laws(assumptions):
-        firsts: dict[Term, Term] = {over.at: over.first for over in law.ranges}
-        for found, items in ((own, law.density.targets), (parents, law.density.given)):
-            members = [v for v in map(subject, items) if isinstance(v, Indexed)]
-            found += [substitute(v.first, firsts) for v in members if v.base == part.base]
-
-    def has_law(index: Term) -> bool:
-        spans = (Span.of(first, index) for first in own)
-        return any(span and Bounds.of(assumptions.facts).at_most(*span) for span in spans)
-
-    return not all(map(has_law, parents)) and not has_law(part.first)
 
 
 def _stated_range(assumptions: Assumptions, takes: Takes) -> tuple[Term, ...]:
