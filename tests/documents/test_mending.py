@@ -88,3 +88,4 @@ def test_a_step_may_be_mended_into_a_repetition_only_if_it_restates_a_line():
     assert mend(failed) is None
     assert str(mend(failed, repeating=True).new) == "t^k (1 - t)"
     assert mended(r"t^k (1 - t) = t^k (1 + t)").kind == "sign"
+    assert mend(weigh("u = v", []), repeating=True) is None

@@ -301,7 +301,7 @@ _KINDS = (
     ("sign", 0, _signs),
     ("bracket", 3, _brackets),
     ("condition", 1, _conditions),
-    ("condition", 3, _extra_conditions),
+    ("condition", 6, _extra_conditions),
     ("symbol", 2, _arguments),
     ("symbol", 1, _symbols),
     ("factor", 1, _extra_factors),

@@ -118,7 +118,9 @@ def _says_something(edit: Mend, before: Term, known: frozenset[str], repeating: 
     ours, theirs = mentioned(left) - known, mentioned(right) - known
     unbalanced = not (ours <= theirs or theirs <= ours) and isinstance(after, terms.Relation)
     if left == right or edit.kind == "factor" and _factors(left) == _factors(right):
-        return repeating or edit.kind in ("sign", "bracket") or left != right and _is_doubled(edit)
+        copied = edit.new == left and not edit.old.args  # that would mend any u = v
+        small = edit.kind in ("sign", "bracket") or left != right and _is_doubled(edit)
+        return small or repeating and not copied
     if unbalanced or _cancellations(after) > _cancellations(before):
         return False
     if _constant_sums(after) > _constant_sums(before) and edit.kind == "symbol":

@@ -170,7 +170,7 @@ class Calculus(Evaluator):
         family = MultivariateNormal if law.head == "Normal" and size > 1 else family
         template = _template(family)
         at["size"] = fmpq(size)
-        self.spend(4 * size)
+        self.spend(size * (20 if last[1] > 1 else 4))
         if not all(self.holds(constraint, at) for constraint in template.constraints):
             raise Undefined
         at["x"] = self.value(value, point)

@@ -64,7 +64,7 @@ class Objective:
     def score(self, place: Place) -> Value:
         """Higher is better. Raises `Undefined` at what is no candidate."""
         model, point = self.model, self.at(place)
-        model.spend(3)
+        model.spend(3 * len(place))
         if not all(model.holds(condition, point) for condition in self.range):
             raise Undefined
         if self.joint is None:

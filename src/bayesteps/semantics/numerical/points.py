@@ -134,6 +134,7 @@ class Sampler:
         facts = [fact for fact, lacked in waiting if lacked == key]
         try:
             for value in self._candidates(key, point, facts, chance, seed):
+                self.model.spend(12 if arithmetic.is_matrix(value) else len(facts) / 2)
                 rest = self._waiting(facts, {**point, key: value}) if facts else []
                 if rest is not None:
                     point[key] = value
