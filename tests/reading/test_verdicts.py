@@ -122,6 +122,15 @@ def test_limits_are_no_support_where_other_values_may_be_meant(claim):
     assert prove(claim).verdict != "proved"
 
 
+def test_limits_are_no_support_against_a_stated_range():
+    claim = r"\sum_{y=0}^1 p(x, y) = p(x)"
+    assert prove(claim, [r"y \in \{0, 1\}"]).verdict == "proved"
+    assert prove(claim, [r"y \in \{0, 1, 2\}"]).verdict == "refuted"
+    assert prove(r"\int_0^1 p(\theta) d\theta = 1", [r"0 < \theta < 1"]).verdict == "proved"
+    assert prove(r"\int_0^1 p(\theta) d\theta = 1", [r"\theta > 2"]).verdict != "proved"
+    assert prove(claim, [r"y \in \mathbb{R}"]).verdict != "proved"
+
+
 def test_a_stated_mass_function_keeps_its_own_range():
     assert prove(r"\sum_{k=0}^m P(X = k) = 1", ["P(X = k) = 2^{-k-1}"]).verdict != "proved"
 

@@ -10,10 +10,12 @@ from bayesteps.terms import (
     ForEach,
     Indexed,
     Integral,
+    Listed,
     Message,
     Named,
     Random,
     Relation,
+    Space,
     Sum,
     Takes,
     Term,
@@ -104,8 +106,12 @@ def _as_totals(term: Term, variable: Term, own: list[Sum | Integral]) -> Term:
 def _allows(statement: Term, variable: Term, first: Term, last: Term) -> bool:
     """Whether a statement leaves the limits to be the range of the variable."""
     value = own_value(variable).value
-    if statement in (first <= value, value <= last, first < value, value < last):
+    bounds = (first <= value, first < value, value >= first, value > first)
+    if statement in (*bounds, value <= last, value < last, Relation("∈", value, Space("integers"))):
         return True
+    plain = isinstance(statement, Relation) and Density not in statement.kinds
+    if plain and value.symbols & statement.symbols:  # it may give the variable other values
+        return last == ONE and statement == Relation("∈", value, Listed(first, last))
     if last in statement.symbols or Distributed in statement.kinds:
         return False
     inner = statement.body if isinstance(statement, ForEach) else statement

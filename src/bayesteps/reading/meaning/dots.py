@@ -118,7 +118,7 @@ def as_block(index: Variable, first: Term, last: Term, body: Term) -> Term:
 
 
 def _blocked(term: Term) -> Term:
-    """p(x_3 | x_1, x_2) as p(x_3 | x_{1:2}), so that it can be compared with the last of its run."""
+    """p(x_3 | x_1, x_2) as p(x_3 | x_{1:2}), which can be compared with the last of its run."""
     if not isinstance(term, Density) or len(term.given) < 2:
         return term.map(_blocked)
     count, index = len(term.given), Variable("?")
