@@ -130,7 +130,7 @@ def test_a_sum_over_named_masses_is_not_refuted_as_partial(masses):
     ],
 )
 def test_a_number_that_the_law_denies_is_bad_input(wrong, right):
-    with pytest.raises(ModelError, match="the laws give"):
+    with pytest.raises(ModelError, match="by the laws"):
         prove("E[X^2] = 1", [NORMALS[0], wrong])
     assert prove("E[X^2] = 1", [NORMALS[0], right]).verdict == "proved"
 
@@ -239,3 +239,8 @@ def test_a_refutation_that_needs_capitals_to_be_events_says_so():
 def test_what_is_assumed_of_the_unknown_of_a_formula_is_not_passed_over(claim, fact):
     assert prove(claim, [fact]).verdict != "proved"
     assert prove(claim).verdict == "proved"
+
+
+def test_a_refutation_that_takes_a_whole_apart_from_its_members_says_so():
+    assert "apart from" in prove(r"p(x) = p(x_1) p(x_2 \mid x_1)").to_dict()["readings"][0]
+    assert not prove(r"p(x \mid x_1) = p(x)").to_dict().get("readings")

@@ -9,14 +9,8 @@ from bayesteps.decision.approximation import with_estimate
 from bayesteps.decision.conditions import moving_supports, shown_conditions
 from bayesteps.decision.consistency import check_consistent
 from bayesteps.decision.doubts import doubt as doubt
-from bayesteps.decision.doubts import (
-    emptiness,
-    hypotheses,
-    may_mean_more,
-    misreading,
-    read_as_events,
-    readings,
-)
+from bayesteps.decision.doubts import emptiness, hypotheses, misreading, readings
+from bayesteps.decision.doubts.refutations import literal_readings, may_mean_more
 from bayesteps.decision.planning import find_answer, find_proof, spelled_out
 from bayesteps.decision.repairs import needs
 from bayesteps.errors import TermError
@@ -98,7 +92,11 @@ def _proved(outcome: Outcome, proof: Proof, scope: Scope) -> Outcome:
 def _refuted(outcome: Outcome, scope: Scope) -> Outcome | None:
     if may_mean_more(outcome.claim, scope) or not (found := refute(outcome.claim, scope)):
         return None
-    return replace(outcome, counterexample=found, readings=outcome.readings + read_as_events(scope))
+    return replace(
+        outcome,
+        counterexample=found,
+        readings=(*outcome.readings, *literal_readings(outcome.claim, scope)),
+    )
 
 
 def _fails_at_once(claim: Term, scope: Scope) -> bool:

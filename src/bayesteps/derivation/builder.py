@@ -28,6 +28,7 @@ from bayesteps.rules.named.equations import Substitution
 from bayesteps.terms import (
     Definition,
     Group,
+    Kind,
     Message,
     Opaque,
     Over,
@@ -89,21 +90,20 @@ class Derivation(Exportable):
     def conditions(self) -> tuple[Term, ...]:
         """Where it holds: its ends are defined, and so are the lines that a step relied on."""
         ends = (self.start, self.result)
-        scope = self.scope
         evident = Scope.of(self.assumptions, *ends)
-        implied = [fact for fact in scope.assumptions.implied if isinstance(fact, Relation)]
-        # A member that only a line between the ends names must exist too.
-        ranges = [fact for fact in implied if fact.head != "∈" and not holds(fact, evident)]
-        # That a variable is discrete must be said, if only a line that is not shown implies it.
-        shown = Group(*self.lines, *self.assumptions, *[self.statement] * bool(self.steps))
-        ranges += [
-            kind
-            for kind in scope.assumptions.kinds
-            if kind.variable in shown.find(Random)
-            and kind not in (*implied_kinds(shown.args), *shown.args)
-        ]
+        shown = shown_conditions(defined(*ends, *self.relied_on), self.scope)
         trusted = hypotheses(evident, self.statement) if self.steps else ()
-        return (*shown_conditions(defined(*ends, *self.relied_on), scope), *ranges, *trusted)
+        return (*shown, *self._implied(evident), *trusted)
+
+    def _implied(self, evident: Scope) -> Iterator[Term]:
+        """That a member exists, if the ends do not imply it; a variable's kind, if no line does."""
+        printed = (*self.lines, *self.assumptions, *([self.statement] if self.steps else []))
+        variables, kinds = Group(*printed).find(Random), (*implied_kinds(printed), *printed)
+        for fact in self.scope.assumptions.implied:
+            if isinstance(fact, Kind):
+                yield from [fact] if fact.variable in variables and fact not in kinds else []
+            elif isinstance(fact, Relation) and fact.head != "∈" and not holds(fact, evident):
+                yield fact
 
     def blocks(self) -> tuple[Block, ...]:
         if not self.steps:

@@ -9,11 +9,10 @@ from bayesteps.assumptions.laws import stated_laws
 from bayesteps.decision.doubts.equations import (
     contradicted,
     denied,
-    may_mean_more,
     misused_name,
     unused_constraint,
 )
-from bayesteps.terms import And, Density, Event, Group, Message, Not, Number, Optimum, Or, Term
+from bayesteps.terms import Density, Message, Optimum, Term
 
 
 def doubt(statement: Term, scope: Scope) -> Message | None:
@@ -60,15 +59,6 @@ def readings(problem: Term, scope: Scope) -> tuple[Message, ...]:
     facts = tuple(fact for fact, item in cuts(scope) if item in targets)
     template = "{0} is read as a condition on one value, and does not truncate a law"
     return (Message(template, facts),) if facts else ()
-
-
-def read_as_events(scope: Scope) -> tuple[Message, ...]:
-    """P(A, B, C) = P(A) P(B) P(C) says much less of events than of variables."""
-    given = scope.assumptions
-    stated = Group(*given.statements)
-    events = tuple(dict.fromkeys(stated.find(Event)))
-    plain = Group(stated, *given.claims).kinds.isdisjoint((Not, And, Or, Number))
-    return (Message("{0} are read as events", events),) if plain and len(events) > 2 else ()
 
 
 def has_model(scope: Scope) -> bool:

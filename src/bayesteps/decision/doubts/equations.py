@@ -13,22 +13,16 @@ from bayesteps.terms import (
     Block,
     Counted,
     Density,
-    Group,
     Member,
     Message,
     Optimum,
-    Random,
     Relation,
-    Sum,
-    Takes,
     Term,
     Variable,
     base_of,
     variable_of,
 )
 from bayesteps.terms.abbreviations import has_abbreviation
-
-_INDICES = ("i", "j", "k", "n", "t")
 
 
 def misused_name(problem: Term, scope: Scope) -> Message | None:
@@ -38,7 +32,7 @@ def misused_name(problem: Term, scope: Scope) -> Message | None:
     """
     given = scope.assumptions
     equations = [fact for fact in given.facts if core(fact).head == "="]
-    equations += _namings(scope)
+    equations += namings(scope)
     for definition in given.definitions if given.laws else ():
         label, body = core(definition).args
         if laws_of(given, variable_of(base_of(label))):
@@ -56,7 +50,7 @@ def misused_name(problem: Term, scope: Scope) -> Message | None:
     return None
 
 
-def _namings(scope: Scope) -> list[Term]:
+def namings(scope: Scope) -> list[Term]:
     """Such as η = 1/p(y), but not p(θ) = c."""
     stated = map(core, scope.assumptions.constraints)
     return [one for one in stated if one.head == "=" and isinstance(one.args[0], Variable)]
@@ -113,34 +107,3 @@ def contradicted(fact: Term, scope: Scope) -> bool:
     if not (isinstance(fact, Relation) and fact.head in OPPOSITE):
         return False
     return holds(Relation(OPPOSITE[fact.head], fact.left, fact.right), scope)
-
-
-def may_mean_more(claim: Term, scope: Scope) -> bool:
-    """Whether an assumption has a stronger reading, which a counterexample might not meet."""
-    given = scope.assumptions
-    if any(variable_of(one.args[0]) in given.variables for one in _namings(scope)):
-        return True  # m = E[X | Y] may define the variable m
-    return _may_list_values(claim, given.statements) or _may_be_general(claim, given.statements)
-
-
-def _may_list_values(claim: Term, statements: tuple[Term, ...]) -> bool:
-    """Beside p_i = P(X = x_i), a sum over i may be meant to run through all the values of X."""
-    indices = {str(node.index) for node in claim.walk() if isinstance(node, Sum)}
-    return bool(indices) and any(
-        isinstance(node, Takes)
-        and isinstance(node.variable, Random)
-        and "_" not in node.variable.head
-        and str(node.value).partition("_")[2] in indices
-        for statement in statements
-        for node in statement.walk()
-    )
-
-
-def _may_be_general(claim: Term, statements: tuple[Term, ...]) -> bool:
-    """E[X_i] = μ is read of one variable X_i, but may be meant for the claim's X_1 too."""
-    claimed, stated = (
-        {str(node.head).partition("_") for node in Group(*terms).find(Random, Variable)}
-        for terms in ([claim], statements)
-    )
-    letters = {letter for letter, _, index in claimed if index}
-    return any(letter in letters and index in _INDICES for letter, _, index in stated - claimed)

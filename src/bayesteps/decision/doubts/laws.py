@@ -7,6 +7,7 @@ from itertools import combinations
 from bayesteps.algebra import holds
 from bayesteps.assumptions import Assumptions, Scope, core
 from bayesteps.assumptions.laws import (
+    StatedLaw,
     ancestors,
     defined_by,
     laws_of,
@@ -32,7 +33,6 @@ from bayesteps.terms import (
     Takes,
     Term,
     Variable,
-    base_of,
     variable_of,
 )
 
@@ -51,10 +51,8 @@ def check_numbers(scope: Scope) -> None:
             left, right = (end_of(side, closed(side, inner)) for side in stated.args)
             for bound in _unrounded(stated.with_args(left, right)):
                 if excluded(inner.given(*worked), bound):
-                    side, value = (
-                        (stated.left, left) if left != stated.left else (stated.right, right)
-                    )
-                    raise ModelError(f"{stated} cannot hold: the laws give {side} = {value}")
+                    found = stated.with_args(left, right)
+                    raise ModelError(f"{stated} cannot hold: by the laws it says {found}")
                 worked.append(bound)
 
 
@@ -80,13 +78,10 @@ def passed_over(problem: Term, scope: Scope) -> Iterator[Message]:
 def _independences(scope: Scope) -> Iterator[Message]:
     """Between variables that all have laws, an independence is a consequence or a clash."""
     given = scope.assumptions
-    for stated in (s for s in given.independences if isinstance(s, Independent)):
+    for stated in given.independences:
         variables = set(stated.find(Random))
-        if (
-            len(variables) > 1
-            and stated.head == "p"
-            and all(is_settled(v, scope) for v in variables)
-        ):
+        plain = isinstance(stated, Independent) and stated.head == "p" and len(variables) > 1
+        if plain and all(is_settled(variable, scope) for variable in variables):
             try:
                 find_proof(stated, _laws_alone(given, stated))
             except Undecided:
@@ -97,27 +92,30 @@ def cuts(scope: Scope) -> Iterator[tuple[Term, Takes]]:
     """The assumed bounds on a value that leave out a part of its law's support."""
     given = scope.assumptions
     for fact in given.facts:
-        values = random_values(given, fact) if fact.head in ("<", "≤", ">", "≥") else ()
-        if len(values) == 1 and isinstance(values[0].value, Variable):
-            laws = [law for law in laws_of(given, values[0].variable) if law.takes == values[0]]
-            if len(laws) == 1 and not (laws[0].weight or laws[0].multivariate):
-                others = [
-                    f
-                    for f in scope.facts
-                    if f not in given.facts or not f.symbols & values[0].symbols
-                ]
-                head = fact.head if laws[0].discrete else _CLOSURE.get(fact.head, fact.head)
-                if not holds(Relation(head, *fact.args), Scope(given, [*others, *laws[0].support])):
-                    yield fact, values[0]
+        match random_values(given, fact) if fact.head in ("<", "≤", ">", "≥") else ():
+            case [Takes(variable, Variable() as value) as item]:
+                bounds = {other for other in given.facts if value in other.symbols}
+                known = Scope(given, [other for other in scope.facts if other not in bounds])
+                laws = [law for law in laws_of(given, variable) if law.takes == item]
+                if len(laws) == 1 and not _covers(fact, laws[0], known):
+                    yield fact, item
+
+
+def _covers(bound: Term, law: StatedLaw, scope: Scope) -> bool:
+    """An improper prior takes its range from the bounds, and a density ignores end points."""
+    head = bound.head if law.discrete else _CLOSURE.get(bound.head, bound.head)
+    inside = scope.given(*law.support)
+    return law.weight or law.multivariate or holds(Relation(head, *bound.args), inside)
 
 
 def _truncations(problem: Term, scope: Scope) -> Iterator[Message]:
     """θ > 0 beside θ ~ N(0, 1) is about one value of θ, and a mean is over all of them."""
     given = scope.assumptions
     used = {v for variable in problem.find(Random) for v in (variable, *ancestors(given, variable))}
+    inner = core(problem)
+    described = inner.args[0].args[0].args if isinstance(inner, Distributed) else ()
     for fact, item in cuts(scope):
-        named = isinstance(core(problem), Distributed) and item in core(problem).args[0].targets
-        if base_of(item.variable) in used and (named or item.value not in problem.symbols):
+        if item.variable in used and (item in described or item.value not in problem.symbols):
             template = "{0} does not truncate the law of {1}; condition on it, or give the density"
             yield Message(template, fact, item.variable)
 
