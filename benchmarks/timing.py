@@ -9,13 +9,14 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from importlib import import_module
+from pkgutil import walk_packages
 from typing import NamedTuple
 
 import bayesteps
 
 BAYESTEPS = (sys.executable, "-m", "bayesteps")
 _MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10  # in the units of ru_maxrss
-_LOADED_LATE = ("closed_form.estimators", "closed_form.matrices.estimates", "semantics.numerical")
+_LOADED_LATE = ("api", "closed_form", "decision", "semantics")
 
 # A process starts with its parent's peak of memory, so the parent must be a small one.
 _SERVER = multiprocessing.get_context("forkserver")
@@ -48,8 +49,10 @@ def in_new_process(function, *arguments):
 
 
 def _with_peak(function, *arguments):
-    for module in ("api.names", *_LOADED_LATE):
-        import_module(f"bayesteps.{module}")
+    for name in _LOADED_LATE:
+        package = import_module(f"bayesteps.{name}")
+        for module in walk_packages(package.__path__, f"{package.__name__}."):
+            import_module(module.name)
     return Cost(function(*arguments), peak())
 
 

@@ -14,7 +14,7 @@ from bayesteps.export import Exhibit, Exportable, outcome_blocks, to_dict
 from bayesteps.export.document import Block
 from bayesteps.kernel import Refusal
 from bayesteps.outcome import Outcome, Verdict
-from bayesteps.terms import Term
+from bayesteps.terms import Number, Term
 
 
 class Result(Exportable):
@@ -66,10 +66,12 @@ class Result(Exportable):
     @cached_property
     def value(self) -> sympy.Basic | None:
         """The last line, as a plain SymPy expression if it holds no density. None unless proved."""
-        from bayesteps.closed_form.data import in_sympy, on_its_range
-
         if not (proof := self._found.proof):
             return None
+        if isinstance(proof.end, Number):
+            return sympy.Rational(*proof.end.value.as_integer_ratio())
+        from bayesteps.closed_form.data import in_sympy, on_its_range
+
         try:
             return in_sympy(on_its_range(proof.end, proof.fact.scope), proof.fact.scope)
         except (Refusal, TermError):
