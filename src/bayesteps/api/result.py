@@ -14,7 +14,8 @@ from bayesteps.export import Exhibit, Exportable, outcome_blocks, to_dict
 from bayesteps.export.document import Block
 from bayesteps.kernel import Refusal
 from bayesteps.outcome import Outcome, Verdict
-from bayesteps.terms import Number, Term
+from bayesteps.terms import Number, Over, Term
+from bayesteps.terms.conversion import to_sympy
 
 
 class Result(Exportable):
@@ -68,8 +69,8 @@ class Result(Exportable):
         """The last line, as a plain SymPy expression if it holds no density. None unless proved."""
         if not (proof := self._found.proof):
             return None
-        if isinstance(proof.end, Number):
-            return sympy.Rational(*proof.end.value.as_integer_ratio())
+        if proof.end.kinds <= {Number, Over}:  # as from a network, which needs no closed forms
+            return to_sympy(proof.end)
         from bayesteps.closed_form.data import in_sympy, on_its_range
 
         try:
