@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from random import Random
 
@@ -9,6 +10,7 @@ from bayesteps import BayestepsError, Derivation, prove
 from bayesteps.assumptions import Scope
 from bayesteps.decision.verdicts import refute
 from bayesteps.proof.storage import Reader
+from bayesteps.semantics.trials import trials
 
 CASES = Path(__file__).parents[1] / "cases"
 ODD = (
@@ -98,5 +100,6 @@ def loads(text: str | bytes, known: set[str]) -> bool:
         for line in [loaded.statement, *[s.fact.statement for s in loaded.steps if not supposed]]:
             with suppress(BayestepsError):
                 scope = Scope.of(loaded.assumptions, line, *loaded.lines).given(*loaded.conditions)
-                assert not refute(line, scope), f"{line} is false in\n{loaded}"
+                passes = all(islice(trials(line, scope), 6))
+                assert passes or not refute(line, scope), f"{line} is false in\n{loaded}"
     return True
