@@ -92,9 +92,10 @@ def _support(positivity: Term, scope: Scope) -> tuple[Term, ...] | None:
 def unsettled(statement: Term, scope: Scope) -> Iterator[Term]:
     """That the moments are finite, where the laws settle that and it was not worked out."""
     moments = statement.find(Expectation, Variance, Covariance)
+    heads = {law.density.head for law in stated_laws(scope.assumptions)}
     for moment in moments if INFINITY not in statement.walk() else ():
         settled = all(is_settled(item.variable, scope) for item in moment.over)
-        if not (settled and moment.symbols <= statement.symbols):
+        if not (settled and moment.weight.head in heads and moment.symbols <= statement.symbols):
             continue
         if isinstance(failure := _failure(moment, scope), Provided):
             yield from () if isinstance(statement, Where) else failure.conditions

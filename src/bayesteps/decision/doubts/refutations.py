@@ -10,6 +10,7 @@ from bayesteps.terms import (
     Event,
     Group,
     Indexed,
+    Member,
     Message,
     Not,
     Number,
@@ -40,6 +41,9 @@ def literal_readings(claim: Term, scope: Scope) -> Iterator[Message]:
         parts = tuple(part for part in variables if _is_part(part, whole))
         if parts and not any(whole in density and {*parts} & {*density} for density in densities):
             yield Message("{0} is read as a variable apart from {1}", whole, parts[:2])
+    for member in dict.fromkeys(node for node in problem.find(Member) if not node.base.args):
+        if (mean := Variable(f"{member.base.head}bar")) in claim.symbols - stated.symbols:
+            yield Message("{0} is read as a variable apart from {1}", mean, member)
 
 
 def _is_part(part: Term, whole: Random) -> bool:
