@@ -72,6 +72,8 @@ class NoValue(ArithmeticError):
 def differ(left: Term, right: Term, scope: Scope) -> bool:
     with suppress(ArithmeticError, ValueError):
         if (point := _point_in(scope)) is not None:
+            if not (point.value(left) or point.value(right)):
+                point = point.matching(left.find(Relation))
             return not math.isclose(point.value(left), point.value(right), rel_tol=MARGIN)
     return False
 
@@ -143,6 +145,15 @@ class Point:
             for other in (value / 50, value * 50, (value + 49) / 50, -value):
                 if all(map((near := self._at(symbol, other)).value, facts)):
                     yield near
+
+    def matching(self, tests: list[Relation]) -> "Point":
+        """A point at which the first test for equality holds, so that its indicator is not zero."""
+        for test in tests:
+            if test.head == "=" and not (test.right.args or base_of(test.left).args):
+                near = self._at(base_of(test.left), self.value(test.right))
+                near.spread = False
+                return near if all(map(near.value, self.facts)) else self
+        return self
 
     def _repairs(self, fact: Term) -> Iterator[tuple[Term, float]]:
         match fact:
@@ -222,7 +233,7 @@ class Point:
     def _at(self, symbol: Term, value: float) -> "Point":
         spend(1)
         point = type(self)(self.scope, self.values | {symbol: value})
-        point.whole, point.reads = self.whole, self.reads
+        point.whole, point.reads, point.spread = self.whole, self.reads, self.spread
         return point
 
     def _bound(self, binder: Binder) -> Any:
@@ -300,7 +311,7 @@ _COMPARISONS |= {">": operator.gt, "≥": operator.ge, "≻": operator.gt}
 _FUNCTIONS: dict[str, Callable[..., float]] = {
     **{name: getattr(math, name) for name in ("log", "gamma", "erf", "sin", "cos", "tanh")},
     **dict.fromkeys(["transpose", "indicator"], float),
-    "abs": abs,
+    "abs": math.fabs,
     "max": lambda *values: max(values),
     "min": lambda *values: min(values),
     "identity": lambda _: 1.0,

@@ -125,7 +125,7 @@ class Arrays:
     def _at(self, term: Term, indices: dict[Term, Any]) -> Any:
         match term:
             case Number() | Constant():
-                return self.numpy.full((1, 1), float(_CONSTANTS.get(term.head, term.head)))
+                return self.numpy.full((1, 1), _CONSTANTS.get(term.head) or float(term.head))
             case Variable():
                 return indices[term] if term in indices else self.values[term]
             case Named(_, body):

@@ -25,6 +25,7 @@ from bayesteps.kernel.models.laws import at_any
 from bayesteps.proof import Proof, Step, Undecided, backwards, chained, end_of
 from bayesteps.terms import (
     CONVERSE,
+    ONE,
     Apply,
     Average,
     Density,
@@ -331,16 +332,13 @@ def _has_varying_ratio(found: Term, wanted: Term, varying: tuple[Term, ...], sco
 
 def _ratio(found: Term, wanted: Term, varying: tuple[Term, ...], scope: Scope) -> Term:
     """The constant by which two formulas would differ, if they differ by one."""
-    constants = []
-    for term in (found, wanted):
-        term = supports.guarded(supports.opened(term, scope))[0]
-        for x in varying:
-            if scope.shapes.has_arrays(x):
-                term = constant_of(term, x, scope)
-            else:
-                term = kernel(term, forms(scope, x), discrete=False).scale
-        constants.append(term)
-    return forms(scope).tidy(constants[0] / constants[1])
+    sides = [supports.guarded(supports.opened(side, scope))[0] for side in (found, wanted)]
+    for x in varying:
+        if scope.shapes.has_arrays(x):
+            sides = [constant_of(side, x, scope) for side in sides]
+        else:
+            sides = [kernel(Over(*sides), forms(scope, x), discrete=False).scale, ONE]
+    return forms(scope).tidy(Over(*sides))
 
 
 def _compared(claim: Relation, scope: Scope) -> Proof:

@@ -57,7 +57,7 @@ def neat(term: Term, forms: Forms) -> Term:
     roots.pop(EULER, None)
     rest = {b: e for b, e in powers.items() if b not in whole and b not in roots}
     fraction = _cancelled(Monomial(number, whole), forms)
-    radicand = _cancelled(Monomial(1, dict(roots)), forms)
+    radicand = _cancelled(Monomial(1, roots), forms)
     parts = fraction, forms.power(radicand, ROOT), Monomial(1, rest)
     if parts[0] == Monomial(number, whole) and radicand.powers == roots:
         return forms.written(Monomial(number, powers))

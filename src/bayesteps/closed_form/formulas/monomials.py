@@ -1,6 +1,6 @@
 """Products of powers, and how a book writes them and their sums."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from math import prod
 from typing import NamedTuple, TypeGuard
@@ -34,7 +34,7 @@ class Monomial(NamedTuple):
     """number × Π base^exponent, with the bases in the order in which they were met."""
 
     number: Rational
-    powers: dict[Term, Exponent]
+    powers: Mapping[Term, Exponent]
 
     @classmethod
     def of(cls, base: Term, exponent: Exponent = 1) -> "Monomial":
@@ -179,7 +179,7 @@ def _negated(exponent: Exponent) -> Exponent | None:
     return exponent.operand if isinstance(exponent, Minus) else None
 
 
-def _grouped(powers: dict[Term, Exponent]) -> list[tuple[Term, Exponent]]:
+def _grouped(powers: Mapping[Term, Exponent]) -> list[tuple[Term, Exponent]]:
     """Roots share one sign, and 2^n π^n (σ²)^n is (2πσ²)^n."""
     groups: dict[object, tuple[list[Term], Exponent]] = {}
     numeric = [e for b, e in powers.items() if isinstance(b, Number | Constant)]
