@@ -89,3 +89,8 @@ def test_a_step_may_be_mended_into_a_repetition_only_if_it_restates_a_line():
     assert str(mend(failed, repeating=True).new) == "t^k (1 - t)"
     assert mended(r"t^k (1 - t) = t^k (1 + t)").kind == "sign"
     assert mend(weigh("u = v", []), repeating=True) is None
+
+
+def test_terms_that_cancel_across_brackets_do_not_bar_a_mend():
+    found = mended(r"\frac{u}{v + w} = \frac{2 u}{v + y + (w - y)}")
+    assert (str(found.old), str(found.new)) == ("2 u", "u")

@@ -23,7 +23,7 @@ from bayesteps.semantics.screen import Screen, hole
 from bayesteps.semantics.trials import failures
 from bayesteps.terms import Density, Minus, Over, Plus, Term
 
-BUDGET = 12_000  # of work on each screen
+BUDGET = 8_000  # of work on each screen
 MOST_GROUPS, MOST_SCREENED, MOST_WEIGHED = 1_000, 40, 3
 MOST_TRIALS, SCREENS = 12, 3
 
@@ -48,7 +48,7 @@ def mend(
     statement = core(claim)
     if not isinstance(statement, terms.Relation | terms.Proportional | terms.Distributed):
         return None
-    known = frozenset().union(*[mentioned(a) for a in failed.assumptions if _is_about_law(a)])
+    known = frozenset().union(*[mentioned(a) for a in failed.assumptions if _ties_symbols(a)])
     free = claim.symbols.union(*[assumption.symbols for assumption in failed.assumptions])
     screens = _screens(claim, scope := Scope.of(failed.assumptions, claim))
     if (first := next(screens, None)) is None:
@@ -121,7 +121,7 @@ def _says_something(edit: Mend, before: Term, known: frozenset[str], repeating: 
         copied = edit.new == left and not edit.old.args  # that would mend any u = v
         small = edit.kind in ("sign", "bracket") or left != right and _is_doubled(edit)
         return small or repeating and not copied
-    if unbalanced or _cancellations(after) > _cancellations(before):
+    if unbalanced or _cancellations(after) > _cancellations(terms.flattened(before)):
         return False
     if _constant_sums(after) > _constant_sums(before) and edit.kind == "symbol":
         return False
@@ -168,8 +168,10 @@ def _cost(edit: Mend, group: Edits) -> tuple[int, ...]:
     return oddity, negated * (2 - bool(group.path[-1])), changed, type(edit.new) is Over
 
 
-def _is_about_law(statement: Term) -> bool:
-    return not statement.kinds.isdisjoint((Density, terms.Independent))
+def _ties_symbols(statement: Term) -> bool:
+    return core(statement).head == "=" or not statement.kinds.isdisjoint(
+        (Density, terms.Independent)
+    )
 
 
 def mentioned(term: Term) -> frozenset[str]:
