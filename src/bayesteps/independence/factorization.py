@@ -213,6 +213,8 @@ def _of_laws(laws: list[StatedLaw], assumptions: Assumptions, bounds: Bounds) ->
     named = _by_name(targets)
     # A sequence that is named whole, as a parent or by its law, stands for all its members.
     for at, factor in enumerate(factors):
+        if any(p.span is not None and Part(p.name) in factor.targets for p in factor.parents):
+            raise _Unread  # the law of a whole sequence, in terms of its members
         wide = [
             named.get(p.name, [p]) if p.span is None or Part(p.name) in targets else [p]
             for p in factor.parents

@@ -25,6 +25,7 @@ from bayesteps.terms import (
     Average,
     Density,
     Derivative,
+    Every,
     Group,
     Independent,
     Listed,
@@ -108,7 +109,8 @@ def _needs_no_events(claim: Relation, scope: Scope) -> bool:
         return claim.head in "≤≥" and axiom
     assumptions = scope.assumptions
     kinds = unfolded(claim).kinds.union(*[s.kinds for s in assumptions.statements])
-    if not assumptions.constraints and kinds.isdisjoint([Not, Or, Listed]):
+    general = all(isinstance(c, Every) for c in assumptions.constraints)
+    if general and not stated_values(scope) and kinds.isdisjoint([Not, Or, Listed]):
         items = [density.arguments for density in densities_in(claim)]
         repeats = any(len({*map(subject, each)}) < len(each) for each in items)
         special = any(Relation in i.kinds or i == And() for each in items for i in each)

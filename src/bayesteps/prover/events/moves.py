@@ -106,14 +106,13 @@ class Moves:
 
     def may_reach(self, goal: Goal) -> bool:
         """False where the known probabilities cannot fix the goal, so that no search is made."""
-        knowledge = self.knowledge
-        if knowledge.has_independences or self.assumed:
-            equations = [fact.statement for fact in knowledge.facts if fact.statement.head == "="]
-            told = [item for known in self.known.values() for side in known for item in side]
-            return bool(subjects_in(Group(*goal.targets)) & subjects_in(Group(*told, *equations)))
-        return any(
-            self._values((*each.targets, *each.given)) for each in (goal, *self.known.values())
-        ) or not any(_reduced(self._gradient(goal), self._gradients))
+        knowledge, goals = self.knowledge, (goal, *self.known.values())
+        values = self._values(tuple(item for each in goals for side in each for item in side))
+        if not (values or knowledge.has_independences or self.assumed):
+            return not any(_reduced(self._gradient(goal), self._gradients))
+        equations = [fact.statement for fact in knowledge.facts if fact.statement.head == "="]
+        told = [item for known in goals[1:] for side in known for item in side]
+        return bool(subjects_in(Group(*goal.targets)) & subjects_in(Group(*told, *equations)))
 
     def _gradient(self, goal: Goal) -> list[int]:
         """How it changes with the mass of each atom, at masses with no relation among them."""
