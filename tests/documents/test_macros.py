@@ -67,3 +67,9 @@ def test_a_display_left_open_does_not_turn_the_rest_inside_out(tmp_path, words):
 def test_a_notebook_may_spell_what_is_no_character(tmp_path):
     text = r'{"cells": [{"cell_type": "markdown", "source": "$$a = \ud800$$"}]}'
     assert opened(tmp_path, "a.ipynb", text).source.encode().startswith(b"$$a = ")
+
+
+def test_a_lone_carriage_return_in_a_notebook_ends_a_line(tmp_path):
+    text = r'{"cells": [{"cell_type": "markdown", "source": "```{note}\r\r\r\r$$a = b$$\r```"}]}'
+    page = opened(tmp_path, "a.ipynb", text)
+    assert page.place(page.items[0].at) == (1, 5)

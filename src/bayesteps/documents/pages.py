@@ -191,7 +191,7 @@ def _cells(path: Path, notebook: str) -> tuple[str, list[tuple[int, int]]]:
         for number, cell in enumerate(json.loads(notebook)["cells"], 1):
             if cell["cell_type"] == "markdown":
                 starts.append((len(text), number))
-                text += "".join(cell["source"]).replace("\r\n", "\n") + "\n\n"
+                text += re.sub(r"\r\n?", "\n", "".join(cell["source"])) + "\n\n"
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise DocumentError(f"{path} is not a notebook: {error!r}") from error
     # JSON can spell what no text file holds.
