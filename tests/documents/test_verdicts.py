@@ -2,24 +2,7 @@
 
 import pytest
 
-from bayesteps import check
 from bayesteps.documents import verdicts
-
-
-@pytest.fixture
-def judged(tmp_path):
-    def findings(*blocks):
-        """A block that starts with a space is prose, and any other is a display."""
-        parts = [block[1:] if block[0] == " " else f"$$\n{block}\n$$" for block in blocks]
-        (tmp_path / "page.md").write_text("\n\n".join(parts), "utf-8")
-        return check(tmp_path / "page.md").findings
-
-    return findings
-
-
-@pytest.fixture
-def statuses(judged):
-    return lambda *blocks: " ".join(finding.status for finding in judged(*blocks))
 
 
 def test_one_slip_in_a_chain_gives_one_report_with_its_correction(judged, statuses):

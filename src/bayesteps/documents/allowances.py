@@ -65,7 +65,7 @@ def independences(failed: Evidence) -> tuple[Term, ...]:
     ours, theirs = (_beside_densities(side) for side in sides(failed.claim))
     if ours != theirs or not all(Density in side.kinds for side in sides(failed.claim)):
         return ()
-    above, below = (families(mentioned(side)) for side in sides(failed.claim))
+    above, below = ({*map(str.lower, mentioned(side))} for side in sides(failed.claim))
     if above - below and below - above:
         return ()  # to swap one condition for another, both would have to be idle
     changes = _dropped_conditions(failed.claim)
@@ -82,6 +82,8 @@ def independences(failed: Evidence) -> tuple[Term, ...]:
 def _dropped_conditions(claim: Term) -> dict[tuple[Term, Term], Term]:
     """Densities of the two sides that differ only in their conditions, and what that needs."""
     ours, theirs = (terms.densities_in(side) for side in sides(claim))
+    if len(ours) != len(theirs):
+        return {}
     changed = [(old, new) for old in ours if old not in theirs for new in theirs if new not in ours]
     return {pair: need for pair in changed if (need := dropped(*pair)) is not None}
 

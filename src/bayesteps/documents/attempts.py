@@ -53,7 +53,7 @@ def attempts(step: Step, context: Context) -> list[Attempt]:
     seen: set[tuple[str, ...]] = set()
     # Whatever is put in for it, the head of the chain says what varies.
     head = step.earlier[0] if step.earlier else step.left if step.head else ""
-    head = head if head and step.sign.kind == "∝" and parsed(head) is not None else ""
+    head = head if head and parsed(head) is not None else ""
 
     def attempt(way: str, version: _Version, given: list[Said]) -> bool:
         text = step.between(version.left, version.right)
@@ -62,7 +62,7 @@ def attempts(step: Step, context: Context) -> list[Attempt]:
         if (text, *assumed) in seen or sum(a.evidence.claim is not None for a in slow) >= MOST_OPEN:
             return False
         seen.add((text, *assumed))
-        found = weigh(text, assumed, "" if text.startswith(f"{head} ∝") else head)
+        found = weigh(text, assumed, head)
         made.append(Attempt(found, [*version.used, *given], way))
         if found.claim is None and given and parsed(text) is not None:
             # One statement that does not fit spoils the rest.
@@ -90,7 +90,7 @@ def _plans(step: Step, context: Context) -> Iterator[tuple[str, _Version, list[S
         yield "definitions", version, context.bearing(*version[:2])
     if step.sign.kind == "=" and not is_abstract(step.text):
         solved = _as_unknowns(own, context)
-        if premises := context.premises(*solved[:2]):
+        if premises := [s for s in context.premises(*solved[:2]) if not _repeats(s, *own[:2])]:
             given = context.bearing(*solved[:2]) if solved is own else []
             yield "premises", solved, given + premises
     closest = min(versions[1:] or versions, key=_distance)
@@ -99,7 +99,11 @@ def _plans(step: Step, context: Context) -> Iterator[tuple[str, _Version, list[S
             given = context.bearing(*version[:2], model=True)
             if _is_modelled(version, given):
                 if is_abstract(version.left) and is_abstract(version.right):
-                    yield "model", version, [said for said in given if not said.is_law]
+                    yield (
+                        "model",
+                        version,
+                        [said for said in given if not said.is_law and not said.is_number],
+                    )
                 yield "model", version, given
                 yield "model", version, [said for said in given if not said.inline]
     if step.before not in (Status.proved, Status.tested) and step.sign.kind in "=∝":
@@ -118,13 +122,12 @@ def _versions(step: Step, context: Context) -> Iterator[_Version]:
         left, right = _SEMICOLON.sub(",", left), _SEMICOLON.sub(",", right)
     left, right = (_MIXED.sub(r"\1 + \2", side) for side in (left, right))
     yield _Version(left, right)
-    # A claim that was not shown is not shown by being made again.
     forms = context.forms(left, "=≡∝" if sign == "∝" else "=≡")
-    forms = [said for said in forms if said.shown or key(said.right) != key(right)]
+    forms = [said for said in forms if not _repeats(said, left, right)]
     for said in forms[:1] + forms[1:][-1:]:
         yield _Version(said.right, right, (said,))
     latest, earliest = (
-        [s for s in context.equations(first) if s.shown or not _repeats(s, left, right)]
+        [s for s in context.equations(first) if not _repeats(s, left, right)]
         for first in (False, True)
     )
     version = _Version(left, right)
@@ -172,7 +175,8 @@ def _restated(said: Said, version: _Version, context: Context) -> str:
 
 
 def _repeats(said: Said, left: str, right: str) -> bool:
-    return {key(said.left), key(said.right)} == {key(left), key(right)}
+    """A claim that was not shown is not shown by being made again."""
+    return not said.shown and {key(said.left), key(said.right)} == {key(left), key(right)}
 
 
 def _rewritten(version: _Version, equations: list[Said], common: bool) -> _Version:

@@ -94,6 +94,11 @@ class Said:
             formula and targets(self.left) & names(self.right)
         )
 
+    @property
+    def is_number(self) -> bool:
+        """Whether it states a probability or a moment."""
+        return self.kind == "model" and bool(self.right) and not symbols(self.right)
+
     @cached_property
     def is_value(self) -> bool:
         """Whether it sets a symbol to a number or to another symbol, as an example does."""

@@ -1,6 +1,7 @@
 """What the engine can say of one step: a proof, trials that it passed, or one that it failed."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -49,8 +50,9 @@ class Evidence:
 
 
 def weigh(text: str, given: list[str], head: str = "") -> Evidence:
-    """The evidence on a statement. A ∝ in it varies as it would with `head` on its left."""
+    """The evidence on a statement. The `head` of its chain says what a ∝ or a constant is in."""
     text, constants = _CONSTANT.subn(" ", text)
+    head = head if constants or "∝" in text and not text.startswith(f"{head} ∝") else ""
     try:
         problem = read_problem([text, head] if head else [text], given, guessing=True)
         claim, assumptions = spelled_out(problem.claims[0]), problem.assumptions
@@ -58,23 +60,46 @@ def weigh(text: str, given: list[str], head: str = "") -> Evidence:
             return Evidence("open", note=str(claim.cause))
         if not isinstance(claim, terms.Statement):
             return Evidence("unread", note="this is not a statement")
-        readings = [claim]
         if constants:
-            readings = [*_slopes(claim)]
-        elif head and isinstance(claim, terms.Proportional) and not claim.varying:
-            ends = terms.Proportional(problem.claims[1], claim.right, terms.Group())
-            varying = [reading.args[2] for reading in terms.proportional_readings(ends)]
-            readings = [claim.with_args(*claim.args[:2], v) for v in varying] or readings
-        elif isinstance(claim, terms.Proportional) and terms.Density not in claim.kinds:
-            values = [law.value for law in claim.right.find(terms.LawDensity) if not law.value.args]
-            readings += [claim.with_args(*claim.args[:2], terms.Group(x)) for x in values[:1]]
-        found = _best(weighed(reading, assumptions) for reading in readings)
+            return _up_to_constant(claim, problem.claims[-1], assumptions)
+        if isinstance(claim, terms.Proportional) and not claim.varying:
+            found = _in_proportion(claim, problem.claims[1] if head else claim.left, assumptions)
+        else:
+            found = weighed(claim, assumptions)
     except BayestepsError as error:
         return Evidence("unread", note=error.cause if isinstance(error, ReadError) else str(error))
-    if constants and found.claim is not None:
-        reading = f"the constant is free of {found.claim.args[0].args[0]}"
-        return replace(found, reading=reading, guess="it is not said what the constant is free of")
-    return replace(found, guess=str(problem.guess))
+    return replace(found, guess=str(problem.guess) or found.guess)
+
+
+def _in_proportion(claim: terms.Proportional, head: Term, given: tuple[Term, ...]) -> Evidence:
+    """An author drops what does not vary, so the likeliest reading keeps the fewest constants."""
+    readings = terms.proportional_readings(claim.with_args(head, *claim.args[1:]))
+    groups = [reading.args[2] for reading in readings]
+    if terms.Density not in head.kinds:
+        groups += [terms.Group(law.value) for law in claim.right.find(terms.LawDensity)[:1]]
+    factors = [*chain(*terms.fraction_parts(claim.right))]
+    constants = {
+        g: sum(g.symbols.isdisjoint(f.symbols) for f in factors) for g in groups if g.symbols
+    }
+    if not constants:
+        return weighed(claim, given)
+    likely = [group for group in constants if constants[group] == min(constants.values())]
+    found = _best(weighed(claim.with_args(*claim.args[:2], group), given) for group in likely)
+    others = (claim.with_args(*claim.args[:2], group) for group in constants if group not in likely)
+    if not found.holds and (other := _best(weighed(reading, given) for reading in others)).holds:
+        varying = ", ".join(map(str, other.claim.args[2].args)) if other.claim else ""
+        if found.kind == "failed":
+            return replace(found, guess=f"it holds only as a function of {varying}")
+        return other
+    return found
+
+
+def _up_to_constant(claim: Term, head: Term, given: tuple[Term, ...]) -> Evidence:
+    found = _best(weighed(slopes, given) for slopes in _slopes(claim, head))
+    if found.claim is None:
+        return replace(found, note="the sides were not shown to differ by a constant")
+    reading = f"the constant is free of {found.claim.args[0].args[0]}"
+    return replace(found, reading=reading, guess="it is not said what the constant is free of")
 
 
 def _best(found: Iterator[Evidence]) -> Evidence:
@@ -84,15 +109,22 @@ def _best(found: Iterator[Evidence]) -> Evidence:
         if evidence.holds:
             return evidence
         others.append(evidence)
-    nothing = Evidence("open", note="the sides were not shown to differ by a constant")
-    return min(others, key=lambda evidence: evidence.kind == "failed", default=nothing)
+    return min(others, key=lambda evidence: evidence.kind == "failed", default=Evidence("open"))
 
 
-def _slopes(claim: Term) -> Iterator[Term]:
-    """Sides with a "+ const" have the same derivative, in one of their first symbols."""
+def _slopes(claim: Term, head: Term) -> Iterator[Term]:
+    """Sides with a "+ const" have the same derivative, in the variable that the constant lacks.
+
+    That is the variable of a density at the head of the chain, or else one that most terms have.
+    """
     left, right = sides(claim)
-    shared = [node for node in right.walk() if node in left.symbols & right.symbols]
-    for x in [*dict.fromkeys(shared)][:3] if claim.head == "=" else ():
+    values = [x.value for d in head.find(terms.Density) for x in d.args[0].find(terms.Takes)]
+    values += [law.value for law in head.find(terms.LawDensity)]
+    parts = right.args if isinstance(right, terms.Plus) else (right,)
+    shared = Counter(x for part in parts for x in dict.fromkeys(part.find(terms.Variable)))
+    shared = Counter({x: n for x, n in shared.items() if x in left.symbols & right.symbols})
+    likeliest = [x for x, count in shared.items() if count == max(shared.values())]
+    for x in ([x for x in values if x in shared][:1] or likeliest[:3]) * (claim.head == "="):
         yield terms.equal(*[terms.Derivative(x, x, side) for side in (left, right)])
 
 
@@ -101,6 +133,9 @@ def weighed(claim: Term, assumptions: tuple[Term, ...]) -> Evidence:
     for node in claim.find(terms.Derivative):
         if terms.base_of(node.symbol) not in node.body.symbols:
             return Evidence("open", note=f"it is not said how {node.body} depends on {node.symbol}")
+    for mean in claim.find(terms.Expectation, terms.Variance, terms.Covariance):
+        if not mean.over and len(mean.body.symbols) > 1:
+            return Evidence("open", note=f"it is not said what is random in {mean}")
     for node in filter(conventions.may_be_matrices, claim.find(terms.Power)):
         return Evidence("open", note=f"{node} may be made of matrices: set them in bold")
     if (small := conventions.small_shapes(claim, assumptions)) is not None:

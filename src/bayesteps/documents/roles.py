@@ -202,7 +202,7 @@ def _lists_numbers(step: Step) -> bool:
 def _has_letter(step: Step) -> bool:
     """Whether the distribution on the left is the page's p, or is also on the right."""
     letter = "".join(key(step.left)).partition("(")[0]
-    return bool(re.fullmatch(r"[pP](?:_[A-Z,|]+)?", letter)) or f"{letter}(" in "".join(
+    return bool(re.fullmatch(r"[pP]|[pPf]_[A-Z,|]+", letter)) or f"{letter}(" in "".join(
         key(step.right)
     )
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 
 from bayesteps import terms
 from bayesteps.assumptions import Scope, core
@@ -14,6 +15,7 @@ from bayesteps.documents.evidence import Evidence, sides, weighed
 from bayesteps.documents.excuses import SPECIAL, excuse, sentence
 from bayesteps.documents.findings import Status
 from bayesteps.documents.mending import Mend, mend, mentioned
+from bayesteps.documents.roles import factorizes
 from bayesteps.documents.spelling import families, is_abstract, key, names, parsed, tokens
 from bayesteps.documents.steps import Step, Verdict
 from bayesteps.semantics import Counterexample
@@ -55,13 +57,14 @@ class Failure:
         if self.abstract and not self.odd and (quoted := sentence(step.prose, SPECIAL)):
             return Verdict(Status.conditional, f"it holds only in a special case{quoted}")
         if doubt := self._doubt():
-            return Verdict(Status.unchecked, doubt)
+            edit = self.slight_edit() if step.implied and step.before == Status.proved else None
+            return near_miss(edit) if edit else Verdict(Status.unchecked, doubt)
         found = self._with_edit(self.edit) if self.edit else self._without_edit()
         return found or Verdict(Status.unchecked, self._lack())
 
     def slight_edit(self) -> Mend | None:
         """An edit of a sign or a number that mends it, where no symbol is new."""
-        edits = filter(None, map(self._mend, [e for e in self.versions if not _distance(e)][:1]))
+        edits = filter(None, map(self._mend, [e for e in self.versions if not _distance(e)][:2]))
         return next((e for e in edits if e.kind != "condition" and _is_slight(e)), None)
 
     def _doubt(self) -> str:
@@ -81,26 +84,23 @@ class Failure:
         need = dropped(edit.old, edit.new) if self.abstract else None
         if need is not None and not any_empties([need], self.claim):
             return Verdict(Status.conditional, f"it holds if {need}{sentence(step.prose)}")
-        perhaps = f"{edit.old} may be {edit.new}"
         if not self._closed and edit.kind == "factor" and not _is_slight(edit):
             # What is added or struck out may be known to be 0 or 1, unless it is a density.
-            plain = self.abstract and all(map(_is_of_densities, (self.left, self.right)))
+            plain = _changes_densities(edit) and terms.Optimum not in self.claim.kinds
             if not plain and (self.unused or self.guess or terms.Optimum in self.claim.kinds):
                 return None
-            if not plain or _invents(edit, self.claim):
-                return Verdict(Status.suspect, perhaps, None, edit.claim)
+            if not (plain and self.abstract) or _invents(edit, self.claim):
+                return near_miss(edit)
         if self._is_solved or self.guess or not (self._closed or self._is_telling(edit)):
             if edit.kind == "symbol" and (self._worded or self.unused) and not _is_slight(edit):
                 return None
             unless = f", unless {self.unused[-1].place} explains it" if self.unused else ""
-            return Verdict(Status.suspect, perhaps + unless, None, edit.claim)
+            return near_miss(edit, unless)
         if edit.kind == "symbol" and odd and not _is_slight(edit):
-            return Verdict(
-                Status.suspect, f"{odd} is on one side only: {perhaps}", None, edit.claim
-            )
+            return near_miss(edit, f", as {odd} is on one side only")
         if self.abstract and edit.kind == "condition" and (quoted := sentence(step.prose)):
             return Verdict(Status.conditional, f"it needs an independence{quoted}")
-        return self._refuted(edit) or Verdict(Status.suspect, perhaps, None, edit.claim)
+        return self._refuted(edit) or near_miss(edit)
 
     def _without_edit(self) -> Verdict | None:
         step = self.step
@@ -155,11 +155,8 @@ class Failure:
         if len(odd) > 2 or any(map(_CONSTANTS.match, odd)) or weak and size < SHORT:
             return None
         kinds = ("sign", "bracket") if weak else None
-        found = mend(failed, kinds, repeating=claim != self.versions[0].claim)
-        if found is None or all(Density in side.kinds for side in sides(found.claim)):
-            return found
-        # A symbol that is still on one side only may have been given a value in the prose.
-        return None if _odd(found.claim, failed) else found
+        kinds = ("symbol",) if self.step.lone and factorizes(self.step) else kinds
+        return mend(failed, kinds, repeating=claim != self.versions[0].claim)
 
     @cached_property
     def _is_solved(self) -> bool:
@@ -196,6 +193,8 @@ class Failure:
     def _needs_no_edit(self) -> bool:
         """A lone equation may be a condition or a new law, and densities may be special ones."""
         step, left = self.step, self.left
+        if self.abstract and isinstance(left, terms.Divergence | terms.Entropy | terms.Information):
+            return not any(isinstance(node, terms.Average) for node in self.right.walk())
         if self.abstract:
             return step.lone and step.head == "density" and terms.Over in self.right.kinds
         if step.lone and step.head == "density" and isinstance(left, Density):
@@ -243,6 +242,10 @@ class Failure:
         return lost[0] if len(lost) == len(self.odd) == 1 and families(lost) - kin else ""
 
 
+def near_miss(edit: Mend, unless: str = "") -> Verdict:
+    return Verdict(Status.suspect, f"{edit.old} may be {edit.new}{unless}", None, edit.claim)
+
+
 def _is_of_densities(side: Term) -> bool:
     if isinstance(side, terms.Total | terms.Product | terms.Sum):
         return _is_of_densities(side.body)
@@ -274,6 +277,14 @@ def _visible(term: Term) -> Iterator[Term]:
     yield term
     for arg in term.args[:1] if isinstance(term, terms.Named) else term.args:
         yield from _visible(arg)
+
+
+def _changes_densities(edit: Mend) -> bool:
+    """Whether the factors that it adds or strikes out are densities, and others stay."""
+    old, new = ({*chain(*terms.fraction_parts(part))} for part in (edit.old, edit.new))
+    return all(map(_is_of_densities, old ^ new)) and all(
+        Density in s.kinds for s in sides(edit.claim)
+    )
 
 
 def _invents(edit: Mend, claim: Term) -> bool:

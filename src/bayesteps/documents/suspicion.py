@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from bayesteps import terms
 from bayesteps.documents.spelling import parsed, symbols, tokens, written
@@ -32,8 +33,12 @@ def marks(term: Term, bound: tuple[Term, ...] = ()) -> Iterator[str]:
         yield from marks(term.denominator)
 
 
-def reindexed(left: str, right: str) -> Iterator[tuple[Term | None, Term | None, str]]:
-    """Each x_{i-1} that is met once, on the right, with the x_i that it may be and the new side."""
+def strays(left: str, right: str) -> Iterator[tuple[str, str]]:
+    """A shifted index or a number that a step has once, on its right, and that side without it."""
+    return chain(_without_shift(left, right), _without_number(left, right))
+
+
+def _without_shift(left: str, right: str) -> Iterator[tuple[str, str]]:
     found, every = written(right), tokens(right)
     for name in found:
         shifted = re.fullmatch(r"([a-z])[-+]\d", name.subscript)
@@ -41,4 +46,21 @@ def reindexed(left: str, right: str) -> Iterator[tuple[Term | None, Term | None,
             start, end = every[name.start].at, every[name.end].at
             old = right[start:end]
             new = f"{old.partition('_')[0]}_{shifted[1]} "
-            yield parsed(old), parsed(new), right[:start] + new + right[end:]
+            yield f"{parsed(old)} may be {parsed(new)}", right[:start] + new + right[end:]
+
+
+def _without_number(left: str, right: str) -> Iterator[tuple[str, str]]:
+    every = tokens(right)
+    numbers = [at for at, token in enumerate(every) if token.kind == "number"]
+    for at in numbers if symbols(right) else ():
+        before, after = every[at - 1].kind if at else "+", every[at + 1].kind
+        alone = [token.text for token in (*tokens(left), *every)].count(every[at].text) == 1
+        if (
+            alone
+            and before in ("+", "-", "(")
+            and after in ("symbol", "name", "accent", "\\frac", "∑", "∏", "∫", "(")
+        ):
+            yield (
+                f"the factor {every[at].text} may be stray",
+                right[: every[at].at] + right[every[at + 1].at :],
+            )

@@ -2,13 +2,14 @@
 
 import re
 from dataclasses import replace
+from itertools import islice
 
 from bayesteps import terms
 from bayesteps.documents import allowances, excuses, records, roles, suspicion
 from bayesteps.documents.attempts import Attempt, attempts
 from bayesteps.documents.context import Context, Said
 from bayesteps.documents.findings import Status
-from bayesteps.documents.slips import Failure
+from bayesteps.documents.slips import Failure, near_miss
 from bayesteps.documents.solving import follows
 from bayesteps.documents.spelling import is_abstract, is_number, key, names, parsed, tokens
 from bayesteps.documents.steps import Step, Verdict
@@ -17,6 +18,7 @@ from bayesteps.terms.printing import latex
 
 _SOLVING = re.compile(r"\bsolv|\bset(?:ting)?\b.{0,60}(?:zero|0)|condition|constraint", re.I)
 _RESTATING = ("a new model", "a hypothesis", "a law", "a definition")
+MOST_STRAYS = 2
 SHORTEST_RESTATED = 8  # tokens. A shorter formula is one edit away from many others
 
 
@@ -39,6 +41,7 @@ def verdict(step: Step, context: Context) -> Verdict:
         return Verdict(Status.unchecked, "the text presents it as false")
     if what := what or roles.stipulation(step, context, made):
         slip = _near_miss(step, failed, context) if what in _RESTATING else None
+        slip = slip or made and context.forms(step.left) and _stray(step, context)
         named = roles.new_name(step, context) or step
         numbered = what == "a stated number" and is_number(step.last)
         context.add(said := records.assumed(step.to_end() if numbered else named))
@@ -49,16 +52,16 @@ def verdict(step: Step, context: Context) -> Verdict:
         context.add(Said("premise", step.text, step.left, "1" * (step.right == "1"), step.place))
         return Verdict(Status.assumed, "a condition on its symbols, and not an identity")
     found = _failed(step, failed, context) if failed else _undecided(made)
-    return found if found.status != Status.unchecked else _stray_index(step, context) or found
+    unsettled = found.status == Status.unchecked and step.sign.kind == "="
+    return unsettled and _stray(step, context) or found
 
 
-def _stray_index(step: Step, context: Context) -> Verdict | None:
-    """The verdict on a step that is shown once an index is made like the others."""
-    for old, new, right in suspicion.reindexed(step.left, step.right):
+def _stray(step: Step, context: Context) -> Verdict | None:
+    """The verdict on a step that is shown once something that stands out in it is taken away."""
+    for words, right in islice(suspicion.strays(step.left, step.right), MOST_STRAYS):
         made = attempts(replace(step, right=right, before=Status.proved), context)
         if made[-1].evidence.holds and made[-1].way != "values":
-            corrected = parsed(step.between(step.left, right))
-            return Verdict(Status.suspect, f"{old} may be {new}", None, corrected)
+            return Verdict(Status.suspect, words, None, parsed(step.between(step.left, right)))
     return None
 
 
@@ -100,10 +103,8 @@ def _near_miss(step: Step, failed: list[Attempt], context: Context) -> Verdict |
     """What would be a new assumption is suspect if it is a sign or a number away from the old."""
     if not failed or is_number(step.right) or len(tokens(step.right)) < SHORTEST_RESTATED:
         return None
-    failure = Failure(step, failed, context)
-    if (edit := failure.slight_edit()) is None:
-        return None
-    return Verdict(Status.suspect, f"{edit.old} may be {edit.new}", None, edit.claim)
+    edit = Failure(step, failed, context).slight_edit()
+    return edit and near_miss(edit)
 
 
 def _failed(step: Step, failed: list[Attempt], context: Context) -> Verdict:
@@ -128,21 +129,20 @@ def _failed(step: Step, failed: list[Attempt], context: Context) -> Verdict:
         return failure.verdict()
     if failure.abstract and (fixed := allowances.fixed_parameters(fullest)):
         return fixed
-    if needed := _independences(step, failed):
+    # A lone factorization is a claim only if it contradicts the model.
+    if not (step.lone and roles.factorizes(step)) and (needed := _independences(failed)):
         for need in map(latex, needed):
             context.add(Said("model", need, need, "", step.place))
         said = " and ".join(map(str, needed)) + excuses.sentence(step.prose)
         return Verdict(Status.conditional, f"it holds if {said}")
     if not step.earlier and not step.head and _is_solving(step, context):
         context.solving = step.stated(ranges=False), step.place
-        found = failure.verdict() if any(a.way == "premises" for a in failed) else None
-        if found and found.status != Status.unchecked:
-            return found
-        return Verdict(Status.unchecked, "an equation to be solved, and not an identity")
+        unsolved = Verdict(Status.unchecked, "an equation to be solved, and not an identity")
+        return _near_miss(step, failed, context) or unsolved
     return failure.verdict()
 
 
-def _independences(step: Step, failed: list[Attempt]) -> tuple[Term, ...]:
+def _independences(failed: list[Attempt]) -> tuple[Term, ...]:
     """Those that the step needs as it stands, or with its names written out."""
     written = [a for a in failed if a.way in ("alone", "definitions")]
     direct = [a for a in written if all(s.kind in _NOTATION for s in a.used)]

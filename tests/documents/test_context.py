@@ -1,0 +1,159 @@
+"""What earlier and later lines do for a step. Beside each right page stands one with a slip."""
+
+import pytest
+
+FLAGGED = ("wrong", "suspect")
+
+
+@pytest.fixture
+def last(judged):
+    return lambda *blocks: judged(*blocks)[-1].status
+
+
+def test_a_density_serves_for_each_observation(last):
+    law = r"p(u \mid r) = r e^{-r u}"
+    step = r"\prod_{i=1}^n p(u_i \mid r) = \prod_{i=1}^n r e^{%s r u_i}"
+    assert last(law, step % "-") == "proved"
+    assert last(law, step % "") in FLAGGED
+
+
+def test_a_definition_serves_at_a_value_of_its_variable(last):
+    belief = r"b(S_t) = P(S_t \mid o_{1:t})"
+    step = r"\sum_{s_t} b(s_t) P(u \mid s_t, o_{1:t}) = %s"
+    assert last(belief, step % r"P(u \mid o_{1:t})") == "proved"
+    assert last(belief, step % r"2 P(u \mid o_{1:t})") in FLAGGED
+
+
+def test_an_equation_is_not_put_into_the_middle_of_a_sum(last):
+    assert last(r"\sum_k w_k = 1", r"2 \sum_k w_k + c = 2 + c") == "proved"
+    assert last(r"\sum_k w_k = 1", r"c + \sum_k w_k m_k = c + m_k") != "proved"
+
+
+def test_a_list_is_written_out_only_as_an_argument(last):
+    data = r" Let $u = \{u_1, \ldots, u_n\}$ and $u^\top u = \sum_{i=1}^n u_i^2$."
+    assert last(data, r"\sum_{i=1}^n 3 u_i^2 + 1 = 3 u^\top u + 1") in ("proved", "tested")
+
+
+def test_a_function_may_be_differentiated_without_its_arguments(last):
+    cost, slope = (
+        "J(m, v) = (u - m)^2 / v",
+        r"\frac{\partial J}{\partial m} = %s\frac{2 (u - m)}{v}",
+    )
+    assert last(cost, slope % "-") == "proved"
+    assert last(cost, slope % "") in FLAGGED
+
+
+def test_a_value_does_not_hide_a_slip(judged, last):
+    assert last(" Here $u = 2$.", r"3 + u = 5") == "proved"
+    (slip,) = judged(" Here $u = 2$.", r"u (u + 1) - u = 2 u")
+    assert slip.status == "conditional" and "only for u = 2" in slip.message
+
+
+def test_a_value_ends_with_its_section(last):
+    assert last(" # One", " Here $u = 2$.", " # Two", r"3 + u = 5") != "proved"
+
+
+def test_a_claim_is_not_shown_by_being_made_again(statuses):
+    claim = r"\sum_{i=1}^n u_i = 3 m"
+    assert "proved" not in statuses(claim, claim)
+
+
+def test_a_theorem_may_use_a_symbol_that_its_proof_defines(judged):
+    def theorem(shape):
+        return judged(
+            r"k \mid r \sim \mathrm{Poisson}(r)",
+            r"r \sim \mathrm{Gamma}(a, b)",
+            r"p(r \mid k) = \mathrm{Gamma}(r; c, b + 1)",
+            " Proof.",
+            r"p(r \mid k) \propto p(k \mid r) p(r)",
+            r"p(k, r) = p(k \mid r) p(r)",
+            f"c = {shape}",
+        )[2].status
+
+    assert theorem("a + k") == "proved"
+    assert theorem("a - k") != "proved"
+
+
+def test_a_solution_does_not_prove_its_equation(statuses):
+    assert statuses(r"\frac{k}{r} - n = 0", r"r = \frac{k}{n}") == "assumed proved"
+
+
+def test_a_line_may_rearrange_an_equation(last):
+    equation = r"\frac{1}{v} \sum_{i=1}^n w_i (u_i - m) = 0"
+    line = r"\sum_{i=1}^n w_i u_i = %s m \sum_{i=1}^n w_i"
+    assert last(equation, line % "") in ("proved", "tested")
+    assert last(equation, line % "-") == "suspect"
+
+
+def test_a_proportion_goes_on_when_its_head_is_repeated(last):
+    first = r"p(r \mid k) \propto p(k \mid r) p(r) \propto r^k e^{-r} e^{-2 r}"
+    assert last(first, r"p(r \mid k) \propto r^k e^{-3 r}") in ("proved", "tested")
+    assert last(first, r"p(r \mid k) \propto r^k e^{-4 r}") in FLAGGED
+
+
+def test_a_formula_for_a_random_variable_is_put_into_its_mean(last):
+    model = "z = u + v", "y = z + w"
+    assert last(*model, "E[u y] = E[u^2 + u v + u w]") == "proved"
+    assert last(*model, "E[u y] = E[u^2 - u v + u w]") != "proved"
+
+
+def test_a_chain_may_name_a_new_function_on_its_way(statuses):
+    assert statuses(r"h = g(r) = \log r", r"g(r) + \log 2 = \log(2 r)") == "assumed assumed proved"
+
+
+def test_a_law_that_is_repeated_with_another_sign_is_suspect(last):
+    law = r"p(k \mid r) = \binom{n}{k} r^k (1 %s r)^{n - k}"
+    assert last(law % "-", law % "-") == "proved"
+    assert last(law % "-", law % "+") in FLAGGED
+
+
+def test_a_named_density_is_written_out_on_its_support(last):
+    step = r"\mathrm{Beta}(r; a, b) = \frac{r^{a - 1} (1 - r)^{b %s 1}}{B(a, b)}"
+    assert last(step % "-") == "proved"
+    assert last(step % "+") == "wrong"
+
+
+def test_a_shifted_index_is_noticed(judged):
+    law = r"k_i \sim \mathrm{Poisson}(r), \quad i = 1, \dots, n"
+    step = r"\prod_{i=1}^n p(k_i \mid r) = \prod_{i=1}^n \frac{r^{k_{%s}} e^{-r}}{k_i!}"
+    assert judged(law, step % "i")[-1].status == "proved"
+    slip = judged(law, step % "i-1")[-1]
+    assert slip.status in FLAGGED and "k_i" in slip.message
+
+
+def test_bold_capitals_never_commute(last):
+    shape = r" Let $u \in \mathbb{R}^d$."
+    product = r"\mathbf{A} \mathbf{B} u + u = %s u + u"
+    assert last(shape, product % r"\mathbf{B} \mathbf{A}") not in ("proved", "tested")
+    assert last(r"u^\top A v = v^\top A u") not in ("proved", "tested")
+    assert last(r"u^\top A v = v^\top A^\top u") == "proved"
+
+
+def test_a_variance_is_not_taken_for_that_of_a_constant(last):
+    step = r"\mathrm{Var}(\mathbf{R} \mathbf{V} \mathbf{u}) = 2 \mathbf{R} \mathrm{Var}(\mathbf{V} \mathbf{u}) \mathbf{R}^\top"  # noqa: E501
+    assert last(step) not in ("proved", "tested")
+
+
+def test_a_constant_is_free_of_the_variable_of_the_density(last):
+    step = (
+        r"-\log N(u \mid m, 1) - \log N(u \mid c, 1) = \frac{(u - m)^2}{2} + \frac{(u %s c)^2}{2}"
+    )
+    assert last(step % "-" + r" + \text{const}") == "proved"
+    assert last(step % "+" + r" + \text{const}") == "suspect"
+
+
+def test_a_rounded_logarithm_may_be_to_base_ten(last):
+    assert last(r"100 \log 2 \approx 30.1") == "tested"
+    assert last(r"100 \log 2 \approx 40.1") == "loose"
+
+
+def test_a_factorization_that_is_a_letter_from_the_model_is_a_claim(last):
+    model = r"u \perp v", r"t \perp (v, w) \mid u"
+    step = r"p(u, v, w, t) = p(w \mid u, v) p(u) p(v) p(t \mid %s)"
+    assert last(*model, step % "u") == "proved"
+    assert last(*model, step % "v") == "wrong"
+
+
+def test_a_step_past_the_limit_is_refused_at_once(judged):
+    (finding,) = judged("u = " + "v + " * 1000 + "v")
+    assert finding.status == "unchecked" and "3000 characters" in finding.message
