@@ -1,5 +1,7 @@
 """Steps on terms that the reader never makes, but that Python or a saved file can."""
 
+from fractions import Fraction
+
 import pytest
 from problems import problem
 
@@ -28,6 +30,7 @@ from bayesteps.terms import (
     Listed,
     Matrix,
     Member,
+    Number,
     Optimum,
     Random,
     Relation,
@@ -224,3 +227,15 @@ def test_a_variable_is_no_function_of_itself():
     scope = Scope(Assumptions([Definition(y, x + y)], claims=[p(X, Y)]))
     with pytest.raises(Refusal):
         transformations.sources(p(Y, given=[Takes(Z.variable, 1)]), scope)
+
+
+def test_the_members_of_a_variable_with_one_law_come_in_no_order():
+    density, scope = problem("p(x_1, x_2)", r"p(x) = \prod_{i=1}^2 m_i^{x_i}")
+    first, second = density.targets
+    assert not joint.precedes(first, second.variable, "p", scope)
+
+
+def test_a_number_with_no_last_decimal_place_is_no_rounding():
+    third = Number(Fraction(1, 3))
+    with pytest.raises(Refusal):
+        step("rounding", Relation("≈", third, third))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 from itertools import product
@@ -10,9 +10,10 @@ from typing import cast
 
 from bayesteps.assumptions.assumptions import Assumptions, core, own_values, remembered
 from bayesteps.assumptions.coverage import covers_cases, covers_members
-from bayesteps.assumptions.shapes import SCALAR, shapes_of
+from bayesteps.assumptions.shapes import SCALAR, shapes_of, sized
 from bayesteps.assumptions.stated import StatedLaw, free_values, is_counted, random_values, read_law
 from bayesteps.errors import ModelError
+from bayesteps.families import FAMILIES
 from bayesteps.families.formulas import count
 from bayesteps.terms import (
     ONE,
@@ -26,6 +27,7 @@ from bayesteps.terms import (
     Distributed,
     ForEach,
     Indexed,
+    LawDensity,
     Member,
     Minus,
     Number,
@@ -180,7 +182,33 @@ def law_facts(assumptions: Assumptions, claims: tuple[Term, ...]) -> tuple[Term,
         if laws_of(assumptions, takes.variable) or _is_count(assumptions, takes.variable):
             facts += range_of(assumptions, takes)
     facts += shapes_of(assumptions).dimensions if laws else []
-    return *facts, *counts(assumptions), *claimed_constraints(assumptions)
+    return (
+        *facts,
+        *written_constraints(assumptions),
+        *counts(assumptions),
+        *claimed_constraints(assumptions),
+    )
+
+
+def written_constraints(assumptions: Assumptions) -> list[Term]:
+    """A claim that writes N(x | m, v) speaks only of a positive v, unless a model must show it."""
+    claims = () if assumptions.laws else assumptions.claims
+    return [condition for claim in claims for condition in _of_densities(claim, assumptions)]
+
+
+def _of_densities(term: Term, assumptions: Assumptions) -> Iterator[Term]:
+    if LawDensity not in term.kinds:
+        return
+    if isinstance(term, LawDensity) and (family := FAMILIES.get(term.law.head)):
+        if len(term.law.args) == len(family.parameters):
+            family, parameters = sized(term, shapes_of(assumptions))
+            yield from (c for c in family.constraints(*parameters) if c.symbols)
+        return
+    for condition in (c for arg in term.args for c in _of_densities(arg, assumptions)):
+        if not isinstance(term, Binder) or condition.symbols.isdisjoint(map(base_of, term.bound)):
+            yield condition
+        elif isinstance(term, Counted):
+            yield ForEach(*term.args[:3], condition)
 
 
 def counts(assumptions: Assumptions) -> list[Term]:

@@ -92,7 +92,7 @@ class Shapes:
         self.memo: dict[Hashable, Any] = {}
         self.problem = tuple(problem)
         self.written_out = any(Matrix in term.kinds for term in self.problem)
-        if not any(map(_has_arrays, self.problem)):
+        if not any(_has_arrays(term) or _has_bold_product(term) for term in self.problem):
             return
         for fact in self._nodes(Relation):
             if isinstance(space := fact.args[1], Space):
@@ -293,6 +293,8 @@ class Shapes:
         match node:
             case Call(head, (inner,)) if head in _OF_ARRAYS and self.of(inner) == SCALAR:
                 found = list(_operands(inner))
+            case Times() if bold := _bold_factors(node):
+                found = bold + [arg for arg in node.args if _is_capital(arg)]
             case Times(args=args) if any(self.of(arg) != SCALAR for arg in args):
                 found = [arg for arg in args if _is_capital(arg)]
                 found += [arg for before, arg in pairwise(args) if self.of(before).columns != ONE]
@@ -360,6 +362,18 @@ def _has_arrays(term: Term) -> bool:
     return not term.kinds.isdisjoint([Law, Call, Matrix, Space]) and any(
         map(_has_arrays, term.args)
     )
+
+
+def _has_bold_product(term: Term) -> bool:
+    named = any("bold" in symbol.name for symbol in term.symbols)
+    return named and any(map(_bold_factors, term.find(Times)))
+
+
+def _bold_factors(product: Term) -> list[Term]:
+    """A bold capital beside another bold symbol makes a product one of matrices."""
+    parts = [part for arg in product.args for part in _operands(arg)]
+    bold = [part for part in parts if (name := _name(part)) and "bold" in name[0]]
+    return bold if len(bold) > 1 and any(map(_is_capital, bold)) else []
 
 
 def _is_capital(term: Term) -> bool:

@@ -100,6 +100,8 @@ def test_the_tables_give_a_probability_a_posterior_and_a_mode(step):
         (equal(p(Takes(Z, 1)), ONE), ANY),
         (equal(p(Takes(X, Variable("a"))), 0), ANY),
         (equal(p(Event("A")), 0), ANY),
+        (equal(p(X > 0, given=[Takes(W, 1)]), 0), ANY),
+        (equal(p(x1, given=[Takes(W, 1)]), 0), ANY),
         (equal(p(Relation("≈", X, 0)), 0), ANY),
         (equal(p(p(y1) + 2 > X), ONE), ANY),
         (equal(p(x1, given=[x0, y1]), Variable("a")), ANY),

@@ -202,11 +202,14 @@ def probability(scope: Scope, density: Density, *orders: Term) -> Fraction | Non
     if len(found) == 2:
         joint, condition = [Fraction(mass, denominator) for (mass,), denominator in found]
         return joint / condition if condition else None
-    kept, evidence = wanted[0]
+    (kept, evidence), (column, _) = wanted[0], found[0]
+    state, _ = tables.evidence(density.targets)
+    if len(state) == len(density.targets) == 1 and len(evidence) == len(density.given):
+        return Fraction(column[state[0][1]], total) if (total := sum(column)) else None
     observed = {tables.variables[axis]: list(tables.states[axis])[at] for axis, at in evidence}
     above = below = 0
     cells = product(*[tables.states[axis] for axis in kept])
-    for cell, mass in zip(cells, found[0][0], strict=True):
+    for cell, mass in zip(cells, column, strict=True):
         values = observed | {
             tables.variables[axis]: state for axis, state in zip(kept, cell, strict=True)
         }

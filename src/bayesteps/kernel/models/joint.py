@@ -135,8 +135,9 @@ def _runs_forward(assumptions: Assumptions, base: Term) -> bool:
     for law in laws_of(assumptions, base):
         for item in law.density.given:
             parent = item.variable if isinstance(item, Takes) else None
-            if isinstance(parent, Indexed) and parent.base == base:
-                lag = affine(tidy_index(parent.last - law.takes.variable.args[-1]))
+            own = law.takes.variable
+            if isinstance(parent, Indexed) and isinstance(own, Indexed) and parent.base == base:
+                lag = affine(tidy_index(parent.last - own.first))
                 if lag is None or set(lag) != {None} or lag[None] >= 0:
                     return False
             elif parent is None or base in ancestors(assumptions, base_of(parent)):
