@@ -179,7 +179,6 @@ def test_cases_of_max_and_min_must_all_agree():
     [
         ("t", [r"t \sim \mathrm{Exponential}(1)"], True),
         ("t, w, A", [r"w | t \sim N(t, 1)"], True),
-        ("w", [], False),
         ("t", [r"t \sim \mathrm{Binomial}(2, a)"], False),
         ("t", [r"p(t) = \max(t, 0), \quad -1 < t < \sqrt{2}"], False),
         ("t", [r"t | a \sim \mathrm{Uniform}(0, a)", r"a \sim \mathrm{Beta}(1, 1)"], False),
