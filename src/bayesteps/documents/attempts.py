@@ -51,6 +51,7 @@ class _Version(NamedTuple):
 def attempts(step: Step, context: Context) -> list[Attempt]:
     made: list[Attempt] = []
     seen: set[tuple[str, ...]] = set()
+    refuted: dict[str, list[set[str]]] = {}
     # Whatever is put in for it, the head of the chain says what varies.
     head = step.earlier[0] if step.earlier else step.left if step.head else ""
     head = head if head and parsed(head) is not None else ""
@@ -61,9 +62,13 @@ def attempts(step: Step, context: Context) -> list[Attempt]:
         slow = [a for a in made if a.way == way == "model" and a.evidence.kind == "open"]
         if (text, *assumed) in seen or sum(a.evidence.claim is not None for a in slow) >= MOST_OPEN:
             return False
+        if any({*assumed} <= fuller for fuller in refuted.get(text, ())):
+            return False  # fewer assumptions cannot help
         seen.add((text, *assumed))
         found = weigh(text, assumed, head)
         made.append(Attempt(found, [*version.used, *given], way))
+        if found.kind == "failed":
+            refuted.setdefault(text, []).append({*assumed})
         if found.claim is None and given and parsed(text) is not None:
             # One statement that does not fit spoils the rest.
             nearest = [said for said in given if said.speaks_of(symbols(text))]

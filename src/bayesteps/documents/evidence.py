@@ -86,12 +86,10 @@ def _in_proportion(claim: terms.Proportional, head: Term, given: tuple[Term, ...
     likely = [group for group in constants if constants[group] == min(constants.values())]
     found = _best(weighed(claim.with_args(*claim.args[:2], group), given) for group in likely)
     others = (claim.with_args(*claim.args[:2], group) for group in constants if group not in likely)
-    if not found.holds and (other := _best(weighed(reading, given) for reading in others)).holds:
-        varying = ", ".join(map(str, other.claim.args[2].args)) if other.claim else ""
-        if found.kind == "failed":
-            return replace(found, guess=f"it holds only as a function of {varying}")
-        return other
-    return found
+    if found.holds or not (other := _best(weighed(reading, given) for reading in others)).holds:
+        return found
+    doubted = replace(found, guess="it holds only as a function of another symbol")
+    return doubted if found.kind == "failed" else other
 
 
 def _up_to_constant(claim: Term, head: Term, given: tuple[Term, ...]) -> Evidence:
