@@ -6,8 +6,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from bayesteps.algebra.arrays.definiteness import consequences
-from bayesteps.algebra.arrays.matrices import transpose
-from bayesteps.algebra.arrays.words import Words
+from bayesteps.algebra.arrays.words import Words, transpose
 from bayesteps.algebra.effort import spend
 from bayesteps.algebra.forms import Atom, Form, Monomial, Unsupported, of_atom
 from bayesteps.algebra.inequalities import sign_of_power

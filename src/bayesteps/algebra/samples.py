@@ -142,9 +142,10 @@ class Point:
         yield self
         for symbol in sorted(symbols - self.whole, key=lambda symbol: symbol.name):
             value, facts = self.value(symbol), [f for f in self.facts if symbol in f.symbols]
-            for other in (value / 50, value * 50, (value + 49) / 50, -value):
-                if all(map((near := self._at(symbol, other)).value, facts)):
-                    yield near
+            for other in (value / 200, value * 200, (value + 199) / 200, -value):
+                with suppress(ArithmeticError, ValueError):
+                    if all(map((near := self._at(symbol, other)).value, facts)):
+                        yield near
 
     def matching(self, tests: list[Relation]) -> "Point":
         """A point at which the first test for equality holds, so that its indicator is not zero."""
@@ -197,7 +198,8 @@ class Point:
             return arbitrary(term.head, *sides)
         if isinstance(term, Indexed):
             varies = isinstance(term, Member) and term.base not in self.whole and self.spread
-            return self.value(term.base) + (0.03 * math.sin(self.value(term.last)) if varies else 0)
+            offset = math.sin(2.4 * self.value(term.last)) / 12 if varies else 0
+            return self.value(term.base) + offset
         if isinstance(term, Abbreviation):
             return self.value(term.meaning)
         if isinstance(term, Binder):

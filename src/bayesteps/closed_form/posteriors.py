@@ -294,7 +294,7 @@ def normalizing(density: Density, steps: list[Step], scope: Scope) -> Proof:
         )
     if fit and not fit.law.symbols.isdisjoint(scope.assumptions.parameters | density.symbols):
         unmet = [condition.map(forms(scope).tidy) for condition in fit.unmet]
-        if not span_is_short(term, takes, scope) and not any(excluded(scope, c) for c in unmet):
+        if not _is_finite(term, takes, scope) and not any(excluded(scope, c) for c in unmet):
             raise Provided(Message("a proper {0}", density), unmet)
     try:
         lemma = chained(integrated(summed((takes,), term, scope), scope), scope)
@@ -316,7 +316,7 @@ def normalizing(density: Density, steps: list[Step], scope: Scope) -> Proof:
     return Proof(density, (*steps, Step(last, "normalize", reason, lemmas=(lemma,))), fact)
 
 
-def span_is_short(term: Term, takes: Takes, scope: Scope) -> bool:
+def _is_finite(term: Term, takes: Takes, scope: Scope) -> bool:
     span = shape(scope, term, takes).span
     return span.discrete and span.upper not in INFINITE
 

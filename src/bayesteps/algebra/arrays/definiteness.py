@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from bayesteps.algebra.arrays.matrices import term_of, transpose
-from bayesteps.algebra.arrays.words import Words, combined, scaled
+from bayesteps.algebra.arrays.matrices import term_of
+from bayesteps.algebra.arrays.words import Words, combined, scaled, transpose
 from bayesteps.algebra.forms import UNIT, Form
 from bayesteps.algebra.rational import written
 from bayesteps.algebra.sign import (

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from bayesteps.algebra.arrays.words import transpose
 from bayesteps.algebra.derivatives import differentiated
 from bayesteps.algebra.forms import Unsupported
 from bayesteps.algebra.sums import renamed, with_body
@@ -52,10 +53,6 @@ def gradient(node: Derivative, context: Context) -> Term | None:
         return None
 
 
-def _transposed(term: Term) -> Term:
-    return Call("transpose", term)
-
-
 def _pulled(term: Term, weight: Term, x: Term, context: Context) -> Iterator[Term]:
     """Terms that add up to the gradient of tr(weightᵀ term), with the weight held fixed."""
     if free_of(term, x, context.scope):
@@ -86,19 +83,19 @@ def _weights(term: Term, weight: Term, x: Term, context: Context) -> Weights:
         case Over(above, below) if not context.is_scalar(above) and context.is_scalar(below):
             yield Times(1 / below, above), weight
         case Call("transpose", (inner,)):
-            yield inner, _transposed(weight)
+            yield inner, transpose(weight)
         case Call("trace", (inner,)):
             yield inner, Times(weight, Call("identity", context.shape(inner).rows))
         case Call("det", (inner,)) if context.is_regular(inner):
-            yield inner, Times(weight, term, _transposed(inner**-1))
+            yield inner, Times(weight, term, transpose(inner**-1))
         case Power(Call("norm", (v,)), Number(2)) if context.shape(v).columns == ONE:
-            yield Times(_transposed(v), v), weight
+            yield Times(transpose(v), v), weight
         case Call("norm", (v,)) if context.shape(v).columns == ONE:
-            yield Power(Times(_transposed(v), v), HALF), weight
+            yield Power(Times(transpose(v), v), HALF), weight
         case Power() | Over() | Call() if all(map(context.is_scalar, (term, *term.args))):
             yield from _of_function(term, weight, x, context)
         case Power(base, e) if e == Minus(ONE) and context.is_regular(base):
-            yield base, Minus(Times(_transposed(term), weight, _transposed(term)))
+            yield base, Minus(Times(transpose(term), weight, transpose(term)))
         case _:
             raise Unsupported
 
@@ -109,11 +106,11 @@ def _of_product(term: Term, weight: Term, context: Context) -> Weights:
     shapes = pairwise(map(context.shape, arrays))
     if any((left.columns == ONE) != (right.rows == ONE) for left, right in shapes):
         raise Unsupported  # a stretch that is 1 × 1 scales the rest
-    inner = Call("trace", Times(_transposed(weight), times(*arrays))) if arrays else weight
+    inner = Call("trace", Times(transpose(weight), times(*arrays))) if arrays else weight
     for at, number in enumerate(numbers):
         yield number, Times(ONE, inner, *numbers[:at], *numbers[at + 1 :])
     for at, array in enumerate(arrays):
-        left, right = ([*map(_transposed, side[::-1])] for side in (arrays[:at], arrays[at + 1 :]))
+        left, right = ([*map(transpose, side[::-1])] for side in (arrays[:at], arrays[at + 1 :]))
         yield array, Times(ONE, *numbers, *left, weight, *right)
 
 

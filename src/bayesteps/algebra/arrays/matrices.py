@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from bayesteps.algebra.arrays.blocks import determinant, grid
 from bayesteps.algebra.arrays.gradients import gradient
-from bayesteps.algebra.arrays.words import Letter, Word, Words, cancel, combined, scaled
+from bayesteps.algebra.arrays.words import Letter, Word, Words, cancel, combined, scaled, transpose
 from bayesteps.algebra.forms import UNIT, Form, Unsupported, as_exponent, of_atom, product, total
 from bayesteps.algebra.rational import expanded, operand, written, written_power
 from bayesteps.algebra.sign import NONZERO
@@ -40,10 +40,6 @@ from bayesteps.terms import (
 
 if TYPE_CHECKING:
     from bayesteps.algebra.context import Context
-
-
-def transpose(term: Term) -> Term:
-    return Call("transpose", term)
 
 
 def words_of(term: Term, context: Context) -> Words:

@@ -12,7 +12,7 @@ from bayesteps.algebra.rational import expanded, reduced
 from bayesteps.algebra.sign import NONZERO
 from bayesteps.assumptions.shapes import Shape
 from bayesteps.errors import LimitError
-from bayesteps.terms import Term
+from bayesteps.terms import Call, Term
 
 if TYPE_CHECKING:
     from bayesteps.algebra.context import Context
@@ -36,6 +36,10 @@ class Letter(str):
 
 Word = tuple[Letter, ...]  # the empty word is the identity
 Words = dict[Word, Form]  # with the number that multiplies each
+
+
+def transpose(term: Term) -> Term:
+    return Call("transpose", term)
 
 
 def combined(items: Iterable[tuple[Word, Form]], context: Context) -> Words:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from bayesteps.algebra.arrays.matrices import letters_of, transpose
-from bayesteps.algebra.arrays.words import Letter, Rewriting, Word, Words, combined
+from bayesteps.algebra.arrays.matrices import letters_of
+from bayesteps.algebra.arrays.words import Letter, Rewriting, Word, Words, combined, transpose
 from bayesteps.algebra.arrays.words import scaled as scaled_words
 from bayesteps.algebra.forms import UNIT
 from bayesteps.algebra.sign import NONZERO

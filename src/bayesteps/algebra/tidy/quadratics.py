@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from bayesteps.algebra.arrays.matrices import letters_of, transpose
+from bayesteps.algebra.arrays.matrices import letters_of
+from bayesteps.algebra.arrays.words import transpose
 from bayesteps.algebra.context import context_of
 from bayesteps.algebra.effort import budgeted
 from bayesteps.algebra.forms import Form, Unsupported

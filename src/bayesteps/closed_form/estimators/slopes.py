@@ -150,7 +150,7 @@ def _signed(rate: Term, x: Term, scope: Scope) -> tuple[Term, Term]:
     weights, gaps, sign = [], [], 1
     for base, exponent in factors(rate, scope, names(scope)):
         factor = base if exponent == ONE else raised(base, exponent)
-        turns = Plus in factor.kinds and all(
+        turns = exponent == ONE and all(
             possible(test, scope) for test in (factor > ZERO, factor < ZERO)
         )
         if not turns and positive(factor, scope):

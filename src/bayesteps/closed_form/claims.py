@@ -1,22 +1,21 @@
-"""Claims and queries about a model whose laws are stated."""
+"""The proof of a claim about a model whose laws are stated."""
 
 from contextlib import suppress
 from dataclasses import replace
 
 from bayesteps.algebra import differ, is_integer
-from bayesteps.assumptions import Scope, core, own_values
-from bayesteps.assumptions.laws import counts, range_of, stated_laws
-from bayesteps.assumptions.shapes import declares_shape, point_of
+from bayesteps.assumptions import Scope, own_values
+from bayesteps.assumptions.laws import stated_laws
+from bayesteps.assumptions.shapes import point_of
 from bayesteps.closed_form.evaluation import as_integral, closed, kernel_of, solved
 from bayesteps.closed_form.formulas.forms import forms
 from bayesteps.closed_form.formulas.monomials import size
 from bayesteps.closed_form.integrals.kernels import kernel
-from bayesteps.closed_form.lines import Provided, linked, reversed_fact, scaled, simplification
+from bayesteps.closed_form.lines import linked, reversed_fact, scaled
 from bayesteps.closed_form.matrices import gains, gaussians
 from bayesteps.closed_form.matrices.kernels import constant_of
 from bayesteps.closed_form.parts import is_abstract, is_open
-from bayesteps.closed_form.posteriors import Improper, naming
-from bayesteps.closed_form.provisos import with_provisos
+from bayesteps.closed_form.posteriors import naming
 from bayesteps.kernel import Fact, Refusal, structure
 from bayesteps.kernel.algebra import sign
 from bayesteps.kernel.calculus import supports
@@ -27,10 +26,8 @@ from bayesteps.terms import (
     CONVERSE,
     ONE,
     Apply,
-    Average,
     Density,
     Distributed,
-    Group,
     Integral,
     LawDensity,
     Message,
@@ -48,12 +45,11 @@ from bayesteps.terms import (
     proportional_readings,
     substitute,
     unfolded,
-    variable_of,
 )
 from bayesteps.terms.printing import text
 
 
-def _concerns_a_model(problem: Term, scope: Scope) -> bool:
+def concerns_a_model(problem: Term, scope: Scope) -> bool:
     stated = stated_laws(scope.assumptions)
     if Optimum in problem.kinds:
         return False
@@ -73,82 +69,7 @@ def _are_kernels(claim: Term) -> bool:
     return isinstance(claim, Proportional) and Power in claim.kinds and Apply not in claim.kinds
 
 
-def solve(query: Term, scope: Scope) -> Proof | None:
-    """The closed form of a term, with any conditions that it needs stated beside it."""
-    if not _concerns_a_model(query, scope):
-        return None
-
-    def attempt(*conditions: Term) -> Proof:
-        return _answer(query, supports.supposing(_at_large(query, scope), *conditions))
-
-    defining = Group(*scope.assumptions.definitions).symbols
-    fixed = {s for s in defining if variable_of(s) not in scope.assumptions.variables}
-    return with_provisos(attempt, scope, query.symbols | scope.assumptions.parameters | fixed)
-
-
-def _answer(query: Term, scope: Scope) -> Proof:
-    if not isinstance(query, Density):
-        steps = closed(query, scope) or _written_out(query, scope)
-        if Density in steps[-1].after.kinds:
-            raise Undecided(Message("the model does not determine {0}", steps[-1].after))
-        return _finished(chained(steps, scope), scope)
-    try:
-        proof = _jointly(solved(scope, query), scope)
-    except (Provided, Improper):
-        raise
-    except (Undecided, Refusal) as failure:
-        return _up_to_a_factor(query, scope, failure)
-    if isinstance(proof.end, LawDensity) and own_values(query.args[0]):
-        with suppress(Refusal):
-            if (law := gains.in_gain_form(proof, scope)) is not None:
-                return _distributed(Distributed(query, law), scope)
-            statement = Distributed(query, proof.end.law)
-            return replace(proof, fact=laws.distributed(statement, scope, proof.fact))
-    return _finished(proof, scope)
-
-
-def _at_large(query: Term, scope: Scope) -> Scope:
-    """An answer shows the support of its density, so only the author may narrow the value."""
-    if not (
-        isinstance(query, Density) and len(own_values(query.args[0])) == len(query.targets) == 1
-    ):
-        return scope
-    anywhere = at_any(scope, *query.targets)
-    stated = [*scope.assumptions.facts, *counts(scope.assumptions)]
-    stated = [fact for fact in stated if fact in scope.facts and not declares_shape(fact)]
-    return supports.supposing(anywhere, *stated) if scope.covers(anywhere) else scope
-
-
-def _written_out(term: Term, scope: Scope) -> tuple[Step, ...]:
-    fact = supports.formula(equal(term, forms(scope).tidy(supports.opened(term, scope))), scope)
-    return (Step(fact, "formula", Message("write out the density")),)
-
-
-def _finished(proof: Proof, scope: Scope) -> Proof:
-    """Put in the numbers that are known, and work out what has only numbers in it."""
-    last = proof.steps[-1]
-    plain = supports.opened(proof.end, scope)
-    if isinstance(proof.end, LawDensity):
-        steps = _written_out(proof.end, scope)
-    elif plain == proof.end and (
-        last.rule != "model" or len(proof.steps) > 1 or _has_numbers(proof)
-    ):
-        steps = simplification(proof.end, scope) if _may_shrink(proof, scope) else ()
-    else:
-        steps = ()
-    return _extended(proof, steps, scope)
-
-
-def _has_numbers(proof: Proof) -> bool:
-    return not own_values(proof.start.args[0])
-
-
-def _may_shrink(proof: Proof, scope: Scope) -> bool:
-    known = any(fact.head == "=" for fact in scope.facts)
-    return known or proof.steps[-1].rule in ("model", "lemma")
-
-
-def _extended(proof: Proof, steps: tuple[Step, ...], scope: Scope) -> Proof:
+def extended(proof: Proof, steps: tuple[Step, ...], scope: Scope) -> Proof:
     facts = [proof.fact, *[step.fact for step in steps]]
     return Proof(proof.start, _distinct([*proof.steps, *steps], scope), linked(scope, *facts))
 
@@ -161,42 +82,13 @@ def _distinct(steps: list[Step], scope: Scope) -> tuple[Step, ...]:
     return tuple(steps)
 
 
-def _up_to_a_factor(density: Density, scope: Scope, failure: Exception) -> Proof:
-    """A posterior whose normalizer has no closed form is given by its kernel."""
-    if not _is_unnormalized(density, scope) or is_abstract(density, scope):
-        raise failure
-    if not density.given:  # the formula may fail just at an end of the range
-        real = [
-            t for t in own_values(density) if scope.assumptions.kind_of(t.variable) == "continuous"
-        ]
-        ends = [c for t in real for c in range_of(scope.assumptions, t) if c.head in ("≤", "≥")]
-        strict = [Relation("<" if c.head == "≤" else ">", *c.args) for c in ends]
-        raise Provided(density, strict) if supports.unsettled(strict, scope) else failure
-    steps = kernel_of(density, at_any(scope, *density.targets))
-    proof = chained(steps, scope)
-    if not isinstance(proof.fact.statement, Proportional):
-        raise failure
-    reason = Message("{0}; no closed form was found for the normalizer", steps[-1].reason)
-    return replace(proof, steps=(*steps[:-1], replace(steps[-1], reason=reason)))
-
-
-def correction(claim: Term, scope: Scope) -> Term | None:
-    """What is true of the density or the moment that a false claim is about."""
-    subject = core(claim).args[0]
-    if isinstance(subject, Density | Average):
-        with suppress(Refusal, Undecided):
-            proof = solve(subject, scope)
-            return proof.fact.statement if proof else None
-    return None
-
-
 def prove(claim: Term, scope: Scope) -> Proof | None:
     """Work out both sides, and compare them by algebra."""
-    if not _concerns_a_model(claim, scope) or _has_unknown_function(claim, scope):
+    if not concerns_a_model(claim, scope) or _has_unknown_function(claim, scope):
         return None
     match claim:
         case Distributed():
-            return _distributed(claim, scope)
+            return distributed(claim, scope)
         case Proportional() if is_open(claim) or LawDensity in claim.kinds:
             return _proportional(claim, scope)
         case Proportional():
@@ -238,10 +130,10 @@ def _algebra(found: Term, claim: Relation, claimed: Term, scope: Scope) -> tuple
     return (Step(fact, "algebra", Message("rearrange")),)
 
 
-def _distributed(claim: Distributed, scope: Scope) -> Proof:
+def distributed(claim: Distributed, scope: Scope) -> Proof:
     targets = claim.density.targets
     anywhere = at_any(scope, *targets)
-    proof = _jointly(solved(anywhere, claim.density), anywhere)
+    proof = jointly(solved(anywhere, claim.density), anywhere)
     alike: list[Fact] = []
     named = LawDensity(point_of([item.args[-1] for item in targets]), claim.law)
     if isinstance(proof.end, LawDensity) and proof.end.law.head == claim.law.head:
@@ -254,15 +146,15 @@ def _distributed(claim: Distributed, scope: Scope) -> Proof:
             found = naming(proof.end, takes, anywhere)
             raise _differ(found[0].after if found else proof.end, named) from None
         step = Step(fact, "recognize", Message("the density of this law"))
-        proof = _extended(proof, (step,), anywhere)
+        proof = extended(proof, (step,), anywhere)
     return replace(proof, fact=laws.distributed(claim, scope, proof.fact, *alike))
 
 
-def _jointly(proof: Proof, scope: Scope) -> Proof:
+def jointly(proof: Proof, scope: Scope) -> Proof:
     """Two Gaussian vectors have one law."""
     arrays = scope.shapes.has_arrays(proof.end)
     steps = gaussians.stacked(proof.end, proof.start.args[0].args, scope) if arrays else []
-    return _extended(proof, tuple(steps), scope) if steps else proof
+    return extended(proof, tuple(steps), scope) if steps else proof
 
 
 def _same_law(proof: Proof, law: Term, scope: Scope) -> tuple[Proof, list[Fact]]:
@@ -277,7 +169,7 @@ def _same_law(proof: Proof, law: Term, scope: Scope) -> tuple[Proof, list[Fact]]
         steps, alike = gains.restated(proof, law, scope)
     except Refusal:
         raise _differ(found, law) from None
-    return _extended(proof, tuple(steps), scope), alike
+    return extended(proof, tuple(steps), scope), alike
 
 
 def _proportional(claim: Proportional, scope: Scope) -> Proof:
@@ -295,7 +187,7 @@ def _proportional(claim: Proportional, scope: Scope) -> Proof:
 def _in_proportion(claim: Proportional, scope: Scope) -> Proof:
     left, varying = claim.left, claim.varying
     values = {item.args[-1] for item in left.targets} if isinstance(left, Density) else set()
-    if isinstance(left, Density) and values == set(varying) and _is_unnormalized(left, scope):
+    if isinstance(left, Density) and values == set(varying) and is_unnormalized(left, scope):
         above = kernel_of(left, at_any(scope, *left.targets))
     else:
         above = list(closed(left, scope))
@@ -319,7 +211,7 @@ def _in_proportion(claim: Proportional, scope: Scope) -> Proof:
     return proof
 
 
-def _is_unnormalized(density: Density, scope: Scope) -> bool:
+def is_unnormalized(density: Density, scope: Scope) -> bool:
     bare = is_abstract(density, scope) and not density.given
     return not bare and len(own_values(density.args[0])) == len(density.targets)
 
@@ -351,7 +243,7 @@ def _compared(claim: Relation, scope: Scope) -> Proof:
     ):
         left = solved(scope, claim.left)
         if any(step.relation == "∝" for step in left.steps) and claim.head == "=":
-            return _extended(left, _algebra(left.end, claim, claim.right, scope), scope)
+            return extended(left, _algebra(left.end, claim, claim.right, scope), scope)
     above, below = list(closed(claim.left, scope)), list(closed(claim.right, scope))
     _shorten(above, below, claim)
     found = end_of(claim.left, above)
