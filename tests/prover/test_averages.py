@@ -27,6 +27,7 @@ TWINS = [
     ("I(X; Y) = H(X) - H(X | Y)", "I(X; Y) = H(X) - H(Y | X)", []),
     (r"H(X | Y) \le H(X)", r"H(X, Y) \le H(X)", []),
     (r"I(X; Z) \le I(X; Y)", r"I(X; Y) \le I(X; Z)", [r"X \perp Z \mid Y"]),
+    (r"E[(Y - g(X))^2] \ge E[(Y - E[Y|X])^2]", r"E[(Y - X)^2] \le E[(Y - E[Y|X])^2]", []),
     (r"KL(q(x) \| p(x)) + c \ge c", r"KL(q(x) \| p(x)) + c \ge 0", []),
     (r"P(X \ge a) \le E[X]/a", r"P(X \ge a) \le E[X]/a^2", [r"X \ge 0", "a > 0"]),
     (r"P(|X| \ge a) \le E[|X|]/a", r"P(X \ge a) \le E[X]/a", ["a > 0"]),
@@ -53,6 +54,15 @@ TWINS = [
 def test_a_fact_about_averages_is_proved_briefly_and_its_twin_refuted(true, false, assume):
     assert len(prove(true, assume).derivation.steps) <= 6
     assert prove(false, assume).verdict == "refuted"
+
+
+def test_the_variances_of_independent_terms_add():
+    each = r", \quad i = 1, \dots, n"
+    apart, spread = r"X_i \perp X_{1:i-1}" + each, r"Var[X_i] = \sigma^2" + each
+    mean = r"\bar{X} := \frac{1}{n} \sum_{i=1}^n X_i"
+    assert prove(r"Var[\bar{X}] = \sigma^2 / n", [apart, spread, mean]).verdict == "proved"
+    assert prove(r"Var[\bar{X}] = \sigma^2 / n", [spread, mean]).verdict != "proved"
+    assert prove(r"Var[\sum_{i=1}^n X_i] = \sum_{i=1}^n Var[X_i]").verdict == "refuted"
 
 
 def test_a_tail_is_bounded_by_the_moments_that_were_assumed():

@@ -46,7 +46,7 @@ def test_an_identity_is_proved_and_its_twin_refuted(true, false, assume):
 def test_a_reciprocal_under_a_sum_needs_positivity():
     claim = r"\frac{1}{p(y)} = \sum_t \frac{p(t|y)}{p(y|t)}"
     assert prove(claim, ["p(y, t) > 0"]).verdict == "proved"
-    assert prove(claim).verdict == "refuted"
+    assert prove(claim).verdict == "undecided"  # it fails only where a term is 0/0
 
 
 def test_only_a_factor_that_is_not_negative_leaves_a_maximum():

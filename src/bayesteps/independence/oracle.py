@@ -119,7 +119,8 @@ class Inferred(Certificate):
         stated = [source for source in self.sources if isinstance(source, Stated)]
         if len(self.sources) == len(stated) == 1:
             source = stated[0]
-            if source.plate is None and self.goal in (t := self.inference.triple, t.turned):
+            same = source.plate is None and self.goal in (t := self.inference.triple, t.turned)
+            if same or self.shown == source.statement:
                 return Message("since {0}", source.statement)
             return Message("since {0}, from {1}", self.shown, source.statement)
         if len(self.sources) == len(stated) == 2:

@@ -1,5 +1,7 @@
 """Proving that two terms are equal."""
 
+from dataclasses import replace
+
 from bayesteps import rules
 from bayesteps.algebra import identical
 from bayesteps.assumptions import Scope
@@ -18,8 +20,10 @@ from bayesteps.terms import (
     Optimum,
     Term,
     Times,
+    Total,
     equal,
 )
+from bayesteps.terms.abbreviations import has_abbreviation
 
 # Where two rules do the same, the earlier one names the step.
 RULES = (
@@ -59,6 +63,14 @@ def _route(left: Term, right: Term, scope: Scope) -> list[Step] | None:
     if formulas and not identical(left, right, scope):
         return None
     if (descent := descend(left, right, RULES, scope)).met:
+        # To sum a variable out of both sides would hide that only a constant has moved.
+        sums = all(Total in side.kinds for side in (left, right)) and descent.left and descent.right
+        if (
+            sums
+            and not has_abbreviation(left + right)
+            and (steps := by_algebra(left, right, scope))
+        ):
+            return [replace(steps[0], rule=rules.linearity.name, reason=rules.linearity.reason)]
         return spliced(left, right, descent.left, descent.right, scope)
     if not (descent.left or descent.right):
         return _through_joints(left, right, [], [], scope)

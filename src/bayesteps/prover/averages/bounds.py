@@ -18,7 +18,7 @@ from bayesteps.prover.averages.classics import (
     dropping,
     dropping_sign,
 )
-from bayesteps.prover.averages.expansion import expanded
+from bayesteps.prover.averages.expansion import expanded, summands
 from bayesteps.prover.averages.means import (
     as_mean,
     definitions,
@@ -46,6 +46,7 @@ from bayesteps.terms import (
     Message,
     Minus,
     Named,
+    Number,
     Over,
     Plus,
     Power,
@@ -188,6 +189,9 @@ def _by_square(high: Term, low: Term, scope: Scope) -> Iterator[list[Step]]:
     within = [
         Expectation(w, Variance(*base.args)) for w, base in squared if type(base) is Expectation
     ]
+    match high, low:
+        case Expectation(weight, Power(a, Number(2))), Expectation(_, Power(b, Number(2))):
+            within.append(high.with_args(weight, Power(plus(*summands(a - b)), 2)))  # Pythagoras
     for term in (gap, *spreads, *within):
         if nonnegative(term, scope):
             yield [dropping_sign(low, term, SQUARE, scope)]

@@ -100,7 +100,8 @@ def _polynomial(monomials: list[Monomial]) -> Term:
 
 def summands(term: Term) -> list[Term]:
     """The terms of a sum, once it is multiplied out."""
-    return [_polynomial([monomial]) for monomial in _monomials(term)]
+    whole = _polynomial(_monomials(term))
+    return [*whole.args] if isinstance(whole, Plus) else [whole]
 
 
 def _linear(mean: Expectation, scope: Scope) -> Term:
@@ -133,7 +134,7 @@ def _stated(term: Term, scope: Scope) -> list[Step]:
                 return restated(step, mean, step.after, local)
         return None
 
-    return list(filter(None, [everywhere(term, Expectation, link, scope)]))
+    return list(filter(None, [everywhere(term, Average, link, scope)]))
 
 
 def _tower(mean: Expectation, scope: Scope) -> Term:
@@ -259,6 +260,10 @@ def expanded(term: Term, scope: Scope, moments: bool, joints: bool) -> list[Step
 
 
 def prove_by_moments(left: Term, right: Term, scope: Scope) -> list[Step]:
+    one, other = _stated(left, scope), _stated(right, scope)
+    ends = end_of(left, one), end_of(right, other)
+    if (one or other) and (middle := by_algebra(*ends, scope)):
+        return [*one, *middle[: ends[0] != ends[1]], *backwards(other)]
     # The formula for a variance in moments is derived when it is the claim, and cited otherwise.
     spreads = [n for side in (left, right) for n in side.walk() if isinstance(n, Average)]
     lone = [node for node in spreads if not isinstance(node, Expectation)]

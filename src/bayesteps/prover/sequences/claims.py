@@ -9,13 +9,22 @@ from dataclasses import replace
 from functools import partial
 
 from bayesteps import rules
+from bayesteps.algebra import identical
 from bayesteps.assumptions import Scope
-from bayesteps.assumptions.indices import Index, Span
-from bayesteps.independence.blocks import joined, over, run_of
+from bayesteps.assumptions.indices import Span
+from bayesteps.independence.blocks import joined
 from bayesteps.kernel import Refusal, algebra
 from bayesteps.kernel.abstract import sequences
-from bayesteps.kernel.abstract.inequalities import increasing
-from bayesteps.proof import Proof, Step, Undecided, backwards, chained, folded, scope_at, within
+from bayesteps.proof import (
+    Proof,
+    Step,
+    Undecided,
+    backwards,
+    chained,
+    folded,
+    scope_at,
+    within,
+)
 from bayesteps.prover import claims, repair
 from bayesteps.prover.repair import Statements
 from bayesteps.prover.search import condensed
@@ -23,25 +32,22 @@ from bayesteps.prover.sequences.blocks import (
     Cutting,
     Planner,
     by_pieces,
-    equation,
     has_blocks,
     regrouped,
 )
 from bayesteps.prover.sequences.ranges import by_ranges, met
+from bayesteps.prover.sequences.series import by_entropies, by_length, by_variances, term_by_term
 from bayesteps.prover.sequences.telescopes import (
     assumed_products,
-    by_induction,
     packings,
     screenings,
 )
-from bayesteps.rules.factors import Factors, without
+from bayesteps.rules.factors import Factors
 from bayesteps.rules.rule import Move, Place, first_accepted, places, restated
 from bayesteps.rules.shape import shape
 from bayesteps.terms import (
-    CONVERSE,
     Call,
     Density,
-    Entropy,
     Message,
     Named,
     Optimum,
@@ -53,11 +59,9 @@ from bayesteps.terms import (
     Sum,
     Term,
     Times,
-    Variable,
     equal,
     fraction,
     fraction_parts,
-    plus,
     proportional_readings,
     times,
 )
@@ -124,7 +128,8 @@ def _by_cases(claim: Term, scope: Scope, planner: Planner) -> Proof | None:
 
 
 def _by_packing(claim: Term, scope: Scope, planner: Planner) -> tuple[Step, ...]:
-    down, up = (_packed(side, scope, planner) for side in claim.args[:2])
+    alike = claim.head == "=" and identical(claim.args[0], claim.args[1], scope)  # nothing to pack
+    down, up = ([] if alike else _packed(side, scope, planner) for side in claim.args[:2])
     if not (down or up) and Cutting(claim, scope).cut(claim) == claim:
         return ()
     steps = met(claim, down, up, scope, planner)
@@ -265,78 +270,13 @@ def _by_cancelling(claim: Term, scope: Scope, planner: Planner) -> tuple[Step, .
     return written, Step(fact, rules.cancel.name, Message("cancel the common factors"))
 
 
-def _term_by_term(claim: Term, scope: Scope, planner: Planner) -> tuple[Step, ...]:
-    """Two sums or products over one range, whose terms are equal; or sums, with terms in order."""
-    left, right = claim.args[:2]
-    alike = type(left) is type(right) and left.args[:3] == right.args[:3]
-    if not (isinstance(left, Sum | Product) and alike):
-        return ()
-    inner = scope_at(left, (3,), scope)
-    if claim.head == "=":
-        proof = equation(left.body, right.args[3], inner, planner)
-        return tuple(within(left, (3,), step, scope) for step in proof.steps)
-    if claim.head not in ("≤", "≥"):
-        return ()
-    each = claim.with_args(left.body, right.args[3])
-    lemma = chained(by_pieces(each, inner, planner), inner, each)
-    fact = increasing(claim, scope, lemma.fact)
-    return (Step(fact, "monotonicity", Message("since {0}", each), lemmas=(lemma,)),)
-
-
-def _by_entropies(claim: Term, scope: Scope, planner: Planner) -> tuple[Step, ...]:
-    """The entropy of a block is a sum, by the chain rule, and that is compared with another."""
-    if claim.head not in ("≤", "≥"):
-        return ()
-    match claim.args:
-        case Sum() as total, Entropy() as whole:
-            turned = Relation(CONVERSE[claim.head], whole, total)
-            return backwards(_by_entropies(turned, scope, planner))
-        case Entropy(
-            args=(Density() as weight, Density(_, (block,), given))
-        ) as whole, Sum() as total:
-            i, first = Index.named(total.index.name), Index.of(total.first)
-        case _:
-            return ()
-    if first is None or run_of(block) is None:
-        return ()
-    new, past = over(block, Span(i, i)), over(block, Span(first, i.shifted(-1)))
-    joint = weight.of([new, past, *without(weight.targets, [block])], weight.given)
-    links = total.with_args(*total.args[:3], Entropy(joint, weight.of([new], [past, *given])))
-    split = _by_length(equal(whole, links), scope, planner)
-    bound = split and _term_by_term(claim.with_args(links, total), scope, planner)
-    return bound and (replace(*split, reason=Message("chain rule for entropy")), *bound)
-
-
-def _by_length(claim: Term, scope: Scope, planner: Planner) -> tuple[Step, ...]:
-    """Induction on the upper limit of a sum or product, which the other side mentions."""
-    for turned in (False, True) if claim.head == "=" else ():
-        short, long = claim.args[::-1] if turned else claim.args
-        parts = long.args if isinstance(long, Plus | Times) else (long,)
-        for whole in (part for part in parts if isinstance(part, Sum | Product)):
-            join, last = plus if isinstance(whole, Sum) else times, Index.of(whole.last)
-            if last is None or [c for _, c in last.terms] != [1] or join(*parts) != long:
-                continue
-            length, base = Variable(last.terms[0][0]), join(*[p for p in parts if p is not whole])
-            if (
-                length in base.symbols
-                or length not in short.symbols
-                or whole.index in short.symbols
-            ):
-                continue
-            if short.kinds.isdisjoint([Sum, Product]):
-                running = sequences.term_at(short, length, whole.index - last.constant)
-                step = by_induction(running, whole, 1, base, scope, planner)
-                step = restated(step, short, long, scope)
-                return backwards([step]) if turned else (step,)
-    return ()
-
-
 _METHODS = (
     _by_packing,
     _by_cancelling,
     by_ranges,
-    _term_by_term,
-    _by_entropies,
-    _by_length,
+    term_by_term,
+    by_entropies,
+    by_length,
+    by_variances,
     _by_cases,
 )
