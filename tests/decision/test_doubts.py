@@ -245,3 +245,10 @@ def test_a_refutation_that_takes_a_whole_apart_from_its_members_says_so():
     assert "apart from" in prove(r"p(x) = p(x_1) p(x_2 \mid x_1)").to_dict()["readings"][0]
     assert not prove(r"p(x \mid x_1) = p(x)").to_dict().get("readings")
     assert "apart from" in prove(r"\sum_{i=1}^n (x_i - \bar x) = 0").to_dict()["readings"][0]
+
+
+def test_a_spread_in_which_nothing_is_random_is_not_taken_for_zero():
+    claim, name = r"\mathrm{Var}(a x) = a \mathrm{Var}(x)", r"x := \mu + \xi"
+    assert prove(claim, [name]).verdict == "undecided"
+    assert prove(claim, [name, r"\xi \sim N(0, 1)"]).verdict == "refuted"
+    assert prove(r"\mathrm{Var}(c) = 0").verdict == "proved"

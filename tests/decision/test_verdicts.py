@@ -54,3 +54,8 @@ def test_statements_about_a_density_that_agree_are_not():
 def test_a_likelihood_ratio_is_no_contradiction():
     ratio = r"p(x \mid y = 1) = 2 p(x \mid y = 0)"
     assert prove(ratio, [ratio]).verdict == "proved"
+
+
+def test_densities_whose_parameters_clash_are_nowhere_defined():
+    with pytest.raises(ModelError, match="nowhere defined"):
+        prove(r"0 N(x \mid m, v) + 0 N(x \mid m, -v) + |v| = -v")

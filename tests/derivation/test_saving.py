@@ -138,3 +138,8 @@ def test_a_file_passes_the_same_doubts_as_a_claim():
     forged = Derivation(proof.start, assumed, proof.steps, None, (claim,), (), proof)
     with pytest.raises(FormatError, match="does not truncate"):
         Derivation.from_json(forged.to_json())
+
+
+def test_a_proof_comes_back_whose_lines_imply_other_kinds_than_its_claim():
+    found = prove(r"H(X) \le 2", [r"X \sim \mathrm{Laplace}(0, 1)"]).derivation
+    assert Derivation.from_json(found.to_json()).statement == found.statement

@@ -6,6 +6,7 @@ from itertools import permutations
 from bayesteps.algebra import possible
 from bayesteps.assumptions import Scope, defined
 from bayesteps.assumptions.definedness import is_likelihood
+from bayesteps.assumptions.laws import written_constraints
 from bayesteps.decision.doubts import contradicted, has_model
 from bayesteps.decision.planning import find_proof
 from bayesteps.errors import ModelError
@@ -48,7 +49,7 @@ def check_consistent(scope: Scope) -> None:
             related = [other for other in assumptions.statements if other.symbols & fact.symbols]
             raise ModelError(f"these cannot all hold: {'; '.join(map(str, related or [fact]))}")
     _check_constraints(scope)
-    for condition in assumptions.conditions:
+    for condition in (*assumptions.conditions, *written_constraints(assumptions)):
         if Density in condition.kinds and not assumptions.constraints:
             continue
         if _clashes(condition, scope):

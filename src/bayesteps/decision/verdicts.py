@@ -103,7 +103,8 @@ def _fails_at_once(claim: Term, scope: Scope) -> bool:
     """For an equation of densities in many variables, one table costs less than a failed search."""
     given = scope.assumptions
     plain = claim.head == "=" and claim.kinds <= _OF_DENSITIES and not given.laws
-    if not plain or len(given.variables) < MANY_VARIABLES:
+    assumed = given.independences or given.constraints  # or the search itself declines at once
+    if not (plain and assumed) or len(given.variables) < MANY_VARIABLES:
         return False
     from bayesteps.semantics.trials import trials
 

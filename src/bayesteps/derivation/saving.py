@@ -1,7 +1,7 @@
 """The file format of a derivation."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from bayesteps.assumptions import Scope, core, own_values
 from bayesteps.decision.consistency import check_consistent
@@ -34,9 +34,10 @@ def to_json(derivation: Derivation) -> str:
 
 def from_json(text: str | bytes) -> Derivation:
     try:
-        return _replayed(json.loads(text))
-    except Refusal as refusal:
-        raise FormatError(f"the saved derivation no longer follows: {refusal.reason}") from None
+        try:
+            return _replayed(json.loads(text))
+        except Refusal as refusal:  # whose reason may hold a term too damaged to print
+            raise FormatError(f"the saved derivation no longer follows: {refusal.reason}") from None
     except json.JSONDecodeError as error:
         raise FormatError(f"the saved derivation is not JSON: {error}") from None
     except FormatError:
@@ -78,14 +79,7 @@ def _replayed(content: dict) -> Derivation:
     label = None if content["tag"] is None else str(content["tag"])
     derivation = Derivation(proof.start, assumed, proof.steps, label, relied_on, mentioned, proof)
     # The file's own scopes count for nothing: every line must hold under what is displayed.
-    scope = derivation.scope
-    check_consistent(scope)
-    proof.fact.under(scope)
-    if reason := doubt(proof.fact.statement, Scope.of(assumed, proof.fact.statement)):
-        raise Refusal(reason)
-    for step in proof.steps:
-        scopes = _suppositions(proof.fact.statement, scope, step.fact)
-        step.fact.under(next((one for one in scopes if one.covers(step.fact.scope)), scope))
+    _check_lines(proof, derivation.scope, Scope.of(assumed, proof.fact.statement))
     _check_details(proof)
     _check_names(derivation)
     links = [step.fact.statement for step in proof.steps if not step.concludes]
@@ -98,6 +92,21 @@ def _replayed(content: dict) -> Derivation:
     # A term that is ill formed must fail now, and not when it is printed.
     _ = derivation.plain(detail="full"), derivation.latex(detail="full"), str(Group(*assumed))
     return derivation
+
+
+def _check_lines(proof: Proof, of_lines: Scope, of_statement: Scope) -> None:
+    statement = proof.fact.statement
+    check_consistent(scope := _covering(proof.fact, (of_lines, of_statement)))
+    if reason := doubt(statement, of_statement):
+        raise Refusal(reason)
+    for step in proof.steps:
+        _covering(step.fact, [*_suppositions(statement, scope, step.fact)])
+
+
+def _covering(fact: Fact, scopes: Sequence[Scope]) -> Scope:
+    """The first scope in which the fact holds. Raises `Refusal` if there is none."""
+    fact.under(scope := next((one for one in scopes if one.covers(fact.scope)), scopes[0]))
+    return scope
 
 
 def _suppositions(statement: Term, scope: Scope, line: Fact) -> Iterator[Scope]:

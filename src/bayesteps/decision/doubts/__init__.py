@@ -10,6 +10,7 @@ from bayesteps.decision.doubts.equations import (
     contradicted,
     denied,
     misused_name,
+    nothing_random,
     unused_constraint,
 )
 from bayesteps.terms import Density, Message, Optimum, Term
@@ -22,7 +23,7 @@ def doubt(statement: Term, scope: Scope) -> Message | None:
 def misreading(problem: Term, scope: Scope) -> Message | None:
     """An assumption that would be passed over, or taken in another sense. It bars any verdict."""
     reason = misused_name(problem, scope) or unused_constraint(problem, scope)
-    if reason or not has_model(scope):
+    if (reason := reason or nothing_random(problem)) or not has_model(scope):
         return reason
     from bayesteps.decision.doubts.laws import passed_over
 

@@ -12,13 +12,18 @@ from bayesteps.terms import (
     Binder,
     Block,
     Counted,
+    Covariance,
     Density,
+    Expectation,
+    Group,
     Member,
     Message,
+    Named,
     Optimum,
     Relation,
     Term,
     Variable,
+    Variance,
     base_of,
     variable_of,
 )
@@ -89,6 +94,17 @@ def unused_constraint(problem: Term, scope: Scope) -> Message | None:
                 if (ties or is_counted(fact)) and not holds(fact, known):
                     template = "{0} does not restrict {1}; write it under the operator"
                     return Message(template, fact, best)
+    return None
+
+
+def nothing_random(problem: Term) -> Message | None:
+    """Var(c) = 0 may be meant. In Var(A x), or in E[y] with y := w x + ε, something is random."""
+    for moment in problem.find(Expectation, Variance, Covariance):
+        body = Group(*moment.args[1:])
+        if not moment.over and Density not in body.kinds:
+            named = any(name.symbols for name in body.find(Named))
+            if named or len(body.symbols) > 1 and not isinstance(moment, Expectation):
+                return Message("nothing in {0} is read as random; state a law", moment)
     return None
 
 
