@@ -182,3 +182,9 @@ def test_two_kernels_are_compared_without_a_model():
     claim = r"e^{-a (\mu - x)^2} e^{-b \mu^2} \propto e^{-(a + b) \mu^2 + %s a x \mu}"
     assert prove(claim % 2).verdict == "proved"
     assert prove(claim % 1).verdict == "refuted"
+
+
+def test_a_covariance_is_taken_given_the_shared_parent():
+    model = [r"t \sim N(m, v)", r"x \mid t \sim N(t, r)", r"y \mid t \sim N(t, s)"]
+    found = [line for _, line in lines(solve(r"\mathrm{Cov}[x, y]", assume=model))]
+    assert (found[1], found[-1]) == ("= E[E[x y | t]] - E[E[x | t]] E[E[y | t]]", "= v")

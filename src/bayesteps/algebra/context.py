@@ -33,6 +33,7 @@ from bayesteps.terms import (
     Statement,
     Term,
     Times,
+    Variable,
     base_of,
 )
 from bayesteps.terms.term import cached_property
@@ -180,7 +181,7 @@ class Context:
         return form
 
     def _normal(self, term: Term) -> Form:
-        if isinstance(term, Density):
+        if type(term) is Density or type(term) is Variable and self.is_scalar(term):
             return self.atom(term)
         if not self.is_scalar(term) or isinstance(term, Statement):
             raise Unsupported

@@ -66,6 +66,11 @@ class Form(dict[Monomial, Rational]):
         return not self or (len(self) == 1 and () in self)
 
     @property
+    def is_linear(self) -> bool:
+        """Whether it is a number plus multiples of bare symbols, so that nothing hides in it."""
+        return all(not m or len(m) == 1 == m[0][1] and not m[0][0].term.args for m in self)
+
+    @property
     def constant(self) -> Rational:
         return self.get((), 0)
 

@@ -58,6 +58,8 @@ def sign(form: Form, context: Context, wanted: Sign, depth: int) -> Sign:
     found, given = ANY, context.signs.setdefault(form, {})
     for method, level in _PLANS[0 if len(form) > MAX_TERMS else depth]:
         if level not in given:
+            if method is _by_factors and form.is_linear:
+                break
             if (form, level) in context.busy:
                 context.discard_later()
                 break

@@ -23,8 +23,9 @@ def sign_within(form: Form, rows: Iterable[tuple[Form, bool]], integer: bool) ->
         system = [row for row in system if column not in row[0]]
         spend(len(system) + len(above) * len(below))
         system += [_combined(a, b, column) for a in above for b in below]
-        distinct = {(frozenset(row.items()), strict): (row, strict) for row, strict in system}
-        system = sorted(distinct.values(), key=lambda row: len(row[0]))[:MAX_ROWS]
+        if len(above) > 1 < len(below):  # or else there are no more rows than before
+            distinct = {(frozenset(row.items()), strict): (row, strict) for row, strict in system}
+            system = sorted(distinct.values(), key=lambda row: len(row[0]))[:MAX_ROWS]
     sign = ANY
     for row, strict in system:
         slope, constant = row.get(_VALUE, 0), row.get((), 0)

@@ -98,7 +98,7 @@ def factored(term: Term, context: Context) -> Form:
     if (form := context.normal(term)).is_number or (form.lone and not isinstance(term, Call)):
         return form
     single = context.factor(form)
-    if isinstance(term, Plus | Sum | Times | Call) and single:
+    if isinstance(term, Plus | Sum | Times | Call) and single and not form.is_linear:
         # Multiplying out hides that a sum of squares is one.
         context.deduce(single, context.sign_by_shape(term))
     return single

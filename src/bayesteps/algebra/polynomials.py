@@ -36,6 +36,8 @@ def primitive(form: Form) -> tuple[Rational, Form]:
 def irreducible_factors(form: Form) -> tuple[Rational, list[tuple[Form, int]]]:
     """The content and factors of a sum with no common monomial. A large one is left whole."""
     content, form = primitive(form)
+    if form.is_linear:
+        return content, [(form, 1)]
     terms = [dict(_as_power(atom, e) for atom, e in monomial) for monomial in form]
     uses = Counter(generator for term in terms for generator in term)
     linear = any(uses[g] == 1 == degree for term in terms for g, degree in term.items())

@@ -107,6 +107,8 @@ def expanded(form: Form, context: Context, partly: bool = False) -> Form:
 def together(form: Form, context: Context) -> tuple[Form, Form]:
     """A monomial and a sum whose product is the form, with all that can be taken out taken out."""
     common = UNIT
+    if len(form) > 1 and form.is_linear:
+        return common, form
     for _ in range(8):
         form = _aligned(form, context)
         if len(form) < 2:

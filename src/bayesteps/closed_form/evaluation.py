@@ -132,7 +132,7 @@ def _unfolding(term: Abbreviation, scope: Scope) -> Step:
 def _expectation(mean: Expectation, scope: Scope) -> tuple[Step, ...]:
     """Directly if the density is at hand, and else one variable at a time."""
     depth = {item: len(ancestors(scope.assumptions, item.variable)) for item in mean.over}
-    if len(mean.over) == 1 and (parents := _hidden_parents(mean.weight, scope)):
+    if parents := _hidden_parents(mean.weight, scope):
         with suppress(Refusal, Undecided):
             return _iterated(mean, parents[-1], scope)
     if any(isinstance(item.variable, Block) for item in mean.over):
@@ -155,17 +155,17 @@ def _expectation(mean: Expectation, scope: Scope) -> tuple[Step, ...]:
 
 
 def _hidden_parents(weight: Density, scope: Scope) -> list[Takes]:
-    """The unobserved ancestors of a variable on which no data bear but through them."""
+    """The unobserved parents that variables share, if no data bear on those but through them."""
     if not weight.targets or not marginals.has_plain_conditions(weight, scope):
         return []
-    variable = weight.targets[0].args[0]
-    stated = laws_of(scope.assumptions, variable)
-    if not stated or any(law.partial for law in stated):
+    variables = [item.args[0] for item in weight.targets]
+    stated = [laws_of(scope.assumptions, variable) for variable in variables]
+    if not all(stated) or any(law.partial for own in stated for law in own):
         return []
     hidden, data, _ = marginals.roles(scope, weight)
-    if any(variable in ancestors(scope.assumptions, item.args[0]) for item in data):
+    if any(ancestors(scope.assumptions, item.args[0]).intersection(variables) for item in data):
         return []
-    return [takes for takes in hidden if any(takes.variable in law.parents for law in stated)]
+    return [t for t in hidden if all(any(t.variable in w.parents for w in own) for own in stated)]
 
 
 def _iterated(mean: Expectation, outer: Takes, scope: Scope) -> tuple[Step, ...]:

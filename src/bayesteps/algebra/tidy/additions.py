@@ -21,10 +21,7 @@ MAX_TRIES = 120  # of other ways, for one term
 
 def addition(form: Form, writer: Writer) -> Term:
     ways = []
-    linear = all(len(m) < 2 for m in form) and all(
-        e == 1 and not a.term.args for a, e in form.powers()
-    )
-    if len(form) <= MAX_TERMS and not linear:
+    if len(form) <= MAX_TERMS and not form.is_linear:
         if logs := _logarithms(form, writer):
             return joined(logs, writer)
         for way in _WAYS if len(form) > 2 or Sum in {type(a.term) for a in form.atoms()} else ():

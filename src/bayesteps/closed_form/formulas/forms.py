@@ -84,7 +84,7 @@ class Forms:
         )
 
     def tidy(self, term: Term) -> Term:
-        if not term.args and term not in self._known:
+        if not (term.args or self._known and term in self._known):
             return term
         if (found := self._tidied.get(term)) is None:
             if self.scope.shapes.has_arrays(term):  # a monomial would let them commute
@@ -229,6 +229,8 @@ class Forms:
         match term:
             case _ if self._known and term in self._known:
                 return self.monomial(self._known[term])
+            case Variable():
+                pass
             case Number(value):
                 return Monomial(whole(value), {})
             case Minus(operand):
@@ -262,16 +264,14 @@ class Forms:
                 powers[base] = self._added(powers[base], exponent) if base in powers else exponent
         kept = {base: exponent for base, exponent in powers.items() if exponent != 0}
         for base, exponent in kept.items():
-            if is_whole(exponent) and abs(exponent) <= HIGHEST_POWER and self._opens(base):
+            if type(base) in _COMPOUND and is_whole(exponent) and self._opens(base, exponent):
                 rest = Monomial(number, kept).without(base)
                 return self.multiplied(self.power(self.monomial(base), exponent), rest)
         return Monomial(number, kept) if number else NUMBER_ZERO
 
-    def _opens(self, base: Term) -> bool:
+    def _opens(self, base: Term, exponent: int) -> bool:
         """Whether a base that was kept whole under a root comes apart under a whole power."""
-        if isinstance(base, Number):
-            return bool(base.value)
-        return isinstance(base, Power | Times | Over | Minus) and not self._has_word(base)
+        return abs(exponent) <= HIGHEST_POWER and base != ZERO and not self._has_word(base)
 
     def _has_word(self, term: Term) -> bool:
         """Whether it is a product of arrays, which stay in their order."""
@@ -366,6 +366,7 @@ class Forms:
         ]
 
 
+_COMPOUND = {Number, Power, Times, Over, Minus}
 _ARITHMETIC = {Variable, Number, Minus, Over, Times, Plus}
 
 
