@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from bayesteps import rules
 from bayesteps.algebra import identical
-from bayesteps.assumptions import Scope
+from bayesteps.assumptions import Scope, remembered
 from bayesteps.kernel import Fact, Refusal, structure
 from bayesteps.proof import Step, Undecided, backwards, chained, end_of
 from bayesteps.prover.joints import bridge, by_algebra, without_sums
-from bayesteps.prover.search import condensed, descend, spliced, upwards
+from bayesteps.prover.search import Descent, condensed, descend, spliced, upwards
 from bayesteps.rules.factors import Factors
 from bayesteps.rules.named.conditionals import chains
 from bayesteps.rules.named.optima import into_maximum
@@ -58,11 +58,16 @@ def prove_equal(left: Term, right: Term, scope: Scope) -> tuple[Step, ...]:
     raise Undecided(failures[left, right])
 
 
+@remembered
+def by_rules(scope: Scope, left: Term, right: Term) -> Descent:
+    return descend(left, right, RULES, scope)
+
+
 def _route(left: Term, right: Term, scope: Scope) -> list[Step] | None:
     formulas = (left.kinds | right.kinds).isdisjoint([Density, Optimum])
     if formulas and not identical(left, right, scope):
         return None
-    if (descent := descend(left, right, RULES, scope)).met:
+    if (descent := by_rules(scope, left, right)).met:
         # To sum a variable out of both sides would hide that only a constant has moved.
         sums = all(Total in side.kinds for side in (left, right)) and descent.left and descent.right
         if (

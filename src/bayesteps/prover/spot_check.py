@@ -35,6 +35,7 @@ from bayesteps.terms import (
     Term,
     Total,
     base_of,
+    equal,
     proportional_readings,
 )
 from bayesteps.terms.abbreviations import has_abbreviation
@@ -59,16 +60,24 @@ def fails(claim: Term, scope: Scope, independent: bool = False) -> bool:
 
 
 def _binding(claim: Term, scope: Scope) -> tuple[Term, ...]:
-    """The facts to meet. No rule uses one whose every side is about some other variable."""
-    facts = [fact for fact in scope.facts if not _is_nonzero(fact)]
-    found, named = [fact for fact in facts if Density not in fact.kinds], _named(claim)
-    while more := [
-        fact
-        for fact in without(facts, found)
-        if any(Density in side.kinds and _named(side) <= named for side in core(fact).args)
-    ]:
+    """The facts to meet: those that the claim leads to, by the variables of a whole side."""
+    facts = [_as_equation(fact, scope) for fact in scope.facts if not _is_nonzero(fact)]
+    found, named = list[Term](), _named(claim)
+
+    def bears(fact: Term) -> bool:
+        if Density not in fact.kinds:
+            return not named.isdisjoint(_named(core(fact)))
+        sides = (side for side in core(fact).args if Density in side.kinds)
+        return any(named.issuperset(side.find(Random, Event)) for side in sides)
+
+    while more := [*filter(bears, without(facts, found))]:
         found, named = found + more, named.union(*map(_named, more))
     return tuple(found)
+
+
+def _as_equation(fact: Term, scope: Scope) -> Term:
+    both = fact.head == "≤" and fact.with_args(*fact.args[::-1]) in scope.facts
+    return equal(*fact.args) if both else fact
 
 
 def _is_nonzero(fact: Term) -> bool:
@@ -81,7 +90,7 @@ def _is_nonzero(fact: Term) -> bool:
 
 
 def _named(term: Term) -> set[Term]:
-    return set(term.find(Random, Event))
+    return {*term.symbols, *term.find(Random, Event)}
 
 
 class _World(Point):

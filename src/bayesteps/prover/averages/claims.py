@@ -12,8 +12,8 @@ from bayesteps.prover.averages.classics import as_indicator
 from bayesteps.prover.averages.expansion import expanded, prove_by_moments, summands
 from bayesteps.prover.averages.means import MOST_LINES, as_mean, brief, depends, has_logs, line_to
 from bayesteps.prover.averages.merging import prove_pointwise
-from bayesteps.prover.equality import RULES, prove_equal
-from bayesteps.prover.search import descend, spliced
+from bayesteps.prover.equality import by_rules, prove_equal
+from bayesteps.prover.search import spliced
 from bayesteps.rules import drop_constant
 from bayesteps.rules.named.optima import constant_reason
 from bayesteps.rules.shape import shape
@@ -66,7 +66,7 @@ def equate(left: Term, right: Term, scope: Scope) -> list[Step]:
     for event, other, turn in ((left, right, list), (right, left, backwards)):
         if isinstance(other, Expectation) and (step := as_indicator(event, scope)):
             return [*turn([step, *line_to(step.after, other, "notation", step.reason, scope)])]
-    found = descend(left, right, RULES, scope)
+    found = by_rules(scope, left, right)
     direct = spliced(left, right, found.left, found.right, scope) if found.met else []
     # A book says "linearity" or "iterated expectation" where the rules would write out the sums.
     logs = has_logs(left + right)

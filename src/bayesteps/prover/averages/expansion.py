@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterator
 from fractions import Fraction
 from itertools import product
 
+from bayesteps.algebra import identical
 from bayesteps.algebra.arrays.matrices import transpose
 from bayesteps.assumptions import Scope
 from bayesteps.independence import certificate
@@ -262,7 +263,7 @@ def expanded(term: Term, scope: Scope, moments: bool, joints: bool) -> list[Step
 def prove_by_moments(left: Term, right: Term, scope: Scope) -> list[Step]:
     one, other = _stated(left, scope), _stated(right, scope)
     ends = end_of(left, one), end_of(right, other)
-    if (one or other) and (middle := by_algebra(*ends, scope)):
+    if shape(left) != shape(right) and (middle := by_algebra(*ends, scope)):
         return [*one, *middle[: ends[0] != ends[1]], *backwards(other)]
     # The formula for a variance in moments is derived when it is the claim, and cited otherwise.
     spreads = [n for side in (left, right) for n in side.walk() if isinstance(n, Average)]
@@ -292,7 +293,8 @@ def _meetings(
 ) -> Iterator[list[Step]]:
     """The two routes joined at their first lines that are equal by algebra."""
     ways = sorted(product(range(len(down) + 1), range(len(up) + 1)), key=sum)
-    for one, other in ((down[:i], up[:j]) for i, j in ways):
+    hopeful = identical(end_of(left, down), end_of(right, up), scope)
+    for one, other in ((down[:i], up[:j]) for i, j in ways if hopeful):
         ends = end_of(left, one), end_of(right, other)
         if shape(ends[0]) == shape(ends[1]):
             yield spliced(left, right, one, other, scope)

@@ -108,11 +108,15 @@ class Moves:
         """False where the known probabilities cannot fix the goal, so that no search is made."""
         knowledge, goals = self.knowledge, (goal, *self.known.values())
         values = self._values(tuple(item for each in goals for side in each for item in side))
-        if not (values or knowledge.has_independences or self.assumed):
-            return not any(_reduced(self._gradient(goal), self._gradients))
-        equations = [fact.statement for fact in knowledge.facts if fact.statement.head == "="]
-        told = [item for known in goals[1:] for side in known for item in side]
-        return bool(subjects_in(Group(*goal.targets)) & subjects_in(Group(*told, *equations)))
+        linear = not (values or knowledge.has_independences or self.assumed)
+        return not linear or not any(_reduced(self._gradient(goal), self._gradients))
+
+    @cached_property
+    def _told(self) -> set[Term]:
+        """The events and variables of which anything is known."""
+        equations = [f.statement for f in self.knowledge.facts if f.statement.head == "="]
+        items = [item for known in self.known.values() for side in known for item in side]
+        return subjects_in(Group(*items, *equations))
 
     def _gradient(self, goal: Goal) -> list[int]:
         """How it changes with the mass of each atom, at masses with no relation among them."""
@@ -142,7 +146,7 @@ class Moves:
             yield _product("certain")
         elif (plain := self._plain(goal)) != goal:
             yield _product("same_event", plain)
-        else:
+        elif all(subjects_in(item) <= self._told for item in targets):
             yield from self.assumed.get(goal, ())
             yield from self._by_independence(goal)
             yield from self._by_conditioning(goal)

@@ -34,6 +34,7 @@ from bayesteps.terms import (
     Average,
     Density,
     Entropy,
+    Expectation,
     Message,
     Named,
     Plus,
@@ -110,7 +111,8 @@ def by_length(claim: Term, scope: Scope, planner: Planner) -> tuple[Step, ...]:
             ):
                 continue
             plain = short.kinds.isdisjoint([Sum, Product])
-            if plain or isinstance(short, Average):
+            linear = isinstance(short, Expectation) and isinstance(whole, Sum)  # needs no induction
+            if plain or isinstance(short, Average) and not linear:
                 running = sequences.term_at(short, length, whole.index - last.constant)
                 step = by_induction(
                     running, whole, 1, base, scope, planner, equation if plain else _in_moments

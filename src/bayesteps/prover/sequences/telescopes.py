@@ -15,6 +15,7 @@ from bayesteps.independence.blocks import Run, among, joined, over, pieces, run_
 from bayesteps.kernel import Refusal, quantifiers, structure
 from bayesteps.kernel.abstract import sequences
 from bayesteps.proof import Proof, Step, Undecided, backwards, chained, folded, scope_at, within
+from bayesteps.prover import spot_check
 from bayesteps.prover.sequences.blocks import Planner, equation, regrouped
 from bayesteps.rules.factors import Factors
 from bayesteps.rules.rule import Move, Place, contraction, restated
@@ -50,6 +51,8 @@ def by_induction(
     """F(n) = base · ∏ g(i), or + for a sum, where `running` is F(i). Its lemma is the step to i."""
     each, total = sequences.telescoped(running, whole, step)
     (before, after), line = each.args[-1].args, total.args[1]
+    if spot_check.fails(equal(total.args[0], line.with_args(base, whole)), scope):
+        raise Refusal(Message("no rule takes {0} to {1}", total.args[0], whole))
     try:
         lemma = advance(before, after, scope.under(each), planner)
         start = equation(line.args[0], base, inner := scope_at(line, (0,), scope), planner)
