@@ -188,3 +188,9 @@ def test_a_covariance_is_taken_given_the_shared_parent():
     model = [r"t \sim N(m, v)", r"x \mid t \sim N(t, r)", r"y \mid t \sim N(t, s)"]
     found = [line for _, line in lines(solve(r"\mathrm{Cov}[x, y]", assume=model))]
     assert (found[1], found[-1]) == ("= E[E[x y | t]] - E[E[x | t]] E[E[y | t]]", "= v")
+
+
+def test_a_binomial_sum_is_the_normalizer_of_its_law():
+    claim = r"\sum_{k=0}^{n} \binom{n}{k} a^k b^{n-k} = (a + b)^{%s}"
+    assert prove(claim % "n", assume=["a > 0", "b > 0"]).verdict == "proved"
+    assert prove(claim % "n+1", assume=["a > 0", "b > 0"]).verdict == "refuted"

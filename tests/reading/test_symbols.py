@@ -84,6 +84,11 @@ def test_a_sum_runs_over_the_variable_that_takes_its_symbol():
     assert claim(r"\sum_k P(X = k)").takes == Takes(X, Variable("k"))
 
 
+def test_bars_round_a_capital_of_a_quadratic_form_are_its_determinant():
+    assert claim(r"|S| + x^\top S^{-1} x").args[0] == Call("det", Variable("S"))
+    assert claim(r"|s| + x^\top s^{-1} x").args[0] == Call("abs", Variable("s"))
+
+
 def test_a_declaration_wins():
     P, p_ = variables("P p")
     assert claim("n p(1 - p)", r"k \sim Bin(n, p)") == n * p_ * (1 - p_)

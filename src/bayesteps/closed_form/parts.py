@@ -15,9 +15,11 @@ from bayesteps.kernel.calculus.supports import INFINITE
 from bayesteps.kernel.models.laws import at_any
 from bayesteps.proof import Proof, Step, chained
 from bayesteps.terms import (
+    ZERO,
     Abbreviation,
     Average,
     Binder,
+    Call,
     Density,
     Integral,
     LawDensity,
@@ -55,7 +57,8 @@ def is_series(term: Term) -> bool:
         for node in term.walk()
         if type(node) in (Takes, LawDensity)
     ]
-    return term.last in INFINITE or term.index in values
+    binomial = term.first == ZERO and Call("binomial", term.last, term.index) in term.walk()
+    return term.last in INFINITE or term.index in values or binomial
 
 
 def _open_parts(term: Term, scope: Scope, path: Path = ()) -> Iterator[tuple[Path, Term, Scope]]:

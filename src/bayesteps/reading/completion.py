@@ -1,5 +1,7 @@
 """What authors leave unsaid: the range of a free index, the parents of a law, the size of I."""
 
+from itertools import pairwise
+
 from bayesteps.errors import TermError
 from bayesteps.reading.meaning.symbols import UNKNOWN
 from bayesteps.terms import (
@@ -38,6 +40,7 @@ from bayesteps.terms import (
     variable_of,
 )
 from bayesteps.terms.builders import free_values
+from bayesteps.terms.names import spelling
 
 Shape = tuple[Term | None, Term | None]  # rows and columns; None where there is just one
 Shapes = dict[Term, Shape]
@@ -49,6 +52,8 @@ _ORDERS = ("<", "≤", ">", "≥")
 def completed(
     claims: list[Term], assumptions: list[Term], known: list[Term], readings: list[Message]
 ) -> tuple[list[Term], list[Term]]:
+    if bars := _determinants(claims + assumptions):
+        claims, assumptions = ([_unbarred(s, bars) for s in part] for part in (claims, assumptions))
     assumptions = assumptions + _signed(claims + assumptions, readings)
     if not assumptions and not known:
         return claims, assumptions
@@ -190,6 +195,19 @@ def _with_parents(statement: Term, lawful: dict[Term, Term], readings: list[Mess
     full = Distributed(density.of(density.targets, (*density.given, *missing)), statement.law)
     readings.append(Message("{0} is read as {1}", statement, full))
     return full
+
+
+def _determinants(statements: list[Term]) -> set[Term]:
+    """|Σ| for each capital Σ that stands as a matrix in xᵀ Σ⁻¹, though it was not declared."""
+    words = Group(*[s for s in statements if Call in s.kinds]).find(Times)
+    pairs = [pair for word in words for pair in pairwise(word.args)]
+    inverted = [b.base for a, b in pairs if a.head == "transpose" and isinstance(b, Power)]
+    spelt = [(m, spelling(base_of(m).head)) for m in inverted if type(base_of(m)) is Variable]
+    return {Call("abs", matrix) for matrix, name in spelt if name and name.letter[0].isupper()}
+
+
+def _unbarred(term: Term, bars: set[Term]) -> Term:
+    return Call("det", *term.args) if term in bars else term.map(lambda arg: _unbarred(arg, bars))
 
 
 def _declared(statements: list[Term]) -> Shapes:
