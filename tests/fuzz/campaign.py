@@ -43,7 +43,7 @@ def on_tables(topic: str, seed: int) -> Trial:
         world = mixed.refuting(statement, mixed.tables(statement, setting, rng, 24))
         assert world is None, f"proved, but false: {problem}"
     elif verdict == "refuted":
-        worlds = (replace(w, ties=True) for w in mixed.tables(statement, setting, rng, 600))
+        worlds = (replace(w, literal=True) for w in mixed.tables(statement, setting, rng, 600))
         verdict = verdict if mixed.refuting(statement, worlds) else UNCONFIRMED
     return verdict, problem
 

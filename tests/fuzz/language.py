@@ -163,7 +163,7 @@ def members(name: str, first: Formula | int, last: Formula | int | None = None) 
 
 def _span(first: Formula | int, last: Formula | int, w: World) -> range:
     start, end = (int(formula(limit).value(w).item()) for limit in (first, last))
-    if end < start - 1 or end < start and f"{first}{last}".isdigit():
+    if end < start - 1 or end < start and f"{first}{last}".isdigit() and not w.literal:
         raise LookupError("the range runs backwards")
     return range(start, end + 1)
 
@@ -341,7 +341,7 @@ def same_best(over: Symbol, left: Formula, right: Formula) -> Statement:
             top = np.fmax.reduce(values, AXIS[over.text], keepdims=True)
             vanishes = ~(abs(values) > 0).any(AXIS[over.text], keepdims=True)
             return np.where(
-                np.isnan(top) if w.ties else vanishes, np.nan, _added(top, -values) == 0
+                np.isnan(top) if w.literal else vanishes, np.nan, _added(top, -values) == 0
             )
 
         return Formula("", value)

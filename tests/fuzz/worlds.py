@@ -34,7 +34,7 @@ class World:
     numbers: dict[str, float]  # parameters and indices
     widths: dict[str, np.ndarray] = field(default_factory=dict)  # of a continuous variable's cells
     tails: np.ndarray | None = None  # the outcomes at the far ends of a quadrature's grid
-    ties: bool = False  # whether all points are best for an objective that is zero throughout
+    literal: bool = False  # whether 2, …, 1 is a range, and all points are best for the objective 0
     bound: tuple[int, ...] = ()  # the axes that are being summed over
 
     def values(self, name: str) -> np.ndarray:
