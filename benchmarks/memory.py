@@ -21,7 +21,8 @@ def call(number, page):
             coin = [rf"{x} \sim \mathrm{{Beta}}({number}, b)", rf"{y} | {x} \sim Bernoulli({x})"]
             solve(f"p({x} | {y})", coin).latex()
         case 1:
-            page.write_text(f"$$p({x}, {y}) = p({x} | {y}) p({y})$$", "utf-8")
+            names = [f"x_{{{number + at}}}" for at in range(20)]
+            page.write_text("\n\n".join(f"$$p({v}, y) = p({v} | y) p(y)$$" for v in names), "utf-8")
             check(page).plain()
         case 2:
             prove(f"p({x} | {y}) = p({x})").to_dict()

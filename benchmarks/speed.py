@@ -82,9 +82,9 @@ def scripted(make, scratch):
     return {"Terms": terms, "LaTeX": timed_work(make), "Shell": script(make, scratch)}
 
 
-@cache
 def sympy_import():
-    return Cost([median(command(sys.executable, "-c", "import sympy", times=7).seconds)])
+    """Measured afresh beside each row, since a machine's speed drifts."""
+    return Cost([median(command(sys.executable, "-c", "import sympy", times=5).seconds)])
 
 
 @cache
@@ -195,7 +195,9 @@ def rows(scratch, pages, direct):
     yield Row("prove", "Bayes' theorem; variables", every_way(problems.bayes), (3, 30))
     yield Row("prove", "The chain rule; variables", every_way(problems.chain_rule), (3, 30))
     yield Row("refute", "A slip in Bayes' theorem; variables", every_way(slip), (3, 30))
-    yield Row("refute", "The same, printed with its repair", every_way(slip, True), (3, 30))
+    yield Row(
+        "refute", "The same, printed with its repair; variables", every_way(slip, True), (3, 30)
+    )
     yield Row("refute", "A posterior mean; experiments", every_way(problems.wrong_mean), (1, 10))
     yield Row(
         "derive", "A joint, refactored; lines", scripted(problems.derivation, scratch), (3, 30)
