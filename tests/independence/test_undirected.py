@@ -38,3 +38,8 @@ def test_variables_that_the_factors_keep_apart_are_independent(claim, law):
 )
 def test_a_shared_factor_support_or_parent_joins_them(claim, assume):
     assert not certificate(*problem(claim, *assume))
+
+
+def test_the_law_of_a_whole_sequence_is_no_cycle():
+    law = r"p(z | \pi) = \prod_{k=1}^K \pi_k^{z_k}"
+    assert not certificate(*problem(r"z_1 \perp z_2 | \pi", law))
