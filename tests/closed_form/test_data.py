@@ -63,3 +63,8 @@ def test_a_member_before_the_first_is_not_taken_from_the_end():
     series = [r"c \sim N(0, 1)", r"x_t \mid x_{t-1}, c \sim N(c x_{t-1}, 1), \quad t = 1, \dots, T"]
     with pytest.raises(TermError, match="start at 1"):
         solve(r"p(c \mid x_{0:T})", assume=series).distribution(x=[1, 2, 3])
+
+
+def test_a_far_tail_keeps_its_digits():
+    tail = solve(r"P(x > c \mid x > d)", assume=[r"x \sim N(0, 1)", "c > d"]).at(c=10.5, d=10.25)
+    assert float(tail) == pytest.approx(special.ndtr(-10.5) / special.ndtr(-10.25), rel=1e-12)

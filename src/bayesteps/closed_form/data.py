@@ -106,7 +106,7 @@ def _in_part(term: Term, data: Arrays) -> Any:
         # A large number is a float, or SymPy would work out Γ(10⁶) to the last digit.
         small = value.is_integer() and abs(value) < 1000
         numbers[to_sympy(symbol)] = (
-            sympy.Integer(int(value)) if small else sympy.Float(repr(value), 20)
+            sympy.Integer(int(value)) if small else sympy.Float(repr(value), 200)
         )
         return symbol
 
@@ -122,4 +122,6 @@ def _in_part(term: Term, data: Arrays) -> Any:
         whole = isinstance(part, Variable | Member | Counted)
         return standing_for(part) if whole else part.map(settled)
 
-    return to_sympy(settled(term)).xreplace(numbers)
+    value = to_sympy(settled(term)).xreplace(numbers)
+    # The spare digits were for differences that nearly cancel, such as 1 - Φ(8).
+    return value.evalf(20) if isinstance(value, sympy.Expr) and value.has(sympy.Float) else value
