@@ -4,6 +4,8 @@ from problems import problem
 from bayesteps import derive, prove
 from bayesteps.kernel import Refusal, algebra
 from bayesteps.kernel.abstract import densities, inequalities
+from bayesteps.proof import end_of
+from bayesteps.prover.joints import without_sums
 
 ELBO = r"E_{q(z)}[\log \frac{p(x,z)}{q(z)}]"
 TWINS = [
@@ -127,3 +129,9 @@ def test_a_mean_keeps_every_member_that_it_mentions():
     assert densities.marginal_mean(*problem(text % ("x_1", "x_1")))
     with pytest.raises(Refusal):
         densities.marginal_mean(*problem(text % ("x_1 x_n", "x_1 x_n")))
+
+
+def test_averages_within_averages_are_not_multiplied_out_without_end():
+    inner = "Var[Z | X] X"
+    claim, scope = problem(f"Var[X + {inner} | y] = Var[X | y] + Var[{inner} | y]")
+    assert len([*end_of(claim.left, without_sums(claim.left, scope)).walk()]) <= 1000

@@ -52,7 +52,7 @@ from bayesteps.terms import (
 )
 from bayesteps.terms.term import Variable
 
-_MOST_STEPS = 400
+_MOST_STEPS, _MOST_NODES = 400, 1_000
 _SMALL = 8  # variables in a marginal, up to which every way to split it is compared
 
 
@@ -278,12 +278,15 @@ _regroup, _spread = _Regroup(), _Spread()
 def without_sums(term: Term, scope: Scope) -> list[Step]:
     """The steps that write out every definition and remove every sum that can be removed."""
     steps: list[Step] = []
+    most = max(_MOST_NODES, 2 * sum(1 for _ in term.walk()))
     for _ in range(_MOST_STEPS):
         step = first_accepted(_removals(term, scope))
         if step is None:
             break
         steps.append(step)
         term = step.after
+        if sum(1 for _ in term.walk()) > most:  # as averages within averages are multiplied out
+            return []
     return steps
 
 
