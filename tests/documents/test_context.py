@@ -157,3 +157,98 @@ def test_a_factorization_that_is_a_letter_from_the_model_is_a_claim(last):
 def test_a_step_past_the_limit_is_refused_at_once(judged):
     (finding,) = judged("u = " + "v + " * 1000 + "v")
     assert finding.status == "unchecked" and "3000 characters" in finding.message
+
+
+def test_a_declared_shape_holds_from_the_first_attempt(last):
+    shapes = r" Let $U, V \in \mathbb{R}^{n \times n}$."
+    assert last(shapes, "(U + V)^2 = U^2 + U V + V U + V^2") == "proved"
+    assert last(shapes, "(U + V)^2 = U^2 + 2 U V + V^2") not in ("proved", "tested")
+
+
+@pytest.mark.parametrize(
+    ("definition", "step"),
+    [
+        ("m = e^r", r"\frac{\partial}{\partial r} (r m) = m"),
+        ("w = 1 / u_i", r"\sum_{i=1}^n w u_i = w \sum_{i=1}^n u_i"),
+        ("w = u^2", r"\int_0^1 w u \, du = \frac{w}{2}"),
+    ],
+)
+def test_a_symbol_is_not_held_fixed_against_its_definition(judged, last, definition, step):
+    assert last(step) in ("proved", "tested")
+    (finding,) = judged(f" Let ${definition}$.", step)
+    assert finding.status == "conditional" and "held fixed" in finding.message
+
+
+def test_a_sign_is_noticed_where_its_term_happens_to_vanish(last):
+    context = r" If $\mathrm{Cov}(U, V) = 0$, the last term vanishes."
+    step = r"\mathrm{Var}(U + V) = \mathrm{Var}(U) + \mathrm{Var}(V) %s 2 \mathrm{Cov}(U, V)"
+    assert last(context, step % "+") == "proved"
+    assert last(context, step % "-") == "suspect"
+
+
+def test_a_constant_is_free_of_every_variable_of_the_density(statuses):
+    chain = r"\log q(m, t) = a \log t - t (u - m)^2 + \text{const} = %s + \text{const}"
+    assert statuses(chain % r"a \log t - t (m - u)^2") == "assumed proved"
+    assert statuses(chain % r"- t (u - m)^2") != "assumed proved"
+
+
+def test_a_number_that_the_stated_ones_settle_is_a_claim(last):
+    stated = r"P(U = 1) = 0.3, \quad P(V = 1 \mid U = 1) = 0.8, \quad P(V = 1 \mid U = 0) = 0.1"
+    assert last(stated, "P(V = 1) = 0.31") == "proved"
+    assert last(stated, "P(V = 1) = 0.37") == "wrong"
+
+
+def test_a_prime_on_a_defined_function_is_a_claim(last):
+    defined = r"g(r) = n \log r - r s"
+    assert last(defined, r"g'(r) = \frac{n}{r} - s") == "proved"
+    assert last(defined, r"g'(r) = \frac{n}{r} + s") in FLAGGED
+
+
+def test_kernels_multiply(last):
+    prior, data = r"p(t) \propto t^a e^{-t}", r"p(u \mid t) \propto t e^{-t u}"
+    step = r"p(t \mid u) \propto p(u \mid t) p(t) \propto t^{a + %s} e^{-t (u + 1)}"
+    assert last(prior, data, step % 1) == "proved"
+    assert last(prior, data, step % 2) in FLAGGED
+
+
+def test_a_new_formula_for_an_estimate_is_no_slip(last):
+    estimate = r"\hat{v} = \frac{1}{%s} \sum_{i=1}^n (u_i - m)^2"
+    assert last(estimate % "n", " In practice one takes", estimate % "n - 1") not in FLAGGED
+    assert last(estimate % "n", " Hence", estimate % "n - 1") == "suspect"
+
+
+def test_a_solved_equation_is_not_held_against_the_next_example(last):
+    solved = r"\frac{s}{r} - n = 0", r"\hat{r} = \frac{s}{n}"
+    assert last(*solved, " For waiting times,", r"\hat{r} = \frac{n}{s}") not in FLAGGED
+
+
+def test_a_worked_example_may_set_a_symbol_to_zero(last):
+    page = r"c = \frac{k m + n u}{k + n}", " With $k = 1$, $m = 0$, $n = 9$ and $u = 2$,"
+    assert last(*page, "c = 1.8") == "proved"
+    assert last(*page, r"c = \frac{0 + 17}{10}") != "proved"
+
+
+def test_an_approximate_decimal_is_right_to_its_last_digit(last):
+    assert last(r"\frac{5}{6} \approx 0.833") == "tested"
+    assert last(r"\frac{5}{6} \approx 0.866") == "loose"
+
+
+def test_a_matrix_that_is_inverted_may_be_symmetric(judged):
+    left = r"(\mathbf{u} - \mathbf{m})^\top \mathbf{R}^{-1} (\mathbf{u} - \mathbf{m})"
+    squares = (
+        r"\mathbf{u}^\top \mathbf{R}^{-1} \mathbf{u} + \mathbf{m}^\top \mathbf{R}^{-1} \mathbf{m}"
+    )
+    step = rf"{left} = {squares} %s 2 \mathbf{{u}}^\top \mathbf{{R}}^{{-1}} \mathbf{{m}}"
+    assert judged(step % "-")[0].status == "tested"
+    assert judged(step % "+")[0].status not in ("proved", "tested")
+
+
+def test_dropping_factors_excuses_no_exponent(last):
+    chain = r"p(\theta \mid k) \propto 3 \theta^k \theta^{a - 1} \propto \theta^{k + a %s}"
+    assert last(" Dropping constants,", chain % "- 1") == "proved"
+    assert last(" Dropping constants,", chain % "- 2") == "wrong"
+
+
+def test_a_claim_that_was_not_shown_is_named_as_such(judged):
+    found = judged(r"|u - m| = u - m", r"2 |u - m| + m = 2 u - m")
+    assert "which was not shown" in found[1].message

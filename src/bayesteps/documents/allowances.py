@@ -9,12 +9,13 @@ from bayesteps.documents import conventions, rounding
 from bayesteps.documents.evidence import Evidence, passes, sides, weigh, weighed
 from bayesteps.documents.findings import Status
 from bayesteps.documents.mending import mentioned
-from bayesteps.documents.spelling import families, key, parsed
+from bayesteps.documents.spelling import families, is_number, key, parsed
 from bayesteps.documents.steps import Step, Verdict
 from bayesteps.errors import BayestepsError
 from bayesteps.terms import Density, Term
 
 SMALLEST_ROUNDED = 10  # of whole numbers
+CLOSE, ROUGH = 0.001, 0.05  # the share by which ≈ may be off, before a decimal and otherwise
 
 
 def numerical(step: Step, failed: Evidence, computed: Collection[Term]) -> Verdict | None:
@@ -39,10 +40,14 @@ def numerical(step: Step, failed: Evidence, computed: Collection[Term]) -> Verdi
     gap, shown = abs(ours - theirs), f"the left side is {ours:.6g}"
     if gap <= slack * (1 + 1e-9):
         return Verdict(Status.tested, f"right after rounding: {shown}")
-    if step.sign.kind == "≈" and gap <= abs(ours) / 20:
-        return Verdict(Status.tested, f"right to within 5%: {shown}")
+    if step.sign.kind == "≈" and gap <= abs(ours) * (
+        CLOSE if rounding.last_place(right) else ROUGH
+    ):
+        return Verdict(Status.tested, f"about right: {shown}")
     near = gap < 2 * slack + rough if whole else gap <= 4 * slack + rough
-    if near and gap <= abs(ours) / 10 or step.sign.kind == "≈":
+    # Far from an earlier example's value, ≈ most often speaks of another case.
+    about = step.sign.kind == "≈" and (is_number(step.left) or gap <= abs(ours) / 2)
+    if near and gap <= abs(ours) / 10 or about:
         return Verdict(Status.loose, f"more than rounding: {shown}, and the right is {theirs:.6g}")
     return None
 
@@ -171,6 +176,9 @@ def other_reading(failed: Evidence) -> Verdict | None:
     for meaning, (claim, *given) in conventions.rival_readings((failed.claim, *failed.assumptions)):
         if passes(claim, (*given,)):
             return Verdict(Status.tested, f"holds if {meaning}")
+    symmetric = conventions.covariances(failed.claim, failed.assumptions)
+    if symmetric and passes(failed.claim, failed.assumptions + symmetric):
+        return Verdict(Status.tested, f"holds if {', '.join(map(str, symmetric))}")
     return None
 
 

@@ -1,7 +1,7 @@
 """What a page has said so far, and the part of it that bears on one step."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -12,9 +12,9 @@ from bayesteps.documents.spelling import (
     key,
     kind_of,
     names,
-    parsed,
     symbols,
     targets,
+    variables,
     written,
 )
 from bayesteps.errors import BayestepsError
@@ -121,13 +121,19 @@ class Said:
             member = self.label.partition("_")[0] + "_"
             return (
                 self.label in wanted
+                or f"{self.label}'" in wanted
+                and kind_of(self.left) == "function"
                 or bool(self.indices)
                 and any(x.startswith(member) for x in wanted)
             )
         if self.kind == "domain":
             member = self.label.partition("_")[0] + "_"
             indexed = self.label[len(member) :] in _INDICES
-            return self.label in wanted or indexed and any(x.startswith(member) for x in wanted)
+            return (
+                not symbols(self.left).isdisjoint(wanted)
+                or indexed
+                and any(x.startswith(member) for x in wanted)
+            )
         return not self._families.isdisjoint(families(wanted))
 
     @cached_property
@@ -176,13 +182,19 @@ class Context:
         found = sorted(found if earliest else found[::-1], key=lambda said: said.expired)
         return found + [s for s in self.ahead if s.kind == "premise"]
 
+    def proportions(self) -> list[Said]:
+        return [s for s in reversed(self.said) if s.right and s.sign == "∝" and not s.expired]
+
     def formulas(self) -> list[Said]:
         """The definitions of symbols by formulas, the latest first."""
         found = [said for said in reversed(self.current("definition")) if not said.is_value]
         return [said for said in found if said.right and kind_of(said.left) == "symbol"]
 
-    def asked(self, text: str) -> list[Said]:
-        return [said for said in self.current("asked") if said.speaks_of(symbols(text))]
+    def binding(self, text: str) -> list[Said]:
+        """What no step may be read without: the comments, and the shapes of its arrays."""
+        found = [s for s in self.current("asked", "domain") if s.speaks_of(symbols(text))]
+        shapes = [s for s in found if "reals" in key(s.statement) and "^" in key(s.statement)]
+        return [s for s in found if s.kind == "asked" or s in shapes and s.usable]
 
     def aliases(self) -> list[Said]:
         return [said for said in reversed(self.said) if said.kind == "alias"]
@@ -197,7 +209,7 @@ class Context:
         """
         ours, theirs = symbols(left), symbols(right)
         wanted, common = set(ours | theirs), frozenset() if values else ours & theirs
-        fixed = _not_definable(left) | _not_definable(right)
+        fixed = variables(left) | variables(right)
         kinds = ("definition", "domain", "asked", *["model"] * model)
         stated = [s for s in reversed(self.said) if s.kind in kinds]
         old = [s for s in stated if s.expired and s.kind == "definition" and not s.is_value]
@@ -213,7 +225,7 @@ class Context:
                 if said.subject in found or not said.speaks_of(wanted):
                     continue
                 if said.kind == "definition" and (
-                    (said.is_value and not _takes_value(said, ours | theirs, common | fixed))
+                    (said.is_value and not _takes_value(said, left, right, common | fixed))
                     or (said.label in fixed and (said.inline or not model))
                     or _is_circular(said, found.values())
                 ):
@@ -235,15 +247,19 @@ class Context:
         related = [s for s in recent if len(names(s.statement) & (ours | theirs)) > 1]
         return [s for s in related if names(s.statement) & (ours ^ theirs or ours)][-MOST_PREMISES:]
 
-    def passed_over(self, text: str, used: list[Said]) -> list[Said]:
-        """What the page says of the symbols of a statement, and that could not be used."""
+    def passed_over(self, text: str, used: list[Said], head: str) -> list[Said]:
+        """What the page says of the symbols of a statement, and that could not be used.
+
+        The first link of its own chain, which starts at `head`, is no such thing.
+        """
         wanted = symbols(text).union(*[symbols(said.right) for said in used])
         plain = names(text).union(*[names(said.right) for said in used])
         settled = {said.subject for said in used} | {key(said.left) for said in used}
+        own = [said for said in self.said[-1:] if head and key(said.left) == key(head)]
         return [said for said in used if said.expired] + [
             said
             for said in self.said
-            if said.kind in _STATED and said.kind != "domain" and said not in used
+            if said.kind in _STATED and said.kind != "domain" and said not in used + own
             if not said.expired or said.kind == "definition"
             if said.subject not in settled
             if (
@@ -254,11 +270,19 @@ class Context:
         ]
 
 
-def _takes_value(value: Said, own: frozenset[str], barred: frozenset[str]) -> bool:
-    """Only a plain number reaches a step through other definitions: x_i = 1 is one case of many."""
+def _takes_value(value: Said, left: str, right: str, barred: frozenset[str]) -> bool:
+    """x_i = 1 is one case of many. So are x = 0 and t = 1, except in a worked example."""
     letter, _, subscript = value.label.partition("_")
-    plain = not symbols(value.right) and _INDICES.isdisjoint(subscript)
-    return barred.isdisjoint((value.label, letter)) and (plain or value.label in own)
+    own, numbers = symbols(left) | symbols(right), not (symbols(left) and symbols(right))
+    if (
+        not barred.isdisjoint((value.label, letter))
+        or (value.right == "0" or value.label in ("k", "t"))
+        and not numbers
+    ):
+        return False
+    if _INDICES.isdisjoint(subscript) and "^" not in key(value.left):
+        return value.label in own or not symbols(value.right)
+    return value.label in own and {"∑", "∏"}.isdisjoint(key(left) + key(right))
 
 
 def _is_circular(definition: Said, others: Iterable[Said]) -> bool:
@@ -269,21 +293,3 @@ def _is_circular(definition: Said, others: Iterable[Said]) -> bool:
             reached.add(name)
             waiting += bodies.get(name, ())
     return definition.label in reached
-
-
-def _not_definable(text: str) -> set[str]:
-    """The symbols that a side binds, or uses as the values of random variables."""
-    term = parsed(text)
-    return (
-        {str(terms.base_of(value).head) for value in _values(term)} if term is not None else set()
-    )
-
-
-def _values(term: terms.Term) -> Iterator[terms.Term]:
-    for node in term.walk():
-        if isinstance(node, terms.Takes):
-            yield from (node.variable, *[node.value] * (not node.style))
-        elif isinstance(node, terms.Random | terms.Event):
-            yield node
-        elif isinstance(node, terms.Binder):
-            yield from node.bound

@@ -10,6 +10,7 @@ from bayesteps.families import FAMILIES
 from bayesteps.terms import ONE, Call, Law, Number, Power, Relation, Term, Variable
 from bayesteps.terms.names import spelling
 
+_DIMENSIONS = (*"dDkKmMnNp",)
 _COVARIANCES = ("Sigma", "Psi", "Lambda")
 
 
@@ -60,11 +61,11 @@ def _is_whole(exponent: Term) -> bool:
     return isinstance(size, Number) and size.value.denominator == 1
 
 
-def listed_values(claim: Term) -> tuple[Term, ...]:
+def listed_values(*statements: Term) -> tuple[Term, ...]:
     """That a variable which is shown at several values has no others."""
     shown: dict[Term, dict[Term, None]] = {}
-    for node in claim.walk():
-        if isinstance(node, terms.Takes) and isinstance(node.value, Number | terms.State):
+    for node in (item for statement in statements for item in statement.find(terms.Takes)):
+        if isinstance(node.value, Number | terms.State):
             shown.setdefault(node.variable, {})[node.value] = None
     return tuple(Relation("∈", x, terms.Listed(*at)) for x, at in shown.items() if len(at) > 1)
 
@@ -93,6 +94,10 @@ def small_shapes(claim: Term, assumptions: tuple[Term, ...]) -> tuple[Term, ...]
         facts += [Relation("≻", x, terms.ZERO)] * (rank == 2 and letter in _COVARIANCES)
         facts += [terms.equal(x, Call("identity", size))] * (rank == 2 and letter == "I")
         found += [_over_its_range(fact, x, whole) for fact in facts]
+    if terms.LawDensity in whole.kinds:  # the D of (2π)^{D/2}
+        counts = {series.last for series in whole.find(terms.Sum, terms.Product)}
+        sizes = [x for x in named if x.name in _DIMENSIONS and x not in {*ranks, *counts}]
+        found += [terms.equal(x, size) for x in sizes if x in whole.symbols]
     return tuple(dict.fromkeys(found))
 
 
@@ -101,6 +106,17 @@ def _over_its_range(fact: Term, x: Term, claim: Term) -> Term:
         if series.index in x.symbols:
             return terms.ForEach(*series.args[:3], fact)
     return fact
+
+
+def covariances(claim: Term, assumptions: tuple[Term, ...]) -> tuple[Term, ...]:
+    """That each square matrix which is inverted, or is a Normal's, is positive definite."""
+    shapes, whole = Shapes((claim, *assumptions)), terms.unfolded(claim, terms.Named)
+    inverted = [power.base for power in whole.find(Power) if power.exponent == -ONE]
+    spreads = [law.args[-1] for law in whole.find(Law) if law.head == "Normal"]
+    found = [x for x in inverted + spreads if isinstance(x, Variable | terms.Member)]
+    return tuple(
+        Relation("≻", x, terms.ZERO) for x in dict.fromkeys(found) if shapes.of(x) != SCALAR
+    )
 
 
 def has_matrix_as_number(claim: Term, assumptions: tuple[Term, ...]) -> bool:

@@ -14,16 +14,19 @@ from bayesteps.decision.consistency import check_consistent
 from bayesteps.decision.planning import spelled_out
 from bayesteps.decision.verdicts import doubt
 from bayesteps.documents import conventions
-from bayesteps.errors import BayestepsError, ReadError
+from bayesteps.documents.spelling import families
+from bayesteps.errors import BayestepsError, ModelError, ReadError
 from bayesteps.proof import Proof, Undecided
 from bayesteps.reading import read_problem
 from bayesteps.semantics import Counterexample
 from bayesteps.semantics.trials import counterexample, trials
 from bayesteps.terms import Term
+from bayesteps.terms.names import GREEK
 
 TRIALS, FEWEST_TRIALS = 12, 3
 SMALL_BUDGET = 2_500
 LARGEST_UNTRIED = 300  # nodes
+_DATA = (*"xyzkntd", "dcal")
 _CONSTANT = re.compile(r"[-+]\s*(?:\\[a-z]+\s*\{\s*[cC]onst[^{}]*\}|[cC]onst(?:ant)?\b)")
 
 
@@ -84,6 +87,8 @@ def _in_proportion(claim: terms.Proportional, head: Term, given: tuple[Term, ...
     if not constants:
         return weighed(claim, given)
     likely = [group for group in constants if constants[group] == min(constants.values())]
+    if len(likely) > 1 and isinstance(head, terms.Density) and not _is_likelihood(head):
+        likely = likely[:1]
     found = _best(weighed(claim.with_args(*claim.args[:2], group), given) for group in likely)
     others = (claim.with_args(*claim.args[:2], group) for group in constants if group not in likely)
     if found.holds or not (other := _best(weighed(reading, given) for reading in others)).holds:
@@ -92,8 +97,15 @@ def _in_proportion(claim: terms.Proportional, head: Term, given: tuple[Term, ...
     return doubted if found.kind == "failed" else other
 
 
+def _is_likelihood(density: terms.Density) -> bool:
+    """Whether its letters are those of data given parameters."""
+    data, given = (families(x.name for x in group.symbols) for group in density.args)
+    return not data.isdisjoint(_DATA) or not given.isdisjoint(GREEK)
+
+
 def _up_to_constant(claim: Term, head: Term, given: tuple[Term, ...]) -> Evidence:
-    found = _best(weighed(slopes, given) for slopes in _slopes(claim, head))
+    weighings = ([weighed(slope, given) for slope in slopes] for slopes in _slopes(claim, head))
+    found = _best(min(each, key=lambda e: (e.holds, bool(e.proof))) for each in weighings)
     if found.claim is None:
         return replace(found, note="the sides were not shown to differ by a constant")
     reading = f"the constant is free of {found.claim.args[0].args[0]}"
@@ -110,10 +122,10 @@ def _best(found: Iterator[Evidence]) -> Evidence:
     return min(others, key=lambda evidence: evidence.kind == "failed", default=Evidence("open"))
 
 
-def _slopes(claim: Term, head: Term) -> Iterator[Term]:
-    """Sides with a "+ const" have the same derivative, in the variable that the constant lacks.
+def _slopes(claim: Term, head: Term) -> Iterator[list[Term]]:
+    """Sides with a "+ const" have the same derivative, in what the constant is free of.
 
-    That is the variable of a density at the head of the chain, or else one that most terms have.
+    That is each variable of a density at the head of the chain, or else one that most terms have.
     """
     left, right = sides(claim)
     values = [x.value for d in head.find(terms.Density) for x in d.args[0].find(terms.Takes)]
@@ -122,8 +134,11 @@ def _slopes(claim: Term, head: Term) -> Iterator[Term]:
     shared = Counter(x for part in parts for x in dict.fromkeys(part.find(terms.Variable)))
     shared = Counter({x: n for x, n in shared.items() if x in left.symbols & right.symbols})
     likeliest = [x for x, count in shared.items() if count == max(shared.values())]
-    for x in ([x for x in values if x in shared][:1] or likeliest[:3]) * (claim.head == "="):
-        yield terms.equal(*[terms.Derivative(x, x, side) for side in (left, right)])
+    variables = [*dict.fromkeys(x for x in values if x in shared)]
+    for group in ([variables] if variables else [[x] for x in likeliest[:3]]) * (claim.head == "="):
+        yield [
+            terms.equal(*[terms.Derivative(x, x, side) for side in (left, right)]) for x in group
+        ]
 
 
 def weighed(claim: Term, assumptions: tuple[Term, ...]) -> Evidence:
@@ -132,7 +147,7 @@ def weighed(claim: Term, assumptions: tuple[Term, ...]) -> Evidence:
         if terms.base_of(node.symbol) not in node.body.symbols:
             return Evidence("open", note=f"it is not said how {node.body} depends on {node.symbol}")
     for mean in claim.find(terms.Expectation, terms.Variance, terms.Covariance):
-        if not mean.over and len(mean.body.symbols) > 1:
+        if not mean.over and mean.body.symbols and not re.fullmatch(r"\w", str(mean.body)):
             return Evidence("open", note=f"it is not said what is random in {mean}")
     for node in filter(conventions.may_be_matrices, claim.find(terms.Power)):
         return Evidence("open", note=f"{node} may be made of matrices: set them in bold")
@@ -142,7 +157,7 @@ def weighed(claim: Term, assumptions: tuple[Term, ...]) -> Evidence:
         return found if found.proof else replace(found, conventions=usual)
     ranges = conventions.ranges(claim)
     found = _under(ranges, claim, assumptions) or _tried(claim, assumptions)
-    if not found.holds and (values := conventions.listed_values(claim)):
+    if not found.holds and (values := conventions.listed_values(claim, *assumptions)):
         return _under(ranges + values, claim, assumptions) or found
     return found
 
@@ -170,10 +185,20 @@ def _tried(claim: Term, assumptions: tuple[Term, ...], small: tuple[Term, ...] =
             proof = find_proof(claim, general)
             if assumptions and not first:  # a trial shows that they can all hold
                 check_consistent(general)
+                _refuse_degenerate(claim, assumptions)
             return Evidence("proved", claim, assumptions, proof)
         except Undecided as undecided:
             note = str(undecided.reason)
     return _by_trials(claim, small or assumptions, chain(first, results), note)
+
+
+def _refuse_degenerate(claim: Term, assumptions: tuple[Term, ...]) -> None:
+    """Statements from all over a page may clash unseen, and then a side is twice itself as well."""
+    if claim.head == "=" and terms.ZERO not in claim.args:
+        doubled = terms.equal(claim.args[0], 2 * claim.args[1])
+        with suppress(Undecided):
+            find_proof(doubled, Scope.of(assumptions, doubled))
+            raise ModelError("what the page has assumed makes both sides zero")
 
 
 def _is_promising(claim: Term, assumptions: tuple[Term, ...]) -> bool:

@@ -28,6 +28,10 @@ _LIBERTIES = (
     r"|up to (?:an? |the )?(?:\w+ )?(?:const|factor)|first[- ]order|abus\w+ (?:of )?notation"
     r"|無視|省略|定数項|近似|忽略"
 )
+AFRESH = (
+    r"\binstead\b|in practice|alternativ|\banother\b|\bbecomes?\b|smoothing|\bcancel"
+    r"|\b(?:next|now),? (?:take|consider|suppose|let)|\b(?:problem|example|exercise) \d|代わりに"
+)
 _DENIALS = r"tempting|fallacy|common error|not (?:true|the case|hold)|is it true|disprove|true or"
 _BREAK = re.compile(
     r"(?<=[.!?])\s+|(?<=[。．])|\n\s*\n|\$\$\s*?\n|\n\s*\$\$|(?<!\\)\\[\[\]]"
@@ -59,13 +63,15 @@ def surrounding(formula: Formula) -> str:
     return "\n\n".join([lead, *between, after * goes_on])
 
 
-def excuse(step: Step, edit: str) -> str:
+def excuse(step: Step, edit: str, slight: bool = False) -> str:
     """A clause on why the step may be right as meant. `edit` is the kind that would mend it."""
     words = [_SYMMETRY, _DENIALS]
     # A special case shortens a formula. It neither turns a sign nor swaps two symbols.
     swapped = edit == "symbol" and len(key(step.right)) > len(key(step.left))
     if edit not in ("sign", "bracket") and not swapped and names(step.text):
-        words += [_FACTS, _LIBERTIES]
+        words += [_FACTS] if slight else [_FACTS, _LIBERTIES]  # no liberty changes a number
+    if not step.earlier and step.head and edit != "sign":
+        words += [AFRESH]
     if quoted := sentence(step.around, "|".join(words)):
         return quoted
     return "; a part may have been dropped on purpose" if _only_deletes(step) else ""

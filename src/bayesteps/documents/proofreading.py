@@ -12,7 +12,7 @@ from bayesteps.documents.context import Context, Said
 from bayesteps.documents.findings import Finding, Status
 from bayesteps.documents.markup import Mark
 from bayesteps.documents.pages import Formula, Page
-from bayesteps.documents.spelling import key, parsed, symbols, tidied
+from bayesteps.documents.spelling import key, kind_of, parsed, symbols, tidied
 from bayesteps.documents.steps import Step, Verdict
 from bayesteps.documents.tables import entries
 from bayesteps.errors import BayestepsError
@@ -103,6 +103,7 @@ class _Reading:
             for place, item in enumerate(below)
             for said in self._stated(item)
             if key(said.left) not in known
+            if place < near or kind_of(said.left) != "function"
             if place < near
             or said.kind == "definition"
             and self._is_awaited(said, item, place - near)
@@ -116,7 +117,9 @@ class _Reading:
     def _stated(self, item: Formula | Mark) -> list[Said]:
         if isinstance(item, Formula) and item.at not in self.stated:
             firsts = [steps[0] for steps in self._complete_chains(item)]
-            named = [s for s in firsts if s.sign.kind in "=≔" and s.head in ("symbol", "")]
+            named = [
+                s for s in firsts if s.sign.kind in "=≔" and s.head in ("symbol", "function", "")
+            ]
             found = [records.assumed(step, inline=True) for step in named if symbols(step.right)]
             self.stated[item.at] = [said for said in found if said.right]
         return self.stated[item.at] if isinstance(item, Formula) else []

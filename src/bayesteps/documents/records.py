@@ -28,7 +28,11 @@ def assumed(step: Step, inline: bool = False) -> Said:
     equation = sign in "=≔∝" and not occurs(left, right)
     said = Said("unread", step.text, left, right * equation, step.place, inline)
     said = replace(said, sign="∝") if sign == "∝" else said
-    if inline and sign == "=" and (right == "0" and head != "moment" or _is_index(left)):
+    if (
+        inline
+        and sign == "="
+        and (right == "0" and head not in ("moment", "symbol") or _is_range(step))
+    ):
         return replace(said, right="")  # most often a case set aside, or a range
     if sign in "=≔" and head in ("symbol", "function"):
         if block := _listed(right):
@@ -37,7 +41,7 @@ def assumed(step: Step, inline: bool = False) -> Said:
             return replace(said, kind="result")
         statement = step.stated(sign=":=", ranges=step.text == step.stated())
         return replace(said, kind="definition", statement=statement)
-    if sign in "<≤>≥≠∈" and head == "symbol":
+    if sign in "<≤>≥≠∈" and all(kind_of(x) == "symbol" for x in left.split(",")):
         return replace(said, kind="domain")
     if sign in "~⊥" or head in ("density", "moment") or is_abstract(step.text) and not inline:
         return replace(said, kind="model")
@@ -82,8 +86,11 @@ def concluded(head: str, steps: Sequence[Step], statuses: Sequence[Status]) -> S
     return Said(kind, statement, head, last.right, last.place, sign=sign, shown=shown)
 
 
-def _is_index(left: str) -> bool:
-    return key(left) in [(index,) for index in "ijkt"] or not symbols(left)
+def _is_range(step: Step) -> bool:
+    """Whether it is about an index. A plain k = 7 or t = 2 may be an example's value."""
+    counts = key(step.left) in (("k",), ("t",)) and is_number(step.right) and not step.ranges
+    counts = counts and "…" not in key(step.right)
+    return key(step.left) in [(index,) for index in "ijkt"] and not counts or not symbols(step.left)
 
 
 def _listed(text: str) -> str:

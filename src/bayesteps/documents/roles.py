@@ -13,6 +13,7 @@ from bayesteps.documents.mending import mend
 from bayesteps.documents.spelling import (
     families,
     is_abstract,
+    is_derivative,
     is_number,
     key,
     kind_of,
@@ -88,6 +89,8 @@ def stipulation(step: Step, context: Context, made: list[Attempt]) -> str:
         return "a hypothesis"
     if step.head == "symbol" and kind == "=" and step.lone and is_number(step.right):
         return "a new value"
+    if _gives_logarithm(step, context, made):
+        return "the form of a density"
     if kind == "~":
         return "" if _is_derived_law(step, context) else "a law"
     if not quantity or kind not in "=∝":
@@ -118,6 +121,22 @@ def stipulation(step: Step, context: Context, made: list[Attempt]) -> str:
     return "a stated number" if is_number(step.right) else "a law"
 
 
+def _gives_logarithm(step: Step, context: Context, made: list[Attempt]) -> bool:
+    """Whether it says what log q(z) is, where nothing has been said of q(z)."""
+    inner = replace(step, left=re.sub(r"^\\(?:log|ln)\b", "", step.left).strip())
+    if (
+        step.sign.kind != "="
+        or inner.left == step.left
+        or inner.head not in ("density", "function")
+    ):
+        return False
+    known = (
+        context.forms(step.left) or context.forms(inner.left) or _is_settled(inner, context, made)
+    )
+    own = is_abstract(step.right) and _has_letter(inner)
+    return not (known or own or _stands_for_densities(inner, made) and _has_letter(inner))
+
+
 def is_condition(step: Step, made: list[Attempt]) -> bool:
     """Whether it sets a derivative to zero, or a formula to a 0 or 1 that it need not be."""
     formula, number = sorted((step.left, step.right), key=is_number)
@@ -126,10 +145,6 @@ def is_condition(step: Step, made: list[Attempt]) -> bool:
     term, fails = parsed(formula), any(attempt.evidence.kind == "failed" for attempt in made)
     free = term is not None and term.symbols and Density not in term.kinds and not step.head
     return bool(step.lone and free and fails and key(number) in [("0",), ("1",)])
-
-
-def is_derivative(side: str) -> bool:
-    return bool({"∂", "∇"} & {*key(side)}) or key(side)[:2] == ("\\frac", "d")
 
 
 def is_disowned(step: Step) -> bool:
@@ -231,7 +246,7 @@ def _is_settled(step: Step, context: Context, made: list[Attempt]) -> bool:
     """Whether the model so far already says what the left side is."""
     laws = _laws(context)
     lawful = families(frozenset().union(*[targets(said.statement) for said in laws]))
-    subjects = families(targets(step.left))
+    subjects = families(targets(step.left) or symbols(step.left))
     if step.head == "moment" and subjects & lawful:
         return True
     if subjects and subjects <= lawful and not any(_is_other_case(step.left, s.left) for s in laws):

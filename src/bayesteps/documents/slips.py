@@ -10,19 +10,19 @@ from bayesteps.assumptions import Scope, core
 from bayesteps.documents import rounding
 from bayesteps.documents.allowances import any_empties, dropped
 from bayesteps.documents.attempts import Attempt
+from bayesteps.documents.complaints import complaint, near_miss, values
 from bayesteps.documents.context import Context
 from bayesteps.documents.evidence import Evidence, sides, weighed
-from bayesteps.documents.excuses import SPECIAL, excuse, sentence
+from bayesteps.documents.excuses import AFRESH, SPECIAL, excuse, sentence
 from bayesteps.documents.findings import Status
 from bayesteps.documents.mending import Mend, mend, mentioned
 from bayesteps.documents.roles import factorizes
-from bayesteps.documents.spelling import families, is_abstract, key, names, parsed, tokens
+from bayesteps.documents.spelling import families, is_abstract, key, names, parsed
 from bayesteps.documents.steps import Step, Verdict
-from bayesteps.semantics import Counterexample
 from bayesteps.terms import Density, Term
 from bayesteps.terms.names import spelling
 
-SHORT, LONG = 8, 24  # tokens
+SHORT, LONG = 5, 18  # tokens
 MOST_MENDED = 3  # versions of one step
 # Books disagree on what these count, or on what their parameters are.
 _DISPUTED = ("Geometric", "NegBinomial", "Laplace", "Weibull", "Pareto")
@@ -34,17 +34,17 @@ class Failure:
 
     def __init__(self, step: Step, failed: list[Attempt], context: Context) -> None:
         self.step, self.failed, self.context = step, failed, context
-        unused = {id(a): context.passed_over(step.text, a.used) for a in failed}
+        head = step.earlier[0] if step.earlier else ""
+        unused = {id(a): context.passed_over(step.text, a.used, head) for a in failed}
         # A version with a name that was not written out fails whatever else is assumed.
         ranked = sorted(
             failed, key=lambda a: (_distance(a.evidence), len(unused[id(a)]), -len(a.used))
         )
         self.versions = [*dict.fromkeys(a.evidence for a in (failed[0], *ranked))]
         self.unused = unused[id(ranked[0])]  # what the page says, and was not taken in
-        self.guess = failed[0].evidence.guess or ranked[0].evidence.guess
-        self._consider(ranked[0].evidence)
-
-    def _consider(self, evidence: Evidence) -> None:
+        nearest = [e for e in self.versions if _distance(e) == _distance(ranked[0].evidence)]
+        self.guess = next((e.guess for e in nearest if e.guess), "")
+        evidence = ranked[0].evidence
         assert evidence.claim is not None
         self.evidence, self.claim = evidence, evidence.claim
         self.left, self.right = sides(self.claim)
@@ -59,13 +59,19 @@ class Failure:
         if doubt := self._doubt():
             edit = self.slight_edit() if step.implied and step.before == Status.proved else None
             return near_miss(edit) if edit else Verdict(Status.unchecked, doubt)
-        found = self._with_edit(self.edit) if self.edit else self._without_edit()
+        found = self._reversed() or (
+            self._with_edit(self.edit) if self.edit else self._without_edit()
+        )
         return found or Verdict(Status.unchecked, self._lack())
 
     def slight_edit(self) -> Mend | None:
         """An edit of a sign or a number that mends it, where no symbol is new."""
         edits = filter(None, map(self._mend, [e for e in self.versions if not _distance(e)][:2]))
         return next((e for e in edits if e.kind != "condition" and _is_slight(e)), None)
+
+    def sign_edit(self) -> Mend | None:
+        """A change of sign that makes it an identity."""
+        return None if _distance(self.evidence) else mend(self.evidence, ("sign",))
 
     def _doubt(self) -> str:
         """Why it may not have been meant to hold as it stands."""
@@ -80,7 +86,7 @@ class Failure:
         return "not read: the condition after it" if step.text != step.stated() else ""
 
     def _with_edit(self, edit: Mend) -> Verdict | None:
-        step, odd = self.step, ", ".join(sorted(self.odd))
+        step, odd = self.step, _listed(self.odd)
         need = dropped(edit.old, edit.new) if self.abstract else None
         if need is not None and not any_empties([need], self.claim):
             return Verdict(Status.conditional, f"it holds if {need}{sentence(step.prose)}")
@@ -91,6 +97,8 @@ class Failure:
                 return None
             if not (plain and self.abstract) or _invents(edit, self.claim):
                 return near_miss(edit)
+        if self._restated and sentence(step.around, AFRESH):
+            return None
         if self._is_solved or self.guess or not (self._closed or self._is_telling(edit)):
             if edit.kind == "symbol" and (self._worded or self.unused) and not _is_slight(edit):
                 return None
@@ -111,34 +119,47 @@ class Failure:
         if self._closed and self._needs_no_edit():
             return self._refuted(None)
         if self._closed and not step.lone and (example := self.evidence.counterexample()):
-            words = _complaint(None, example) + excuse(step, "")
+            words = complaint(None, example) + excuse(step, "")
             return Verdict(Status.suspect, words, self.evidence)
-        turned = None if step.lone else _turned(self.evidence)
-        if turned is not None and (example := self.evidence.counterexample()):
-            words = f"the inequality points the wrong way: {_values(example)}"
-            return Verdict(Status.wrong, words, self.evidence, turned)
         if lost := self._lost():
             return Verdict(Status.suspect, f"{lost} is on one side only, and is not summed out")
+        return None
+
+    def _reversed(self) -> Verdict | None:
+        """The verdict on an inequality of a chain whose opposite is a theorem."""
+        claim = self.claim
+        if self.step.lone or self.guess or claim.head not in ("≤", "≥"):
+            return None
+        turned = terms.Relation(terms.CONVERSE[claim.head], *claim.args)
+        if weighed(turned, self.evidence.assumptions).proof and (
+            example := self.evidence.counterexample()
+        ):
+            words = f"the inequality points the wrong way: {values(example)}"
+            return Verdict(Status.wrong, words, self.evidence, turned)
         return None
 
     def _refuted(self, edit: Mend | None) -> Verdict | None:
         if not (example := self.evidence.counterexample()):
             return None
-        why, corrected = excuse(self.step, edit.kind if edit else ""), edit and edit.claim
+        why = excuse(self.step, edit.kind, _is_slight(edit)) if edit else excuse(self.step, "")
+        corrected = edit and edit.claim
+        if not why and self.step.lone and self._restated and self.step.head == "symbol":
+            why = f"; it may give {parsed(self.step.left)} a new meaning"
         if not why and self.step.lone and self.lawful and self.odd:
-            why = f"; {', '.join(sorted(self.odd))} may belong to another model"
+            why = f"; {_listed(self.odd)} may belong to another model"
         if why:
             words = f"it does not hold in general{why}"
             return Verdict(Status.suspect, words, self.evidence, corrected)
-        return Verdict(Status.wrong, _complaint(edit, example), self.evidence, corrected)
+        return Verdict(Status.wrong, complaint(edit, example), self.evidence, corrected)
 
     def _lack(self) -> str:
         if self.guess:
             return f"not decided: {self.guess}"
         if self.unused:
             return f"it may rest on {self.unused[-1].place}, which could not be used"
-        lack = f" of {', '.join(sorted(self.odd))}" if self.odd else ""
-        return f"it needs something{lack} that no formula here states"
+        if self.odd:
+            return f"no formula here says enough of {_listed(self.odd)}"
+        return "it does not hold in general, and may rest on something that is said in words"
 
     @cached_property
     def edit(self) -> Mend | None:
@@ -148,7 +169,7 @@ class Failure:
 
     def _mend(self, failed: Evidence) -> Mend | None:
         """Almost any edit mends an inequality or a short formula, so there few edits count."""
-        claim, odd, size = failed.claim, _odd(failed.claim, failed), len(tokens(self.step.right))
+        claim, odd, size = failed.claim, _odd(failed.claim, failed), len(key(self.step.right))
         weak = self.step.sign.kind not in "=∝~" or self._restated and size < SHORT
         if isinstance(claim, terms.Proportional) and not claim.varying:
             weak = weak or Density not in claim.left.kinds  # it may be in any of its symbols
@@ -198,8 +219,8 @@ class Failure:
         if self.abstract:
             return step.lone and step.head == "density" and terms.Over in self.right.kinds
         if step.lone and step.head == "density" and isinstance(left, Density):
-            values = {x.value for x in left.targets if isinstance(x, terms.Takes)}
-            return values.isdisjoint(self.right.symbols)
+            taken = {x.value for x in left.targets if isinstance(x, terms.Takes)}
+            return taken.isdisjoint(self.right.symbols)
         return bool(
             not step.lone or step.head or Density in self.claim.kinds or not self.claim.symbols
         )
@@ -208,7 +229,7 @@ class Failure:
         """Whether the edit marks a slip, even where the page says more than was understood."""
         if edit.kind in ("sign", "bracket"):
             return True
-        if self._restated and len(tokens(self.step.right)) < LONG:
+        if self._restated and len(key(self.step.right)) < LONG:
             return False
         mixed = (Density in self.left.kinds) != (Density in self.right.kinds) and not self.lawful
         if (mixed or edit.kind == "symbol" and self._worded) and not _is_slight(edit):
@@ -242,8 +263,8 @@ class Failure:
         return lost[0] if len(lost) == len(self.odd) == 1 and families(lost) - kin else ""
 
 
-def near_miss(edit: Mend, unless: str = "") -> Verdict:
-    return Verdict(Status.suspect, f"{edit.old} may be {edit.new}{unless}", None, edit.claim)
+def _listed(odd: frozenset[str]) -> str:
+    return ", ".join(str(terms.Variable(name)) for name in sorted(odd))
 
 
 def _is_of_densities(side: Term) -> bool:
@@ -298,33 +319,3 @@ def _is_slight(edit: Mend) -> bool:
     kinds = (terms.Variable, terms.Event, terms.Random)
     alike = len(edit.old.find(Density)) == len(edit.new.find(Density))
     return alike and {*edit.old.find(*kinds)} == {*edit.new.find(*kinds)}
-
-
-def _turned(failed: Evidence) -> Term | None:
-    """The opposite inequality, if that is a theorem."""
-    claim = failed.claim
-    if not isinstance(claim, terms.Relation) or claim.head not in "≤≥":
-        return None
-    turned = terms.Relation(terms.CONVERSE[claim.head], *claim.args)
-    return turned if weighed(turned, failed.assumptions).proof else None
-
-
-def _complaint(found: Mend | None, example: Counterexample) -> str:
-    if found is None:
-        return f"the two sides differ: {_values(example)}"
-    vague = not found.old.args and not isinstance(found.within, terms.Statement)
-    return f"{found.old} should be {found.new}{f' in {found.within}' * vague}: {_values(example)}"
-
-
-def _values(example: Counterexample) -> str:
-    point = ", ".join(f"{symbol} = {value}" for symbol, value in example.at)
-    tables = [
-        f"{table.distribution}({', '.join(map(str, table.variables))}) is "
-        + ", ".join(f"{mass} at ({', '.join(map(str, values))})" for values, mass in table.rows)
-        for table in example.tables
-    ]
-    where = "".join(f"where {table}, " for table in tables) + (f"at {point}, " if point else "")
-    about = "" if example.exact else "about "
-    values = f"the left side is {about}{example.left} and the right side is {about}{example.right}"
-    remarks = "".join(f"; {remark}" for remark in example.remarks)
-    return f"{where}{values}{remarks}"

@@ -1,8 +1,9 @@
 """What can be told of a formula from its tokens, before the page has said what its symbols are."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from bayesteps import terms
@@ -139,6 +140,11 @@ def is_abstract(side: str) -> bool:
     return bool(_ABOUT_LAWS.search("".join(key(side))))
 
 
+def is_derivative(side: str) -> bool:
+    spelt = key(side)
+    return not {"∂", "∇"}.isdisjoint(spelt) or ("\\frac", "d") in pairwise(spelt)
+
+
 def occurs(part: str, whole: str) -> bool:
     """Whether it is there as a whole, and not as a piece of a longer name."""
     return any(stands_at(key(part), key(whole), at) for at in range(len(key(whole))))
@@ -168,6 +174,8 @@ def kind_of(side: str) -> str:
             return "density"
         case terms.Expectation() | terms.Variance() | terms.Covariance():
             return "moment"
+        case terms.Power(terms.Constant() | terms.Number(), _):
+            return ""
         case terms.LawDensity() | terms.Average():
             return "function"
         case terms.Power(base, terms.Number()) if not base.args or type(base) is terms.Member:
@@ -195,3 +203,22 @@ def _shape(side: str) -> str:
 
 def _is_one_bracket(shape: str) -> bool:
     return all(shape[:end].count("(") - shape[:end].count(")") for end in range(1, len(shape)))
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def variables(side: str) -> frozenset[str]:
+    """The symbols that a side binds, or uses as random variables or their values."""
+    term = parsed(side)
+    return frozenset(str(terms.base_of(x).head) for x in (() if term is None else _values(term)))
+
+
+def _values(term: Term) -> Iterator[Term]:
+    for node in term.walk():
+        if isinstance(node, terms.Takes):
+            yield from (node.variable, *[node.value] * (not node.style))
+        elif isinstance(node, terms.Random | terms.Event):
+            yield node
+        elif isinstance(node, terms.LawDensity) and not node.value.args:
+            yield node.value
+        elif isinstance(node, terms.Binder):
+            yield from node.bound

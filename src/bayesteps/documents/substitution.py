@@ -12,6 +12,7 @@ from bayesteps.documents.spelling import (
     families,
     group_end,
     is_abstract,
+    is_derivative,
     key,
     kind_of,
     parsed,
@@ -24,7 +25,6 @@ from bayesteps.documents.spelling import (
 
 _INDEX = re.compile(r"([a-zA-Z])([-+]\d+)?")
 _UNIT = re.compile(r"\([^()]*\)|[^,]")  # one index of several: α_{(t+1)k}
-_DERIVATIVE = {"∂", "∇"}
 _Values = dict[str, str]
 
 
@@ -122,7 +122,7 @@ def _at_other_values(text: str, said: Said) -> Iterator[Use]:
         end = every[group_end(every, name.end) if actual else name.end].at
         stretch = text[every[name.start].at : end]
         if formal and not actual:  # the J of ∂J/∂μ, which was J(μ, v)
-            if name.start and every[name.start - 1].kind in _DERIVATIVE | {"number"}:
+            if is_derivative(text) and name.letter not in symbols(said.right):
                 yield Use(every[name.start].at, end, key(stretch), _put(said.right, values), said)
         elif len(formal) == len(actual) and _matched(formal, actual, said, values) and values:
             left, free = _put(said.left, values), symbols(said.right) - symbols(said.left)

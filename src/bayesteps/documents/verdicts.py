@@ -7,19 +7,30 @@ from itertools import islice
 from bayesteps import terms
 from bayesteps.documents import allowances, excuses, records, roles, suspicion
 from bayesteps.documents.attempts import Attempt, attempts
+from bayesteps.documents.complaints import near_miss
 from bayesteps.documents.context import Context, Said
+from bayesteps.documents.evidence import sides
 from bayesteps.documents.findings import Status
-from bayesteps.documents.slips import Failure, near_miss
+from bayesteps.documents.slips import Failure
 from bayesteps.documents.solving import follows
-from bayesteps.documents.spelling import is_abstract, is_number, key, names, parsed, tokens
+from bayesteps.documents.spelling import (
+    is_abstract,
+    is_derivative,
+    is_number,
+    key,
+    names,
+    parsed,
+    symbols,
+)
 from bayesteps.documents.steps import Step, Verdict
 from bayesteps.terms import Term
 from bayesteps.terms.printing import latex
 
 _SOLVING = re.compile(r"\bsolv|\bset(?:ting)?\b.{0,60}(?:zero|0)|condition|constraint", re.I)
 _RESTATING = ("a new model", "a hypothesis", "a law", "a definition")
+_NOTATION = ("definition", "asked", "alias", "domain")
 MOST_STRAYS = 2
-SHORTEST_RESTATED = 8  # tokens. A shorter formula is one edit away from many others
+SHORTEST = 6  # tokens. A shorter formula is one edit away from many others
 
 
 def verdict(step: Step, context: Context) -> Verdict:
@@ -28,32 +39,54 @@ def verdict(step: Step, context: Context) -> Verdict:
         return solved
     what = roles.definition(step, context)
     made = attempts(step, context) if not what or _may_follow(step, context) else []
-    failed = [a for a in made if a.evidence.kind == "failed" and a.way != "detour"]
     if made and made[-1].evidence.holds and not (what and made[-1].way == "values"):
         if what:
             context.add(records.assumed(step))
-        # A line that its two neighbours agree without is the one to blame.
-        skipped = made[-1].way == "detour" and failed and step.before == Status.unchecked
-        if skipped and (blame := _failed(step, failed, context)).status == Status.wrong:
-            return blame
-        return _shown(made[-1])
+        return _in_spite_of(step, made, context) or _shown(made[-1])
+    if "'" in key(step.left) and any(_is_slope(attempt) for attempt in _failures(made)):
+        what = ""
     if not what and roles.is_disowned(step):
         return Verdict(Status.unchecked, "the text presents it as false")
     if what := what or roles.stipulation(step, context, made):
-        slip = _near_miss(step, failed, context) if what in _RESTATING else None
-        slip = slip or made and context.forms(step.left) and _stray(step, context)
-        named = roles.new_name(step, context) or step
-        numbered = what == "a stated number" and is_number(step.last)
-        context.add(said := records.assumed(step.to_end() if numbered else named))
-        usable = said.right or said.kind != "unread" and said.usable
-        return slip or Verdict(Status.assumed, what + ", which could not be read" * (not usable))
+        return _assumed(step, what, made, context)
     if step.sign.kind == "=" and roles.is_condition(step, made):
         context.solving = step.text, step.place
         context.add(Said("premise", step.text, step.left, "1" * (step.right == "1"), step.place))
         return Verdict(Status.assumed, "a condition on its symbols, and not an identity")
-    found = _failed(step, failed, context) if failed else _undecided(made)
+    found = _failed(step, failed, context) if (failed := _failures(made)) else _undecided(made)
     unsettled = found.status == Status.unchecked and step.sign.kind == "="
     return unsettled and _stray(step, context) or found
+
+
+def _failures(made: list[Attempt]) -> list[Attempt]:
+    return [a for a in made if a.evidence.kind == "failed" and a.way != "detour"]
+
+
+def _in_spite_of(step: Step, made: list[Attempt], context: Context) -> Verdict | None:
+    """The verdict on a step that was shown, and has a slip in it or above it all the same."""
+    if not (failed := _failures(made)):
+        return None
+    if made[-1].way == "detour":
+        # A line that its two neighbours agree without is the one to blame.
+        blame = _failed(step, failed, context) if step.before == Status.unchecked else None
+        return blame if blame and blame.status == Status.wrong else None
+    if made[-1].way == "model" and failed[0].way == "alone" and len(key(step.right)) >= SHORTEST:
+        edit = Failure(step, failed[:1], context).sign_edit()
+        return edit and near_miss(edit, ": as it stands it holds only where that term is zero")
+    return None
+
+
+def _assumed(step: Step, what: str, made: list[Attempt], context: Context) -> Verdict:
+    """What would be a new assumption is suspect if it is a sign or a number away from the old."""
+    slip = None
+    if made and not excuses.sentence(step.around, excuses.AFRESH):
+        slip = _near_miss(step, _failures(made), context) if what in _RESTATING else None
+        slip = slip or (_stray(step, context) if context.forms(step.left) else None)
+    numbered = what == "a stated number" and is_number(step.last)
+    said = records.assumed(step.to_end() if numbered else roles.new_name(step, context) or step)
+    context.add(said)
+    usable = said.right or said.kind != "unread" and said.usable
+    return slip or Verdict(Status.assumed, what + ", which could not be read" * (not usable))
 
 
 def _stray(step: Step, context: Context) -> Verdict | None:
@@ -81,7 +114,7 @@ def _solved(step: Step, context: Context) -> Verdict | None:
     found = follows(above, below := step.stated(ranges=False))
     if not found or not found.holds and "0" in (step.left, step.right):
         return None
-    context.solving = below, step.place
+    context.solving = None if step.head else (below, step.place)
     if step.head:
         context.add(records.assumed(step))
     if not found.holds:
@@ -96,12 +129,14 @@ def _may_follow(step: Step, context: Context) -> bool:
         return False
     letter = key(step.left)[key(step.left)[0] == "hat"]
     solved = any(letter in key(said.statement) for said in context.current("premise")[-3:])
-    return solved or bool(context.forms(step.left))
+    unprimed = [
+        said for said in context.current("definition") if f"{said.label}'" in symbols(step.left)
+    ]
+    return solved or bool(context.forms(step.left) or step.head == "function" and unprimed)
 
 
 def _near_miss(step: Step, failed: list[Attempt], context: Context) -> Verdict | None:
-    """What would be a new assumption is suspect if it is a sign or a number away from the old."""
-    if not failed or is_number(step.right) or len(tokens(step.right)) < SHORTEST_RESTATED:
+    if not failed or is_number(step.right) or len(key(step.right)) < SHORTEST:
         return None
     edit = Failure(step, failed, context).slight_edit()
     return edit and near_miss(edit)
@@ -154,14 +189,20 @@ def _independences(failed: list[Attempt]) -> tuple[Term, ...]:
     return next(filter(None, repairs), ())
 
 
-_NOTATION = ("definition", "asked", "alias", "domain")
-
-
 def _is_solving(step: Step, context: Context) -> bool:
-    if is_abstract(step.text) or not names(step.text) or roles.is_derivative(step.left):
+    if is_abstract(step.text) or not names(step.text) or is_derivative(step.left):
         return False
+    if any(names(step.text) == {said.label} for said in context.current("definition")):
+        return False  # nothing is left to solve for
     told = step.implied or context.solving or _SOLVING.search(step.prose)
     return bool(told) or is_number(step.left) or is_number(step.right)
+
+
+def _is_slope(attempt: Attempt) -> bool:
+    """Whether the f'(x) on its left is the derivative of a defined f, and no new function."""
+    assert attempt.evidence.claim is not None
+    left, right = sides(attempt.evidence.claim)
+    return terms.Derivative in left.kinds and terms.Density not in left.kinds | right.kinds
 
 
 def _has_densities(attempt: Attempt) -> bool:
@@ -171,14 +212,18 @@ def _has_densities(attempt: Attempt) -> bool:
 
 def _shown(attempt: Attempt) -> Verdict:
     found = attempt.evidence
+    if attempt.way == "fixed":
+        held = ", ".join(f"{parsed(said.left)} ({said.place})" for said in attempt.used)
+        return Verdict(Status.conditional, f"it holds only if {held} is held fixed", found)
     if attempt.way == "values":
         values = "; ".join(f"{s.left} = {s.right} ({s.place})" for s in attempt.used if s.is_value)
         if any(is_number(s.right) or s.inline for s in attempt.used if s.is_value):
             return Verdict(Status.conditional, f"it holds only for {values}", found)
     reasons = [str(step.reason) for step in found.proof.steps] if found.proof else [found.note]
     message = "; ".join(list(dict.fromkeys(reasons))[:4]) or "the two sides are the same"
-    given = [*dict.fromkeys(said.place for said in attempt.used), *map(str, found.conventions)]
+    given = [said.place + ", which was not shown" * (not said.shown) for said in attempt.used]
+    given = [*dict.fromkeys(given), *map(str, found.conventions)]
     message += ", from an earlier line of the chain" * (attempt.way == "detour")
     message += f"; {found.reading}" if found.reading else ""
-    message += f" (given {', '.join(given)})" if given else ""
+    message += f" (given {'; '.join(given)})" if given else ""
     return Verdict(Status.proved if found.proof else Status.tested, message, found)
