@@ -31,3 +31,7 @@ def test_the_sets_of_an_inference_may_not_overlap(triple):
     step = Inference(triple, None, "contraction", 0b10)
     known = tuple(Inference(needed, "granted") for needed in step.needed())
     assert not follows(step._replace(premises=known), known, ())
+
+
+def test_a_triple_includes_no_condition_from_outside_it():
+    assert not Triple(0b001, 0b010, 0).includes(Triple(0b001, 0b010, 0b100))

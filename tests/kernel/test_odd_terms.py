@@ -239,3 +239,8 @@ def test_a_number_with_no_last_decimal_place_is_no_rounding():
     third = Number(Fraction(1, 3))
     with pytest.raises(Refusal):
         step("rounding", Relation("≈", third, third))
+
+
+def test_a_sequence_is_not_apart_from_its_member():
+    with pytest.raises(Refusal, match="twice"):
+        joint.factors(nothing(), p(X, own_value(Member(X.variable, 1))))
