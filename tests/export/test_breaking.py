@@ -97,3 +97,8 @@ def test_a_bracket_too_wide_for_a_phone_comes_apart_with_nothing_added():
     source = rf"\mathcal{{N}}(y \mid {CHAIN}, v)"
     pieces = broken(source, 14, gently=True)
     assert " ".join(pieces) == source and max(map(formula_width, pieces)) <= 14
+
+
+def test_a_reciprocal_that_nearly_fits_is_opened_only_once():
+    source = r"a \frac{1}{x \sqrt{2 \pi b} \Phi\left(\frac{1}{\sqrt{b}}\right)} c"
+    assert all(len(broken(source, tenths / 10)) < 12 for tenths in range(60, 140))

@@ -72,7 +72,7 @@ def _opened(word: str, before: str, after: str, width: float, is_latex: bool) ->
         above, below = (word[left.end() : right.start()] for left, right in groups[:2])
         # log (1/b) × a is not log(a/b), nor is a / b × c plainly (a/b) c.
         fenced = before in ("/", r"\big/") or _wants_operand(before)
-        if formula_width(below) + 2 < width:
+        if formula_width(below) + 2 < width and above != "1":  # or it would be opened for ever
             first, joint, last = rf"\frac{{1}}{{{below}}}", r"\times", above
         else:
             first, joint, last = rf"\left[{above}\right]", r"\big/", below
