@@ -34,7 +34,7 @@ from bayesteps.terms import (
     Variable,
 )
 
-MANY_VARIABLES = 4
+SEVERAL = range(4, 9)  # variables: fewer need little search, and more make a large table
 _OF_DENSITIES = {Relation, Density, Group, Takes, Random, Variable, Times, Over, Total}
 
 
@@ -100,11 +100,11 @@ def _refuted(outcome: Outcome, scope: Scope) -> Outcome | None:
 
 
 def _fails_at_once(claim: Term, scope: Scope) -> bool:
-    """For an equation of densities in many variables, one table costs less than a failed search."""
+    """For an equation of several variables' densities, a table costs less than a failed search."""
     given = scope.assumptions
     plain = claim.head == "=" and claim.kinds <= _OF_DENSITIES and not given.laws
     assumed = given.independences or given.constraints  # or the search itself declines at once
-    if not (plain and assumed) or len(given.variables) < MANY_VARIABLES:
+    if not (plain and assumed) or len(given.variables) not in SEVERAL:
         return False
     from bayesteps.semantics.trials import trials
 

@@ -11,7 +11,7 @@ from bayesteps.errors import BayestepsError, FormatError
 from bayesteps.kernel import Fact, Refusal, structure
 from bayesteps.kernel.quantifiers import supposing
 from bayesteps.proof import Proof, Step
-from bayesteps.proof.storage import Reader, Writer
+from bayesteps.proof.storage import Reader, Writer, printable
 from bayesteps.terms import ZERO, Definition, Density, Every, Group, Independent, Named, Term
 
 FORMAT, VERSION = "bayesteps derivation", 1
@@ -89,8 +89,8 @@ def _replayed(content: dict) -> Derivation:
         raise FormatError(
             f"the saved steps show {proof.fact.statement}, not {content['statement']}"
         )
-    # A term that is ill formed must fail now, and not when it is printed.
-    _ = derivation.plain(detail="full"), derivation.latex(detail="full"), str(Group(*assumed))
+    for term in (*assumed, *derivation.conditions):
+        printable(term)
     return derivation
 
 

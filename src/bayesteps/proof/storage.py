@@ -132,19 +132,25 @@ class Reader:
             return Message(data["template"], *parts)
         if isinstance(data, list):
             return tuple(map(self.part, data))
-        return data if isinstance(data, str) else self.terms[data]
+        return data if isinstance(data, str) else printable(self.terms[data])
 
     def step(self, data: Json) -> Step:
         if not isinstance(reason := self.part(data["reason"]), Message):
             raise ValueError("a step has no reason")
         substeps = tuple(map(self.step, data["substeps"]))
         lemmas = tuple(map(self.proof, data["lemmas"]))
-        fact = self.facts[data["fact"]]
+        printable((fact := self.facts[data["fact"]]).statement)
         return Step(fact, str(data["rule"]), reason, substeps, lemmas, bool(data["concludes"]))
 
     def proof(self, data: Json) -> Proof:
         steps = tuple(map(self.step, data["steps"]))
-        return Proof(self.terms[data["start"]], steps, self.facts[data["fact"]])
+        return Proof(printable(self.terms[data["start"]]), steps, self.facts[data["fact"]])
+
+
+def printable(term: Term) -> Term:
+    """One that is ill formed must fail on loading, and not when it is shown."""
+    _ = str(term), term._latex()
+    return term
 
 
 def _node(kind: str, head: str | None, style: str, args: tuple[Term, ...]) -> Term:
