@@ -1,6 +1,6 @@
 import pytest
 
-from bayesteps.documents.evidence import weigh
+from bayesteps.documents.interpretation import weigh
 from bayesteps.documents.mending import mend
 
 COINS = [r"t \sim Beta(a, b)", r"k \mid t \sim Binomial(n, t)"]

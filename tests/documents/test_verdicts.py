@@ -247,3 +247,9 @@ def test_an_equation_after_where_is_a_condition(statuses):
 
 def test_a_special_case_excuses_no_swapped_symbol(statuses):
     assert statuses(" As u is binary,", r"g = (u + v)^2 = u^2 + 2 u v + u^2") == "assumed wrong"
+
+
+def test_a_variable_and_its_value_have_one_index(statuses):
+    joint = r"g = P(U_1 = u_1, \ldots, U_%s = u_m)"
+    assert statuses(joint % "m") == "assumed"
+    assert statuses(joint % "M") == "suspect"

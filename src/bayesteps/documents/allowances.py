@@ -6,8 +6,9 @@ from contextlib import suppress
 from bayesteps import terms
 from bayesteps.decision.verdicts import needs
 from bayesteps.documents import conventions, rounding
-from bayesteps.documents.evidence import Evidence, passes, sides, weigh, weighed
+from bayesteps.documents.evidence import Evidence, passes, sides, weighed
 from bayesteps.documents.findings import Status
+from bayesteps.documents.interpretation import weigh
 from bayesteps.documents.mending import mentioned
 from bayesteps.documents.spelling import families, is_number, key, parsed
 from bayesteps.documents.steps import Step, Verdict

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bayesteps import terms
-from bayesteps.documents.context import Context, Said
-from bayesteps.documents.evidence import Evidence, weigh
+from bayesteps.documents.context import Context
+from bayesteps.documents.evidence import Evidence
 from bayesteps.documents.findings import Status
+from bayesteps.documents.interpretation import weigh
+from bayesteps.documents.said import Said
 from bayesteps.documents.spelling import families, is_abstract, kind_of, parsed, symbols, targets
 from bayesteps.documents.steps import Step
 from bayesteps.documents.versions import (

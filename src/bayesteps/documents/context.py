@@ -1,144 +1,21 @@
 """What a page has said so far, and the part of it that bears on one step."""
 
-import re
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Iterable
+from dataclasses import replace
 
 from bayesteps import terms
+from bayesteps.documents.said import INDICES, Said
 from bayesteps.documents.spelling import (
-    families,
-    is_abstract,
     key,
     kind_of,
     names,
     symbols,
-    targets,
     variables,
-    written,
 )
-from bayesteps.errors import BayestepsError
-from bayesteps.reading import read_problem
 
-MOST_STATEMENTS, MOST_PREMISES = 16, 3
-_INDICES = frozenset("ijklmnst")
+MOST_STATEMENTS, MOST_PREMISES = 16, 3  # for one step
+MOST_REMEMBERED = 300  # so that a step of a long page costs no more than one of a short page
 _STATED = ("definition", "model", "domain", "alias", "premise", "unread")
-
-
-@dataclass(frozen=True)
-class Said:
-    """Something that the page has stated, and that later steps may use.
-
-    | Kind | Is |
-    |---|---|
-    | definition, model, domain | given to the engine as an assumption |
-    | asked | the same, by a comment |
-    | premise | an equation that is no identity, which later lines may rearrange |
-    | result | what a chain has shown |
-    | alias | a name for a list |
-    | unread | of no use, except that it may explain a step |
-
-    `right` is what may be put in the place of `left`, anywhere if `sign` is =, only for a
-    whole side if it is ≡, and only for a whole side of a proportion if it is ∝.
-    """
-
-    kind: str
-    statement: str
-    left: str
-    right: str
-    place: str
-    inline: bool = False
-    sign: str = "="
-    shown: bool = True  # false for a claim that was not shown
-    level: int = 0  # of its section
-    expired: bool = False
-
-    @cached_property
-    def usable(self) -> bool:
-        """Whether the engine can take it as an assumption."""
-        try:
-            read = read_problem([], [self.statement], guessing=True).assumptions
-        except BayestepsError:
-            return False
-        return not any(terms.Opaque in term.kinds for term in read)
-
-    @cached_property
-    def letters(self) -> frozenset[str]:
-        return frozenset(name.letter for name in written(self.left)[:2])
-
-    @cached_property
-    def indices(self) -> frozenset[str]:
-        """The letters in the subscripts on its left for which it holds at any value."""
-        left, right = ("".join(n.subscript for n in written(s)) for s in (self.left, self.right))
-        labelled = kind_of(self.left) == "symbol"
-        return frozenset(x for x in left if x in _INDICES and (x in right or not labelled))
-
-    @cached_property
-    def recursive(self) -> bool:
-        """Whether it gives μ_s by μ_{s-1}, or α(h_t) by α(h_{t-1})."""
-        if kind_of(self.left) not in ("symbol", "function") or not written(self.left):
-            return False
-        head, called = written(self.left)[0], kind_of(self.left) == "function"
-        again = [name for name in written(self.right) if name.letter == head.letter]
-        return any(called or set(name.subscript) & set(head.subscript) & _INDICES for name in again)
-
-    @cached_property
-    def label(self) -> str:
-        """The name that a definition gives: the f of f(x)."""
-        return next(map(str, written(self.left)), "")
-
-    @cached_property
-    def is_law(self) -> bool:
-        formula = self.right and not is_abstract(self.right) and kind_of(self.left) == "density"
-        return "~" in key(self.statement) or bool(
-            formula and targets(self.left) & names(self.right)
-        )
-
-    @property
-    def is_number(self) -> bool:
-        """Whether it states a probability or a moment."""
-        return self.kind == "model" and bool(self.right) and not symbols(self.right)
-
-    @cached_property
-    def is_value(self) -> bool:
-        """Whether it sets a symbol to a number or to another symbol, as an example does."""
-        return kind_of(self.left) == "symbol" and (
-            not symbols(self.right) or kind_of(self.right) == "symbol"
-        )
-
-    @cached_property
-    def subject(self) -> tuple[object, ...]:
-        """What it settles. Of two statements with one subject, only one can be used."""
-        if self.kind == "definition":
-            return (self.label,)
-        if self.kind == "model" and self.is_law:
-            cases = [*re.findall(r"=\s*\w+|_\{?\d", self.left.partition(r"\sim")[0])[:1]]
-            return (targets(self.left), *cases)
-        return key(self.statement if self.kind != "model" or not self.right else self.left)
-
-    def speaks_of(self, wanted: Collection[str]) -> bool:
-        if self.kind == "definition":
-            member = self.label.partition("_")[0] + "_"
-            return (
-                self.label in wanted
-                or f"{self.label}'" in wanted
-                and kind_of(self.left) == "function"
-                or bool(self.indices)
-                and any(x.startswith(member) for x in wanted)
-            )
-        if self.kind == "domain":
-            member = self.label.partition("_")[0] + "_"
-            indexed = self.label[len(member) :] in _INDICES
-            return (
-                not symbols(self.left).isdisjoint(wanted)
-                or indexed
-                and any(x.startswith(member) for x in wanted)
-            )
-        return not self._families.isdisjoint(families(wanted))
-
-    @cached_property
-    def _families(self) -> frozenset[str]:
-        return families(symbols(self.statement))
 
 
 class Context:
@@ -165,6 +42,10 @@ class Context:
 
     def add(self, said: Said) -> None:
         self.said.append(replace(said, level=self.level))
+        if len(self.said) > MOST_REMEMBERED:
+            self.said.remove(
+                min(self.said, key=lambda said: (said.kind == "asked", not said.expired))
+            )
 
     def current(self, *kinds: str) -> list[Said]:
         return [said for said in self.said if said.kind in kinds and not said.expired]
@@ -280,7 +161,7 @@ def _takes_value(value: Said, left: str, right: str, barred: frozenset[str]) -> 
         and not numbers
     ):
         return False
-    if _INDICES.isdisjoint(subscript) and "^" not in key(value.left):
+    if INDICES.isdisjoint(subscript) and "^" not in key(value.left):
         return value.label in own or not symbols(value.right)
     return value.label in own and {"∑", "∏"}.isdisjoint(key(left) + key(right))
 

@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice, takewhile
+from itertools import takewhile
 
 from bayesteps.documents import excuses, records, rounding, suspicion, verdicts
 from bayesteps.documents.chains import Chain, chains
-from bayesteps.documents.context import Context, Said
+from bayesteps.documents.context import Context
 from bayesteps.documents.findings import Finding, Status
 from bayesteps.documents.markup import Mark
 from bayesteps.documents.pages import Formula, Page
+from bayesteps.documents.said import Said
 from bayesteps.documents.spelling import key, kind_of, parsed, symbols, tidied
 from bayesteps.documents.steps import Step, Verdict
 from bayesteps.documents.tables import entries
@@ -91,11 +92,7 @@ class _Reading:
 
     def _look_ahead(self, at: int) -> None:
         """Definitions in the rest of the section, and equations in the sentence that follows."""
-        rest = islice(self.page.items, at, at + LOOKAHEAD)
-        here, *below = takewhile(
-            lambda item: isinstance(item, Formula) or item.kind != "heading", rest
-        )
-        assert isinstance(here, Formula)
+        here, *below = takewhile(_is_no_heading, self.page.items[at : at + LOOKAHEAD])
         known = {key(said.left) for said in self._stated(here)}
         near = len([*takewhile(lambda item: isinstance(item, Mark) or not item.display, below)])
         self.context.ahead = [
@@ -103,16 +100,14 @@ class _Reading:
             for place, item in enumerate(below)
             for said in self._stated(item)
             if key(said.left) not in known
-            if place < near or kind_of(said.left) != "function"
-            if place < near
-            or said.kind == "definition"
-            and self._is_awaited(said, item, place - near)
+            if place < near or self._is_awaited(said, item, place == near)
         ]
 
-    def _is_awaited(self, said: Said, item: Formula | Mark, distance: int) -> bool:
+    def _is_awaited(self, said: Said, item: Formula | Mark, next_display: bool) -> bool:
         """A later equation for a symbol that has long been in use is a result."""
-        glossed = distance == 0 and isinstance(item, Formula) and _GLOSS.search(item.before)
-        return said.label not in self.context.seen or bool(glossed)
+        glossed = next_display and isinstance(item, Formula) and _GLOSS.search(item.before)
+        new = said.label not in self.context.seen or bool(glossed)
+        return new and said.kind == "definition" and kind_of(said.left) == "symbol"
 
     def _stated(self, item: Formula | Mark) -> list[Said]:
         if isinstance(item, Formula) and item.at not in self.stated:
@@ -167,19 +162,19 @@ class _Reading:
         if len(step.left) + len(step.right) > LONGEST_STEP:
             return Verdict(Status.unchecked, f"not read: a step may have {LONGEST_STEP} characters")
         try:
-            verdict, term = verdicts.verdict(step, self.context), parsed(step.text)
-            number = parsed(step.right)
-            if (
-                verdict.status != Status.assumed
-                and number is not None
-                and rounding.last_place(number)
-            ):
+            verdict = verdicts.verdict(step, self.context)
+            number = parsed(step.right) if verdict.status != Status.assumed else None
+            if number is not None and rounding.last_place(number):
                 self.context.computed.add(number)
-            if term is not None and verdict.status in (Status.unchecked, Status.assumed):
-                for mark in suspicion.marks(term):
+            if verdict.status in (Status.unchecked, Status.assumed):
+                for mark in suspicion.marks(step.text):
                     return Verdict(Status.suspect, mark)
         except BayestepsError as error:
             return Verdict(Status.unchecked, f"not decided: {error}")
         except Exception as error:
             return Verdict(Status.unchecked, f"bayesteps failed on this step, with {error!r}")
         return verdict
+
+
+def _is_no_heading(item: Formula | Mark) -> bool:
+    return isinstance(item, Formula) or item.kind != "heading"

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from bayesteps.documents.context import Said
 from bayesteps.documents.findings import Status
 from bayesteps.documents.roles import factorizes, is_disowned
+from bayesteps.documents.said import Said
 from bayesteps.documents.spelling import (
     is_abstract,
     is_number,
@@ -28,12 +28,9 @@ def assumed(step: Step, inline: bool = False) -> Said:
     equation = sign in "=≔∝" and not occurs(left, right)
     said = Said("unread", step.text, left, right * equation, step.place, inline)
     said = replace(said, sign="∝") if sign == "∝" else said
-    if (
-        inline
-        and sign == "="
-        and (right == "0" and head not in ("moment", "symbol") or _is_range(step))
-    ):
-        return replace(said, right="")  # most often a case set aside, or a range
+    aside = right == "0" and head not in ("moment", "symbol")  # most often a case set aside
+    if inline and sign == "=" and (aside or _is_range(step)):
+        return replace(said, right="")
     if sign in "=≔" and head in ("symbol", "function"):
         if block := _listed(right):
             return replace(said, kind="alias", right=block)

@@ -7,9 +7,10 @@ from dataclasses import replace
 from bayesteps import terms
 from bayesteps.decision import answer
 from bayesteps.documents.attempts import Attempt
-from bayesteps.documents.context import Context, Said
+from bayesteps.documents.context import Context
 from bayesteps.documents.evidence import sides
 from bayesteps.documents.mending import mend
+from bayesteps.documents.said import Said
 from bayesteps.documents.spelling import (
     families,
     is_abstract,

@@ -93,6 +93,7 @@ class Failure:
         if not self._closed and edit.kind == "factor" and not _is_slight(edit):
             # What is added or struck out may be known to be 0 or 1, unless it is a density.
             plain = _changes_densities(edit) and terms.Optimum not in self.claim.kinds
+            plain = plain and not (self.guess and _invents(edit, self.claim))
             if not plain and (self.unused or self.guess or terms.Optimum in self.claim.kinds):
                 return None
             if not (plain and self.abstract) or _invents(edit, self.claim):

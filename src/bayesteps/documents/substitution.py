@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from bayesteps import terms
-from bayesteps.documents.context import Said
+from bayesteps.documents.said import Said
 from bayesteps.documents.spelling import (
     Key,
     Name,

@@ -2,14 +2,30 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, pairwise
 
 from bayesteps import terms
 from bayesteps.documents.spelling import parsed, symbols, tokens, written
 from bayesteps.terms import Term
 
 
-def marks(term: Term, bound: tuple[Term, ...] = ()) -> Iterator[str]:
+def marks(text: str) -> Iterator[str]:
+    yield from _odd_cases(text)
+    if (term := parsed(text)) is not None:
+        yield from _in_binders(term)
+
+
+def _odd_cases(text: str) -> Iterator[str]:
+    """The N and n of X_N = x_n, in a list of values."""
+    for variable, value in pairwise(name for name in written(text) if name.subscript):
+        paired = value.start == variable.end + 1 and tokens(text)[variable.end].kind == "="
+        ours, theirs = variable.subscript, value.subscript
+        alike = variable.letter != value.letter == variable.letter.lower()
+        if paired and alike and ours != theirs and ours.lower() == theirs.lower():
+            yield f"the indices of {variable} = {value} differ in case"
+
+
+def _in_binders(term: Term, bound: tuple[Term, ...] = ()) -> Iterator[str]:
     """An unused index, a variable bound twice, or the wrong differential."""
     if isinstance(term, terms.Sum | terms.Product | terms.Total | terms.Integral):
         (variable,) = term.bound
@@ -28,9 +44,11 @@ def marks(term: Term, bound: tuple[Term, ...] = ()) -> Iterator[str]:
     # A normalizer may well use the letter again.
     for arg in term.args[:1] if isinstance(term, terms.Over) else term.args:
         if not isinstance(term, terms.Abbreviation | terms.Call):
-            yield from marks(arg, bound if isinstance(term, terms.Total | terms.Integral) else ())
+            yield from _in_binders(
+                arg, bound if isinstance(term, terms.Total | terms.Integral) else ()
+            )
     if isinstance(term, terms.Over):
-        yield from marks(term.denominator)
+        yield from _in_binders(term.denominator)
 
 
 def strays(left: str, right: str) -> Iterator[tuple[str, str]]:

@@ -8,9 +8,10 @@ from bayesteps import terms
 from bayesteps.documents import allowances, excuses, records, roles, suspicion
 from bayesteps.documents.attempts import Attempt, attempts
 from bayesteps.documents.complaints import near_miss
-from bayesteps.documents.context import Context, Said
+from bayesteps.documents.context import Context
 from bayesteps.documents.evidence import sides
 from bayesteps.documents.findings import Status
+from bayesteps.documents.said import Said
 from bayesteps.documents.slips import Failure
 from bayesteps.documents.solving import follows
 from bayesteps.documents.spelling import (
@@ -27,6 +28,7 @@ from bayesteps.terms import Term
 from bayesteps.terms.printing import latex
 
 _SOLVING = re.compile(r"\bsolv|\bset(?:ting)?\b.{0,60}(?:zero|0)|condition|constraint", re.I)
+_ADVICE = re.compile(r"define (.*) with :=, so that it depends on (.*)")  # a page needs no :=
 _RESTATING = ("a new model", "a hypothesis", "a law", "a definition")
 _NOTATION = ("definition", "asked", "alias", "domain")
 MOST_STRAYS = 2
@@ -103,7 +105,8 @@ def _undecided(made: list[Attempt]) -> Verdict:
     if best.kind == "unread" and "appears twice" in best.note:
         return Verdict(Status.suspect, best.note)
     start = "not read" if best.kind == "unread" else "not decided"
-    return Verdict(Status.unchecked, f"{start}: {best.note}")
+    note = _ADVICE.sub(r"no formula that could be read says how \1 depends on \2", best.note)
+    return Verdict(Status.unchecked, f"{start}: {note}")
 
 
 def _solved(step: Step, context: Context) -> Verdict | None:

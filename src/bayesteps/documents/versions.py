@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bayesteps import terms
-from bayesteps.documents.context import Context, Said
+from bayesteps.documents.context import Context
+from bayesteps.documents.said import Said
 from bayesteps.documents.spelling import is_abstract, is_number, key, names, parsed, variables
 from bayesteps.documents.steps import Step
 from bayesteps.documents.substitution import substituted, uses
@@ -112,7 +113,7 @@ def with_lists(version: Version, context: Context) -> Version:
 
 def as_unknowns(version: Version, context: Context) -> Version:
     """An estimate gets its hat only when the equation for it has been solved."""
-    plain = Version(*[_ESTIMATE.sub(" ", side) for side in version[:2]])
+    plain = Version(_ESTIMATE.sub(" ", version.left), _ESTIMATE.sub(" ", version.right))
     known = frozenset().union(*[names(said.statement) for said in context.current("premise")])
     marked = names(version.left) | names(version.right)
     hatless = names(plain.left) | names(plain.right)
