@@ -224,10 +224,10 @@ def test_a_wrong_digit_is_shown_in_its_place(judged):
     assert slip.message.startswith("k + a - 1 should be k + a:")
 
 
-@pytest.mark.parametrize("power", ["T", "{-1}"])
-def test_plain_capitals_that_may_be_matrices_are_not_taken_to_commute(statuses, power):
-    assert statuses(f"(U V)^{power} = U^{power} V^{power}") == "unchecked"
-    assert statuses(f"(u v)^{power} = u^{power} v^{power}") == "proved"
+@pytest.mark.parametrize(("power", "status"), [("T", "wrong"), ("{-1}", "suspect")])
+def test_plain_capitals_that_may_be_matrices_are_not_taken_to_commute(statuses, power, status):
+    assert statuses(f"(U V)^{power} = U^{power} V^{power}") == status
+    assert statuses(f"(U V)^{power} = V^{power} U^{power}") == "proved"
 
 
 def test_rounded_shares_need_not_add_up_to_one(statuses):
@@ -253,3 +253,10 @@ def test_a_variable_and_its_value_have_one_index(statuses):
     joint = r"g = P(U_1 = u_1, \ldots, U_%s = u_m)"
     assert statuses(joint % "m") == "assumed"
     assert statuses(joint % "M") == "suspect"
+
+
+def test_a_remark_excuses_only_its_own_row(statuses):
+    chain = r"(u + 1)^2 &= u^2 + 2 u + 1 %s \\ &= 3 u + 1 %s"
+    remark = r"&& \text{as u is binary}"
+    assert statuses(chain % ("", remark)) == "proved suspect"
+    assert statuses(chain % (remark, "")) == "proved wrong"

@@ -23,6 +23,7 @@ from bayesteps.terms.printing import latex
 
 LOOKAHEAD = 60  # formulas, for a symbol that is defined after its use
 LONGEST_STEP = 3_000  # characters
+_REMARK = re.compile(r"\\(?:text\w*|mbox)\s*\{([^{}]*)")
 _GLOSS = re.compile(r"(?:\b(?:where|with|here)\b|ここで|ただし|其中)[^.。]*\Z", re.IGNORECASE)
 
 
@@ -79,10 +80,12 @@ class _Reading:
         prose = f"{formula.before} {chain.remarks}. {formula.after.partition(chr(10) * 2)[0]}"
         common = {"lone": len(lines) + len(chain.signs) == 2, "last": tidied(chain.sides[-1].text)}
         common |= {"prose": prose, "lead": formula.before[-80:], "implied": chain.follows}
-        common |= {"around": f"{excuses.surrounding(formula)}\n\n{chain.remarks}"}
-        for sign, side in zip(chain.signs, chain.sides[1:], strict=True):
+        sentence, ends = excuses.surrounding(formula), [s.at for s in chain.signs[1:]] + [None]
+        for sign, side, end in zip(chain.signs, chain.sides[1:], ends, strict=True):
             place = self._place(self.page.expansion.start(formula.at + sign.at))
             *earlier, left, right = lines = [*map(tidied, (*lines, side.text))]
+            row = formula.text[: sign.at].rpartition("\\\\")[2] + formula.text[side.end : end]
+            common["around"] = f"{sentence}\n\n{' '.join(_REMARK.findall(row))}"
             yield Step(left, sign, right, (*chain.ranges,), (*earlier,), place, **common)
 
     def _complete_chains(self, formula: Formula) -> Iterator[list[Step]]:

@@ -30,7 +30,7 @@ class Step:
     last: str  # the side that ends the chain
     prose: str  # around its display
     lead: str  # the words just before its display
-    around: str  # the sentence that its display is part of
+    around: str  # the sentence that its display is part of, and the remark on its row
     implied: bool  # whether an arrow leads to it
     before: Status = Status.proved  # of the step above
 
