@@ -94,3 +94,23 @@ def test_a_step_may_be_mended_into_a_repetition_only_if_it_restates_a_line():
 def test_terms_that_cancel_across_brackets_do_not_bar_a_mend():
     found = mended(r"\frac{u}{v + w} = \frac{2 u}{v + y + (w - y)}")
     assert (str(found.old), str(found.new)) == ("2 u", "u")
+
+
+def test_an_inequality_is_turned_and_no_side_is_negated():
+    assert mended(r"u^2 + v^2 \le 2 u v", []).claim.head == "≥"
+    assert mended(r"-(u - v)^2 \ge 0", []).claim.head == "≥"
+
+
+def test_no_edit_only_disguises_a_repetition():
+    assert mended("E[J^2] - E[J]^2 = E[J] - E[J]^2", []) is None
+
+
+def test_a_function_named_pi_keeps_its_brackets():
+    assert "π(v)" in str(
+        mended(r"(\pi(u) - \pi(v))^2 = \pi(u)^2 + 2 \pi(u) \pi(v) + \pi(v)^2", []).claim
+    )
+
+
+def test_the_sets_of_trials_are_not_trivial():
+    assert weigh(r"P(X \in A, Y \in B) = P(Y \in B)", []).kind == "failed"
+    assert weigh(r"P(X \in A, Y \in B) \le P(Y \in B)", []).holds

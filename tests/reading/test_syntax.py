@@ -115,9 +115,7 @@ def test_a_derivative_is_taken_before_the_point_is_put_in():
         assert parse(text).args == (x, a, x**2)
 
 
-@pytest.mark.parametrize(
-    "text", ["a/bc", r"\log p(x) q(x)", r"\sum_x p(x) + q(x)", "a^T b", "u(x)"]
-)
+@pytest.mark.parametrize("text", ["a/bc", r"\log p(x) q(x)", r"\sum_x p(x) + q(x)", "u(x)"])
 def test_a_choice_is_reported(text):
     assert read_problem([text]).readings
 

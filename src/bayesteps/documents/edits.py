@@ -279,6 +279,7 @@ def _insertions(path: terms.Path, node: Term, around: list[Term], parts: Parts) 
             partial(times if parts.arrays else _scaled, node),
         )
         if not isinstance(parent, Over):
+            above = (*above, *[x.args[0] for x in above if type(x) is Power])
             yield insert([x for x in factors if x not in above], partial(Over, node))
     inner = len(path) > 1 and Density not in node.kinds and type(node) is not Number
     if not isinstance(parent, Plus | Minus) and (type(node) is Plus or inner):
@@ -288,8 +289,8 @@ def _insertions(path: terms.Path, node: Term, around: list[Term], parts: Parts) 
 
 def _scaled(node: Term, factor: Term) -> Term:
     """A number or a symbol goes in front."""
-    if node == ONE:
-        return factor
+    if node in (ONE, factor):
+        return factor if node == ONE else node**TWO
     return times(factor, node) if type(factor) in (Number, Variable) else times(node, factor)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from operator import itemgetter
 
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?=\w+:).*?\n(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.M)
 _NO_MACRO = re.compile(r"^(?:[^\\\n]*+(?=\\(?:(?:re)?newcommand|def|DeclareMath))|.*)", re.M)
@@ -22,6 +23,22 @@ _DIRECTIVE = re.compile(r"(?:<!--|%+)\s*bayesteps:\s*(\w+)(.*?)(?:-->)?\Z", re.D
 _MOST_NESTED = 6  # directives
 _LEVELS = ("part", "chapter", "section", "subsection", "subsubsection")
 _SECTION = re.compile(rf"\\({'|'.join(_LEVELS)})\b|\\(ex|exercise|problem|question)\s*[{{\[]")
+_TITLE = (  # but not "Example 3 shows" or "Example 3 (continued)"
+    r"(?:(?:Problem|Example|Exercise|Question)\b(?:[ ~]*+\d[\d.]*+)?+(?![ ]*[a-z,])"
+    r"|例題|(?:例|問題?)[ ]*\d++(?![のでをと]))(?![^\n]{0,12}(?:[cC]ont(?:inued|'d|\.)|続き))"
+)
+_KINDS = r"(?:exercise|example|problem|question|theorem|lemma|proposition)\*?"
+_EXAMPLE = re.compile(
+    rf"""\\begin\{{{_KINDS}\}}|(?P<end>\\end\{{{_KINDS}\}})|(?P<item>\\item\b)
+    |\\(?P<list>begin|end)\{{(?:enumerate|itemize)\}}
+    |(?P<opening>\A|\n[ ]*\n)(?:[ *_]|\\(?:noindent|(?:textbf|emph|paragraph)\{{))*+{_TITLE}""",
+    re.VERBOSE,
+)
+_ONE_EXAMPLE = re.compile(rf"\\(?:ex|exercise|problem|question)\b|[^\n]{{0,30}}?{_TITLE}")
+_DISPLAY = re.compile(
+    r"(?:(?!\\item\b|\\end\{(?:enum|item)).)*?(?:\$\$|(?<!\\)\\\[|\\begin\{(?:enum|eq|align|gather|multl))",
+    re.DOTALL,
+)
 _PROSE_DIRECTIVE = re.compile(
     r"\{(?:=(?:la)?tex|prf:\w+|note|tip|hint|important|warning|admonition|dropdown|toggle|margin|sidebar"
     r"|exercise|solution|theorem|lemma|proof|definition|example|proposition|corollary)\b"
@@ -58,7 +75,31 @@ def from_tex(text: str) -> Stripped:
     for found in _SECTION.finditer(page.text):
         level = _LEVELS.index(found[1] or "subsection")
         page.marks.append(Mark("heading", found.start(), level=level))
+    page.marks += _examples(page)
     return page
+
+
+def _examples(page: Stripped) -> list[Mark]:
+    """A heading for each example, one level below its section's.
+
+    The items of a list are examples too, unless they are the parts of one, or have no display.
+    """
+    text, found = page.text, list[Mark]()
+    headings = [(mark.at, mark) for mark in page.marks if mark.kind == "heading"]
+    level, within, depth = 0, False, 0
+    for at, item in sorted(
+        [*headings, *[(m.start(), m) for m in _EXAMPLE.finditer(text)]], key=itemgetter(0)
+    ):
+        if isinstance(item, Mark):
+            level, within = item.level, bool(_ONE_EXAMPLE.match(text, at))
+        elif item["list"]:
+            depth = max(depth + (1 if item["list"] == "begin" else -1), 0)
+        elif item["end"]:
+            within = False
+        elif not item["item"] or depth == 1 and not within and _DISPLAY.match(text, item.end()):
+            within = not item["item"] and not (depth and item["opening"])
+            found.append(Mark("heading", at, level=level + 1))
+    return found
 
 
 def from_markdown(text: str) -> Stripped:
@@ -104,6 +145,7 @@ def from_markdown(text: str) -> Stripped:
     text = re.sub(r"\{math\}`([^`]+)`", r"      $\1$", "\n".join(lines))
     text = _HTML.sub(page.blank, text)
     page.text = re.sub(r"(?m)%\s*bayesteps:.*", page.blank, text)
+    page.marks += _examples(page)
     return page
 
 

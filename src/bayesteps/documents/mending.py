@@ -26,6 +26,7 @@ from bayesteps.terms import Density, Minus, Over, Plus, Term
 BUDGET = 8_000  # of work on each screen
 MOST_GROUPS, MOST_SCREENED, MOST_WEIGHED = 1_000, 40, 3
 MOST_TRIALS, SCREENS = 12, 3
+_TURNED = {"<": ">", ">": "<", "≤": "≥", "≥": "≤"}
 
 
 class Mend(NamedTuple):
@@ -67,10 +68,27 @@ def mend(
     ranked = [edit for _, edit in sorted(found.values(), key=itemgetter(0))[:MOST_SCREENED]]
     for screen in islice(screens, SCREENS - 1 if ranked else 0):
         ranked = [edit for edit in ranked if screen.verdict(core(edit.claim)) is not False]
+    stray = ranked and type(ranked[0].old) is Minus  # a likelier slip than a turned inequality
+    turned = None if stray or kinds and "sign" not in kinds else _turned(claim)
+    if turned and weighed(turned.claim, failed.assumptions).holds:
+        return turned
     for edit in ranked[:MOST_WEIGHED]:
         if (evidence := weighed(edit.claim, failed.assumptions)).kind != "failed":
             return edit if evidence.holds else None
     return None
+
+
+def _turned(claim: Term) -> Mend | None:
+    """An inequality that points the other way."""
+    if not (sign := _TURNED.get((old := core(claim)).head)):
+        return None
+    new = terms.Relation(sign, *old.args)
+    return Mend("sign", old, new, _with_core(claim, new), old)
+
+
+def _with_core(claim: Term, new: Term) -> Term:
+    start = next(place for place, node in terms.places(claim) if node is core(claim))
+    return terms.replace_at(claim, start, new)
 
 
 def _is_dear(parts: Parts, group: Edits) -> bool:
@@ -105,8 +123,7 @@ def _mend(claim: Term, group: Edits, new: Term) -> Mend:
         terms.require_distinct(density.arguments)
     within = terms.subterm(statement, path[:-1])
     within = terms.subterm(statement, path[:-2]) if isinstance(within, Minus) else within
-    start = next(place for place, node in terms.places(claim) if node is statement)
-    return Mend(group.kind, group.old, new, terms.replace_at(claim, start, edited), within)
+    return Mend(group.kind, group.old, new, _with_core(claim, edited), within)
 
 
 def _says_something(edit: Mend, before: Term, known: frozenset[str], repeating: bool) -> bool:

@@ -4,7 +4,7 @@ import json
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -31,6 +31,11 @@ _MATHS = re.compile(
     re.VERBOSE,
 )
 _UNMARKED = re.compile(r"[pP]\s*[(（][^()\n]{1,80}[)）]\s*[=＝∝]")
+_BOUND = r"[^$=]{1,30}?(?:[<>≤≥]|\\[lg](?:eq?|t)\b)[^$=]{1,40}?"
+_RANGE = re.compile(
+    r"[\s,]*(?:(?:valid |which holds )?for(?: all| any| every| each)?|whenever|provided(?: that)?)"
+    rf"\s+(?:\$({_BOUND})\$|\\\(({_BOUND})\\\))\s*(?:[.;]|\n\s*\n|\Z)"
+)
 _MACRO_FILE = re.compile(
     r"macro|preamble|notation|command|def(?:s|initions)\b|header|symbols", re.I
 )
@@ -135,7 +140,10 @@ class Shelf:
         edges = [edge for span in spans for edge in span]
         inside = {mark for mark in stripped.marks if bisect_left(edges, mark.at) % 2}
         marks = [(m.at, m) for m in stripped.marks if m.kind != "heading" or m not in inside]
-        placed = [*marks, *[(end, f) for (_, end), f in zip(spans, formulas, strict=True)]]
+        placed = [
+            *marks,
+            *[(end, _with_range(f)) for (_, end), f in zip(spans, formulas, strict=True)],
+        ]
         items = [item for _, item in sorted(placed, key=lambda pair: pair[0])]
         notices += expansion.failures
         if not any(f.display for f in formulas) and (seen := [*_UNMARKED.finditer(stripped.text)]):
@@ -211,6 +219,13 @@ def _formulas(text: str, tex: bool) -> Iterator[Formula]:
             display = not any(words) or "\n" in match[0] or not all(words) and _is_long(match[0])
         if match[group].strip():
             yield Formula(match[group], match.start(group), display, before, after)
+
+
+def _with_range(formula: Formula) -> Formula:
+    """A display, with the range that the next words give it, as in "for all $t > 1$"."""
+    if not formula.display or not (found := _RANGE.match(formula.after)):
+        return formula
+    return replace(formula, text=rf"{formula.text} \quad {found[1] or found[2]}")
 
 
 def _is_long(formula: str) -> bool:

@@ -12,6 +12,7 @@ from bayesteps.reading.graphs import factorization, is_graph
 from bayesteps.reading.meaning import Reader
 from bayesteps.reading.opaque import Unmodelled, opaque
 from bayesteps.reading.roles.conclusions import glossary_of
+from bayesteps.reading.roles.matrices import with_matrices
 from bayesteps.reading.series import over_all_values
 from bayesteps.terms import (
     Definition,
@@ -71,10 +72,11 @@ def read_problem(
     terms = [item for item in written if isinstance(item, Term)]
     for term in terms:
         require_modest(term)
-    stated = [syntax[item] for item in assume if isinstance(item, str)]
-    glossary = glossary_of([*syntax.values()], stated, terms + known)
     readings: list[Message] = []
     guesses: list[str] | None = [] if guessing else None
+    syntax = with_matrices(syntax, terms + known, readings, guesses)
+    stated = [syntax[item] for item in assume if isinstance(item, str)]
+    glossary = glossary_of([*syntax.values()], stated, terms + known)
     kept = glossary.defined & glossary.subjects - _events(glossary.defined, glossary.quantities)
 
     def read(position: int, definitions: Definitions) -> Term:

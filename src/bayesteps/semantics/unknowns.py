@@ -79,7 +79,7 @@ class Interpretation(Calculus):
         self.spend()
         if (text := repr((self.seed, name, arguments))) in self.calls and exact:
             return self.calls[text][2]
-        choose = _smooth if functions.smooth else _small
+        choose = _inside if term.style == "set" else _smooth if functions.smooth else _small
         if (size := self.size(term, point)) == (1, 1):
             value = choose(self.seed, name, arguments)
         else:
@@ -124,6 +124,18 @@ def _smooth(seed: int, name: Key, arguments: tuple[Value, ...]) -> Value:
         height, mixed = height + gap * gap, mixed + fmpq(1 + code % 4, 9) * x
     scale, shift = ((1, 0), (1, 0), (9, 0), (9, 4))[seed % 4]
     return scale / (height + mixed * mixed) - shift
+
+
+def _inside(seed: int, name: Key, arguments: tuple[Value, ...]) -> Value:
+    """Positive on a set, which is one side of a plane that passes between small values."""
+    code = crc32(repr((seed, name)).encode())
+    height, side = -fmpq(1 + code % 19, 23), (-1) ** (code >> 9 & 1)
+    for x in entries(arguments):
+        code = crc32(b"next", code)
+        height += fmpq(4 + code % 3, 5) * (
+            fmpq(crc32(x.encode(), code) % 2) if type(x) is str else x
+        )
+    return side * height
 
 
 def matrices(

@@ -41,6 +41,7 @@ _GAP = rf"(?:\s|\\[,;:! ]|{_KERN})*"
 _PATTERN = re.compile(
     rf"""(?P<unseen>\\left\s*\.)
     |(?P<choices>\{{\s*\}}(?=\s*[_^](?:\{{[^{{}}]*\}}|\w+?)\s*(?:\\[a-z]+\s*\{{C\}}|C)\s*_))
+    |\\(?:rm|it|tt|sf)\s+(?P<font>[A-Za-z]{{3,}}(?:[ ][a-z]{{2,}})*)(?=\s*\}})
     |(?P<space>(?:\s|\\[,;:!>$ /]|[\u200b\u2061$]|\\[()\[\]]|\\(?:right|[bB]igg?[lr]?)\s*\.
         |\{{\}}(?!\s*[_^][^C]{{1,18}}C)|\\\\[,;!](?![^\n]*\\end)|\(\\?\#eq:[^()]*\)|{_KERN}
         |\\(?!left\s*\.)(?:{_LAYOUT})(?![A-Za-z])|\\(?:begin|end)\{{{_ROWS}\}}
@@ -79,6 +80,11 @@ _APPLIED = re.compile(r"(?:\\left)?\(")
 _FORMULA = re.compile(r"\\math[a-z]+\s*\{.*[(=|{]|[^{]*\{[pP]r?\(")
 _UNSEEN = re.compile(r"\\[,;:! ]|~|\\(?:(?:script|footnote)size|small|tiny)\b")
 _OPENS = re.compile(r"\s*(?:[(\[_]|\\left|\\[bB]ig)")
+
+_TAKES = re.compile(rf"{_GAP}(?:[(\[_{{^]|\\(?:left|[bB]ig|\{{|lbr|limits))")
+_WORD = re.compile(r"(?=.{5})(?=(?:.*[aeiou]){2})[A-Za-z][a-z]+")
+_FUNCTION = re.compile(r"^.?(?:log|ln|exp|sin|cos|tan).{1,2}$|(?:sin|cos).(?:sin|cos)")
+_SHORT_WORDS = ("mean", "odds", "bias", "loss", "area", "data", "rate", "risk", "mode", "cost")
 
 
 @kept
@@ -144,12 +150,15 @@ def _is_plain_word(match: re.Match[str], before: Token, probable: bool) -> bool:
 
 def _is_plain_name(word: str, source: str, end: int) -> bool:
     """Whether a run of letters is one name, as in plain text: log, Var, Beta(…), theta."""
+    if word in ("Pr", "KL", "SD", "sd"):  # or a product, as in Pr/(P + r)
+        return bool(_TAKES.match(source, end))
     if word in WORDS or word in ("arg", "and", "for", "bel") or word.lower() in ("true", "false"):
         return True
     if word in GREEK:
         return "\\" not in source and word not in ("xi", "nu")
     if len(word) < 3 or not _APPLIED.match(source, end):
-        return False
+        letters = sorted(word) == [*word] or _FUNCTION.search(word)  # abcde, xlogx
+        return word in _SHORT_WORDS or bool(_WORD.fullmatch(word)) and not letters
     named = word[0].isupper() or len(word) > 3 and bool(_VOWEL.search(word, 1))
     return named and word[-1] not in "Pp" or bool(family_named(word))
 
@@ -163,6 +172,8 @@ def _spelled(match: re.Match[str], text: str) -> list[tuple[str, str]]:
             return [("number", re.sub(r"[{,}\\]", "", found))]
         case "letters":
             return [("symbol", found)] if found in GREEK else _upright(found)
+        case "font":
+            return _upright(match["font"])
         case "upright":
             # \text{H} is a state, and \text{E}[X], \text{d}x and x^\text{T} are not.
             letter, start = match["upright"], match.start()

@@ -1,9 +1,10 @@
 """Numbers and the operations of arithmetic."""
 
+import re
 from fractions import Fraction
 
 from bayesteps.errors import LimitError
-from bayesteps.reading.grammar.syntax import Node, unwrapped
+from bayesteps.reading.grammar.syntax import Node, root, unwrapped
 from bayesteps.reading.meaning.dots import as_block, with_dots
 from bayesteps.reading.meaning.reader import Reader, reads
 from bayesteps.reading.meaning.symbols import quantity
@@ -29,6 +30,7 @@ from bayesteps.terms import (
 
 MAX_EXPONENT = 100_000
 _OPEN = ("row", "call", "^", "!")  # what may turn out to be several factors
+_VECTOR = re.compile(r"[a-z]+(?:bold|vec)")
 
 
 @reads("number")
@@ -125,8 +127,10 @@ def _factors(reader: Reader, node: Node) -> list[Node]:
         return [f for n in node.args for f in (_factors(reader, n) if n.kind in _OPEN else (n,))]
     if node.kind == "call" and reader.glossary.role(node) == "product":
         name = node.args[0]
-        if name.is_symbol("f", "g", "h") and name.text in reader.glossary.functions:
-            raise reader.beyond(f"{name.text} stands both with its argument and without", node)
+        called = name.is_symbol("f", "g", "h") and name.text in reader.glossary.functions
+        if called or name.kind != "^" and reader.glossary.holds_symbol(node.args[1]):
+            cause = f"{Variable(root(name).text)} stands both with its argument and without"
+            raise reader.beyond(cause, node)
         if name.kind == "symbol" and name.text != "pi" and name.text not in reader.glossary.plain:
             if name.text == "delta":
                 raise reader.beyond("a delta function cannot be read", node)
@@ -151,6 +155,10 @@ def multiplication(reader: Reader, node: Node) -> Term:
     words = [one for one in map(unwrapped, nodes) if one.kind == "word"]
     if not node.text and 0 < len(words) < len(nodes):
         raise reader.beyond(f'"{words[0].text}" may be a remark, and not a factor', words[0])
+    if node.text and len(nodes) == 2 and all(_VECTOR.fullmatch(root(n).text) for n in nodes):
+        if node.text == "times":
+            raise reader.beyond("a cross product is not modelled", node)
+        return Times(Call("transpose", reader.term(nodes[0])), reader.term(nodes[1]))
     factors = with_dots(reader, nodes, read, series, True)
     style = node.text if len(nodes) == len(node.args) else ""
     return Times(*factors, style=style) if len(factors) > 1 else factors[0]
@@ -175,13 +183,13 @@ def power(reader: Reader, node: Node) -> Term:
     mean = below.kind == "call" and glossary.role(below) == "E" and below.args[1].kind == "("
     if mean and below.args[1].args[0].kind == "+":
         raise reader.beyond("a power may be inside or outside E; use square brackets", above)
-    if _is_transpose(reader, below, above):
+    if below.kind == "_" and below.args[0].is_symbol("C") and above.is_symbol(*"ijkmnr"):
+        raise reader.beyond("C with two scripts may be a binomial coefficient; use \\binom", node)
+    if _is_transpose(reader, above):
         return Call("transpose", reader.term(below))
-    if above.kind == "-" and _is_transpose(reader, below, above.args[0]):
+    if above.kind == "-" and _is_transpose(reader, above.args[0]):
         return Power(Call("transpose", reader.term(below)), -1)
     exponent = reader.term(above)
-    if above.is_symbol("T") and not glossary.ranges:
-        reader.note("no shape is declared, so {0} is read as a power", exponent)
     if (found := glossary.spelled(below)) and found.name in glossary.squares:
         square, value = Variable(found.name + "^2"), constant(exponent)
         if value is not None and value % 2 == 0:
@@ -195,17 +203,9 @@ def power(reader: Reader, node: Node) -> Term:
     return term
 
 
-def _is_transpose(reader: Reader, below: Node, above: Node) -> bool:
-    if above.kind == "mark":
-        return above.text == "⊤" or above.text == "'" and bool(reader.glossary.arrays)
-    if not above.is_symbol("T"):
-        return False
-    # Without arrays, or on a number where T is a length, it is a power.
-    arrays = reader.glossary.arrays
-    if any(node.kind == "symbol" and node.text.endswith(("bold", "vec")) for node in below.walk()):
-        return True
-    length = any(limits[1].mentions("T") for limits in reader.glossary.ranges.values())
-    return bool(arrays) and (not length or any(map(below.mentions, arrays)))
+def _is_transpose(reader: Reader, above: Node) -> bool:
+    primed = above.text == "'" and bool(reader.glossary.arrays)
+    return above.kind == "mark" and (above.text == "⊤" or primed)
 
 
 @reads("reach")

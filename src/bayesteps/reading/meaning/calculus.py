@@ -20,6 +20,10 @@ def derivative(reader: Reader, node: Node) -> Term:
     if not node.args:
         raise reader.beyond("write a derivative as \\frac{\\partial f}{\\partial x}", node)
     symbol, inside = symbols(reader, node.args[0])[0], node.args[1]
+    if inside.kind in ("symbol", "_"):  # the J of ∇_w J, beside J(w) := …
+        labels = [n.args[0] for n in reader.glossary.nodes if n.kind == "≔"]
+        calls = [n for n in labels if n.kind == "call" and n.args[0].label == inside.label]
+        inside = calls[0] if calls else inside
     body, at = reader.term(inside), symbol
     if isinstance(body, Apply) and isinstance(symbol, Variable) and symbol not in body.symbols:
         # df(θ̂)/dθ is the derivative at θ̂.

@@ -77,6 +77,8 @@ def condition(reader: Reader, node: Node) -> Term:
 def _in_named_set(reader: Reader, node: Node) -> Term:
     """Any set is where some function is positive."""
     member, domain = node.args
+    if domain.kind == "call" and domain.args[1].free & member.free:  # X ∈ Val(X)
+        raise reader.beyond(_SETS, domain)
     reader.guess(_SETS, domain)
     name, *rest = domain.args if domain.kind == "call" else (domain,)
     point = [reader.term(item) for item in (items_of(member) if member.kind == "(" else [member])]

@@ -1,11 +1,14 @@
 """Divergences, entropies and mutual information."""
 
+from bayesteps.families import FAMILIES
 from bayesteps.reading.grammar.syntax import Node, parts, root
 from bayesteps.reading.meaning.averages import at_bar, weight_of
-from bayesteps.reading.meaning.densities import items
+from bayesteps.reading.meaning.densities import items, stated_law
 from bayesteps.reading.meaning.reader import Reader, reads
+from bayesteps.reading.roles.glossary import family, split_law
 from bayesteps.terms import (
     EULER,
+    INFINITY,
     Call,
     Density,
     Divergence,
@@ -13,10 +16,14 @@ from bayesteps.terms import (
     Expectation,
     Group,
     Information,
+    Integral,
+    LawDensity,
     Random,
+    Sum,
     Takes,
     Term,
     Variable,
+    fresh,
     own_value,
 )
 
@@ -29,9 +36,29 @@ def _divergence(reader: Reader, node: Node) -> Term:
         raise reader.beyond("write a divergence as KL(q(z) \\| p(z))", inside)
     if all(side.is_symbol("p", "q", "P", "Q") for side in inside.args):
         return Divergence(*_unconditional(reader, inside))
+    if all(side.kind in ("call", "row") and family(split_law(side)[0]) for side in inside.args):
+        return _between_laws(reader, inside)
     weight = weight_of(reader, inside.args[0])
     values = [item.args[1] for item in weight.targets]
     return Divergence(weight, reader.binding(*values).term(inside.args[1]))
+
+
+def _between_laws(reader: Reader, inside: Node) -> Term:
+    """KL(N(m, v) ‖ N(0, 1)) is an integral of the two densities, and a sum for counts."""
+    laws = [stated_law(reader, side) for side in inside.args]
+    kinds = {FAMILIES[law.head].discrete for law in laws}
+    if len(kinds) > 1 or any(FAMILIES[law.head].multivariate for law in laws):
+        raise reader.beyond("write a divergence as KL(q(z) \\| p(z))", inside)
+    if reader.glossary.arrays or reader.glossary.has_matrices:
+        raise reader.beyond("write a divergence as KL(q(z) \\| p(z))", inside)
+    value = fresh(
+        Variable("t"), frozenset(Variable(x) for n in reader.glossary.statements for x in n.free)
+    )
+    first, second = (LawDensity(value, law) for law in laws)
+    body = first * Call("log", first / second)
+    return (
+        Sum(value, 0, INFINITY, body) if kinds.pop() else Integral(value, -INFINITY, INFINITY, body)
+    )
 
 
 def _unconditional(reader: Reader, letters: Node) -> list[Density]:

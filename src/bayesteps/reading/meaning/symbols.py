@@ -5,6 +5,7 @@ import re
 from bayesteps.reading.grammar.syntax import Node, is_gap, root
 from bayesteps.reading.meaning.reader import Reader, reads
 from bayesteps.reading.roles.glossary import Spelled, is_word, script_indices
+from bayesteps.reading.roles.matrices import identity_sums
 from bayesteps.terms import (
     EULER,
     HALF,
@@ -34,6 +35,8 @@ _CONSTANTS = {"e": EULER, "pi": PI}
 
 @reads("symbol")
 def letter(reader: Reader, node: Node) -> Term:
+    if node.text == "i" and reader.glossary.imaginary:
+        reader.guess("complex numbers are not modelled", node)
     if node.text[0] in "eIp" or node.text in reader.glossary.squares:
         return quantity(reader, node)
     return Variable.build(node.text, ())
@@ -43,6 +46,8 @@ def letter(reader: Reader, node: Node) -> Term:
 def quantity(reader: Reader, node: Node) -> Term:
     if node.kind == "word" and _CONSTANT.fullmatch(node.text):
         raise reader.beyond("a constant that is not named is not modelled", node)
+    if node.kind == "word" and _is_slogan(reader.glossary.nodes):
+        reader.guess("the words name quantities that are not defined", node)
     if node.args and (entry := _entry(reader, node)) is not None:
         return entry
     glossary, (term, *rest) = reader.glossary, symbols(reader, node)
@@ -57,13 +62,31 @@ def quantity(reader: Reader, node: Node) -> Term:
         return term
     if name in _CONSTANTS and name not in glossary.sequences and name not in glossary.random:
         return _CONSTANTS[name]
-    if glossary.arrays and name.partition("_")[0] in ("I", "Ibold"):
+    if name.partition("_")[0] in ("I", "Ibold") and _is_identity(reader, node):
         return Call("identity", reader.term(node.args[-1]) if node.kind == "_" else UNKNOWN)
     if name[:2] == "I_" and name[2:] in glossary.subjects - glossary.quantities:
         raise reader.beyond("the indicator of an event is not modelled", node)
-    if name[0] == "I" and root(node).text in ("I", "Ibold") and glossary.has_matrices:
-        reader.guess("declare the shapes, as in x \\in \\mathbb{R}^d, to give I its size", node)
     return term
+
+
+def _is_slogan(nodes: list[Node]) -> bool:
+    """Whether the whole problem is one relation in words, as posterior ∝ likelihood × prior is."""
+    plain = all(node.kind in ("word", "row", "/", "+", "-", "(") for node in nodes[1:])
+    return plain and nodes[0].kind == "relation"
+
+
+def _is_identity(reader: Reader, node: Node) -> bool:
+    """Where no shape is declared, I is the identity beside matrices, unless it is random."""
+    glossary = reader.glossary
+    if glossary.arrays:
+        return True
+    if glossary.key(node) in glossary.random or root(node).text in glossary.sequences:
+        return False
+    bold = root(node).text == "Ibold"
+    if found := bold or glossary.has_matrices or bool(identity_sums(glossary.nodes)):
+        reader.guess("declare the shapes, as in x \\in \\mathbb{R}^d, to give I its size", node)
+        reader.note("{0} is read as the identity matrix", Variable(root(node).text))
+    return found
 
 
 def _entry(reader: Reader, node: Node) -> Term | None:

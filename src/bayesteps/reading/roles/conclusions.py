@@ -1,5 +1,6 @@
 """From the uses of the symbols, in text and in terms, to what each one is."""
 
+import re
 from collections.abc import Iterable
 
 from bayesteps.families import FAMILIES
@@ -31,6 +32,8 @@ from bayesteps.terms import (
     base_of,
 )
 from bayesteps.terms.names import stem
+
+_NOISE = re.compile(r"(?:(?:var)?epsilon|e)(?:bold)?(?:_.*)?|\w+hat(?:_.*)?|[A-Z]bar(?:_.*)?")
 
 
 def glossary_of(statements: list[Node], assumed: list[Node], terms: Iterable[Term]) -> Glossary:
@@ -285,6 +288,13 @@ def _settle_averaged(survey: Survey, bodies: list[set[str]]) -> None:
     if glossary.lawful or glossary.capitals:
         fixed |= survey.outside
     fixed |= {glossary.key(node) for node in survey.fixed}
+    # Noise and estimates are random even beside other variables, unless they are taken outside.
+    noise = {key for body in bodies for key in body if _NOISE.fullmatch(key)} - survey.outside
+    powers = [n.args[1] for n in glossary.nodes if n.kind == "^" and n.args[0].is_symbol("e")]
+    noise -= glossary.random | (fixed if any(power.free for power in powers) else fixed - {"e"})
+    bodies = [body - noise for body in bodies]
+    glossary.guessed |= noise
+    glossary.random |= noise
     for alone in (True, False):
         for body in bodies:
             if body & glossary.random or alone != (len(body - fixed) == 1):

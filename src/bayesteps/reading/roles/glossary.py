@@ -210,11 +210,21 @@ class Glossary:
             return "indicator"
         if (free or signs) and (special := _SPECIAL.get((key, len(brackets.args)))):
             return special if not self.arrays or special != "besseli" else "product"
-        if key in ("pi", "e") and not signs:
-            return "product"
+        if key in ("pi", "e") and not signs:  # π(x) is a function, even beside √(2π)
+            if self.holds_symbol(brackets) or free and key in self.applied:
+                return "function"
+            return "value" if free and size.kind == "number" and key == "pi" else "product"
         if signs or free and (key in self.functions or stem(first.text) in _FUNCTION_LETTERS):
             return "function"
         return "value" if free and size.text in ("0", "1") and not square else "product"
+
+    def holds_symbol(self, brackets: Node) -> bool:
+        """Whether they enclose a single symbol, which a product would not need them for."""
+        return not brackets.text and self.spelled(brackets.args[0]) is not None
+
+    @cached_property
+    def applied(self) -> set[str]:
+        return {letter(call.args[0]) for call in self.calls if self.holds_symbol(call.args[1])}
 
     def _holds_density(self, brackets: Node) -> bool:
         return brackets.args[0].kind == "call" and self.role(brackets.args[0]) == "density"
@@ -236,6 +246,18 @@ class Glossary:
         return any(n.is_symbol("I", "Ibold") for n in variances) or any(
             n.text in signs for n in self.nodes
         )
+
+    @cached_property
+    def imaginary(self) -> bool:
+        """Whether i stands as in e^{itx}, and is never an index or compared."""
+        powers = [n for n in self.nodes if n.text == "exp" or n.kind == "^" and root(n).text == "e"]
+        scripts = [n.args[1] for n in self.nodes if n.kind == "_"]
+        scripts += [n.args[0] for n in self.nodes if n.kind in ("∑", "∏", "relation")]
+        rows = [row for power in powers for row in power.walk() if row.kind == "row"]
+        named = any(
+            n.is_symbol("i") or n.kind != "^" and n.text == "=" and n.mentions("i") for n in scripts
+        )
+        return any(x.is_symbol("i") for row in rows for x in row.args) and not named
 
     @cached_property
     def tables(self) -> set[str]:

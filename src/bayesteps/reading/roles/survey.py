@@ -42,6 +42,9 @@ class Survey(Uses):
         elif kind == "+" and node.args[0].text == "1" and node.args[1].kind == "-":  # 1 - π
             self.declared += [item for item in node.args[1].args if item.is_symbol("pi")]
             self.visit_all(node.args)
+        elif kind == "^" and node.args[1].text == "⊤" and node.args[0].is_symbol("e", "pi"):
+            self.declared.append(node.args[0])
+            self.visit_all(node.args)
         elif kind in ("∫", "∂"):
             for symbol in bound_items(node.args[3 if kind == "∫" else 0]):
                 self.binder(symbol)

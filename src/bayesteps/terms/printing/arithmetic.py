@@ -243,6 +243,8 @@ class ArithmeticPrinter:
             case "transpose":
                 above = notation.raised(notation[name])
                 return Printed(self.at(first, Level.ATOM).source + above, Level.POWER)
+            case "identity" if str(first.head).startswith("?"):  # its size is not known
+                return Printed(notation[name])
             case "identity":
                 return Printed(notation[name] + notation.lowered(self.script(first)))
             case "binomial":
