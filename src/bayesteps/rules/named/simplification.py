@@ -206,7 +206,7 @@ _NOTIONS: dict[type, Message] = {
 
 def definition_of(uses: Iterable[Term]) -> Message:
     names = [use.label if isinstance(use, Named) else _NOTIONS[type(use)] for use in uses]
-    return Message("definition of {0}", tuple(dict.fromkeys(names)))
+    return Message("definition of {0}", tuple(dict.fromkeys(names))) if names else Unfold.reason
 
 
 class Unfold(Rule):
