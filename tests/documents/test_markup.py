@@ -51,3 +51,4 @@ def test_a_range_in_the_next_words_belongs_to_the_display(statuses):
     step = r"\int_0^\infty e^{(s - 2) u} du = \frac{1}{2 - s}"
     assert statuses(step, " for all $s < 2$.") == "proved"
     assert statuses(step, " for all $s > 2$.") == "unchecked"
+    assert statuses(step + r" \\", " for all $s < 2$.") == "proved"

@@ -22,6 +22,7 @@ NORMALS = r"KL(N(m, v) \| N(0, 1))"
         (NORMALS, r"\frac{m^2 + v - 1 - \log v}{2}", r"\frac{m^2 + v - \log v}{2}"),
         (r"KL(Poisson(a) \| Poisson(b))", r"a \log(a/b) + b - a", r"a \log(a/b)"),
         (r"Var(X + \epsilon)", r"Var(X) + Var(\epsilon) + 2 Cov(X, \epsilon)", "Var(X)"),
+        (r"\det(diag(a, b))", "a b", "a + b"),
         ("E[e^2]", "Var(e) + E[e]^2", "E[e]^2"),
         (r"\mathbf{u} \cdot \mathbf{w}", r"\mathbf{w}^T \mathbf{u}", r"\mathbf{u}^T \mathbf{u}"),
     ],
@@ -70,6 +71,23 @@ def test_an_i_that_is_a_number_stays_one():
     assert prove("E[I^2] = E[I]", [r"I \sim Bernoulli(p)"]).verdict == "proved"
     assert prove("E[I + X] = 1 + E[X]").verdict == "refuted"
     assert prove("S + I + R = S + R + 1").verdict == "refuted"
+
+
+def test_an_i_that_drops_out_is_the_identity():
+    assert prove("B I = B").verdict == "proved"
+    assert prove("B I = R").verdict == "refuted"
+
+
+def test_an_estimate_that_is_taken_outside_is_said_to_be_constant():
+    assert "θ̂ is read as a constant" in map(
+        str, prove(r"E[X \hat\theta] = \hat\theta E[X]").outcome.readings
+    )
+
+
+def test_the_entries_of_a_diagonal_make_a_vector():
+    trace = r"tr(diag(c_1, \dots, c_d))"
+    assert prove(rf"{trace} = \sum_{{i=1}}^d c_i").verdict != "refuted"
+    assert prove(rf"{trace} = \prod_{{i=1}}^d c_i").verdict == "refuted"
 
 
 def test_a_compared_base_is_raised_to_a_power():

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+from bayesteps.documents.chains import chains
 from bayesteps.documents.macros import Expansion, Macro, Macros
 from bayesteps.documents.markup import Mark, Stripped, from_markdown, from_tex
 from bayesteps.errors import DocumentError
@@ -225,7 +226,10 @@ def _with_range(formula: Formula) -> Formula:
     """A display, with the range that the next words give it, as in "for all $t > 1$"."""
     if not formula.display or not (found := _RANGE.match(formula.after)):
         return formula
-    return replace(formula, text=rf"{formula.text} \quad {found[1] or found[2]}")
+    body = formula.text.rstrip().removesuffix("\\\\")
+    text = rf"{body} \quad {found[1] or found[2]}"
+    old, new = ([chain.signs for chain in chains(each)] for each in (formula.text, text))
+    return replace(formula, text=text) if old == new else formula
 
 
 def _is_long(formula: str) -> bool:

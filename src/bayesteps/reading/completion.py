@@ -52,8 +52,14 @@ _ORDERS = ("<", "≤", ">", "≥")
 def completed(
     claims: list[Term], assumptions: list[Term], known: list[Term], readings: list[Message]
 ) -> tuple[list[Term], list[Term]]:
-    if bars := _determinants(claims + assumptions):
-        claims, assumptions = ([_unbarred(s, bars) for s in part] for part in (claims, assumptions))
+    calls = Group(*[s for s in claims + assumptions if Call in s.kinds]).find(Call)
+    runs = [call.args[0] for call in calls if call.head == "diag" and type(call.args[0]) is Block]
+    meant: dict[Term, Term] = {Call("diag", run): Call("diag", run.args[0]) for run in runs}
+    meant |= {bars: Call("det", *bars.args) for bars in _determinants(claims + assumptions)}
+    if meant:
+        claims, assumptions = ([_respelt(s, meant) for s in part] for part in (claims, assumptions))
+        sizes = [Relation("∈", run.args[0], Space("reals", run.args[2])) for run in runs]
+        assumptions = [*dict.fromkeys(assumptions + sizes)]
     assumptions = assumptions + _signed(claims + assumptions, readings)
     if not assumptions and not known:
         return claims, assumptions
@@ -206,8 +212,8 @@ def _determinants(statements: list[Term]) -> set[Term]:
     return {Call("abs", matrix) for matrix, name in spelt if name and name.letter[0].isupper()}
 
 
-def _unbarred(term: Term, bars: set[Term]) -> Term:
-    return Call("det", *term.args) if term in bars else term.map(lambda arg: _unbarred(arg, bars))
+def _respelt(term: Term, meant: dict[Term, Term]) -> Term:
+    return meant[term] if term in meant else term.map(lambda arg: _respelt(arg, meant))
 
 
 def _declared(statements: list[Term]) -> Shapes:

@@ -10,11 +10,14 @@ from bayesteps.terms import (
     FUNCTIONS,
     HALF,
     ONE,
+    ZERO,
     Apply,
+    Block,
     Call,
     Derivative,
     Extreme,
     Group,
+    Matrix,
     Named,
     Number,
     Over,
@@ -48,6 +51,8 @@ def function(reader: Reader, node: Node) -> Term:
     if name in ("max", "min"):
         return _extreme(reader, node)
     argument = reader.term(inside)
+    if isinstance(argument, Group) and name == "diag":
+        return _diagonal(reader, argument.args, inside)
     if isinstance(argument, Group):
         raise reader.beyond(f"{name} takes one argument", inside)
     if name in _DEFINED or name in FUNCTIONS:
@@ -66,6 +71,16 @@ def function(reader: Reader, node: Node) -> Term:
     if name != "log":
         raise reader.beyond(f"{name} takes no subscript", node.args[1])
     return term if other == EULER else Over(term, Call("log", other))
+
+
+def _diagonal(reader: Reader, entries: tuple[Term, ...], node: Node) -> Term:
+    """diag(a, b), or diag(λ_1, …, λ_d), which `completion` makes that of a vector λ."""
+    if not any(isinstance(entry, Block) for entry in entries):
+        rows = range(len(entries))
+        return Matrix(*[Group(*[entries[i] if i == j else ZERO for j in rows]) for i in rows])
+    if entries[1:] or entries[0].args[1] != ONE:
+        raise reader.beyond("diag takes a vector, or its entries from the first", node)
+    return Call("diag", *entries)
 
 
 def _extreme(reader: Reader, node: Node) -> Term:

@@ -289,7 +289,9 @@ def _settle_averaged(survey: Survey, bodies: list[set[str]]) -> None:
         fixed |= survey.outside
     fixed |= {glossary.key(node) for node in survey.fixed}
     # Noise and estimates are random even beside other variables, unless they are taken outside.
-    noise = {key for body in bodies for key in body if _NOISE.fullmatch(key)} - survey.outside
+    noise = {key for body in bodies for key in body if _NOISE.fullmatch(key)}
+    glossary.constants |= noise & survey.outside - glossary.random - glossary.defined - {"e"}
+    noise -= survey.outside
     powers = [n.args[1] for n in glossary.nodes if n.kind == "^" and n.args[0].is_symbol("e")]
     noise -= glossary.random | (fixed if any(power.free for power in powers) else fixed - {"e"})
     bodies = [body - noise for body in bodies]

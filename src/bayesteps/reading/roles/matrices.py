@@ -138,12 +138,18 @@ def _unless_primed(statement: Node) -> Node:
 
 
 def identity_sums(nodes: list[Node]) -> list[Node]:
-    """Those such as I - P and A A⁻¹ = I, unless I stands as a number somewhere."""
+    """Those such as I - P, A A⁻¹ = I and I x = x, unless I stands as a number somewhere."""
     uses = [n for n in nodes if n.kind in ("/", "∂", "function") or n.text in ("<", "≤", ">", "≥")]
     if any(arg.is_symbol("I") for node in uses for arg in node.args):
         return []
-    equations = [n for n in nodes if n.text == "=" and any(map(_is_inverse, n.walk()))]
-    return [node for node in nodes if (node.kind == "+" or node in equations) and _has_unit(node)]
+    equations = [node for node in nodes if node.kind == "relation" and node.text == "="]
+    sums = [n for n in nodes if n.kind == "+" or n in equations and any(map(_is_inverse, n.walk()))]
+    return [*filter(_has_unit, sums), *filter(_drops_unit, equations)]
+
+
+def _drops_unit(equation: Node) -> bool:
+    one, other = ([x.label for x in _factors(side)] for side in equation.args)
+    return one != other and [x for x in one if x != "I"] == [x for x in other if x != "I"]
 
 
 def _has_unit(total: Node) -> bool:
