@@ -114,3 +114,8 @@ def test_a_function_named_pi_keeps_its_brackets():
 def test_the_sets_of_trials_are_not_trivial():
     assert weigh(r"P(X \in A, Y \in B) = P(Y \in B)", []).kind == "failed"
     assert weigh(r"P(X \in A, Y \in B) \le P(Y \in B)", []).holds
+
+
+def test_the_size_of_a_bare_identity_is_never_shown(judged):
+    (finding,) = judged(r"(\mathbf{I} - \mathbf{Q})^2 = \mathbf{I} + 2 \mathbf{Q} + \mathbf{Q}^2")
+    assert finding.status == "wrong" and "?" not in finding.message

@@ -194,4 +194,4 @@ def _ties_symbols(statement: Term) -> bool:
 def mentioned(term: Term) -> frozenset[str]:
     """The free symbols, events and unknown functions of a term."""
     events = terms.unfolded(term, terms.Named).find(terms.Event)
-    return frozenset(str(node.head) for node in (*term.symbols, *events))
+    return frozenset(str(node.head) for node in (*term.symbols - {terms.UNKNOWN}, *events))

@@ -77,7 +77,8 @@ class Parts:
         found = [x for node in holders for x in node.args[isinstance(node, terms.Apply) :]]
         definitions = self._of(terms.Definition, within=self.assumptions)
         found += [Named(d.label, d.body) for d in definitions if type(d.label) is Variable]
-        found = self._of(Variable, Member, Named, within=dict.fromkeys(found))
+        found = [x for x in dict.fromkeys(found) if x != terms.UNKNOWN]
+        found = self._of(Variable, Member, Named, within=found)
         return [x for x in found if terms.Random not in x.kinds or type(x) is Named]
 
     @cached_property

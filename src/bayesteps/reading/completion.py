@@ -3,9 +3,9 @@
 from itertools import pairwise
 
 from bayesteps.errors import TermError
-from bayesteps.reading.meaning.symbols import UNKNOWN
 from bayesteps.terms import (
     ONE,
+    UNKNOWN,
     And,
     Block,
     Call,

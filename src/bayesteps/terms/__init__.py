@@ -82,6 +82,7 @@ from bayesteps.terms.term import (
     ONE,
     OPPOSITE,
     PI,
+    UNKNOWN,
     ZERO,
     And,
     Bar,

@@ -391,6 +391,7 @@ def _as_terms(values: tuple[Any, ...]) -> tuple[Term, ...]:
 
 _COUNTS = tuple(map(Number, _SMALL))
 ZERO, ONE, HALF = _COUNTS[0], _COUNTS[1], Number(Fraction(1, 2))
+UNKNOWN = Variable("?")  # the size of a bare I, where no shape gives it
 PI, EULER, INFINITY = Constant("pi"), Constant("e"), Constant("infinity")
 equal = partial(Relation, "=")
 

@@ -11,6 +11,7 @@ from bayesteps.terms import (
     HALF,
     ONE,
     PI,
+    UNKNOWN,
     ZERO,
     Apply,
     Block,
@@ -84,7 +85,10 @@ def _is_identity(reader: Reader, node: Node) -> bool:
         return False
     bold = root(node).text == "Ibold"
     if found := bold or glossary.has_matrices or bool(identity_sums(glossary.nodes)):
-        reader.guess("declare the shapes, as in x \\in \\mathbb{R}^d, to give I its size", node)
+        cause = "declare the shapes, as in x \\in \\mathbb{R}^d, to give I its size"
+        # A bold I is not in doubt, so a page may be refuted at a size that it chooses.
+        sized = any(other.text in ("trace", "det") for other in glossary.nodes)
+        reader.guess(cause, node) if not bold or sized or reader.guesses is None else None
         reader.note("{0} is read as the identity matrix", Variable(root(node).text))
     return found
 
@@ -124,9 +128,6 @@ def _part(reader: Reader, node: Node, indices: Group) -> Term:
         raise reader.beyond(_TWO_INDICES, node)
     row = Member(Variable(name), indices.args[0])
     return Apply(Variable(f"{name}_entry"), indices, Group(row), style="entry")
-
-
-UNKNOWN = Variable("?")  # the size of a bare I, until `shapes` finds it
 
 
 def symbols(reader: Reader, node: Node) -> tuple[Term, ...]:

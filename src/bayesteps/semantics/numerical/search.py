@@ -196,6 +196,7 @@ def _counterexample(found: Failure, claim: Term, model: Model) -> Counterexample
     """The claim's symbols and the parameters, and enough digits to tell the sides apart."""
     shown = claim.symbols.union(*[fact.symbols for fact in model.assumptions.facts])
     bound = {x for node in claim.walk() if isinstance(node, terms.Optimum) for x in node.bound}
+    bound.add(terms.UNKNOWN)  # the matrices show their size
     at = []
     for key in sorted(found.point, key=lambda key: (root_of(key), len(str(key)), str(key))):
         symbol = terms.Variable(root_of(key))
