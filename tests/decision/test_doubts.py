@@ -252,3 +252,43 @@ def test_a_spread_in_which_nothing_is_random_is_not_taken_for_zero():
     assert prove(claim, [name]).verdict == "undecided"
     assert prove(claim, [name, r"\xi \sim N(0, 1)"]).verdict == "refuted"
     assert prove(r"\mathrm{Var}(c) = 0").verdict == "proved"
+
+
+@pytest.mark.parametrize("claim", [r"H(X \mid X) = 0", "I(X; X) = H(X)"])
+def test_a_continuous_variable_has_no_density_given_itself(claim):
+    assert prove(claim, NORMALS[:1]).verdict == "undecided"
+    assert prove(claim, [r"X \text{ is continuous}"]).verdict != "proved"
+    assert prove(claim).verdict == "proved"
+
+
+def test_the_entropy_of_a_real_vector_may_be_negative():
+    assert prove(r"H(x) \ge 0", [r"x \in \mathbb{R}^d"]).verdict != "proved"
+    assert prove(r"H(x) \ge 0").verdict == "proved"
+
+
+@pytest.mark.parametrize("link", [r"X \to Y", r"X \perp Y \mid Z"])
+def test_laws_that_may_be_meant_as_marginals_give_no_independence(link):
+    assert prove("E[X Y] = 0", [*NORMALS, link]).verdict == "undecided"
+
+
+def test_an_arrow_that_a_law_lists_is_harmless():
+    model = [NORMALS[0], r"Y \mid X \sim N(X, 1)", r"X \to Y"]
+    assert prove("E[X Y] = 1", model).verdict == "proved"
+
+
+def test_a_proportion_keeps_the_indicator_of_what_varies():
+    model = [r"x \mid t \sim U(0, t)", r"t \sim \mathrm{Pareto}(1, a)"]
+    kernel = r"p(t \mid x) \propto \mathrm{Pareto}(t \mid %s, a + 1)"
+    assert prove(kernel % "1", model).verdict != "proved"
+    assert prove(kernel % r"\max(1, x)", model).verdict == "proved"
+    assert prove(r"p(t \mid x) \propto p(x \mid t) p(t)", model).verdict == "proved"
+
+
+def test_an_undefined_conditional_does_not_hide_a_division_by_zero():
+    claim = r"p(b) = \sum_x \frac{p(b \mid x, w) p(w)}{p(b \mid x)} \frac{p(b, x)}{p(w)}"
+    assert prove(claim, [r"w \perp b, x"]).verdict != "refuted"
+
+
+def test_a_product_of_one_factor_needs_no_induction():
+    claim = r"E[\prod_{i=n}^n U_i] = \prod_{i=n}^n E[U_i]"
+    assert prove(claim).verdict != "refuted"

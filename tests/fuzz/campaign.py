@@ -4,7 +4,6 @@ import argparse
 import re
 from collections import Counter
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from random import Random
 from time import process_time
@@ -43,7 +42,7 @@ def on_tables(topic: str, seed: int) -> Trial:
         world = mixed.refuting(statement, mixed.tables(statement, setting, rng, 24))
         assert world is None, f"proved, but false: {problem}"
     elif verdict == "refuted":
-        worlds = (replace(w, literal=True) for w in mixed.tables(statement, setting, rng, 600))
+        worlds = mixed.tables(statement, setting, rng, 600, literal=True)
         verdict = verdict if mixed.refuting(statement, worlds) else UNCONFIRMED
     return verdict, problem
 

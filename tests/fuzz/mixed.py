@@ -202,7 +202,9 @@ def random_problem(topic: str, rng: Random) -> tuple[Statement, Setting]:
     return filler.statement(rng.choice(TOPICS[topic])), setting
 
 
-def tables(statement: Statement, setting: Setting, rng: Random, count: int) -> Iterator[World]:
+def tables(
+    statement: Statement, setting: Setting, rng: Random, count: int, literal: bool = False
+) -> Iterator[World]:
     text = " ".join([statement.text, *setting.assume])
     names = {
         name.upper() for name in re.findall(r"(?<![a-z])[xyzuXYZUAB]", text.replace(" d", " "))
@@ -213,12 +215,14 @@ def tables(statement: Statement, setting: Setting, rng: Random, count: int) -> I
     continuous += [] if counted else [f"U{at + 1}" for at in range(LONGEST)]
     for _ in range(count):
         length = rng.randint(1, LONGEST)
-        numbers = {name: rng.choice((-2, -1, 0, 0.5, 1, 2, 3)) for name in "ab"}
+        numbers = {name: rng.choice((-2, -1, -0.5, 0, 0.5, 1, 2, 3)) for name in "ab"}
         numbers |= {"n": length, "t": rng.randint(1, length), "i": rng.randint(1, length)}
-        numbers["length"] = min(length + ("+ 1" in text), LONGEST)
+        numbers["length"] = min(length + (literal and rng.random() < 0.5), LONGEST)
         world = finite_world(rng, letters, setting.parents, numbers)
         if setting.test(world):
-            yield replace(world, widths=dict.fromkeys(continuous, rng.choice((1, 0.125))))
+            yield replace(
+                world, literal=literal, widths=dict.fromkeys(continuous, rng.choice((1, 0.125)))
+            )
 
 
 def sides(statement: Statement, world: World) -> tuple[np.ndarray, np.ndarray]:

@@ -151,7 +151,8 @@ def random_law(name: str, parent: Law | None, rng: Random) -> Law:
     family = rng.choice(FAMILIES)
     chosen = [rng.choice(PARAMETERS[kind]) for kind in family.parameters]
     at = rng.randrange(len(chosen))
-    if parent and family.parameters[at] not in parent.family.range:
+    slow = parent and parent.family.largest and family.name == "LogNormal"  # too heavy for the grid
+    if slow or parent and family.parameters[at] not in parent.family.range:
         return random_law(name, parent, rng)
     if parent:
         chosen[at] = symbol(parent.name)

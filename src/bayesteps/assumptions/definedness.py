@@ -205,7 +205,7 @@ def _of_fraction(term: Term) -> Iterator[_Condition]:
     weights = [f for f in above if f not in denominators and (f == ZERO or type(f) is not Number)]
     for factor in above + below:
         for found in _conditions(factor) if factor.args else ():
-            beside = (*found.weights, *[weight for weight in weights if weight is not factor])
+            beside = (*found.weights, *[weight for weight in weights if weight != factor])
             yield _Condition(found.statement, beside, *found[2:])
     for denominator in denominators:
         yield _Condition(_nonzero(denominator), tuple(weights))

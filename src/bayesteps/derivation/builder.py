@@ -18,7 +18,7 @@ from bayesteps.derivation.justification import failure, justified
 from bayesteps.derivation.lemma import Lemma
 from bayesteps.errors import RuleError, StepError, TermError
 from bayesteps.export import Exportable, proof_blocks
-from bayesteps.export.document import Block, Equation
+from bayesteps.export.document import Block, Equation, conditions_of
 from bayesteps.kernel import Refusal, structure
 from bayesteps.proof import Proof, Step, Undecided, backwards, chained
 from bayesteps.reading import read_problem
@@ -93,7 +93,7 @@ class Derivation(Exportable):
         evident = Scope.of(self.assumptions, *ends)
         shown = shown_conditions(defined(*ends, *self.relied_on), self.scope)
         trusted = hypotheses(evident, self.statement) if self.steps else ()
-        return (*shown, *self._implied(evident), *trusted)
+        return conditions_of(self.conclusion, (*shown, *self._implied(evident), *trusted))
 
     def _implied(self, evident: Scope) -> Iterator[Term]:
         """That a member exists, if the ends do not imply it; a variable's kind, if no line does."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from bayesteps.assumptions import Scope
 from bayesteps.assumptions.definedness import candidates, is_likelihood
-from bayesteps.kernel import Fact, structure
+from bayesteps.kernel import Fact, Refusal, structure
 from bayesteps.kernel.abstract import monotone
 from bayesteps.terms import (
     CONVERSE,
@@ -76,7 +76,8 @@ class Proof:
 
 def chained(steps: Iterable[Step], scope: Scope, claim: Term | None = None) -> Proof:
     """The proof that relates the first line of the steps to the last."""
-    steps = tuple(steps)
+    if not (steps := tuple(steps)):
+        raise Refusal(Message("a chain needs a step"))
     facts = [step.fact for step in steps]
     claim = structure.joined(*[fact.statement for fact in facts]) if claim is None else claim
     return Proof(steps[0].before, steps, structure.chain(claim, scope, *facts))

@@ -270,9 +270,12 @@ class Evaluator:
                 return plain(point)
             except Undefined:
                 values = [_attempted(factor, point) for factor in factors]
+                pole = any(type(value) is Pole for value in values)
                 if not any(map(is_zero, values)):
+                    if pole:  # which another undefined factor must not hide
+                        raise Pole from None
                     raise
-                if any(type(value) is Pole for value in values):
+                if pole:
                     raise Unsure from None  # no author takes 0/0 for 0
                 return fmpq(0)
 

@@ -6,13 +6,8 @@ The modules about stated laws need closed forms, so they are imported when a pro
 
 from bayesteps.assumptions import Scope
 from bayesteps.assumptions.laws import stated_laws
-from bayesteps.decision.doubts.equations import (
-    contradicted,
-    denied,
-    misused_name,
-    nothing_random,
-    unused_constraint,
-)
+from bayesteps.decision.doubts.equations import misused_name, nothing_random, unused_constraint
+from bayesteps.decision.doubts.proofs import contradicted, denied, lost_indicator, point_mass
 from bayesteps.terms import Density, Message, Optimum, Term
 
 
@@ -32,11 +27,12 @@ def misreading(problem: Term, scope: Scope) -> Message | None:
 
 def emptiness(statement: Term, scope: Scope) -> Message | None:
     """Why a proved statement may be true of nothing."""
-    if (reason := denied(statement, scope)) or not has_model(scope):
+    reason = denied(statement, scope) or point_mass(statement, scope)
+    if reason or not has_model(scope):
         return reason
     from bayesteps.decision.doubts.moments import missing_values
 
-    return next(missing_values(statement, scope), None)
+    return lost_indicator(statement, scope) or next(missing_values(statement, scope), None)
 
 
 def hypotheses(scope: Scope, *proved: Term) -> tuple[Term, ...]:

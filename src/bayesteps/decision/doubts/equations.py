@@ -7,8 +7,6 @@ from bayesteps.assumptions import Scope, core, own_values
 from bayesteps.assumptions.laws import laws_of, random_values, range_of, stated_laws
 from bayesteps.assumptions.stated import is_counted
 from bayesteps.terms import (
-    OPPOSITE,
-    Average,
     Binder,
     Block,
     Counted,
@@ -27,7 +25,6 @@ from bayesteps.terms import (
     base_of,
     variable_of,
 )
-from bayesteps.terms.abbreviations import has_abbreviation
 
 
 def misused_name(problem: Term, scope: Scope) -> Message | None:
@@ -106,20 +103,3 @@ def nothing_random(problem: Term) -> Message | None:
             if named or len(body.symbols) > 1 and not isinstance(moment, Expectation):
                 return Message("nothing in {0} is read as random; state a law", moment)
     return None
-
-
-def denied(statement: Term, scope: Scope) -> Message | None:
-    """From E[X] = 3 and E[X²] = 1 it follows that Var(X) = -8, which shows only their clash."""
-    numbers = any(
-        isinstance(c, Relation) and has_abbreviation(c, Average)
-        for c in scope.assumptions.constraints
-    )
-    if numbers and contradicted(statement, Scope(scope.assumptions, scope.assumptions.constraints)):
-        return Message("the assumptions give both {0} and its opposite", statement)
-    return None
-
-
-def contradicted(fact: Term, scope: Scope) -> bool:
-    if not (isinstance(fact, Relation) and fact.head in OPPOSITE):
-        return False
-    return holds(Relation(OPPOSITE[fact.head], fact.left, fact.right), scope)

@@ -12,6 +12,7 @@ from bayesteps.assumptions.laws import (
     defined_by,
     laws_of,
     random_values,
+    stated_laws,
 )
 from bayesteps.closed_form.evaluation import closed
 from bayesteps.decision.planning import find_proof
@@ -22,6 +23,7 @@ from bayesteps.proof import Undecided, end_of
 from bayesteps.terms import (
     Covariance,
     Definition,
+    Density,
     Distributed,
     Group,
     Independent,
@@ -71,15 +73,30 @@ def _laws_alone(given: Assumptions, claim: Term) -> Scope:
 
 def passed_over(problem: Term, scope: Scope) -> Iterator[Message]:
     yield from _dependences(problem, scope)
+    yield from _arrows(scope)
     yield from _independences(scope)
     yield from _truncations(problem, scope)
+
+
+def _arrows(scope: Scope) -> Iterator[Message]:
+    """A law lists all its parents, but who adds X → Y means the law of Y as a marginal."""
+    given = scope.assumptions
+    for stated in map(core, given.constraints):
+        factorizes = stated.head == "=" and isinstance(stated.args[0], Density)
+        for factor in stated.args[1].find(Density) if factorizes else ():
+            for law in (law for law in stated_laws(given) if law.density.head == factor.head):
+                if {*factor.args[0].find(Random)} == {*law.variables} and not law.partial:
+                    listed = {*law.variables, *law.parents}
+                    template = "{0} has the factor {1}, whose conditions {2} does not list"
+                    if not listed.issuperset(factor.args[1].find(Random)):
+                        yield Message(template, stated, factor, law.statement)
 
 
 def _independences(scope: Scope) -> Iterator[Message]:
     """Between variables that all have laws, an independence is a consequence or a clash."""
     given = scope.assumptions
     for stated in given.independences:
-        variables = set(stated.find(Random))
+        variables = set(Group(*stated.args[:2]).find(Random))
         plain = isinstance(stated, Independent) and stated.head == "p" and len(variables) > 1
         if plain and all(is_settled(variable, scope) for variable in variables):
             try:
