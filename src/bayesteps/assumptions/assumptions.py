@@ -213,7 +213,7 @@ def implied_kinds(terms: Iterable[Term]) -> tuple[Term, ...]:
     masses: dict[Term, None] = {}
     terms = tuple(terms)
     stated = [part for term in terms for part in conjuncts(term)]
-    real = {variable_of(s.args[0]) for s in stated if s.head == "∈" and s.args[1].head == "reals"}
+    real = {s.args[0] for s in stated if s.head == "∈" and s.args[1].head == "reals"}
     for term in terms:
         for node in term.find(Total, Integral, Density, Entropy):
             if isinstance(node, Total):
@@ -226,7 +226,7 @@ def implied_kinds(terms: Iterable[Term]) -> tuple[Term, ...]:
                 values = [item for item in node.targets if isinstance(item, Takes)]
                 masses.update(dict.fromkeys(base_of(item.variable) for item in values))
             elif isinstance(node, Entropy):
-                values = [item for item in node.over if item.variable not in real]
+                values = [item for item in node.over if real.isdisjoint(item.args)]
                 masses.update(dict.fromkeys(base_of(item.variable) for item in values))
     # Authors who integrate P(θ) mean a density.
     settled = {base_of(kind.args[0]) for kind in (*bound, *stated) if isinstance(kind, Kind)}
