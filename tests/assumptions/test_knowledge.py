@@ -86,3 +86,22 @@ def test_a_fact_does_not_outlast_a_further_law_or_a_shape():
 def test_no_scope_admits_an_opaque_formula():
     with pytest.raises(TermError, match="limits are not modelled"):
         Scope.of((), parse(r"\lim_{n \to \infty} 1/n") + 1)
+
+
+@pytest.mark.parametrize(
+    ("claim", "law"),
+    [
+        (r"\arg\max_m (\log p(x) - m^2)", r"x \sim N(m, 1)"),
+        (r"\int_0^1 E[X] dm", r"X \sim N(m, 1)"),
+        (r"\sum_{n=1}^2 E[X]", r"X \sim \mathrm{Binomial}(n, 1/2)"),
+        (r"\arg\min_m (E_{q(z)}[z^2] + m^2)", r"q(z) = N(z | m, 1)"),
+    ],
+)
+def test_a_parameter_may_not_vary_under_a_density_that_hides_it(claim, law):
+    assert answer("facts", claim, law) == "no model"
+    assert answer("facts", r"\arg\max_m p(x | m)/p(x)", r"x \sim N(m, 1)") != "no model"
+
+
+@pytest.mark.parametrize("product", ["(A + B) C", "A^2 C", "(A B + D) C"])
+def test_a_capital_inside_a_factor_of_matrices_is_a_matrix(product):
+    assert answer("shape", "A", rf"x^\top {product} x > 0") != "1 ; 1"

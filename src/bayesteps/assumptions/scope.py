@@ -11,6 +11,7 @@ from bayesteps.assumptions.extents import index_facts
 from bayesteps.assumptions.indices import at_most, free_of_all
 from bayesteps.assumptions.laws import law_facts, range_of
 from bayesteps.assumptions.shapes import Shapes, shapes_of
+from bayesteps.assumptions.variation import check_variation
 from bayesteps.errors import TermError
 from bayesteps.terms import (
     ZERO,
@@ -65,6 +66,7 @@ class Scope(Memory):
         implied = implied_kinds(statements + claims) + index_facts(statements, claims)
         assumptions = Assumptions(statements, implied, claims)
         (shapes := shapes_of(assumptions)).check()
+        check_variation(assumptions)
         stated = assumptions.facts + assumptions.constraints + law_facts(assumptions, claims)
         return cls(assumptions, stated + tuple(map(shapes.invertible, assumptions.conditions)))
 

@@ -100,7 +100,7 @@ class Shapes:
         sources = (  # the surest first
             (self._inferred, self._nodes(*_ALIKE)),
             (self._squares, self._nodes(Distributed, LawDensity, Relation, Call, Power)),
-            (self._guessed, self._nodes(Call, Times)),
+            (self._guessed, self._nodes(Call, Times, Plus)),
         )
         while any(self._learned(nodes, source) for source, nodes in sources):
             pass
@@ -293,17 +293,21 @@ class Shapes:
         match node:
             case Call(head, (inner,)) if head in _OF_ARRAYS and self.of(inner) == SCALAR:
                 found = list(_operands(inner))
-            case Times() if bold := _bold_factors(node):
-                found = bold + [arg for arg in node.args if _is_capital(arg)]
-            case Times(args=args) if any(self.of(arg) != SCALAR for arg in args):
-                found = [arg for arg in args if _is_capital(arg)]
+            case Times(args=args) if _bold_factors(node) or any(self.of(x) != SCALAR for x in args):
+                found = _bold_factors(node) + self._capitals(args)
                 found += [arg for before, arg in pairwise(args) if self.of(before).columns != ONE]
+            case Plus(args=args) if any(x.head == "identity" for x in _operands(node)):
+                found = self._capitals(args)
             case _:
                 found = []
         for term in found:
             if (name := _name(term)) and name not in self.table and not self._is_number(term):
                 shape = _unknown(name[0], square=False)
                 yield term, shape if _is_capital(term) else Shape(shape.rows, ONE)
+
+    def _capitals(self, terms: tuple[Term, ...]) -> list[Term]:
+        """Those that are factors, also of a sum or a power, and are not in a denominator."""
+        return [part for term in terms for part in _operands(term) if _is_capital(part)]
 
     def _is_number(self, term: Term) -> bool:
         """Whether it is compared with something, or is an index or an entry of a vector."""

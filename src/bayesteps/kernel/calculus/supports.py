@@ -328,6 +328,8 @@ def agree(left: Term, right: Term, scope: Scope) -> bool:
     """Whether both vanish outside the same set, and are identical inside it."""
     if left == right:
         return True
+    if LawDensity in left.kinds | right.kinds:  # what is known of one is known of its formula
+        scope = supposing(scope, *[opened(f, scope) for f in scope.facts if LawDensity in f.kinds])
     (one, mine), (other, yours) = (guarded(opened(side, scope)) for side in (left, right))
     mine, yours = unsettled(mine, scope), unsettled(yours, scope)
     if one == other == ZERO:

@@ -2,9 +2,10 @@
 
 from bayesteps.algebra import nonnegative
 from bayesteps.assumptions import Scope, free_of, own_values
-from bayesteps.assumptions.laws import defined_by
+from bayesteps.assumptions.laws import defined_by, laws_of
 from bayesteps.assumptions.shapes import SCALAR
 from bayesteps.families.multivariate import transpose
+from bayesteps.independence import certificate
 from bayesteps.kernel.abstract.densities import require_defined
 from bayesteps.kernel.calculus.supports import indicator, is_finite
 from bayesteps.kernel.discrete.atoms import is_event, variables_in
@@ -23,6 +24,7 @@ from bayesteps.terms import (
     Event,
     Expectation,
     Group,
+    Independent,
     Member,
     Message,
     Named,
@@ -51,6 +53,8 @@ def as_expectation(density: Density, scope: Scope) -> Term:
     ]
     event = _with_data(unfolded(And(*parts), Named), density.given)
     require(_is_pointwise(event), "{0} is not an event about single variables", event)
+    for tie in (node for node in event.find(Relation) if node.head in "=≠"):
+        _require_untied(variables_in(tie), density, scope)
     values = {item.variable: item.value for item in density.given if isinstance(item, Takes)}
     over: list[Term] = []
     for variable in variables_in(event):
@@ -68,6 +72,15 @@ def as_expectation(density: Density, scope: Scope) -> Term:
     body = indicator(conjuncts(_at_values(event, values)))
     weight = Density(density.head, over, density.given, style=density.head)
     return Expectation(weight, body) if over else body
+
+
+def _require_untied(variables: tuple[Term, ...], density: Density, scope: Scope) -> None:
+    """Two continuous variables with no law need have no joint density, since Y may be X."""
+    assumptions = scope.assumptions
+    loose = [v for v in variables if assumptions.kind_of(v) == "continuous"]
+    if loose[1:] and not all(laws_of(assumptions, variable) for variable in loose):
+        apart = Independent(density.head, Group(loose[0]), Group(*loose[1:]), density.args[1])
+        require(certificate(apart, scope), "{0} was not shown", apart)
 
 
 def _is_pointwise(term: Term) -> bool:
