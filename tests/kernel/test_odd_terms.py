@@ -244,3 +244,16 @@ def test_a_number_with_no_last_decimal_place_is_no_rounding():
 def test_a_sequence_is_not_apart_from_its_member():
     with pytest.raises(Refusal, match="twice"):
         joint.factors(nothing(), p(X, own_value(Member(X.variable, 1))))
+
+
+@pytest.mark.parametrize(
+    ("event", "assumed"),
+    [
+        ("X < Y", [r"X \text{ is continuous}", r"Y \text{ is continuous}"]),
+        ("X = Y", [r"X \text{ is continuous}", r"Y \text{ is continuous}", r"X \perp Y"]),
+        ("X = Y", [r"X \text{ is discrete}", r"Y \text{ is discrete}"]),
+        ("X = Y", [r"X \sim N(0, 1)", r"Y | X \sim N(X, 1)"]),
+    ],
+)
+def test_a_tie_is_averaged_where_there_is_a_joint_density(event, assumed):
+    assert len(averages.as_expectation(*problem(f"P({event})", *assumed)).over) == 2
