@@ -252,3 +252,68 @@ def test_dropping_factors_excuses_no_exponent(last):
 def test_a_claim_that_was_not_shown_is_named_as_such(judged):
     found = judged(r"|u - m| = u - m", r"2 |u - m| + m = 2 u - m")
     assert "which was not shown" in found[1].message
+
+
+def test_a_normalizer_is_not_carried_into_the_next_update(last):
+    assert last(r"\eta = 1 / 0.55", r"\eta \cdot 0.9 \cdot 0.6 = 0.88") == "unchecked"
+    assert last(r"g = 1 / 0.55", r"g \cdot 0.9 \cdot 0.6 = 0.88") == "wrong"
+
+
+def test_the_entries_of_a_matrix_may_be_rounded(last):
+    chain = r"T = \begin{pmatrix} 0.9 & 0.1 \\ 0.5 & 0.5 \end{pmatrix}"
+    cube = r"T^3 = \begin{pmatrix} %s & 0.16 \\ 0.78 & 0.22 \end{pmatrix}"
+    assert last(chain, cube % "0.84") == "tested"
+    assert last(chain, cube % "0.82") == "wrong"
+
+
+def test_a_log_likelihood_may_drop_its_constant(last):
+    likelihood = r"L(r) = \binom{n}{k} r^k (1 - r)^{n - k}"
+    step = r"\log L(r) = k \log r + (n %s k) \log(1 - r)"
+    assert last(likelihood, step % "-") == "loose"
+    assert last(likelihood, step % "+") not in ("loose", "proved", "tested")
+
+
+def test_a_later_line_starts_from_the_end_of_a_chain(last):
+    chain = r"g = w (r + c) = r + c"
+    assert last(" Since w is binary,", chain, r"\frac{\partial g}{\partial r} = 1") == "proved"
+
+
+def test_a_special_case_excuses_only_its_own_sentence(judged):
+    slip = r"\log \frac{p(u \mid v)}{p(u)} = \log p(u \mid v) + \log p(u)"
+    flat = r"p(v \mid u) \propto p(u \mid v)"
+    found = judged(" Under a flat prior,", flat, " In general,", slip)
+    assert [finding.status for finding in found] == ["conditional", "wrong"]
+
+
+def test_a_law_excuses_no_slip_in_algebra(last):
+    law = r"u_i \sim N(m, 1), \quad i = 1, \dots, n"
+    step = r"\sum_{i=1}^n (u_i - m) = \left( \sum_{i=1}^n u_i \right) - %s m"
+    assert last(law, "g = " + step % "n") == "proved"
+    assert last(law, "g = " + step % "") == "wrong"
+
+
+def test_a_short_formula_may_be_given_again_with_a_new_symbol(last):
+    assert last(r"t_1 = t + t_0", " With n observations,", r"t_1 = n t + t_0") not in FLAGGED
+
+
+def test_an_assignment_is_no_equation(statuses):
+    found = statuses("w = 1.0", r"w = w \times 0.5 = 0.5", r"w = w \times 0.9 = 0.45")
+    assert "wrong" not in found and "tested" not in found
+
+
+def test_a_display_without_a_relation_gives_no_finding(statuses):
+    assert statuses("u + v", "1 + 1 = 2") == "proved"
+
+
+def test_an_equation_may_be_solved_for_a_square(statuses):
+    equation = r"0 = -\frac{n}{2 \hat{\sigma}^2} + \frac{s}{2 \hat{\sigma}^4}"
+    assert statuses(equation, r"\hat{\sigma}^2 = \frac{s}{n}") == "assumed proved"
+    assert statuses(equation, r"\hat{\sigma}^2 = \frac{2 s}{n}") == "assumed suspect"
+
+
+def test_a_condition_is_dropped_beside_a_block_of_unknown_length(last):
+    sides = [
+        rf"\sum_{{h_t}} p(v_t \mid h_t{more}) p(h_t \mid v_{{1:u}})" for more in (", v_{1:u}", "")
+    ]
+    assert last("g = " + " = ".join(sides)) == "conditional"
+    assert last(rf"p(v_t \mid v_{{1:u}}) = {sides[1]}") == "conditional"

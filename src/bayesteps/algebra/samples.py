@@ -159,7 +159,8 @@ class Point:
     def _repairs(self, fact: Term) -> Iterator[tuple[Term, float]]:
         match fact:
             case And():
-                yield from self._repairs(next(part for part in fact.args if not self.value(part)))
+                broken = [part for part in fact.args if not self.value(part)]
+                yield from self._repairs((*broken, *fact.args)[0])
             case ForEach() | Implies():
                 yield from self._repairs(fact.args[-1])
             case Relation("∈", left, Listed(args=(*_, last))):

@@ -23,6 +23,9 @@ def numerical(step: Step, failed: Evidence, computed: Collection[Term]) -> Verdi
     """The verdict on a step between two numbers, where it may be a matter of rounding."""
     assert failed.claim is not None
     left, right = sides(failed.claim)
+    if isinstance(right, terms.Matrix):
+        rounded = rounding.rounds_to(left, right)
+        return Verdict(Status.tested, "each entry is right after rounding") if rounded else None
     slack = rounding.slack(right, computed)
     slack += rounding.slack(left, computed) if left in computed or not slack or left.args else 0
     rough = rounding.slack(left, rounding.long_decimals(left)) if left.args else 0
@@ -156,14 +159,34 @@ def is_kernel(step: Step, failed: Evidence) -> bool:
 
 
 def logarithmic(step: Step, failed: Evidence) -> Verdict | None:
-    """Between logarithms, ∝ is often written for "equal up to an added constant"."""
+    """Between logarithms, ∝ and even = are often written for "equal up to an added constant"."""
     assert failed.claim is not None
     lines = [*sides(failed.claim), *filter(None, map(parsed, step.earlier[:1]))]
-    if step.sign.kind != "∝" or not any(map(_is_logarithm, lines)):
+    if step.sign.kind not in "=∝" or not any(map(_is_logarithm, lines)):
         return None
+    if step.sign.kind == "=":
+        return _without_constant(step, failed)
     if weigh(step.stated(right=rf"{step.right} + \text{{const}}", sign="="), []).holds:
         return Verdict(Status.tested, "holds if ∝ allows an added constant")
     return Verdict(Status.unchecked, "not decided: between logarithms, ∝ may drop terms")
+
+
+def _without_constant(step: Step, failed: Evidence) -> Verdict | None:
+    """The verdict on a log-likelihood that keeps only the terms in its argument."""
+    assert failed.claim is not None
+    head = parsed((*step.earlier, step.left)[0])
+    calls = head.find(terms.Apply) if head is not None else []
+    left, right = sides(failed.claim)
+    arguments = [
+        x for call in calls[:1] for x in call.args[1].args if isinstance(x, terms.Variable)
+    ]
+    parts = right.args if isinstance(right, terms.Plus) else (right,)
+    if not arguments or any(part.symbols.isdisjoint(arguments) for part in parts):
+        return None
+    slopes = (terms.equal(*[terms.Derivative(x, x, s) for s in (left, right)]) for x in arguments)
+    if all(passes(slope, failed.assumptions) for slope in slopes):
+        return Verdict(Status.loose, "the sides differ by a constant: write + const")
+    return None
 
 
 def _is_logarithm(term: Term) -> bool:

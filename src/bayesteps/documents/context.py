@@ -1,11 +1,13 @@
 """What a page has said so far, and the part of it that bears on one step."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
 from bayesteps import terms
 from bayesteps.documents.said import INDICES, Said
 from bayesteps.documents.spelling import (
+    is_abstract,
     key,
     kind_of,
     names,
@@ -15,6 +17,7 @@ from bayesteps.documents.spelling import (
 
 MOST_STATEMENTS, MOST_PREMISES = 16, 3  # for one step
 MOST_REMEMBERED = 300  # so that a step of a long page costs no more than one of a short page
+_BINARY = re.compile("Ber|Cat|Mult")  # of these laws, even algebra may use the values: x² = x
 _STATED = ("definition", "model", "domain", "alias", "premise", "unread")
 
 
@@ -40,12 +43,20 @@ class Context:
         ]
         self.level, self.solving, self.computed, self.seen = level, None, set(), set()
 
+    def item(self, level: int) -> None:
+        """The items of a list share their notation, and each may have its own laws and values."""
+        self.said = [s for s in self.said if s.level < level or not (s.is_law or s.is_value)]
+        self.level, self.solving = level, None
+
     def add(self, said: Said) -> None:
         self.said.append(replace(said, level=self.level))
         if len(self.said) > MOST_REMEMBERED:
             self.said.remove(
                 min(self.said, key=lambda said: (said.kind == "asked", not said.expired))
             )
+
+    def forget(self, left: str) -> None:
+        self.said = [said for said in self.said if key(said.left) != key(left)]
 
     def current(self, *kinds: str) -> list[Said]:
         return [said for said in self.said if said.kind in kinds and not said.expired]
@@ -143,6 +154,7 @@ class Context:
             if said.kind in _STATED and said.kind != "domain" and said not in used + own
             if not said.expired or said.kind == "definition"
             if said.subject not in settled
+            if said.kind != "model" or is_abstract(text) or _BINARY.search(said.statement)
             if (
                 said.speaks_of(wanted)
                 if said.kind == "definition"

@@ -139,14 +139,6 @@ def outside_densities(term: Term) -> Iterator[Term]:
             yield from outside_densities(arg)
 
 
-def may_be_matrices(term: Term) -> bool:
-    """Whether it is (AB)^T or (AB)^-1 in plain capitals, which would be taken to commute."""
-    if not isinstance(term, Power) or not isinstance(term.base, terms.Times):
-        return False
-    capitals = [x for x in term.base.args if isinstance(x, Variable) and len(x.name) == 1]
-    return sum(x.name.isupper() for x in capitals) > 1 and str(term.exponent) in ("T", "-1")
-
-
 def rival_readings(statements: tuple[Term, ...]) -> Iterator[tuple[str, tuple[Term, ...]]]:
     """The statements under each other convention that changes them, with its name."""
     for meaning, head, change in _READINGS:

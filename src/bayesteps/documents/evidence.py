@@ -53,8 +53,6 @@ def weighed(claim: Term, assumptions: tuple[Term, ...]) -> Evidence:
     for mean in claim.find(terms.Expectation, terms.Variance, terms.Covariance):
         if not mean.over and mean.body.symbols and not re.fullmatch(r"\w", str(mean.body)):
             return Evidence("open", note=f"it is not said what is random in {mean}")
-    for node in filter(conventions.may_be_matrices, claim.find(terms.Power)):
-        return Evidence("open", note=f"{node} may be made of matrices: set them in bold")
     if (small := conventions.small_shapes(claim, assumptions)) is not None:
         usual = tuple(fact for fact in small if fact not in assumptions)
         found = _tried(claim, assumptions, small)

@@ -8,9 +8,9 @@ from bayesteps.documents.spelling import key, names
 from bayesteps.documents.steps import Step
 
 INDEPENDENCE = r"independen|\bi\.?i\.?d\b|markov|na[iï]ve|d-separat|独立|獨立|マルコフ"
-SPECIAL = (
-    r"disjoint|partition(?! function)|mutually exclusive|exhaustive|排反|互斥"
-    r"|uniform prior|flat prior|prior is (?:uniform|flat|constant)|equally (?:likely|probable)|一様"
+_EVENTS = r"disjoint|partition(?! function)|mutually exclusive|exhaustive|排反|互斥"
+_PRIORS = (
+    r"(?:uniform|flat) prior|prior is (?:uniform|flat|constant)|equally (?:likely|probable)|一様"
 )
 _SYMMETRY = r"symmetr|対称|對稱|对称"
 _FACTS = (
@@ -18,11 +18,13 @@ _FACTS = (
     r"|(?:sums?|adds?|integrates?)(?: up)? to (?:one|1|unity)|(?:zero|unit)[- ](?:mean|variance)"
     r"|mean (?:is |of )?(?:zero|0)|vanish|uncorrelated|orthogonal|orthonormal|idempotent|unbiased"
     r"|identically|same (?:distribution|mean|variance|prior)|exchangeab|stationary|deterministic"
-    r"|\bare (?:all |both )?(?:equal|the same|zero)|\bequal (?:prior|varian|probab|weight)|equally"
+    r"|\{\s*(?:0|-1)\s*,\s*\+?1\s*\\?\}|1-of-K|0\s*(?:か|or)\s*1"
+    r"|\bequal (?:prior|varian|probab|weight)|equally"
     r"|\bfair\b|balanced|vague|(?:non-?|un)informative|implies that|subset|contained in"
     r"|special case|single (?:trial|observation|data ?point)|for simplicity"
     r"|二値|平均[がは]\s*\$?(?:0|ゼロ)|和[がは]\s*\$?1|無相関|直交|等しい|の場合"
 )
+_ALIKE = r"\bare (?:all |both )?(?:equal|the same|zero)"
 _LIBERTIES = (
     r"\bdrop|ignor|discard|omit|neglect|absorb|suppress|n[o']t (?:depend|involve)|in the limit"
     r"|up to (?:an? |the )?(?:\w+ )?(?:const|factor)|first[- ]order|abus\w+ (?:of )?notation"
@@ -53,28 +55,35 @@ def sentence(prose: str, words: str = INDEPENDENCE) -> str:
     return f'. The text says: "{plain if len(plain) < 160 else "…" + plain[-159:]}"'
 
 
+def special_case(step: Step) -> str:
+    """Events stay disjoint for a paragraph, and a flat prior is for one sentence."""
+    return sentence(step.prose, _EVENTS) or sentence(step.around, _PRIORS)
+
+
 def surrounding(formula: Formula) -> str:
     """The sentence that a display is part of, and the words between its lines."""
     before = _BREAK.split(formula.before.rstrip())
     lead = next((words for words in reversed(before[-2:]) if words.strip()), "")
     after = _BREAK.split(formula.after.strip())[0]
-    goes_on = not after[:1].isupper() or after.startswith(("Here", "The last", "In the last"))
+    goes_on = not (after[:1].isupper() or after[:1] == "#") or after.startswith(
+        ("Here", "The last", "In the last")
+    )
     between = re.findall(r"intertext\s*\{(.*)\}", formula.text)
     return "\n\n".join([lead, *between, after * goes_on])
 
 
-def excuse(step: Step, edit: str, slight: bool = False) -> str:
+def excuse(step: Step, edit: str, slight: bool = False, deletions: bool = True) -> str:
     """A clause on why the step may be right as meant. `edit` is the kind that would mend it."""
     words = [_SYMMETRY, _DENIALS]
     # A special case shortens a formula. It neither turns a sign nor swaps two symbols.
     swapped = edit == "symbol" and len(key(step.right)) > len(key(step.left))
     if edit not in ("sign", "bracket") and not swapped and names(step.text):
-        words += [_FACTS] if slight else [_FACTS, _LIBERTIES]  # no liberty changes a number
+        words += [_FACTS] if slight else [_FACTS, _ALIKE, _LIBERTIES]  # those change no number
     if not step.earlier and step.head and edit != "sign":
         words += [AFRESH]
     if quoted := sentence(step.around, "|".join(words)):
         return quoted
-    return "; a part may have been dropped on purpose" if _only_deletes(step) else ""
+    return "; a part may have been dropped on purpose" if deletions and _only_deletes(step) else ""
 
 
 def _only_deletes(step: Step) -> bool:

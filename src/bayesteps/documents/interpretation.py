@@ -47,7 +47,7 @@ def _in_proportion(claim: terms.Proportional, head: Term, given: tuple[Term, ...
     readings = terms.proportional_readings(claim.with_args(head, *claim.args[1:]))
     groups = [reading.args[2] for reading in readings]
     if terms.Density not in head.kinds:
-        groups += [terms.Group(law.value) for law in claim.right.find(terms.LawDensity)[:1]]
+        groups += [terms.Group(law.value) for law in claim.find(terms.LawDensity)[-1:]]
     factors = [*chain(*terms.fraction_parts(claim.right))]
     constants = {
         g: sum(g.symbols.isdisjoint(f.symbols) for f in factors) for g in groups if g.symbols
@@ -57,6 +57,7 @@ def _in_proportion(claim: terms.Proportional, head: Term, given: tuple[Term, ...
     likely = [group for group in constants if constants[group] == min(constants.values())]
     if len(likely) > 1 and isinstance(head, terms.Density) and not _is_likelihood(head):
         likely = likely[:1]
+    likely.sort(key=lambda group: len(group.args))  # if all fail, the weakest is the one to mend
     found = _best(weighed(claim.with_args(*claim.args[:2], group), given) for group in likely)
     others = (claim.with_args(*claim.args[:2], group) for group in constants if group not in likely)
     if found.holds or not (other := _best(weighed(reading, given) for reading in others)).holds:
@@ -97,6 +98,7 @@ def _slopes(claim: Term, head: Term) -> Iterator[list[Term]]:
     """
     left, right = sides(claim)
     values = [x.value for d in head.find(terms.Density) for x in d.args[0].find(terms.Takes)]
+    values += [x for call in head.find(terms.Apply) for x in call.args[1].args]
     values += [law.value for law in head.find(terms.LawDensity)]
     parts = right.args if isinstance(right, terms.Plus) else (right,)
     shared = Counter(x for part in parts for x in dict.fromkeys(part.find(terms.Variable)))

@@ -23,7 +23,7 @@ from bayesteps.terms.printing import latex
 
 LOOKAHEAD = 60  # formulas, for a symbol that is defined after its use
 LONGEST_STEP = 3_000  # characters
-_REMARK = re.compile(r"\\(?:text\w*|mbox)\s*\{([^{}]*)")
+_REMARK = re.compile(r"\\(?:text\w*|mbox|parbox(?:\[\w\])?\{[^{}]*\})\s*\{([^{}]*)")
 _GLOSS = re.compile(r"(?:\b(?:where|with|here)\b|ここで|ただし|其中)[^.。]*\Z", re.IGNORECASE)
 
 
@@ -67,6 +67,8 @@ class _Reading:
         if mark.kind == "heading":
             self.context.heading(mark.level + 1)
             self.lines = []
+        elif mark.kind == "item":
+            self.context.item(mark.level + 1)
         elif mark.kind == "table":
             for left, right in entries(mark.text):
                 self.context.add(Said("model", f"{left} = {right}", left, right, place))
@@ -77,11 +79,11 @@ class _Reading:
 
     def _steps(self, chain: Chain, formula: Formula, lines: list[str]) -> Iterator[Step]:
         """`lines` are the sides that come before the chain's second."""
-        prose = f"{formula.before} {chain.remarks}. {formula.after.partition(chr(10) * 2)[0]}"
+        prose = "\n\n".join([formula.before, chain.remarks, formula.after.partition("\n\n")[0]])
         common = {"lone": len(lines) + len(chain.signs) == 2, "last": tidied(chain.sides[-1].text)}
         common |= {"prose": prose, "lead": formula.before[-80:], "implied": chain.follows}
         sentence, ends = excuses.surrounding(formula), [s.at for s in chain.signs[1:]] + [None]
-        for sign, side, end in zip(chain.signs, chain.sides[1:], ends, strict=True):
+        for sign, side, end in zip(chain.signs, chain.sides[1:], ends, strict=False):
             place = self._place(self.page.expansion.start(formula.at + sign.at))
             *earlier, left, right = lines = [*map(tidied, (*lines, side.text))]
             row = formula.text[: sign.at].rpartition("\\\\")[2] + formula.text[side.end : end]

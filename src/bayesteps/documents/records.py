@@ -75,7 +75,7 @@ def concluded(head: str, steps: Sequence[Step], statuses: Sequence[Status]) -> S
     if sign == "=" and identity and kind_of(head) in ("density", "moment"):
         return Said("result", statement, head, last.right, last.place, sign="≡")
     claimed = statuses[0] not in (*SHOWN, Status.assumed)
-    if claimed and sign == "=" and kind_of(head) in ("symbol", "function"):
+    if not shown and sign == "=" and kind_of(head) in ("symbol", "function"):
         # It may start a new example, so the new formula is the one that is in force.
         return replace(assumed(replace(last, left=head)), shown=False)
     kind = "result" if not claimed else "unread" if is_abstract(statement) else "premise"

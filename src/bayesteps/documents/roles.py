@@ -19,6 +19,7 @@ from bayesteps.documents.spelling import (
     key,
     kind_of,
     names,
+    occurs,
     parsed,
     symbols,
     targets,
@@ -55,6 +56,9 @@ def definition(step: Step, context: Context) -> str:
         and (kind == "∈" or kind in "<≤>≥≠" and is_number(step.right))
     ):
         return "a range"
+    values = [said for said in context.forms(step.left) if not symbols(said.right)]
+    if step.head == "symbol" and kind == "=" and values and occurs(step.left, step.right):
+        return "an update"
     if step.head in ("symbol", "function") and kind in "=∝" and not _has_form(step, context):
         return "a definition"
     return ""

@@ -7,22 +7,34 @@ from fractions import Fraction
 from bayesteps import terms
 from bayesteps.decision import answer
 from bayesteps.errors import BayestepsError
-from bayesteps.semantics.arithmetic import Unsure
+from bayesteps.semantics.arithmetic import Unsure, entries
 from bayesteps.semantics.evaluator import Evaluator, Exhausted
 from bayesteps.terms import Number, Term
 
+BUDGET = 20_000
+_NO_NUMBER = (BayestepsError, Unsure, Exhausted, KeyError, TypeError, OverflowError)
 WIDEST = 0.1  # of a value, that rounding inside it may account for
 
 
 def value(term: Term, assumptions: tuple[Term, ...] = ()) -> float | None:
     """The number that a term comes to, if the assumptions settle it."""
-    with suppress(BayestepsError, Unsure, Exhausted, KeyError, TypeError, OverflowError):
+    with suppress(*_NO_NUMBER):
         if terms.Density in term.kinds and assumptions:
             if (proof := answer(term, assumptions).proof) is None:
                 return None
             term = proof.end
-        return float(Evaluator(20_000).value(term, {}))  # pyright: ignore[reportArgumentType]
+        return float(Evaluator(BUDGET).value(term, {}))  # pyright: ignore[reportArgumentType]
     return None
+
+
+def rounds_to(term: Term, matrix: terms.Matrix) -> bool:
+    """Whether each entry of its value rounds to the matrix's, at the finest place written."""
+    cells = [cell for row in matrix.args for cell in row.args]
+    unit = min(filter(None, map(last_place, cells)), default=0)
+    with suppress(*_NO_NUMBER):
+        gaps = entries(Evaluator(BUDGET).value(term - matrix, {}))
+        return all(abs(float(gap)) <= unit / 2 * (1 + 1e-9) for gap in gaps)  # pyright: ignore[reportArgumentType]
+    return False
 
 
 def last_place(number: Term) -> Fraction:

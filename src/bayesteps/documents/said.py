@@ -102,6 +102,12 @@ class Said:
             not symbols(self.right) or kind_of(self.right) == "symbol"
         )
 
+    @property
+    def is_normalizer(self) -> bool:
+        """Whether it is a worked value of a letter that stands for one."""
+        worked = not self.inline and not {"/", "\\frac", "^"}.isdisjoint(key(self.right))
+        return self.label in ("alpha", "eta", "c", "C", "Z") and self.is_value and worked
+
     @cached_property
     def subject(self) -> tuple[object, ...]:
         """What it settles. Of two statements with one subject, only one can be used."""

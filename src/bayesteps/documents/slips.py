@@ -13,11 +13,11 @@ from bayesteps.documents.attempts import Attempt
 from bayesteps.documents.complaints import complaint, near_miss, values
 from bayesteps.documents.context import Context
 from bayesteps.documents.evidence import Evidence, sides, weighed
-from bayesteps.documents.excuses import AFRESH, SPECIAL, excuse, sentence
+from bayesteps.documents.excuses import AFRESH, excuse, sentence, special_case
 from bayesteps.documents.findings import Status
 from bayesteps.documents.mending import Mend, mend, mentioned
 from bayesteps.documents.roles import factorizes
-from bayesteps.documents.spelling import families, is_abstract, key, names, parsed
+from bayesteps.documents.spelling import families, is_abstract, key, names, parsed, symbols
 from bayesteps.documents.steps import Step, Verdict
 from bayesteps.terms import Density, Term
 from bayesteps.terms.names import spelling
@@ -54,7 +54,8 @@ class Failure:
 
     def verdict(self) -> Verdict:
         step = self.step
-        if self.abstract and not self.odd and (quoted := sentence(step.prose, SPECIAL)):
+        quoted = self.abstract and not self.odd and special_case(step)
+        if quoted and not (self.edit and self.edit.kind in ("sign", "symbol")):
             return Verdict(Status.conditional, f"it holds only in a special case{quoted}")
         if doubt := self._doubt():
             edit = self.slight_edit() if step.implied and step.before == Status.proved else None
@@ -90,6 +91,8 @@ class Failure:
         need = dropped(edit.old, edit.new) if self.abstract else None
         if need is not None and not any_empties([need], self.claim):
             return Verdict(Status.conditional, f"it holds if {need}{sentence(step.prose)}")
+        if self._is_new_example(edit):
+            return None
         if not self._closed and edit.kind == "factor" and not _is_slight(edit):
             # What is added or struck out may be known to be 0 or 1, unless it is a density.
             plain = _changes_densities(edit) and terms.Optimum not in self.claim.kinds
@@ -98,10 +101,10 @@ class Failure:
                 return None
             if not (plain and self.abstract) or _invents(edit, self.claim):
                 return near_miss(edit)
-        if self._restated and sentence(step.around, AFRESH):
-            return None
         if self._is_solved or self.guess or not (self._closed or self._is_telling(edit)):
-            if edit.kind == "symbol" and (self._worded or self.unused) and not _is_slight(edit):
+            argument = self.abstract and not self.guess and isinstance(edit.old, Density)
+            related = self._worded or self.unused and not argument
+            if edit.kind == "symbol" and related and not _is_slight(edit):
                 return None
             unless = f", unless {self.unused[-1].place} explains it" if self.unused else ""
             return near_miss(edit, unless)
@@ -110,6 +113,20 @@ class Failure:
         if self.abstract and edit.kind == "condition" and (quoted := sentence(step.prose)):
             return Verdict(Status.conditional, f"it needs an independence{quoted}")
         return self._refuted(edit) or near_miss(edit)
+
+    def _is_new_example(self, edit: Mend) -> bool:
+        """Whether it gives a name another formula, or other numbers, on purpose."""
+        step = self.step
+        if not self._restated:
+            return (
+                not self._closed
+                and not _is_slight(edit)
+                and bool(excuse(step, edit.kind, deletions=False))
+            )
+        short = step.head == "symbol" and len(key(step.right)) < LONG and not _is_slight(edit)
+        decimals = any("." in token[1:] for token in key(step.right))
+        worked = len(symbols(step.right)) <= decimals and step.head != "density"
+        return short and edit.kind != "sign" or worked or bool(sentence(step.around, AFRESH))
 
     def _without_edit(self) -> Verdict | None:
         step = self.step
@@ -146,6 +163,8 @@ class Failure:
         corrected = edit and edit.claim
         if not why and self.step.lone and self._restated and self.step.head == "symbol":
             why = f"; it may give {parsed(self.step.left)} a new meaning"
+        if not (why or edit) and any(terms.Space in c.kinds for c in self.evidence.conventions):
+            why = "; its matrices may have a property that is said in words"
         if not why and self.step.lone and self.lawful and self.odd:
             why = f"; {_listed(self.odd)} may belong to another model"
         if why:

@@ -23,6 +23,8 @@ def follows(above: str, below: str) -> Evidence | None:
         first = terms.substitute(first, {plain: x for x, plain in hats.items()})
         if second.symbols != first.symbols or terms.Derivative in second.kinds:
             return None
+        if isinstance(square := second.left, terms.Power) and square.exponent == terms.Number(2):
+            first, second = (_in_square(equation, square) for equation in (first, second))
         for unknown in sorted(first.symbols, key=_likelihood)[:MOST_UNKNOWNS]:
             roots = [_roots(equation, unknown) for equation in (first, second)]
             if len(roots[0]) == len(roots[1]) == 1:
@@ -40,3 +42,11 @@ def _roots(equation: Term, unknown: Variable) -> list[Term]:
     difference = equation.args[0] - equation.args[1]
     roots = algebra.roots(difference, unknown, Scope.of((), equation)) or []
     return [root for root in roots if root != terms.ZERO]
+
+
+def _in_square(term: Term, square: terms.Power) -> Term:
+    """With σ² as the unknown, if σ has only even powers."""
+    match term:
+        case terms.Power(base, terms.Number(value)) if base == square.base and value % 2 == 0:
+            return Variable(f"{base}hat") ** (value / 2)
+    return term.map(lambda arg: _in_square(arg, square))

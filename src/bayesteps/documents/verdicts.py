@@ -61,7 +61,9 @@ def verdict(step: Step, context: Context) -> Verdict:
 
 
 def _failures(made: list[Attempt]) -> list[Attempt]:
-    return [a for a in made if a.evidence.kind == "failed" and a.way != "detour"]
+    """A normalizer is worked out anew each time, so a failure with its old value shows nothing."""
+    failed = [a for a in made if a.evidence.kind == "failed" and a.way != "detour"]
+    return [a for a in failed if not any(said.is_normalizer for said in a.used)]
 
 
 def _in_spite_of(step: Step, made: list[Attempt], context: Context) -> Verdict | None:
@@ -81,6 +83,9 @@ def _in_spite_of(step: Step, made: list[Attempt], context: Context) -> Verdict |
 def _assumed(step: Step, what: str, made: list[Attempt], context: Context) -> Verdict:
     """What would be a new assumption is suspect if it is a sign or a number away from the old."""
     slip = None
+    if what == "an update":
+        context.forget(step.left)
+        return Verdict(Status.assumed, what)
     if made and not excuses.sentence(step.around, excuses.AFRESH):
         slip = _near_miss(step, _failures(made), context) if what in _RESTATING else None
         slip = slip or (_stray(step, context) if context.forms(step.left) else None)
