@@ -41,6 +41,13 @@ def test_items_are_examples_unless_they_are_the_parts_of_one(text, expected):
     assert levels(from_tex(rf"\section{{Title}} {text}")) == [2, *expected]
 
 
+def test_numbered_items_with_displays_are_examples_outside_an_exercise():
+    items = "1. Let\n$$a$$\n2. Let\n$$b$$\n"
+    assert levels(from_markdown(f"## Title\n\n{items}")) == [2, 3, 3]
+    assert levels(from_markdown(f"## Exercise 1\n\n{items}")) == [2]
+    assert levels(from_markdown("## Title\n\n1. $a$\n2. $b$\n\nSo\n\n$$c$$")) == [2]
+
+
 def test_an_example_keeps_what_stood_before_the_first(statuses):
     step = "p(a, b) = p(a) p(b)"
     assert statuses(r"a \perp b", " Example 1.", " Example 2.", step) == "assumed proved"

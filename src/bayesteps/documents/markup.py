@@ -30,13 +30,15 @@ _TITLE = (  # but not "Example 3 shows" or "Example 3 (continued)"
 _KINDS = r"(?:exercise|example|problem|question|theorem|lemma|proposition)\*?"
 _EXAMPLE = re.compile(
     rf"""\\begin\{{{_KINDS}\}}|(?P<end>\\end\{{{_KINDS}\}})|(?P<item>\\item\b)
+    |(?<![^\n])(?P<number>\d\d?[.)][ ])
     |\\(?P<list>begin|end)\{{(?:enumerate|itemize)\}}
     |(?P<opening>\A|\n[ ]*\n)(?:[ *_]|\\(?:noindent|(?:textbf|emph|paragraph)\{{))*+{_TITLE}""",
     re.VERBOSE,
 )
 _ONE_EXAMPLE = re.compile(rf"\\(?:ex|exercise|problem|question)\b|[^\n]{{0,30}}?{_TITLE}")
 _DISPLAY = re.compile(
-    r"(?:(?!\\item\b|\\end\{(?:enum|item)).)*?(?:\$\$|(?<!\\)\\\[|\\begin\{(?:enum|eq|align|gather|multl))",
+    r"(?:(?!\\item\b|\\end\{(?:enum|item)|\n\d\d?[.)] |\n\n[^\s$\\]).)*?"
+    r"(?:\$\$|(?<!\\)\\\[|\\begin\{(?:enum|eq|align|gather|multl))",
     re.DOTALL,
 )
 _PROSE_DIRECTIVE = re.compile(
@@ -47,7 +49,7 @@ _PROSE_DIRECTIVE = re.compile(
 
 @dataclass(frozen=True)
 class Mark:
-    """A "heading" and its level, a "table" and its rows, or a comment: "assume" or "ignore"."""
+    """A "heading" or "item" and its level, a "table" and its rows, or a comment: "assume" or "ignore"."""
 
     kind: str
     at: int
@@ -82,7 +84,7 @@ def from_tex(text: str) -> Stripped:
 def _examples(page: Stripped) -> list[Mark]:
     """A heading for each example, one level below its section's.
 
-    The items of a list are examples too, unless they are the parts of one, or have no display.
+    The items of a list are marked too, unless they are the parts of an example or have no display.
     """
     text, found = page.text, list[Mark]()
     headings = [(mark.at, mark) for mark in page.marks if mark.kind == "heading"]
@@ -96,9 +98,11 @@ def _examples(page: Stripped) -> list[Mark]:
             depth = max(depth + (1 if item["list"] == "begin" else -1), 0)
         elif item["end"]:
             within = False
-        elif not item["item"] or depth == 1 and not within and _DISPLAY.match(text, item.end()):
-            within = not item["item"] and not (depth and item["opening"])
+        elif not (item["item"] or item["number"]):
+            within = not (depth and item["opening"])
             found.append(Mark("heading", at, level=level + 1))
+        elif depth == bool(item["item"]) and not within and _DISPLAY.match(text, item.end()):
+            found.append(Mark("item", at, level=level + 1))
     return found
 
 

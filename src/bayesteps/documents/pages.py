@@ -140,7 +140,11 @@ class Shelf:
         spans = [(expansion.start(f.at), expansion.end(f.at + len(f.text))) for f in formulas]
         edges = [edge for span in spans for edge in span]
         inside = {mark for mark in stripped.marks if bisect_left(edges, mark.at) % 2}
-        marks = [(m.at, m) for m in stripped.marks if m.kind != "heading" or m not in inside]
+        marks = [
+            (m.at, m)
+            for m in stripped.marks
+            if m.kind not in ("heading", "item") or m not in inside
+        ]
         placed = [
             *marks,
             *[(end, _with_range(f)) for (_, end), f in zip(spans, formulas, strict=True)],

@@ -116,6 +116,19 @@ def with_binomials(factors: list[Node]) -> list[Node]:
     return factors
 
 
+def with_means(factors: list[Node]) -> list[Node]:
+    """E|X|, E e^{tX} and E log X are means, where the product or another mean follows them."""
+    found: list[Node] = []
+    for factor, after in zip(factors, [*factors[1:], None], strict=True):
+        mean = found and not found[-1].args and found[-1].text == "E"
+        ends = after is None or root(after.args[0] if after.kind == "call" else after).text == "E"
+        if mean and ends and not factor.free.isdisjoint("XYZ") and factor.kind != "call":
+            name, inside = found.pop().but(kind="name"), Node("[", "", (factor,), factor.at)
+            factor = Node("call", "", (name, inside), name.at)
+        found.append(factor)
+    return found
+
+
 def _is_power(node: Node) -> bool:
     return node.kind == "^" and node.args[1].text not in ("T", "⊤") and root(node).kind != "matrix"
 

@@ -11,6 +11,7 @@ from bayesteps.reading.grammar.conventions import (
     with_dots_apart,
     with_events,
     with_limits,
+    with_means,
     with_reach,
     with_runs_apart,
 )
@@ -193,7 +194,7 @@ class Parser(Cursor):
             if self.next.kind == factors[-1].kind == "number":
                 raise self.error("a sign is missing between two numbers")
             factors.append(self.factor())
-        return with_binomials(factors) if len(factors) > 1 else factors
+        return with_means(with_binomials(factors)) if len(factors) > 1 else factors
 
     def starts_factor(self) -> bool:
         kind = self.next.kind

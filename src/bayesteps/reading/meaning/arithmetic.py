@@ -2,9 +2,10 @@
 
 import re
 from fractions import Fraction
+from itertools import pairwise
 
 from bayesteps.errors import LimitError
-from bayesteps.reading.grammar.syntax import Node, root, unwrapped
+from bayesteps.reading.grammar.syntax import Node, is_set, root, unwrapped
 from bayesteps.reading.meaning.dots import as_block, with_dots
 from bayesteps.reading.meaning.reader import Reader, reads
 from bayesteps.reading.meaning.symbols import quantity
@@ -155,6 +156,13 @@ def multiplication(reader: Reader, node: Node) -> Term:
     words = [one for one in map(unwrapped, nodes) if one.kind == "word"]
     if not node.text and 0 < len(words) < len(nodes):
         raise reader.beyond(f'"{words[0].text}" may be a remark, and not a factor', words[0])
+    for one, after in pairwise(nodes):
+        if (
+            _may_reach(reader, one)
+            and not after.free.isdisjoint("XYZ")
+            and not _is_mean(reader, after)
+        ):
+            raise reader.beyond("write square brackets after E, to say how far it reaches", one)
     if node.text and len(nodes) == 2 and all(_VECTOR.fullmatch(root(n).text) for n in nodes):
         if node.text == "times":
             raise reader.beyond("a cross product is not modelled", node)
@@ -162,6 +170,18 @@ def multiplication(reader: Reader, node: Node) -> Term:
     factors = with_dots(reader, nodes, read, series, True)
     style = node.text if len(nodes) == len(node.args) else ""
     return Times(*factors, style=style) if len(factors) > 1 else factors[0]
+
+
+def _is_mean(reader: Reader, node: Node) -> bool:
+    return root(node).kind == "call" and reader.glossary.role(root(node)) in ("E", "Var", "density")
+
+
+def _may_reach(reader: Reader, node: Node) -> bool:
+    """Whether it stands as the first factor of E(X - 1)X or of E |X| Y."""
+    if node.is_symbol("E"):
+        return "E" not in reader.glossary.declared and not reader.glossary.has_matrices
+    mean = node.kind == "call" and reader.glossary.role(node) == "E"
+    return mean and node.args[1].kind == "(" and node.args[1].args[0].kind == "+"
 
 
 @reads("!")
@@ -180,9 +200,10 @@ def power(reader: Reader, node: Node) -> Term:
         return quantity(reader, node)
     if below.kind in _OPEN and len(_factors(reader, node)) > 1:
         return multiplication(reader, node)
-    mean = below.kind == "call" and glossary.role(below) == "E" and below.args[1].kind == "("
-    if mean and below.args[1].args[0].kind == "+":
+    if below.kind == "call" and _may_reach(reader, below):
         raise reader.beyond("a power may be inside or outside E; use square brackets", above)
+    if above.is_symbol("c", "C") and below.kind == "call" and is_set(below.args[1].args[0]):
+        raise reader.beyond("write a complement inside the probability", above)
     if below.kind == "_" and below.args[0].is_symbol("C") and above.is_symbol(*"ijkmnr"):
         raise reader.beyond("C with two scripts may be a binomial coefficient; use \\binom", node)
     if _is_transpose(reader, above):

@@ -305,3 +305,7 @@ def _settle_averaged(survey: Survey, bodies: list[set[str]]) -> None:
             found = late or {key for key in body - fixed if alone and key not in survey.outside}
             glossary.guessed |= found
             glossary.random |= found
+    if not glossary.guessed.isdisjoint("xyz"):  # then so is the y of Var[x + y]
+        found = {*"xyz"}.intersection(set().union(*bodies)) - fixed - survey.outside
+        glossary.guessed |= found - glossary.random
+        glossary.random |= found

@@ -195,6 +195,8 @@ class Glossary:
         square = brackets.kind == "["
         if key == "h" and square and self._holds_density(brackets):
             return "H"
+        if key == "V" and free and not brackets.free.isdisjoint("XYZ") and "," not in signs:
+            return "Var"
         if key.rstrip("_") in _AVERAGES and (square or key[0] != "V" and (free or barred)):
             numbered = (
                 key[0] == "H" and key[-1] == "_" and not root(brackets.args[0]).text.isupper()

@@ -38,6 +38,9 @@ def with_matrices(
         return {text: unread if node.free & names else node for text, node in syntax.items()}
     guesses.append(cause)
     readings.append(Message("{0} are read as matrices", tuple(map(Variable, sorted(names)))))
+    rows = [node.args[-2:] for node in _nodes(syntax) if node.kind == "row"]
+    names |= {root(x).text for by, x in rows if _capitals(by) & names and x.kind != "^"} - {"I"}
+    names = {name for name in names if "bold" not in name}
     bold = {n: accented(n, "bold", n.at) for n in _nodes(syntax) if n.is_symbol(*names)}
     return {text: _replaced(node, bold) for text, node in syntax.items()}
 
