@@ -49,7 +49,7 @@ _PROSE_DIRECTIVE = re.compile(
 
 @dataclass(frozen=True)
 class Mark:
-    """A "heading" or "item" and its level, a "table" and its rows, or a comment: "assume" or "ignore"."""
+    """A "heading" or "item" and its level, a "table" and its rows, or "assume" or "ignore"."""
 
     kind: str
     at: int
