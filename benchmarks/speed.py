@@ -21,7 +21,7 @@ from problems import HERE
 from timing import BAYESTEPS, Cost, asked, command, in_new_process, joined, repeated, seconds_of
 
 import bayesteps
-from bayesteps.documents.pages import SUFFIXES
+from bayesteps.documents.sources.pages import SUFFIXES
 
 WAYS = ("Terms", "LaTeX", "Shell")
 BOOK = HERE.parent / "derivations"

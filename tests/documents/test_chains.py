@@ -1,6 +1,6 @@
 import pytest
 
-from bayesteps.documents.chains import chains
+from bayesteps.documents.sources.chains import chains
 
 
 @pytest.mark.parametrize(

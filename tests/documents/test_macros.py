@@ -2,8 +2,8 @@
 
 import pytest
 
-from bayesteps.documents.macros import Macros
-from bayesteps.documents.pages import Formula, Shelf
+from bayesteps.documents.sources.macros import Macros
+from bayesteps.documents.sources.pages import Formula, Shelf
 
 PAIR = r"\newcommand{\pair}[2][*]{\ifx#1*\left(#2\right)\else\ifx#1.(#2)\else[#2]\fi\fi}"
 MEAN = r"\newcommand{\mean}[2][]{\ifthenelse{\equal{#1}{}}{E[#2]}{E_{#1}[#2]}}"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bayesteps.documents.markup import from_markdown, from_tex
+from bayesteps.documents.sources.markup import from_markdown, from_tex
 
 ITEMS = r"\begin{enumerate} \item $$a$$ \item $$b$$ \end{enumerate}"
 

@@ -1,7 +1,7 @@
 import pytest
 
-from bayesteps.documents.interpretation import weigh
-from bayesteps.documents.mending import mend
+from bayesteps.documents.evidence.interpretation import weigh
+from bayesteps.documents.evidence.mending import mend
 
 COINS = [r"t \sim Beta(a, b)", r"k \mid t \sim Binomial(n, t)"]
 COUNTS = [r"r \sim Gamma(a, b)", r"y_i \mid r \sim Poisson(r), \quad i = 1, \dots, n"]

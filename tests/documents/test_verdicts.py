@@ -2,7 +2,7 @@
 
 import pytest
 
-from bayesteps.documents import verdicts
+from bayesteps.documents.judging import verdicts
 
 
 def test_one_slip_in_a_chain_gives_one_report_with_its_correction(judged, statuses):

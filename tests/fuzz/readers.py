@@ -14,9 +14,9 @@ from tempfile import TemporaryDirectory
 import atheris
 
 with atheris.instrument_imports(include=["bayesteps"]):
-    from bayesteps.documents.chains import chains
-    from bayesteps.documents.pages import Formula, Shelf
-    from bayesteps.documents.tables import entries
+    from bayesteps.documents.sources.chains import chains
+    from bayesteps.documents.sources.pages import Formula, Shelf
+    from bayesteps.documents.sources.tables import entries
     from bayesteps.errors import BayestepsError
     from bayesteps.reading import read_problem
     from bayesteps.reading.grammar.spellings import KNOWN

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from bayesteps.documents import baseline as baselines
 from bayesteps.documents.findings import Finding
-from bayesteps.documents.pages import SUFFIXES, Formula, Page, Shelf
 from bayesteps.documents.proofreading import findings
 from bayesteps.documents.report import Report
 from bayesteps.documents.settings import Settings, settings_near
+from bayesteps.documents.sources.pages import SUFFIXES, Formula, Page, Shelf
 from bayesteps.documents.workers import as_done
 from bayesteps.errors import DocumentError
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from bayesteps.documents.pages import located
+from bayesteps.documents.sources.pages import located
 from bayesteps.export import Block
 
 

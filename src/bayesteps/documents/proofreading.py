@@ -6,16 +6,17 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import takewhile
 
-from bayesteps.documents import excuses, records, rounding, suspicion, verdicts
-from bayesteps.documents.chains import Chain, chains
-from bayesteps.documents.context import Context
+from bayesteps.documents.context.bearing import Context
+from bayesteps.documents.context.said import Said
+from bayesteps.documents.context.spelling import key, kind_of, parsed, symbols, tidied
+from bayesteps.documents.evidence import rounding
 from bayesteps.documents.findings import Finding, Status
-from bayesteps.documents.markup import Mark
-from bayesteps.documents.pages import Formula, Page
-from bayesteps.documents.said import Said
-from bayesteps.documents.spelling import key, kind_of, parsed, symbols, tidied
-from bayesteps.documents.steps import Step, Verdict
-from bayesteps.documents.tables import entries
+from bayesteps.documents.judging import excuses, records, suspicion, verdicts
+from bayesteps.documents.judging.steps import Step, Verdict
+from bayesteps.documents.sources.chains import Chain, chains
+from bayesteps.documents.sources.markup import Mark
+from bayesteps.documents.sources.pages import Formula, Page
+from bayesteps.documents.sources.tables import entries
 from bayesteps.errors import BayestepsError
 from bayesteps.export import outcome_blocks
 from bayesteps.outcome import Outcome

@@ -5,13 +5,13 @@ from contextlib import suppress
 
 from bayesteps import terms
 from bayesteps.decision.verdicts import needs
-from bayesteps.documents import conventions, rounding
-from bayesteps.documents.evidence import Evidence, passes, sides, weighed
+from bayesteps.documents.context.spelling import families, is_number, key, parsed
+from bayesteps.documents.evidence import conventions, rounding
+from bayesteps.documents.evidence.interpretation import weigh
+from bayesteps.documents.evidence.mending import mentioned
+from bayesteps.documents.evidence.weighing import Evidence, passes, sides, weighed
 from bayesteps.documents.findings import Status
-from bayesteps.documents.interpretation import weigh
-from bayesteps.documents.mending import mentioned
-from bayesteps.documents.spelling import families, is_number, key, parsed
-from bayesteps.documents.steps import Step, Verdict
+from bayesteps.documents.judging.steps import Step, Verdict
 from bayesteps.errors import BayestepsError
 from bayesteps.terms import Density, Term
 

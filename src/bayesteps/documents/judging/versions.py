@@ -5,11 +5,18 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bayesteps import terms
-from bayesteps.documents.context import Context
-from bayesteps.documents.said import Said
-from bayesteps.documents.spelling import is_abstract, is_number, key, names, parsed, variables
-from bayesteps.documents.steps import Step
-from bayesteps.documents.substitution import substituted, uses
+from bayesteps.documents.context.bearing import Context
+from bayesteps.documents.context.said import Said
+from bayesteps.documents.context.spelling import (
+    is_abstract,
+    is_number,
+    key,
+    names,
+    parsed,
+    variables,
+)
+from bayesteps.documents.context.substitution import substituted, uses
+from bayesteps.documents.judging.steps import Step
 from bayesteps.terms import Average, Density
 
 MOST_ROUNDS = 3  # of substitution

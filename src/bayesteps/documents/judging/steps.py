@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from bayesteps.documents.chains import Sign
-from bayesteps.documents.evidence import Evidence
+from bayesteps.documents.context.spelling import kind_of, parsed
+from bayesteps.documents.evidence.weighing import Evidence
 from bayesteps.documents.findings import Status
-from bayesteps.documents.spelling import kind_of, parsed
+from bayesteps.documents.sources.chains import Sign
 from bayesteps.terms import Term
 
 

@@ -1,9 +1,9 @@
 """The words for a slip: what should stand there, and the values that show it."""
 
 from bayesteps import terms
+from bayesteps.documents.evidence.mending import Mend
 from bayesteps.documents.findings import Status
-from bayesteps.documents.mending import Mend
-from bayesteps.documents.steps import Verdict
+from bayesteps.documents.judging.steps import Verdict
 from bayesteps.semantics import Counterexample
 
 

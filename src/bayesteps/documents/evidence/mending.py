@@ -14,9 +14,9 @@ from typing import NamedTuple
 
 from bayesteps import terms
 from bayesteps.assumptions import Scope, core
-from bayesteps.documents.edits import Edits, edits
-from bayesteps.documents.evidence import Evidence, weighed
-from bayesteps.documents.parts import Parts
+from bayesteps.documents.evidence.edits import Edits, edits
+from bayesteps.documents.evidence.parts import Parts
+from bayesteps.documents.evidence.weighing import Evidence, weighed
 from bayesteps.errors import BayestepsError
 from bayesteps.semantics.evaluator import NO_VALUE, Exhausted
 from bayesteps.semantics.screen import Screen, hole

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from bayesteps import terms
-from bayesteps.documents.said import Said
-from bayesteps.documents.spelling import (
+from bayesteps.documents.context.said import Said
+from bayesteps.documents.context.spelling import (
     Key,
     Name,
     families,

@@ -4,14 +4,21 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bayesteps import terms
-from bayesteps.documents.context import Context
-from bayesteps.documents.evidence import Evidence
+from bayesteps.documents.context.bearing import Context
+from bayesteps.documents.context.said import Said
+from bayesteps.documents.context.spelling import (
+    families,
+    is_abstract,
+    kind_of,
+    parsed,
+    symbols,
+    targets,
+)
+from bayesteps.documents.evidence.interpretation import weigh
+from bayesteps.documents.evidence.weighing import Evidence
 from bayesteps.documents.findings import Status
-from bayesteps.documents.interpretation import weigh
-from bayesteps.documents.said import Said
-from bayesteps.documents.spelling import families, is_abstract, kind_of, parsed, symbols, targets
-from bayesteps.documents.steps import Step
-from bayesteps.documents.versions import (
+from bayesteps.documents.judging.steps import Step
+from bayesteps.documents.judging.versions import (
     Version,
     as_unknowns,
     repeats,

@@ -7,18 +7,18 @@ from itertools import chain
 
 from bayesteps import terms
 from bayesteps.assumptions import Scope, core
-from bayesteps.documents import rounding
-from bayesteps.documents.allowances import any_empties, dropped
-from bayesteps.documents.attempts import Attempt
-from bayesteps.documents.complaints import complaint, near_miss, values
-from bayesteps.documents.context import Context
-from bayesteps.documents.evidence import Evidence, sides, weighed
-from bayesteps.documents.excuses import AFRESH, excuse, sentence, special_case
+from bayesteps.documents.context.bearing import Context
+from bayesteps.documents.context.spelling import families, is_abstract, key, names, parsed, symbols
+from bayesteps.documents.evidence import rounding
+from bayesteps.documents.evidence.mending import Mend, mend, mentioned
+from bayesteps.documents.evidence.weighing import Evidence, sides, weighed
 from bayesteps.documents.findings import Status
-from bayesteps.documents.mending import Mend, mend, mentioned
-from bayesteps.documents.roles import factorizes
-from bayesteps.documents.spelling import families, is_abstract, key, names, parsed, symbols
-from bayesteps.documents.steps import Step, Verdict
+from bayesteps.documents.judging.allowances import any_empties, dropped
+from bayesteps.documents.judging.attempts import Attempt
+from bayesteps.documents.judging.complaints import complaint, near_miss, values
+from bayesteps.documents.judging.excuses import AFRESH, excuse, sentence, special_case
+from bayesteps.documents.judging.roles import factorizes
+from bayesteps.documents.judging.steps import Step, Verdict
 from bayesteps.terms import Density, Term
 from bayesteps.terms.names import spelling
 

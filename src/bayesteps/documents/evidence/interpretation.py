@@ -8,8 +8,8 @@ from itertools import chain
 
 from bayesteps import terms
 from bayesteps.decision.planning import spelled_out
-from bayesteps.documents.evidence import Evidence, sides, weighed
-from bayesteps.documents.spelling import families
+from bayesteps.documents.context.spelling import families
+from bayesteps.documents.evidence.weighing import Evidence, sides, weighed
 from bayesteps.errors import BayestepsError, ReadError
 from bayesteps.reading import read_problem
 from bayesteps.terms import Term

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from bayesteps import algebra, terms
 from bayesteps.assumptions import Scope
-from bayesteps.documents.evidence import Evidence, weighed
+from bayesteps.documents.evidence.weighing import Evidence, weighed
 from bayesteps.errors import BayestepsError
 from bayesteps.reading import read_problem
 from bayesteps.terms import Relation, Term, Variable

@@ -3,9 +3,9 @@
 import re
 from difflib import SequenceMatcher
 
-from bayesteps.documents.pages import Formula
-from bayesteps.documents.spelling import key, names
-from bayesteps.documents.steps import Step
+from bayesteps.documents.context.spelling import key, names
+from bayesteps.documents.judging.steps import Step
+from bayesteps.documents.sources.pages import Formula
 
 INDEPENDENCE = r"independen|\bi\.?i\.?d\b|markov|na[iï]ve|d-separat|独立|獨立|マルコフ"
 _EVENTS = r"disjoint|partition(?! function)|mutually exclusive|exhaustive|排反|互斥"

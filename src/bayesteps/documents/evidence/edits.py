@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple, cast
 
 from bayesteps import terms
-from bayesteps.documents.parts import TWO, Parts, is_quantity
+from bayesteps.documents.evidence.parts import TWO, Parts, is_quantity
 from bayesteps.errors import BayestepsError
 from bayesteps.terms import (
     HALF,

@@ -6,12 +6,9 @@ from dataclasses import replace
 
 from bayesteps import terms
 from bayesteps.decision import answer
-from bayesteps.documents.attempts import Attempt
-from bayesteps.documents.context import Context
-from bayesteps.documents.evidence import sides
-from bayesteps.documents.mending import mend
-from bayesteps.documents.said import Said
-from bayesteps.documents.spelling import (
+from bayesteps.documents.context.bearing import Context
+from bayesteps.documents.context.said import Said
+from bayesteps.documents.context.spelling import (
     families,
     is_abstract,
     is_derivative,
@@ -25,8 +22,11 @@ from bayesteps.documents.spelling import (
     targets,
     written,
 )
-from bayesteps.documents.steps import Step
-from bayesteps.documents.substitution import uses
+from bayesteps.documents.context.substitution import uses
+from bayesteps.documents.evidence.mending import mend
+from bayesteps.documents.evidence.weighing import sides
+from bayesteps.documents.judging.attempts import Attempt
+from bayesteps.documents.judging.steps import Step
 from bayesteps.errors import BayestepsError
 from bayesteps.terms import Density, Term
 

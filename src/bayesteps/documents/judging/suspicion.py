@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, pairwise
 
 from bayesteps import terms
-from bayesteps.documents.spelling import parsed, symbols, tokens, written
+from bayesteps.documents.context.spelling import parsed, symbols, tokens, written
 from bayesteps.terms import Term
 
 

@@ -11,7 +11,7 @@ from bayesteps.assumptions import Scope, core
 from bayesteps.decision import find_proof
 from bayesteps.decision.consistency import check_consistent
 from bayesteps.decision.verdicts import doubt
-from bayesteps.documents import conventions
+from bayesteps.documents.evidence import conventions
 from bayesteps.errors import BayestepsError, ModelError
 from bayesteps.proof import Proof, Undecided
 from bayesteps.semantics import Counterexample

@@ -5,16 +5,9 @@ from dataclasses import replace
 from itertools import islice
 
 from bayesteps import terms
-from bayesteps.documents import allowances, excuses, records, roles, suspicion
-from bayesteps.documents.attempts import Attempt, attempts
-from bayesteps.documents.complaints import near_miss
-from bayesteps.documents.context import Context
-from bayesteps.documents.evidence import sides
-from bayesteps.documents.findings import Status
-from bayesteps.documents.said import Said
-from bayesteps.documents.slips import Failure
-from bayesteps.documents.solving import follows
-from bayesteps.documents.spelling import (
+from bayesteps.documents.context.bearing import Context
+from bayesteps.documents.context.said import Said
+from bayesteps.documents.context.spelling import (
     is_abstract,
     is_derivative,
     is_number,
@@ -23,7 +16,14 @@ from bayesteps.documents.spelling import (
     parsed,
     symbols,
 )
-from bayesteps.documents.steps import Step, Verdict
+from bayesteps.documents.evidence.solving import follows
+from bayesteps.documents.evidence.weighing import sides
+from bayesteps.documents.findings import Status
+from bayesteps.documents.judging import allowances, excuses, records, roles, suspicion
+from bayesteps.documents.judging.attempts import Attempt, attempts
+from bayesteps.documents.judging.complaints import near_miss
+from bayesteps.documents.judging.slips import Failure
+from bayesteps.documents.judging.steps import Step, Verdict
 from bayesteps.terms import Term
 from bayesteps.terms.printing import latex
 

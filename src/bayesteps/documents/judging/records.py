@@ -4,10 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from bayesteps.documents.findings import Status
-from bayesteps.documents.roles import factorizes, is_disowned
-from bayesteps.documents.said import Said
-from bayesteps.documents.spelling import (
+from bayesteps.documents.context.said import Said
+from bayesteps.documents.context.spelling import (
     is_abstract,
     is_number,
     key,
@@ -16,7 +14,9 @@ from bayesteps.documents.spelling import (
     parsed,
     symbols,
 )
-from bayesteps.documents.steps import Step
+from bayesteps.documents.findings import Status
+from bayesteps.documents.judging.roles import factorizes, is_disowned
+from bayesteps.documents.judging.steps import Step
 
 SHOWN = (Status.proved, Status.tested)
 _ENCLOSING = re.compile(r"^(?:\\left|\\lbrace|\\\{|[(\[\s])+|(?:\\right|\\rbrace|\\\}|[)\]\s])+$")

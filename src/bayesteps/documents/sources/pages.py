@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from bayesteps.documents.chains import chains
-from bayesteps.documents.macros import Expansion, Macro, Macros
-from bayesteps.documents.markup import Mark, Stripped, from_markdown, from_tex
+from bayesteps.documents.sources.chains import chains
+from bayesteps.documents.sources.macros import Expansion, Macro, Macros
+from bayesteps.documents.sources.markup import Mark, Stripped, from_markdown, from_tex
 from bayesteps.errors import DocumentError
 
 SUFFIXES = (".md", ".qmd", ".rmd", ".tex", ".ipynb", ".txt")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bayesteps.documents.macros import argument
+from bayesteps.documents.sources.macros import argument
 
 MAX_LENGTH = 50_000  # characters in a display
 

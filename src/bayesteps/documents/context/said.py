@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bayesteps import terms
-from bayesteps.documents.spelling import (
+from bayesteps.documents.context.spelling import (
     families,
     is_abstract,
     key,

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from bayesteps import terms
-from bayesteps.documents.said import INDICES, Said
-from bayesteps.documents.spelling import (
+from bayesteps.documents.context.said import INDICES, Said
+from bayesteps.documents.context.spelling import (
     is_abstract,
     key,
     kind_of,

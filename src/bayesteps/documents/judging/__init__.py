@@ -1,0 +1,1 @@
+"""From the evidence and the prose to the status of a step."""

@@ -1,0 +1,1 @@
+"""From files to formulas: markup, macros, chains and tables."""
