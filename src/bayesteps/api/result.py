@@ -11,7 +11,7 @@ from bayesteps.decision import explained
 from bayesteps.derivation import Derivation
 from bayesteps.errors import TermError
 from bayesteps.export import Exhibit, Exportable, outcome_blocks, to_dict
-from bayesteps.export.document import Block
+from bayesteps.export.document import Block, conditions_of
 from bayesteps.kernel import Refusal
 from bayesteps.outcome import Outcome, Verdict
 from bayesteps.terms import Number, Over, Term
@@ -38,7 +38,8 @@ class Result(Exportable):
 
     @property
     def conditions(self) -> tuple[Term, ...]:
-        return self._found.conditions
+        """Where it holds: where it is defined, and any range that stands beside the claim."""
+        return conditions_of(self._found.proof, self._found.conditions)
 
     @property
     def counterexample(self) -> Exhibit | None:

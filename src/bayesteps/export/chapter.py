@@ -19,6 +19,7 @@ from bayesteps.export.document import (
     Prose,
     Steps,
     Table,
+    conclusion_of,
     encoded,
     slug,
     statement_of,
@@ -119,14 +120,15 @@ class Chapter(Exportable):
             _evidence(item) if isinstance(item, Exportable) else [Equation(self._read(item))]
         )
         blocks = [
-            replace(b, marks=(*marks.items(),)) if isinstance(b, Steps) else b for b in blocks
+            replace(b, marks=(*marks.items(),), unannounced=True) if isinstance(b, Steps) else b
+            for b in blocks
         ]
         if compact:
             blocks = [
                 part
                 for block in _without_derivatives(blocks)
                 for part in (
-                    (*block.premises, Equation(statement_of(block), block.tag))
+                    (*block.premises, Equation(conclusion_of(block.proof)[0], block.tag))
                     if isinstance(block, Steps)
                     else (block,)
                 )

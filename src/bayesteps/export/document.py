@@ -1,12 +1,14 @@
 """What is to be shown, in no format. A string is always text, and only a term is mathematics."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from bayesteps.algebra import holds
+from bayesteps.assumptions import Assumptions, Scope
 from bayesteps.assumptions.shapes import SCALAR
 from bayesteps.errors import ModelError
 from bayesteps.export.conventions import CONVENTIONS
@@ -14,7 +16,21 @@ from bayesteps.export.options import Options
 from bayesteps.export.phrasing import Sentence, Span, Spans, Wording, said, spans
 from bayesteps.export.picture import Picture
 from bayesteps.proof import Proof
-from bayesteps.terms import Law, Message, Named, Relation, Space, Term, Variable, base_of
+from bayesteps.terms import (
+    Distributed,
+    ForEach,
+    Implies,
+    Law,
+    Message,
+    Named,
+    Relation,
+    Space,
+    Term,
+    Variable,
+    Where,
+    base_of,
+    conjuncts,
+)
 from bayesteps.terms.sequences import Indexed
 
 # In a block, a run of spans may also hold wording, which `Document.prepared` puts into a language.
@@ -48,6 +64,7 @@ class Steps:
     # What a derivation assumes, to be said wherever its reasons are not there to say it.
     premises: tuple[Prose, ...] = ()
     solution: bool = False  # to an exercise, so that it is never cut down to its conclusion
+    unannounced: bool = field(default=False, compare=False)  # nothing above says what it proves
 
 
 @dataclass(frozen=True)
@@ -70,6 +87,25 @@ Block = Heading | Prose | Display | Table | Figure
 
 def statement_of(display: Display) -> Term:
     return display.proof.fact.statement if isinstance(display, Steps) else display.statement
+
+
+def conclusion_of(proof: Proof) -> tuple[Term, tuple[Term, ...]]:
+    """What the lines arrive at, and the conditions that they take for granted."""
+    match proof.fact.statement:
+        case Where(statement, condition):
+            return statement, conjuncts(condition)
+        case Implies(condition, statement) if not any(step.concludes for step in proof.steps):
+            return statement, conjuncts(condition)
+    return proof.fact.statement, ()
+
+
+def conditions_of(proof: Proof | None, others: Iterable[Term]) -> tuple[Term, ...]:
+    """Those that the lines take for granted, and the others that do not follow from them."""
+    granted = conclusion_of(proof)[1] if proof else ()
+    if not granted:
+        return tuple(others)
+    known = Scope(Assumptions(), granted)
+    return *granted, *[c for c in others if c not in granted and not holds(c, known)]
 
 
 def sentence(message: Message, continues: bool = False) -> Prose:
@@ -120,7 +156,7 @@ class Document:
                 for span in ([item] if isinstance(item, Term) else spans(item, options.language))
             )
 
-        stated = tuple(_with_premises(self.blocks, options))
+        stated = tuple(_completed(self.blocks, options))
         blocks = [_worded(block, put, options) for block in _run_on(stated, options.language)]
         if restated := [pair for pair in CONVENTIONS if options.convention(pair[0]) == pair[1]]:
             used = {node.head for node in _nodes(blocks) if isinstance(node, Law)}
@@ -133,11 +169,24 @@ class Document:
         return Document(tuple(blocks), said(self.title, options.language), self.title), options
 
 
-def _with_premises(blocks: tuple[Block, ...], options: Options) -> Iterator[Block]:
+def _completed(blocks: tuple[Block, ...], options: Options) -> Iterator[Block]:
+    """With the premises and the conclusion of each derivation whose lines do not show them."""
     for block in blocks:
         if isinstance(block, Steps) and (options.reasons == "hidden" or options.detail == "brief"):
             yield from block.premises
-        yield block
+        if isinstance(block, Steps) and options.detail != "brief" and _stops_short(block):
+            yield replace(block, tag="")
+            yield Prose((Message("Hence"),))
+            yield Equation(conclusion_of(block.proof)[0], block.tag)
+        else:
+            yield block
+
+
+def _stops_short(block: Steps) -> bool:
+    """Lines joined by ∝ do not say that a law was found, and no line gives a range."""
+    statement, relations = conclusion_of(block.proof)[0], {s.relation for s in block.proof.steps}
+    normalized = statement.head == "=" and "∝" in relations
+    return block.unannounced and (normalized or isinstance(statement, Distributed | ForEach))
 
 
 def _run_on(blocks: tuple[Block, ...], language: str) -> list[Block]:

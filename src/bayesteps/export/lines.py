@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from bayesteps.export.document import Block, Display, Equation, Prose, Steps
+from bayesteps.export.document import Block, Display, Equation, Prose, Steps, conclusion_of
 from bayesteps.export.marking import braced, highlighted
 from bayesteps.export.options import Options
 from bayesteps.export.phrasing import said, spans
@@ -54,7 +54,7 @@ def display_lines(display: Display, options: Options) -> list[Line]:
             for number, line in enumerate(lines, len(proof.steps) - len(lines) + 1)
         ]
     if (options.detail == "brief" and not display.solution) or not proof.steps:
-        return [Line(None, proof.fact.statement)]
+        return [Line(None, conclusion_of(proof)[0])]
     steps = tuple(_finest(proof.steps)) if options.detail == "full" else proof.steps
     return list(
         _marked(

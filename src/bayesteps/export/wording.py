@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from bayesteps.export.document import Block, Equation, Prose, Steps, Table, sentence
+from bayesteps.export.document import Block, Equation, Prose, Steps, Table, conditions_of, sentence
 from bayesteps.export.exportable import Exportable
 from bayesteps.export.lines import is_derivative
 from bayesteps.export.phrasing import provisos, series
@@ -37,7 +37,7 @@ def proof_blocks(
 ) -> tuple[Block, ...]:
     """The steps, and where they hold."""
     steps = Steps(proof, "" if tag is None else str(tag), premises=(*_premises(assumptions),))
-    if conditions := tuple(conditions):
+    if conditions := conditions_of(proof, conditions):
         provided = sentence(Message("provided that {0}", provisos(conditions)), continues=True)
         return steps, provided, *derivative_blocks(proof)
     return steps, *derivative_blocks(proof)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from bayesteps.export.document import conditions_of
 from bayesteps.export.lines import relation_sign
 from bayesteps.export.phrasing import said
 from bayesteps.outcome import Outcome
@@ -19,7 +20,7 @@ def to_dict(outcome: Outcome, language: str = "en") -> dict[str, Any]:
         "claim": latex(outcome.claim),
         "assumptions": [] if outcome.tabulated else list(map(latex, outcome.assumptions)),
         "lines": _lines(proof.start, proof.steps, language) if proof else [],
-        "conditions": [latex(condition) for condition in outcome.conditions],
+        "conditions": [latex(condition) for condition in conditions_of(proof, outcome.conditions)],
         "readings": [said(reading, language) for reading in outcome.readings],
         "counterexample": _counterexample(found, language) if found else None,
         "needs": [latex(statement) for statement in outcome.needs],
