@@ -1,6 +1,8 @@
 """Everything that bayesteps raises on purpose."""
 
 import re
+from importlib import import_module
+from typing import Any
 
 
 class BayestepsError(Exception):
@@ -58,3 +60,16 @@ class ExportError(BayestepsError):
 
 class DocumentError(BayestepsError):
     """A page, a settings file or a baseline that cannot be opened or understood."""
+
+
+class DependencyError(BayestepsError, ImportError):
+    """An optional package that is not installed."""
+
+
+def optional(module: str, purpose: str) -> Any:
+    """A module of an optional package, or an error that says what to install."""
+    try:
+        return import_module(module)
+    except ImportError as error:
+        package = module.partition(".")[0]
+        raise DependencyError(f"{purpose} needs {package}: pip install {package}") from error

@@ -51,8 +51,8 @@ def test_a_formula_is_a_printed_hypothesis_unless_its_total_is_derived():
         return solve(r"p(\theta \mid x_{1:n})", assume=[COUNTS[0], law]).conditions
 
     assert conditions(r"\theta^2 x_i e^{-\theta x_i}") == ()
-    (hypothesis,) = conditions(r"\theta e^{-\theta x_i} \cos^2(x_i^3)")
-    assert "∫" in str(hypothesis)
+    nonzero, hypothesis = conditions(r"\theta e^{-\theta x_i} \cos^2(x_i^3)")
+    assert "cos x_i³ ≠ 0" in str(nonzero) and "∫" in str(hypothesis)
 
 
 @pytest.mark.parametrize(
@@ -92,6 +92,7 @@ def test_a_formula_that_holds_only_below_a_parent_says_so():
         r"\theta \sim \mathrm{Pareto}(m, a)",
         r"x \mid \theta \sim \mathrm{Uniform}(0, \theta)",
     ]
-    result = prove(r"p(\theta \mid x) \propto \theta^{-a-2}", assume=model)
+    assert prove(r"p(\theta \mid x) \propto \theta^{-a-2}", assume=model).verdict != "proved"
+    result = prove(r"p(x \mid \theta) = 1/\theta", assume=model)
     assert (result.verdict, list(map(str, result.conditions))) == ("proved", ["x ≤ θ"])
     assert prove(r"p(\theta) = a m^a \theta^{-a-1}", assume=model).conditions == ()

@@ -51,7 +51,7 @@ def test_precisions_add_and_the_authors_names_are_used():
 def test_an_improper_prior_gives_the_condition_for_a_proper_posterior():
     found = solve(r"p(\theta \mid k)", assume=HALDANE).claim
     assert str(found.statement) == "θ | k ~ Beta(k, n - k)"
-    assert [str(c) for c in found.condition.args] == ["k > 0", "n - k > 0"]
+    assert [str(c) for c in found.condition.args] == ["k > 0", "k < n"]
     assert "improper" in solve(r"p(\theta \mid k = 0)", assume=[*HALDANE, "n = 5"]).reason
 
 

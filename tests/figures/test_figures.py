@@ -116,7 +116,7 @@ def test_without_matplotlib_a_figure_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     chapter = Chapter("").figure(figures.graph(COIN), "A coin.")
     assert "A coin." in chapter.html(figures="hidden")
-    with pytest.raises(ExportError, match=r"pip install 'bayesteps\[figures\]'"):
+    with pytest.raises(ExportError, match="pip install matplotlib"):
         chapter.html()
 
 

@@ -87,7 +87,7 @@ def test_a_formula_prints_as_it_was_typed(source, plain):
     [
         (Sum(i, 1, n, x[i]) * a, r"\left(\sum_{i=1}^{n} x_i\right) a"),
         (Sum(i, 1, n, x[i] + a), r"\sum_{i=1}^{n} (x_i + a)"),
-        (Product(i, 1, n, x[i] * density([Y])), r"\prod_{i=1}^{n} (x_i p(y))"),
+        (Product(i, 1, n, x[i] * density([Y])), r"\prod_{i=1}^{n} (x_i \, p(y))"),
         (Call("log", a) * b, r"(\log a) \, b"),
         (Call("log", a) * Call("log", b), r"\log a \log b"),
         (Call("log", (1 - a) ** 2), r"\log((1 - a)^2)"),

@@ -15,7 +15,7 @@ from bayesteps.derivation import Derivation
 from bayesteps.errors import BayestepsError, LimitError, TermError
 from bayesteps.outcome import Outcome
 from bayesteps.reading import read_problem
-from bayesteps.terms import Statement, Term
+from bayesteps.terms import Density, Opaque, Statement, Term, Where, all_of
 
 
 @contextmanager
@@ -37,6 +37,8 @@ def prove(claim: Formula, assume: Assume = ()) -> Result:
         with suppress(BayestepsError):
             if (tried := _run(decide, claim, assume, guessing=True)).proof:
                 outcome = tried
+    elif not outcome.proof and outcome.claim.head == "=":
+        outcome = _as_meant(outcome)
     return Result(outcome)
 
 
@@ -53,10 +55,25 @@ def derive(start: Formula, assume: Assume = ()) -> Derivation:
     """Begin a derivation at its first line."""
     problem = read_problem([start], Model(assume).statements)
     (line,), statements = problem.claims, tuple(problem.assumptions)
+    if isinstance(line, Opaque):
+        raise TermError(f"no derivation can start from {line}: {out_of_scope(line)}")
     if isinstance(line, Statement):
         raise TermError(f"start from one side of {line}, and give the other to .eq()")
     check_consistent(Scope.of(statements, line))
     return Derivation(line, statements)
+
+
+def _as_meant(outcome: Outcome) -> Outcome:
+    """The verdict with the range that a book leaves unsaid written beside the claim."""
+    if Density not in outcome.claim.kinds:
+        return outcome
+    from bayesteps.closed_form.provisos import unsaid
+
+    if ranges := unsaid(outcome.claim, outcome.assumptions, signs=not outcome.counterexample):
+        tried = decide(Where(outcome.claim, all_of(ranges)), outcome.assumptions)
+        if tried.proof or tried.counterexample:
+            return replace(tried, readings=outcome.readings)
+    return outcome
 
 
 def _run(

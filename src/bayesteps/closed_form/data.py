@@ -5,17 +5,20 @@ from typing import Any
 
 import sympy
 
-from bayesteps.assumptions import Scope
+from bayesteps.assumptions import Scope, core, own_values
 from bayesteps.assumptions.shapes import SCALAR, sized
 from bayesteps.closed_form.arrays import Arrays
+from bayesteps.closed_form.marginals import by_name, is_direct
 from bayesteps.closed_form.matrices.writing import plain
 from bayesteps.errors import TermError
 from bayesteps.families import FAMILIES
 from bayesteps.kernel.calculus.supports import guarded, opened, restricted, unsettled
+from bayesteps.kernel.models.laws import at_any
 from bayesteps.terms import (
     ZERO,
     Call,
     Counted,
+    Density,
     Group,
     LawDensity,
     Member,
@@ -73,7 +76,12 @@ def evaluated(
 
 def frozen(term: Term, found: Term, statements: Iterable[Term], values: Mapping[str, Any]) -> Any:
     """The `scipy.stats` distribution of a named density at data."""
-    return _frozen(term, Arrays(values, Scope.of(statements, found), found))
+    data, density = Arrays(values, Scope.of(statements, found), found), core(found).args[0]
+    if isinstance(density, Density) and not isinstance(term, LawDensity):  # it was written out
+        scope = at_any(data.scope, *(own := own_values(density.args[0])))
+        if own and is_direct(density, scope) and (named := by_name(density, scope)):
+            term = named.after
+    return _frozen(term, data)
 
 
 def _frozen(named: Term, data: Arrays) -> Any:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
+from bayesteps.algebra import positive
 from bayesteps.assumptions import Scope, free_of
 from bayesteps.closed_form.formulas.answers import neat
 from bayesteps.closed_form.formulas.forms import forms
@@ -17,6 +18,7 @@ from bayesteps.terms import (
     Message,
     Over,
     Path,
+    Power,
     Product,
     Proportional,
     Term,
@@ -72,6 +74,10 @@ def without_constants(term: Term, x: Term, scope: Scope) -> tuple[Term, Term]:
         case Over(above, below):
             (a, b), (c, d) = (without_constants(part, x, scope) for part in (above, below))
             return fraction([a], [c] * (c != ONE)), fraction([b], [d] * (d != ONE))
+        case Power(Times() | Over() as base, order) if free_of(order, x, scope):  # √(2π v)
+            constant, rest = without_constants(base, x, scope)
+            if constant != ONE and positive(constant, scope):
+                return term.with_args(constant, order), term.with_args(rest, order)
         case Product(index, first, last, body) if free_of(first + last, x, scope):
             constant, rest = without_constants(body, x, scope)
             if constant != ONE:

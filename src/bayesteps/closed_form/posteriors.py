@@ -53,6 +53,7 @@ from bayesteps.terms import (
     Over,
     Power,
     Product,
+    Relation,
     Statement,
     Sum,
     Takes,
@@ -211,6 +212,8 @@ def _zeros(constant: Term, scope: Scope) -> list[Term]:
             return [c for factor in constant.args for c in _zeros(factor, scope)]
         case Product(index, first, last, body):
             return [ForEach(index, first, last, c) for c in _zeros(body, scope.under(constant))]
+        case Power(base, Number(2)):
+            return list(supports.unsettled([Relation("≠", base, ZERO)], scope))
         case Power(base, _):
             return list(supports.unsettled([base > ZERO], scope))
     return []

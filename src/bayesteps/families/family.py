@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from bayesteps.errors import TermError
+from bayesteps.errors import TermError, optional
 from bayesteps.terms import (
     Density,
     Law,
@@ -95,6 +95,4 @@ class Family:
         """The `scipy.stats` distribution at numerical parameters, in the declared order."""
         if self.scipy is None:
             raise TermError(f"scipy.stats has no counterpart of {self.name}")
-        from scipy import stats
-
-        return self.scipy(stats, *numbers)
+        return self.scipy(optional("scipy.stats", "a numerical distribution"), *numbers)

@@ -8,7 +8,7 @@ from bayesteps.assumptions import Scope
 from bayesteps.closed_form.arrays import Arrays
 from bayesteps.closed_form.estimators.planning import reduced
 from bayesteps.closed_form.estimators.ranges import inner_point
-from bayesteps.errors import TermError
+from bayesteps.errors import TermError, optional
 from bayesteps.kernel import Refusal
 from bayesteps.kernel.optima.maximum import candidates
 from bayesteps.kernel.optima.objectives import as_optimum, moves
@@ -21,8 +21,7 @@ FARTHEST = 1e15  # a search that passes this is running away
 
 def climbed(query: Term, statements: Iterable[Term], data: Mapping[str, Any]) -> tuple[float, ...]:
     """Each trial is one pass over the data, through the formula that the kernel has checked."""
-    from scipy.optimize import minimize
-
+    minimize = optional("scipy.optimize", "a numerical search").minimize
     statements = tuple(statements)
     scope = Scope.of(statements, query)
     try:

@@ -9,7 +9,6 @@ from bayesteps.closed_form.estimators.ranges import Span, has_hole, options, spa
 from bayesteps.closed_form.estimators.scores import called, partial_derivative, signed_derivative
 from bayesteps.closed_form.estimators.slopes import (
     NoClosedForm,
-    above_zero,
     differentiated,
     kinks,
     missing,
@@ -20,6 +19,7 @@ from bayesteps.closed_form.formulas.forms import forms
 from bayesteps.closed_form.formulas.monomials import written_sum
 from bayesteps.closed_form.lines import Provided, linked
 from bayesteps.closed_form.matrices import estimates
+from bayesteps.closed_form.provisos import above_zero
 from bayesteps.families.formulas import log
 from bayesteps.kernel import Refusal
 from bayesteps.kernel.calculus.supports import INFINITE, Interval, shown, supposing, unsettled

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cmp_to_key
 from typing import NamedTuple
 
-from bayesteps.algebra import collected, derivative, factors, positive, possible, roots, simplified
+from bayesteps.algebra import collected, derivative, factors, positive, possible, roots
 from bayesteps.assumptions import Scope
 from bayesteps.closed_form.estimators.ranges import Span
 from bayesteps.closed_form.estimators.statistics import shortest
@@ -18,6 +18,7 @@ from bayesteps.closed_form.formulas.monomials import (
     written_sum,
 )
 from bayesteps.closed_form.lines import Provided
+from bayesteps.closed_form.provisos import above_zero
 from bayesteps.kernel.calculus.supports import Interval, excluded, shown, unsettled
 from bayesteps.kernel.optima.maximum import Stretch, between, falls_through
 from bayesteps.proof import Undecided
@@ -25,6 +26,7 @@ from bayesteps.terms import (
     ONE,
     ZERO,
     Call,
+    Extreme,
     Message,
     Minus,
     Named,
@@ -33,9 +35,11 @@ from bayesteps.terms import (
     Space,
     Sum,
     Term,
+    Times,
+    Variable,
     equal,
-    fraction_parts,
     plus,
+    substitute,
 )
 from bayesteps.terms.builders import sqrt
 
@@ -75,9 +79,17 @@ def _of_product(term: Term, x: Term, scope: Scope) -> Term:
         shared = Monomial(number, {base: e for base, e in powers.items() if base not in each})
         summed = total.with_args(*total.args[:3], written(Monomial(1, each)))
         return written(tidy.multiplied(fixed, shared, Monomial.of(summed)))
+    if any(_is_statistic(node) for base in fixed.powers for node in base.walk()):
+        return written(tidy.multiplied(fixed, tidy.monomial(_of_product(total, x, scope))))
     if (found := derivative(term, x, scope, names(scope))) is None:
         raise Undecided(Message("{0} was not shown to have a derivative in {1}", term, x))
     return tidy.tidy(found)
+
+
+def _is_statistic(base: Term) -> bool:
+    """What the algebra would respell: a squared residual vector, or the log of an extreme."""
+    squared = isinstance(base, Times) and base.args[0].head == "transpose" and Plus in base.kinds
+    return squared or base.head == "log" and Extreme in base.kinds
 
 
 def _facing(slope: Monomial, model: Term, tidy: Forms) -> Monomial:
@@ -147,6 +159,13 @@ def slope_on(
 
 def _signed(rate: Term, x: Term, scope: Scope) -> tuple[Term, Term]:
     """A positive weight and a gap, whose product is the rate."""
+    terms = forms(scope).summands(rate)
+    kept = [b for term in terms for b in term.powers if x not in b.symbols and _is_statistic(b)]
+    if symbols := {base: Variable(f"statistic {at}") for at, base in enumerate(kept)}:
+        plain = [Monomial(n, {symbols.get(b, b): e for b, e in p.items()}) for n, p in terms]
+        back: dict[Term, Term] = {symbol: base for base, symbol in symbols.items()}
+        weight, gap = _signed(written_sum(plain), x, scope)
+        return substitute(weight, back), substitute(gap, back)
     weights, gaps, sign = [], [], 1
     for base, exponent in factors(rate, scope, names(scope)):
         factor = base if exponent == ONE else raised(base, exponent)
@@ -246,24 +265,3 @@ def missing(conditions: list[Term], scope: Scope) -> tuple[Term, ...]:
         above_zero(gaps[c.head](*c.args), scope) if c.head in gaps else c
         for c in unsettled(conditions, scope)
     )
-
-
-def above_zero(term: Term, scope: Scope) -> Term:
-    """term > 0, without the factors and roots that do not bear on it."""
-    tidy = forms(scope)
-    number, powers = tidy.monomial(min(term, simplified(term, scope, names(scope)), key=size))
-    kept = {base: order for base, order in powers.items() if not positive(base, scope)}
-    if len(kept) == 1 and number > 0:
-        ((base, order),) = kept.items()
-        if order in (1, -1) or shown(scope, base >= ZERO):
-            return _balanced(base, tidy)
-    above, below = fraction_parts(written(Monomial(1, kept)))
-    rest = product(*above, *below)
-    return _balanced(rest if number > 0 else Minus(rest), tidy)
-
-
-def _balanced(term: Term, tidy: Forms) -> Term:
-    """a - b > 0 as a > b."""
-    parts = tidy.summands(term)
-    gains = [written(part) for part in parts if part.number > 0]
-    return plus(*gains) > plus(*[written(part.scaled(-1)) for part in parts if part.number < 0])

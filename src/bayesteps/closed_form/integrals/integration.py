@@ -179,12 +179,17 @@ def _constants_out(binder: Term, scope: Scope) -> tuple[Step, ...]:
 def _reason(pieces: list[Piece], place: Region) -> Message:
     laws = tuple(dict.fromkeys(piece.density.law for piece in pieces))
     shown = [forms(place.inner).tidy(p.statistic) for p in pieces if p.statistic != ONE]
-    statistics = tuple(dict.fromkeys(shown))
+    statistics, u = tuple(dict.fromkeys(shown)), pieces[0].density.value
     if not statistics:
         reason = Message("the normalizing constant of {0}", laws)
+    elif statistics == (u,):
+        reason = Message("the known mean of {0}", laws)
+    elif statistics == (u**2,):
+        reason = Message("the known second moment of {0}", laws)
+    elif all(s == u or isinstance(s, Power) and s.base == u for s in statistics):
+        reason = Message("the known moments of {0}", laws)
     else:
         reason = Message("the mean of {0} under {1}", statistics, laws)
-    u = pieces[0].density.value
     return reason if u == place.x else Message("{0}, in the variable {1}", reason, u)
 
 

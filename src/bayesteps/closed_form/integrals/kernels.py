@@ -131,6 +131,9 @@ def _vertex(squares: list[_Square], slope: Term, forms: Forms) -> tuple[Term, Te
     levels = plus(*[w * c**2 for w, _, c in squares])
     if weight == ZERO:
         return ZERO, moment, levels
+    if slope != ZERO and len(squares) == 1:  # the square only moves
+        centre, shift = squares[0].level / squares[0].slope, forms.tidy(-slope / (2 * weight))
+        return weight, forms.tidy(centre + shift), centre * slope + slope * shift / 2
     if slope != ZERO:
         return weight, forms.tidy(moment / weight), levels - moment**2 / weight
     terms = []  # Lagrange's identity keeps the rest a sum of squares

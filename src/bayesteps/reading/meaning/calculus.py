@@ -35,6 +35,8 @@ def derivative(reader: Reader, node: Node) -> Term:
     meant = reader.definitions.applied(body)
     # Authors leave a parameter out of p(x) or F(x), and still mean it to depend on that.
     unknown = any(n.style == "indices" or isinstance(n, Apply | Density) for n in meant.walk())
+    if Density in meant.kinds and symbol.symbols - meant.symbols:
+        raise reader.beyond(f"write {body} out as a formula in {symbol} first", inside)
     if (
         unknown
         and symbol.symbols - meant.symbols

@@ -137,6 +137,8 @@ def distributed(reader: Reader, node: Node) -> Term:
         named = reader.term(written)  # x ~ p(x) only names the density
         if isinstance(named, Density) and named.targets == density_of(reader, listing).targets:
             return Relation("=", named, named)
+    if listing.args[0].kind in ("+", "-", "/"):
+        raise reader.beyond("name what has this law, as in Z := X + Y", listing)
     law = stated_law(reader, written)
     joint = listing.args[0].kind in ("matrix", "(") or Matrix in law.kinds
     if (stack := listing.args[0]).kind == "matrix":

@@ -18,6 +18,7 @@ from bayesteps.terms.binders import Sum
 from bayesteps.terms.functions import FUNCTIONS
 from bayesteps.terms.names import spelling
 from bayesteps.terms.printing.notation import Notation
+from bayesteps.terms.probability import Density
 from bayesteps.terms.sequences import Block, Indexed, Member
 from bayesteps.terms.term import (
     EULER,
@@ -194,6 +195,7 @@ class ArithmeticPrinter:
             before.endswith((")", "]", "!"))
             or after.startswith((r"\text{", r"\mathrm{"))
             or (isinstance(left, Variable) and not spelling(letter))
+            or isinstance(right, Density)  # v p(v), and not vp(v)
         )
         spaced = operator or before.endswith((r"\right)", r"\right]"))  # TeX spaces these itself
         return self.notation["thin"] if crowded and not spaced else " "
