@@ -120,14 +120,25 @@ class Said:
 
     def speaks_of(self, wanted: Collection[str]) -> bool:
         """A definition or a range for x_i speaks of x_j too, and one for f speaks of f'."""
-        letter, _, subscript = self.label.partition("_")
-        members = any(name.startswith(f"{letter}_") for name in wanted)
-        if self.kind == "definition":
-            slope = f"{self.label}'" in wanted and kind_of(self.left) == "function"
-            return self.label in wanted or slope or members and bool(self.indices)
+        if self.kind not in ("definition", "domain"):
+            return not self._families.isdisjoint(families(wanted))
+        if not self._names.isdisjoint(wanted):
+            return True
+        return bool(self._sequence) and any(name.startswith(self._sequence) for name in wanted)
+
+    @cached_property
+    def _names(self) -> frozenset[str]:
         if self.kind == "domain":
-            return not symbols(self.left).isdisjoint(wanted) or members and subscript in INDICES
-        return not self._families.isdisjoint(families(wanted))
+            return symbols(self.left)
+        slopes = [f"{self.label}'"] * (kind_of(self.left) == "function")
+        return frozenset([self.label, *slopes])
+
+    @cached_property
+    def _sequence(self) -> str:
+        """How the names of the other members start, if it holds for them too."""
+        letter, _, subscript = self.label.partition("_")
+        general = subscript in INDICES if self.kind == "domain" else self.indices
+        return f"{letter}_" if general else ""
 
     @cached_property
     def _families(self) -> frozenset[str]:

@@ -76,6 +76,8 @@ def small_shapes(claim: Term, assumptions: tuple[Term, ...]) -> tuple[Term, ...]
     Bold capitals are matrices, and so is what stands as one. Σ is a covariance.
     """
     shapes = Shapes((claim, *assumptions))
+    if not shapes and not any("bold" in x.name for x in claim.find(Variable)):
+        return None
     declared = [fact for fact in assumptions if declares_shape(core(fact))]
     whole = terms.unfolded(claim, terms.Named)
     parts = [*outside_densities(whole)]

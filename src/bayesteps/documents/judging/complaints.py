@@ -14,6 +14,8 @@ def near_miss(edit: Mend, unless: str = "") -> Verdict:
 def complaint(found: Mend | None, example: Counterexample) -> str:
     if found is None:
         return f"the two sides differ: {values(example)}"
+    if isinstance(found.old, terms.Relation) and found.old.args == found.new.args:
+        return f"{found.old.head} should be {found.new.head}: {values(example)}"
     vague = not found.old.args and not isinstance(found.within, terms.Statement)
     return f"{found.old} should be {found.new}{f' in {found.within}' * vague}: {values(example)}"
 
