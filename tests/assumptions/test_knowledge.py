@@ -105,3 +105,8 @@ def test_a_parameter_may_not_vary_under_a_density_that_hides_it(claim, law):
 @pytest.mark.parametrize("product", ["(A + B) C", "A^2 C", "(A B + D) C"])
 def test_a_capital_inside_a_factor_of_matrices_is_a_matrix(product):
     assert answer("shape", "A", rf"x^\top {product} x > 0") != "1 ; 1"
+
+
+def test_a_bold_product_is_shaped_before_the_sum_that_it_is_in():
+    term = r"\mathbf{C}^{-1} (\mathbf{v} - \mathbf{C} \mathbf{U} \mathbf{m})"
+    assert answer("shape", term, "").endswith("; 1")

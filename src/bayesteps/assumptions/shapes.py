@@ -97,9 +97,10 @@ class Shapes:
         for fact in self._nodes(Relation):
             if isinstance(space := fact.args[1], Space):
                 self._assign(fact.args[0], Shape(*map(tidy_index, (*space.args, ONE, ONE)[:2])))
+        squares = self._nodes(Distributed, LawDensity, Relation, Call, Power)
         sources = (  # the surest first
             (self._inferred, self._nodes(*_ALIKE)),
-            (self._squares, self._nodes(Distributed, LawDensity, Relation, Call, Power)),
+            (self._squares, squares + [*filter(_bold_factors, self._nodes(Times))]),
             (self._guessed, self._nodes(Call, Times, Plus)),
         )
         while any(self._learned(nodes, source) for source, nodes in sources):
@@ -283,6 +284,8 @@ class Shapes:
         match node:
             case Distributed() | LawDensity():
                 yield from self._inferred(node, Variable("?" + node.law.head))
+            case Times():  # before a sum can take C A m for a matrix, as it knows only C
+                yield from self._guessed(node)
             case Relation("≻", inner, _) | Call("det" | "trace", (inner,)) | Power(inner, Minus()):
                 fits = _is_capital(inner) or not isinstance(node, Power)
                 if fits and (name := _name(inner)) and not self._is_number(inner):
