@@ -2,7 +2,7 @@ import pytest
 from flint import arb, fmpq
 
 from bayesteps.semantics.arithmetic import Unsure, exp, power
-from bayesteps.semantics.quadrature import integral, landmarks, series, slope
+from bayesteps.semantics.quadrature import integral, landmarks, slope
 
 ZERO, HALF, ONE = fmpq(0), fmpq(1, 2), fmpq(1)
 PI = arb.pi()
@@ -53,21 +53,6 @@ def test_landmarks_find_both_edges_of_a_narrow_window():
     width = fmpq(1, 10**4)
     marks = landmarks([lambda x: abs(x - 50) - width, lambda x: x - 50])
     assert [float(x) for x in marks] == pytest.approx([0, 49.9999, 50, 50.0001], abs=1e-10)
-
-
-def test_a_series_is_followed_past_a_distant_peak():
-    found = series(lambda k: power(fmpq(300), k) / arb(k + 1).gamma(), [ZERO], ZERO, None)
-    assert_close(found, arb(300).exp())
-
-
-@pytest.mark.parametrize(
-    "term",
-    [lambda k: 1 / (k + 1), lambda k: arb(k + 1).gamma() / power(fmpq(1000), k)],
-    ids=["harmonic", "falls, then grows"],
-)
-def test_a_divergent_series_has_no_value(term):
-    with pytest.raises(Unsure):
-        series(term, [ZERO], ZERO, None)
 
 
 def test_a_slope_is_enclosed_and_a_kink_has_none_that_is_certain():

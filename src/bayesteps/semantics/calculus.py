@@ -21,8 +21,10 @@ from bayesteps.semantics.arithmetic import (
     sign,
     subtract,
 )
-from bayesteps.semantics.evaluator import Evaluator, Function, Key, Point
-from bayesteps.semantics.gaussian import bell, gaussian_integral
+from bayesteps.semantics.edges import edges, has_waves, is_marked, is_threshold, majorant
+from bayesteps.semantics.evaluator import Evaluator, Function, Key, Point, root_of
+from bayesteps.semantics.gaussian import bell, degree, gaussian_integral, mentions, names_in
+from bayesteps.semantics.series import series
 from bayesteps.terms import Term
 
 FINE, COARSE, HASTY = 1e-10, 1e-8, 1e-6  # the tolerances of integrals
@@ -30,6 +32,23 @@ FINE, COARSE, HASTY = 1e-10, 1e-8, 1e-6  # the tolerances of integrals
 
 class Edge(Unsure):
     """A point on the edge of a support, where a density may be given any value."""
+
+
+class Winding(NamedTuple):
+    """A switch that is looked at on a finer grid than most."""
+
+    switch: Function
+    grid: list[fmpq]
+
+    def __call__(self, point: Point) -> Value:
+        return self.switch(point)
+
+
+def seen_through(switch: Function, view: Callable[[Point], Point]) -> Function:
+    """The switch as a function of other symbols."""
+    if isinstance(switch, Winding):
+        return switch._replace(switch=seen_through(switch.switch, view))
+    return lambda point: switch(view(point))
 
 
 class _Template(NamedTuple):
@@ -118,7 +137,7 @@ class Calculus(Evaluator):
         function = self.function(body, summed=True)
         point = {other: value for other, value in point.items() if other != key}
 
-        def curve(x: fmpq) -> Value:
+        def curve(x: fmpq, function: Function = function) -> Value:
             self.spend(3)
             at = {**point, key: x}
             return function(at) if self.within(support, at, discrete) else fmpq(0)
@@ -132,14 +151,35 @@ class Calculus(Evaluator):
             )
         switches = [s for term in (body, *support) for s in self.switches(term, point)]
         marks = self.landmarks(switches, point, lambda x: {**point, key: x})
+        hidden = self._hidden(key, body, point, discrete)
         if discrete:
             if support and any(x.q != 1 and curve(x) != 0 for x in marks):
                 raise Unsure
-            return quadrature.series(curve, marks, low, high)
+            term = cache(lambda: majorant(body, lambda t: hidden.isdisjoint(self.edges(t))))
+            bound = partial(curve, function=lambda at: self.function(term(), summed=True)(at))
+            return series(curve, marks, low, high, self.tolerance(False), bound if hidden else None)
         nested = not body.kinds.isdisjoint((terms.Integral, terms.Total))
-        if nested and terms.Relation in body.kinds:
+        if hidden or nested and terms.Relation in body.kinds:
             raise Unsure  # the corners of the region are not among the marks
-        return quadrature.integral(curve, marks, low, high, self.tolerance(nested))
+        return quadrature.integral(curve, marks, low, high, self.tolerance(nested), has_waves(body))
+
+    def _hidden(self, key: Key, body: Term, point: Point, discrete: bool) -> set[Term]:
+        """The edges that the marks may miss. A lone threshold, as in P(X > k), opens no window."""
+        own = {root_of(key)}
+        spans = body.find(terms.Sum, terms.Product, terms.Extreme, terms.Integral)
+        moving = own | {s.args[0].head for s in spans if mentions(terms.Group(*s.args[1:3]), own)}
+        finite = [s for s in spans if isinstance(s, terms.Counted) and terms.INFINITY not in s.args]
+        unrolled = {span.args[0].head for span in finite} - moving  # by `switches`
+        hidden = {
+            edge
+            for edge in self.edges(body)
+            if mentions(edge, moving)
+            if _open(edge, point) - own - unrolled or discrete and not is_marked(edge, own, ())
+        }
+        return set() if len(hidden) == 1 and is_threshold(*hidden, moving) else hidden
+
+    def edges(self, term: Term) -> Iterator[Term]:
+        return edges(term)
 
     def within(self, support: Iterable[Term], point: Point, discrete: bool) -> bool:
         """Whether the support holds. Densities agree almost everywhere, so an edge is no test."""
@@ -192,15 +232,17 @@ class Calculus(Evaluator):
             case terms.Relation("∈", element, terms.Listed(args=options)):
                 yield from (partial(self._gap, element, option) for option in options)
             case terms.Relation(head, left, right) if head != "∈":
-                if any(node.head in ("sin", "cos", "tan") for node in term.walk()):
-                    raise Unsure  # there is no end to its zeros
-                yield partial(self._gap, left, right)
+                yield self._crossing(left, right, point)
             case terms.Call("max" | "min", args):
-                yield from (partial(self._gap, a, b) for a, b in combinations(args, 2))
+                yield from (self._crossing(a, b, point) for a, b in combinations(args, 2))
+            case terms.Call("binomial", (n, k)):
+                yield from (self.function(k), partial(self._gap, n, k))
             case terms.Call("abs", (operand,)) if not isinstance(operand, terms.Plus):
                 yield self.function(operand)
             case terms.Plus():
                 yield self.function(term)
+                for part in filter(partial(_may_peak, _open(term, point)), parts):
+                    yield Winding(self.function(part), quadrature.DOUBLINGS)
             case terms.Named():
                 parts = (term.body,)
             case terms.LawDensity(value, law) if family := FAMILIES.get(law.head):
@@ -216,9 +258,16 @@ class Calculus(Evaluator):
                     for at in self.span(first, last, point):
                         step = {index.head: fmpq(at)}
                         for switch in self.switches(body, {**point, **step}):
-                            yield lambda where, switch=switch, step=step: switch({**where, **step})
+                            yield seen_through(switch, lambda where, step=step: where | step)
         for part in parts:
             yield from self.switches(part, point)
+
+    def _crossing(self, left: Term, right: Term, point: Point) -> Function:
+        gap, sides = partial(self._gap, left, right), terms.Group(left, right)
+        if has_waves(sides):
+            raise Unsure  # there is no end to its zeros
+        simple = degree(sides, _open(sides, point)) <= 2
+        return gap if simple else Winding(gap, quadrature.FINE_GRID)
 
     def _gap(self, left: Term, right: Term, point: Point) -> Value:
         return subtract(self.value(left, point), self.value(right, point))
@@ -229,7 +278,8 @@ class Calculus(Evaluator):
         """The zeros of those switches that need the one value that `at` adds, and no other."""
         probe = at(fmpq(1, 3))
         live = [s for s in switches if lacks(s, without) and not lacks(s, probe)]
-        return quadrature.landmarks([partial(self._curve, switch, at) for switch in live])
+        grids = [s.grid if isinstance(s, Winding) else quadrature.GRID for s in live]
+        return quadrature.landmarks([partial(self._curve, s, at) for s in live], grids)
 
     def _curve(self, switch: Function, at: Callable[[fmpq], Point], x: fmpq) -> Value:
         self.spend(0.5)
@@ -237,6 +287,19 @@ class Calculus(Evaluator):
             return switch(at(x))
         except KeyError:
             raise Unsure from None
+
+
+def _open(term: Term, point: Point) -> set[str]:
+    return names_in(term).difference(map(root_of, point))
+
+
+def _may_peak(names: set[str], addend: Term) -> bool:
+    """Whether it may be a component of a mixture, whose peak the other components would hide."""
+    above, below = terms.fraction_parts(addend.args[0] if type(addend) is terms.Minus else addend)
+    factors = [factor for factor in above + below if mentions(factor, names)]
+    if any(type(f) is terms.LawDensity and f.args[1].head != "Normal" for f in factors):
+        return True
+    return len(factors) > 1 and any(mentions(p.exponent, names) for p in addend.find(terms.Power))
 
 
 def lacks(function: Function, point: Point) -> bool:

@@ -8,8 +8,18 @@ from flint import arb, arb_mat, fmpq
 
 from bayesteps import terms
 from bayesteps.semantics.arithmetic import Unsure, Value, add, log, multiply
-from bayesteps.semantics.evaluator import Key, root_of
+from bayesteps.semantics.evaluator import Key, name_of, root_of
 from bayesteps.terms import Term
+
+
+def names_in(term: Term) -> set[str]:
+    """The names of its free symbols and of its random variables."""
+    randoms = term.find(terms.Random) if terms.Random in term.kinds else ()
+    return {*[symbol.head for symbol in term.symbols], *map(name_of, randoms)}
+
+
+def mentions(term: Term, names: Collection[str]) -> bool:
+    return not names_in(term).isdisjoint(names)
 
 
 def degree(term: Term, names: Collection[str], normal: bool = False) -> float:
@@ -17,11 +27,11 @@ def degree(term: Term, names: Collection[str], normal: bool = False) -> float:
 
     Where every density is `normal`, the logarithm of one is quadratic.
     """
-    if all(symbol.head not in names for symbol in term.symbols):
+    if not mentions(term, names):
         return 0
     parts = [degree(arg, names, normal) for arg in term.args]
     match term:
-        case terms.Variable():
+        case terms.Variable() | terms.Random():
             return 1
         case terms.Times():
             return sum(parts)

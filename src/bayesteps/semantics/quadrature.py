@@ -1,4 +1,4 @@
-"""Integrals, series, roots and slopes of a function of one number.
+"""Integrals, roots and slopes of a function of one number.
 
 Each result is a ball far wider than the gap between two successive rules. Where the rules do not
 agree, or a tail does not die out, they raise `Unsure`.
@@ -6,7 +6,7 @@ agree, or a tail does not die out, they raise `Unsure`.
 
 import math
 from collections.abc import Callable, Iterable
-from functools import reduce
+from functools import partial, reduce
 from itertools import pairwise
 
 from flint import arb, fmpq
@@ -19,7 +19,6 @@ from bayesteps.semantics.arithmetic import (
     entries,
     filled,
     is_matrix,
-    is_zero,
     multiply,
     rational,
     shape,
@@ -32,11 +31,13 @@ Limit = fmpq | None  # None is infinite
 
 _SCALES = [fmpq(1, 10**30), fmpq(1, 10**4), fmpq(1, 8), fmpq(1, 2), fmpq(1)]
 GRID = sorted({side * x for side in (-1, 0, 1) for s in _SCALES for x in (s, 1 / s)})
+DOUBLINGS = sorted({*GRID, *[fmpq(2**k) for k in range(25)]})  # whole, for the peak of a mass
+_RUNGS = [fmpq(2) ** k * step for k in range(-8, 14) for step in (4, 5, 6, 7)]
+FINE_GRID = sorted({*GRID, *DOUBLINGS, *_RUNGS, *[-x for x in _RUNGS]})
 MOST_NODES = 1200  # in one refinement of a quadrature rule
-MOST_TERMS = 4096  # in one stretch of a series
 
 
-def _size(value: Value) -> arb:
+def size_of(value: Value) -> arb:
     size = arb(sum(abs(x) for x in entries(value)) if is_matrix(value) else abs(value))
     if not size.is_finite():
         raise Unsure
@@ -47,13 +48,13 @@ def widened(value: Value, radius: arb) -> Value:
     return filled(shape(value), [x + arb(0, radius.abs_upper()) for x in entries(value)])
 
 
-def _sum(values: Iterable[Value]) -> Value:
+def total_of(values: Iterable[Value]) -> Value:
     return reduce(add, values, fmpq(0))
 
 
-def _dies(near: Value, far: Value) -> bool:
+def dies(near: Value, far: Value) -> bool:
     """Whether a tail is falling away. One that is merely small may yet diverge."""
-    return 2 * _size(far) < _size(near) or not any(abs(x) > 0 for x in entries(far))
+    return 2 * size_of(far) < size_of(near) or not any(abs(x) > 0 for x in entries(far))
 
 
 # Roots.
@@ -70,7 +71,8 @@ def height(curve: Curve, x: fmpq) -> Value:
 
 def plot(curve: Curve, grid: Iterable[fmpq], known: Iterable[Sample] = ()) -> list[Sample]:
     new = [(x, y) for x in grid if (y := height(curve, x)) is not None]
-    return sorted([*known, *new], key=lambda sample: sample[0])
+    ordered = sorted([*known, *new], key=lambda sample: sample[0])
+    return ordered[:1] + [b for a, b in pairwise(ordered) if a[0] != b[0]]
 
 
 def _turns(curve: Curve, points: list[Sample]) -> list[fmpq]:
@@ -122,9 +124,9 @@ def around(marks: Iterable[fmpq]) -> set[fmpq]:
     return {x + side * abs(x) / 2**40 for x in marks for side in (-1, 0, 1)}.difference(GRID)
 
 
-def landmarks(curves: list[Curve]) -> list[fmpq]:
+def landmarks(curves: list[Curve], grids: list[list[fmpq]] | None = None) -> list[fmpq]:
     """Where any of the curves is zero or turns. Two zeros may hide on either side of a turn."""
-    plots = [plot(curve, GRID) for curve in curves]
+    plots = [*map(plot, curves, grids or [GRID] * len(curves))]
     close = around(x for pair in zip(curves, plots, strict=True) for x in zeros(*pair))
     plots = [plot(curve, close, known) for curve, known in zip(curves, plots, strict=True)]
     marks = {x for pair in zip(curves, plots, strict=True) for x in _turns(*pair)}
@@ -138,13 +140,19 @@ def landmarks(curves: list[Curve]) -> list[fmpq]:
 # Integrals.
 
 
-def integral(curve: Curve, marks: list[fmpq], low: Limit, high: Limit, tolerance: float) -> Value:
-    """The integral of a curve that is smooth between the marks, to 100 times the tolerance."""
+def integral(
+    curve: Curve, marks: list[fmpq], low: Limit, high: Limit, tolerance: float, waves: bool = False
+) -> Value:
+    """The integral of a curve that is smooth between the marks, to 100 times the tolerance.
+
+    One with `waves` may have many peaks between two marks.
+    """
+    piece = partial(_piece, tolerance=tolerance, waves=waves)
     inner = [x for x in marks if (low is None or low < x) and (high is None or x < high)]
     *pieces, (start, _) = pairwise([low, *inner, high])
-    total = _sum(_piece(curve, a, b, tolerance) for a, b in pieces)
+    total = total_of(piece(curve, a, b) for a, b in pieces)
     try:
-        return add(total, _piece(curve, start, high, tolerance))
+        return add(total, piece(curve, start, high))
     except Unsure as error:
         if high is not None or start is None or isinstance(error, Undefined):
             raise
@@ -153,8 +161,8 @@ def integral(curve: Curve, marks: list[fmpq], low: Limit, high: Limit, tolerance
         """A tail as heavy as 1/(x log² x) is an ordinary one in y = log x."""
         return multiply(far := arb(y).exp(), curve(start + far))
 
-    near = _piece(curve, start, start + 1, tolerance)
-    return _sum([total, near, _piece(stretched, fmpq(0), None, tolerance)])
+    near = piece(curve, start, start + 1)
+    return total_of([total, near, piece(stretched, fmpq(0), None)])
 
 
 def _node(t: float, a: Limit, b: Limit) -> tuple[fmpq, arb]:
@@ -168,18 +176,19 @@ def _node(t: float, a: Limit, b: Limit) -> tuple[fmpq, arb]:
     return b - step if a is None else a + step, arb(speed) * step  # type: ignore[operator]
 
 
-def _piece(curve: Curve, a: Limit, b: Limit, tolerance: float) -> Value:
+def _piece(curve: Curve, a: Limit, b: Limit, tolerance: float, waves: bool) -> Value:
     values: dict[float, Value] = {}
     sizes: dict[float, arb] = {}
 
     def visit(t: float) -> None:
         x, weight = _node(t, a, b)
         value = multiply(weight, curve(x))
-        values[t], sizes[t] = value, _size(value)
+        values[t], sizes[t] = value, size_of(value)
 
     visit(0.0)
-    for side in (-1, 1):
-        for k in range(1, 10):
+    for side, end in zip((-1, 1), (b, a) if a is None else (a, b), strict=True):
+        # Beside zero there is room for a spike of any width, so a careful rule looks closer.
+        for k in range(1, 13 if tolerance < 1e-9 and end == 0 else 10):
             try:
                 visit(side * k / 2)
             except Unsure as error:
@@ -189,63 +198,24 @@ def _piece(curve: Curve, a: Limit, b: Limit, tolerance: float) -> Value:
     first, last = min(values), max(values)
     if all(size == 0 for t, size in sizes.items() if -3 <= t <= 3 or t > 0 and None in (a, b)):
         return fmpq(0)
-    if not (_dies(values[first + 0.5], values[first]) and _dies(values[last - 0.5], values[last])):
+    if not (dies(values[first + 0.5], values[first]) and dies(values[last - 0.5], values[last])):
         raise Unsure
     ends = sizes[first] + sizes[last]
-    step, estimate = 0.5, multiply(fmpq(1, 2), _sum(values.values()))
+    step, estimate = 0.5, multiply(fmpq(1, 2), total_of(values.values()))
     while step > 2**-36 and (count := round((last - first) / step)) <= MOST_NODES:
         for k in range(count):
             visit(first + (k + 0.5) * step)
         step /= 2
-        previous, estimate = estimate, multiply(rational(step), _sum(values.values()))
+        previous, estimate = estimate, multiply(rational(step), total_of(values.values()))
         scale = sum(sizes.values()) * step
         noise = sum(x.rad() for x in entries(estimate))
-        if step <= 1 / 8 and _size(subtract(estimate, previous)) <= tolerance * scale + 4 * noise:
+        if step <= 1 / 8 and size_of(subtract(estimate, previous)) <= tolerance * scale + 4 * noise:
             if not ends < scale / 10**5:
                 break
             return widened(estimate, 100 * (tolerance * scale + ends) + 10 * noise)
         # Refine only where there is mass, so that a narrow peak is closed in on.
-        kept = [t for t, size in sizes.items() if size > scale / 10**20]
+        kept = [t for t, size in sizes.items() if waves or size > scale / 10**20]
         first, last = max(first, min(kept) - step), min(last, max(kept) + step)
-    raise Unsure
-
-
-# Series.
-
-
-def series(curve: Curve, marks: list[fmpq], low: Limit, high: Limit) -> Value:
-    """The sum over the integers between the limits. A support starts and stops only at marks."""
-    ends = [*marks, *[x for x in (low, high) if x is not None]]
-    first = int(min(ends).floor() if low is None else low)
-    last = int(max(ends).ceil() if high is None else high)
-    cuts = {k for x in marks for k in (int(x.floor()), int(x.floor()) + 1) if first < k <= last}
-    values = []
-    for a, b in pairwise(sorted({first, *cuts, last + 1})):
-        probes = (a, a + 1, (a + b) // 2, (a + b) // 2 + 1, b - 1)
-        if b - a < 8 or not all(is_zero(curve(fmpq(k))) for k in probes):
-            if b - a > MOST_TERMS:
-                raise Unsure
-            values += [curve(fmpq(k)) for k in range(a, b)]
-    for start, side, limit in ((first - 1, -1, low), (last + 1, 1, high)):
-        if limit is None:
-            values.append(_tail(curve, start, side, sum(map(_size, values), arb(0))))
-    return _sum(values)
-
-
-def _tail(curve: Curve, start: int, side: int, scale: arb) -> Value:
-    values: list[Value] = []
-    while (count := max(len(values), 4)) <= MOST_TERMS:
-        block = [curve(fmpq(start + side * k)) for k in range(len(values), len(values) + count)]
-        values += block
-        scale += (rest := sum(map(_size, block)))
-        if rest <= scale / 10**13:
-            steps = [len(values) * 4**doubling + doubling for doubling in range(7)]
-            far = [multiply(fmpq(k), curve(fmpq(start + side * k))) for k in steps]
-            rest += sum(map(_size, far))
-            if not _dies(far[-3], far[-1]):
-                break
-            if rest <= scale / 10**12:
-                return _sum(values) if rest == 0 else widened(_sum(values), scale / 10**10)
     raise Unsure
 
 
@@ -276,8 +246,8 @@ def slope(curve: Curve, x: Value, rough: bool = False) -> arb:
         slopes.append((right - left) / (2 * step))
         bends.append((right - 2 * middle + left) / step)  # this halves, except at a kink
     coarse, fine = (4 * slopes[1] - slopes[0]) / 3, (4 * slopes[2] - slopes[1]) / 3
-    error = _size(fine - coarse) + _size(2 * bends[2] - bends[1])
-    result = widened(fine, 100 * error + (_size(fine) + _size(middle)) / 10**10)
+    error = size_of(fine - coarse) + size_of(2 * bends[2] - bends[1])
+    result = widened(fine, 100 * error + (size_of(fine) + size_of(middle)) / 10**10)
     if not result.overlaps(arb(slopes[3])):
         raise Unsure
     return result

@@ -83,8 +83,12 @@ def _of_relation(claim: terms.Relation, sampler: Sampler, point: Point) -> Failu
 
 def _require_support(term: Term, model: Model, point: Point) -> None:
     """A formula for a density says nothing off the support."""
-    if any(is_zero(model.value(density, point)) for density in _formulas(term)):
+    if any(_may_vanish(model.value(density, point)) for density in _formulas(term)):
         raise Undefined
+
+
+def _may_vanish(value: Value) -> bool:
+    return type(value) in (fmpq, arb) and not abs(value) > 0
 
 
 def _formulas(term: Term) -> Iterator[Term]:
@@ -135,7 +139,7 @@ def _of_law(claim: terms.Distributed, sampler: Sampler, point: Point) -> Failure
                     return found._replace(remarks=(Message("these are {0} and {1}", *sides),))
     budget = model.budget
     first = point, model.joint(density, point), model.value(claimed, point)
-    if is_zero(first[1]):
+    if _may_vanish(first[1]):
         raise Unsure
     odd = [first] * is_zero(first[2])
 
@@ -213,7 +217,7 @@ def _of_proportion(claim: terms.Proportional, sampler: Sampler, point: Point) ->
                 _require_support(term, model, at)
             return value
         fixed = model.is_fixed(term, bases) and not model.improper
-        if is_zero(value := model.joint(term, at) if fixed else model.value(term, at)):
+        if _may_vanish(value := model.joint(term, at) if fixed else model.value(term, at)):
             raise Unsure  # a kernel is written without its support
         shown[term] = term.of(term.arguments) if fixed else term
         return value

@@ -1,8 +1,9 @@
 """The sum or integral of a product of factors over the variables that were not observed."""
 
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
-from functools import reduce
+from collections.abc import Collection, Iterable
+from copy import copy
+from dataclasses import dataclass, replace
+from functools import cache, reduce
 from itertools import islice
 
 from flint import arb, fmpq
@@ -11,9 +12,11 @@ from bayesteps import terms
 from bayesteps.assumptions.laws import StatedLaw
 from bayesteps.semantics import arithmetic, quadrature
 from bayesteps.semantics.arithmetic import Unsure, Value, is_zero, multiply
-from bayesteps.semantics.calculus import Calculus, lacks
+from bayesteps.semantics.calculus import Calculus, lacks, seen_through
+from bayesteps.semantics.edges import edges, has_waves, is_marked, majorant
 from bayesteps.semantics.evaluator import Function, Key, Point, name_of, root_of
-from bayesteps.semantics.gaussian import degree, gaussian_integral, is_linear
+from bayesteps.semantics.gaussian import degree, gaussian_integral, is_linear, mentions
+from bayesteps.semantics.series import mean, series
 from bayesteps.terms import Term
 from bayesteps.terms.term import cached_property
 
@@ -32,6 +35,7 @@ class Factor:
     cases: tuple[Term, ...] = ()  # the factor is 1 where the first fails, and another holds
     pinned: Value = None  # the observed value of the term, which defines a random variable
     normal: bool = False  # whether any density in the term is a normal one
+    bounding: bool = False  # whether the term is a majorant, which needs none of its own
 
     @cached_property
     def reads(self) -> frozenset[Key]:
@@ -47,6 +51,21 @@ class Factor:
 
     def names(self, latents: Collection[Key]) -> set[str]:
         return {root_of(symbol) for symbol, key in self.links.items() if key in latents}
+
+    @cached_property
+    def parts(self) -> tuple[Term, ...]:
+        """The term, and the conditions under which it applies."""
+        term = self.term if self.pinned is None else terms.equal(self.term, terms.Variable(PIN))
+        return term, *self.cases[:1], *(self.law.support if self.law else ())
+
+    @cached_property
+    def edges(self) -> list[Term]:
+        return [*dict.fromkeys(edge for part in self.parts for edge in edges(part))]
+
+    def is_observed(self, world: World) -> bool:
+        """Whether it weighs what is known, and so does not sum to 1."""
+        own = {name_of(variable) for variable in self.law.variables} if self.law else None
+        return own is None or any(root_of(key) in own for key in self.reads & world.keys())
 
     def degree(self, latents: Collection[Key]) -> float:
         return degree(self.term, self.names(latents), self.normal)
@@ -87,7 +106,8 @@ class Marginal:
         self.calculus, self.factors, self.body = calculus, factors, body
         normal = [latent for latent in latents if self._is_gaussian([latent])]
         self.gaussian = normal if self._is_gaussian(normal) else []
-        self.latents = [latent for latent in latents if latent not in self.gaussian]
+        rest = [latent for latent in latents if latent not in self.gaussian]
+        self.latents = _sums_first(rest, factors)
         integrals = sum(not latent.law.discrete for latent in self.latents)
         integrals -= sum(factor.pinned is not None for factor in factors)
         if integrals > 2:
@@ -157,7 +177,7 @@ class Marginal:
                 pins[0], latent.key, world, lambda x: self.value(at(x), depth, rest)
             )
         marks = self.calculus.landmarks(self.switches, world, at)
-        for inner in self.latents[depth : depth + 1] if not latent.law.discrete else ():
+        for inner in self.latents[depth:] if not latent.law.discrete else ():
             marks = sorted({*marks, *self._corners(latent, inner, world)})
 
         def curve(x: fmpq) -> Value:
@@ -165,9 +185,73 @@ class Marginal:
 
         if not latent.law.discrete:
             low, high = (None, None) if latent.shape == (1, 1) else (fmpq(0), fmpq(1))
-            return quadrature.integral(curve, marks, low, high, self.tolerance)
+            waves = any(has_waves(factor.term) for factor in self._all)
+            return quadrature.integral(curve, marks, low, high, self.tolerance, waves)
         between = [curve(x) for x in marks if x.q != 1]  # a listed value need not be whole
-        return reduce(arithmetic.add, between, quadrature.series(curve, marks, None, None))
+        return reduce(arithmetic.add, between, self._summed(latent, world, depth, waiting, marks))
+
+    def _summed(
+        self, latent: Latent, world: World, depth: int, waiting: list[Factor], marks: list[fmpq]
+    ) -> Value:
+        """The terms of P(x + y = 7) are zero until x = 7 - y, and no mark says so."""
+        key, inner = latent.key, [other.key for other in self.latents[depth:]]
+        ready = [f for f in waiting if f.law is latent.law and f.reads <= {*world, key}]
+
+        def curve(x: fmpq) -> Value:
+            return self.value({**world, key: latent.placed(x)}, depth, waiting)
+
+        def mass(x: fmpq) -> Value:
+            at = {**world, key: latent.placed(x)}
+            return reduce(multiply, [self._weight(factor, at) for factor in ready], fmpq(1))
+
+        def is_marked_in(factor: Factor, found: Iterable[Term]) -> bool:
+            own, others = factor.names([key]), factor.names(inner)
+            return all(is_marked(edge, own, others) for edge in found)
+
+        def is_regular(term: Term) -> bool:
+            return not self.body or is_marked_in(self.body, edges(term))
+
+        observed = [f for f in waiting if f not in ready and f.is_observed(world)]
+        hidden = [factor for factor in observed if not is_marked_in(factor, factor.edges)]
+        smooth = not self.body or self.body.bounding or is_marked_in(self.body, self.body.edges)
+        # The law of an inner variable may switch too, as Bernoulli(1[x + y = 7]) does.
+        steady = all(
+            is_marked_in(f, edges(f.law.law or f.term))
+            for f in waiting
+            if f.law and f not in observed
+        )
+        if smooth and steady and not hidden:
+            return series(curve, marks, None, None, self.tolerance)
+        named = latent.law.law is not None and len(ready) == 1 and not ready[0].cases
+        proper = not any(factor.law and factor.law.weight for factor in waiting)
+        if named and proper and not self.body and all(map(self._is_chance, observed)):
+            return mean(curve, mass, marks, self.tolerance)
+
+        @cache
+        def above() -> Marginal:
+            twin = copy(self)
+            twin.factors = [factor for factor in self.factors if factor not in hidden]
+            del twin.switches
+            if self.body and not smooth:
+                term = majorant(self.body.term, is_regular)
+                twin.body = replace(self.body, term=term, bounding=True)
+            return twin
+
+        def bound(x: fmpq) -> Value:
+            if is_zero(mass(x)):
+                return fmpq(0)
+            if not (steady and all(map(self._is_chance, hidden))):
+                raise Unsure
+            return above().value({**world, key: x}, depth, [f for f in waiting if f not in hidden])
+
+        return series(curve, marks, None, None, self.tolerance, bound)
+
+    def _is_chance(self, factor: Factor) -> bool:
+        """Whether it is at most 1."""
+        if factor.law:
+            return factor.law.discrete and not factor.law.weight
+        reads = [x for x in (*self.latents, *self.gaussian) if x.key in factor.reads]
+        return factor.pinned is None or all(latent.law.discrete for latent in reads)
 
     def _corners(self, outer: Latent, inner: Latent, world: World) -> Iterable[fmpq]:
         """Where a switch that joins two variables meets one of the inner variable's own."""
@@ -175,31 +259,42 @@ class Marginal:
         alone = [{**world, latent.key: latent.placed(fmpq(1, 3))} for latent in (outer, inner)]
         joining = [
             (factor, node)
-            for factor, part in self._parts()
+            for factor in self._all
+            for part in factor.parts
             for node in part.walk()
             if isinstance(node, terms.Relation)
             if all(lacks(self.calculus.function(node), factor.at(one)) for one in alone)
         ]
         if len(set(joining)) > 1 and not inner.law.discrete:
             raise Unsure  # two such lines may enclose a region that no node falls in
-        for edge in landmarks(switches, world, lambda y: {**world, inner.key: inner.placed(y)}):
+        # The corners are found for the next variable, if it has no values between its edges.
+        following = self.latents[self.latents.index(outer) + 1] is inner
+        two_valued = inner.law.law is not None and inner.law.law.head == "Bernoulli"
+        if not following or inner.law.discrete and not two_valued:
+            for factor in self._all:
+                both = factor.names([outer.key]), factor.names([inner.key])
+                if any(all(mentions(edge, names) for names in both) for edge in factor.edges):
+                    raise Unsure
+        for edge in (
+            ()
+            if not following
+            else landmarks(switches, world, lambda y: {**world, inner.key: inner.placed(y)})
+        ):
             base = {**world, inner.key: inner.placed(edge)}
             yield from landmarks(
                 switches, base, lambda x, b=base: {**b, outer.key: outer.placed(x)}
             )
 
-    def _parts(self) -> Iterator[tuple[Factor, Term]]:
-        for factor in self.factors + ([self.body] if self.body else []):
-            pinned = factor.pinned is not None
-            yield factor, terms.equal(factor.term, terms.Variable(PIN)) if pinned else factor.term
-            for part in (*factor.cases[:1], *(factor.law.support if factor.law else ())):
-                yield factor, part
+    @property
+    def _all(self) -> list[Factor]:
+        return self.factors + ([self.body] if self.body else [])
 
     @cached_property
     def switches(self) -> list[Function]:
         return [
-            lambda world, switch=switch, factor=factor: switch(factor.at(world))
-            for factor, part in self._parts()
+            seen_through(switch, factor.at)
+            for factor in self._all
+            for part in factor.parts
             for switch in self.calculus.switches(part, factor.at({}))
         ]
 
@@ -251,3 +346,13 @@ class Marginal:
         if is_zero(weight([fmpq(0)] * size)):
             return fmpq(0)  # a flat weight is off its support in another variable
         return gaussian_integral(weight, lambda x: self._body(at(x)), size)
+
+
+def _sums_first(latents: list[Latent], factors: list[Factor]) -> list[Latent]:
+    """Sums go outside integrals where the laws allow, so that each integral sees its own edges."""
+    late: set[Key] = set()
+    for latent in latents:
+        own = [f for f in factors if f.law is latent.law and latent.key in f.reads]
+        if not latent.law.discrete or any(factor.reads & late for factor in own):
+            late.add(latent.key)
+    return sorted(latents, key=lambda latent: latent.key in late)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from flint import fmpq
 
@@ -11,6 +12,7 @@ from bayesteps.assumptions import Scope, core
 from bayesteps.assumptions.laws import StatedLaw, laws_of, range_of, stated_laws
 from bayesteps.semantics import arithmetic
 from bayesteps.semantics.arithmetic import Pole, Undefined, Unmodelled, Unsure, Value, divide
+from bayesteps.semantics.calculus import seen_through
 from bayesteps.semantics.evaluator import Function, Key, Point, Watch, name_of, root_of
 from bayesteps.semantics.gaussian import bell, is_linear
 from bayesteps.semantics.numerical.graph import Graph
@@ -115,7 +117,19 @@ class Model(Interpretation):
                 takes = [item for item in term.arguments if isinstance(item, Takes)]
                 known = {k: fmpq(0) for item in takes for k in self.keys(item.variable, point)}
                 for switch in self._marginal(term.head, term.arguments, point, known).switches:
-                    yield lambda at, switch=switch: switch(self._world(takes, at))
+                    yield seen_through(switch, partial(self._world, takes))
+
+    def edges(self, term: Term) -> Iterator[Term]:
+        """With the supports and the definitions behind each density, at its own values."""
+        yield from super().edges(term)
+        densities = term.find(Density) if Density in term.kinds else ()
+        for item in [x for density in densities for x in density.arguments if type(x) is Takes]:
+            if name_of(terms.base_of(item.variable)) in self.defined:
+                yield terms.equal(item.variable, item.value)
+            for law in laws_of(self.assumptions, item.variable):
+                for condition in law.support if not isinstance(item.variable, terms.Block) else ():
+                    at_value = terms.substitute(condition, {law.takes.value: item.value})
+                    yield from super().edges(at_value)
 
     # Marginals.
 

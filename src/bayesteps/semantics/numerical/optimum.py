@@ -101,6 +101,17 @@ class Objective:
             for x in SIMPLE + FRACTIONS + SIGNED + WIDE:
                 yield [*self.start[:axis], x, *self.start[axis + 1 :]]
 
+    def outposts(self) -> Iterator[Place]:
+        """The survey, and the places along each axis where a far or narrow peak may stand."""
+        yield from self.survey()
+        model = self.model
+        for axis, key in enumerate(self.keys) if len(self.keys) == len(self.start) else ():
+            without = {other: x for other, x in self.point.items() if other != key}
+            parts = self.optimum.body, *self.range
+            switches = [switch for part in parts for switch in model.switches(part, without)]
+            for x in model.landmarks(switches, without, lambda x, k=key: {**self.point, k: x}):
+                yield [*self.start[:axis], x, *self.start[axis + 1 :]]
+
     def best(self, places: Iterable[Place]) -> tuple[Place, Value] | None:
         found = None
         for place in places:
@@ -110,7 +121,7 @@ class Objective:
 
     def summit(self, rounds: int, finest: fmpq) -> tuple[Place, Value] | None:
         """Where a pattern search from the best simple point settles, if it does."""
-        if not (found := self.best(self.survey())):
+        if not (found := self.best(self.outposts())):
             return None
         step, previous = fmpq(1), found[0]
         for _ in range(rounds):
