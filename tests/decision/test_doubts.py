@@ -244,7 +244,12 @@ def test_what_is_assumed_of_the_unknown_of_a_formula_is_not_passed_over(claim, f
 def test_a_refutation_that_takes_a_whole_apart_from_its_members_says_so():
     assert "apart from" in prove(r"p(x) = p(x_1) p(x_2 \mid x_1)").to_dict()["readings"][0]
     assert not prove(r"p(x \mid x_1) = p(x)").to_dict().get("readings")
-    assert "apart from" in prove(r"\sum_{i=1}^n (x_i - \bar x) = 0").to_dict()["readings"][0]
+
+
+def test_a_mean_that_was_not_defined_is_not_refuted_as_a_free_symbol():
+    claim, mean = r"\sum_{i=1}^n (x_i - \bar x) = %d", r"\bar x := \frac{1}{n} \sum_{i=1}^n x_i"
+    assert prove(claim % 0).verdict != "refuted"
+    assert prove(claim % 1, [mean]).verdict == "refuted"
 
 
 def test_a_spread_in_which_nothing_is_random_is_not_taken_for_zero():

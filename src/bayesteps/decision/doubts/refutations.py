@@ -6,6 +6,7 @@ from bayesteps.assumptions import Scope
 from bayesteps.decision.doubts.equations import namings
 from bayesteps.terms import (
     And,
+    Block,
     Density,
     Event,
     Group,
@@ -41,9 +42,6 @@ def literal_readings(claim: Term, scope: Scope) -> Iterator[Message]:
         parts = tuple(part for part in variables if _is_part(part, whole))
         if parts and not any(whole in density and {*parts} & {*density} for density in densities):
             yield Message("{0} is read as a variable apart from {1}", whole, parts[:2])
-    for member in dict.fromkeys(node for node in problem.find(Member) if not node.base.args):
-        if (mean := Variable(f"{member.base.head}bar")) in claim.symbols - stated.symbols:
-            yield Message("{0} is read as a variable apart from {1}", mean, member)
 
 
 def _is_part(part: Term, whole: Random) -> bool:
@@ -61,6 +59,10 @@ def may_mean_more(claim: Term, scope: Scope) -> bool:
     given = scope.assumptions
     if any(variable_of(one.args[0]) in given.variables for one in namings(scope)):
         return True  # m = E[X | Y] may define the variable m
+    problem = Group(claim, *given.statements)
+    means = {Variable(f"{node.base.head}bar") for node in problem.find(Member, Block)}
+    if means & (claim.symbols - Group(*given.statements).symbols):
+        return True  # x̄ beside x_i, with no definition
     return _may_list_values(claim, given.statements) or _may_be_general(claim, given.statements)
 
 
