@@ -176,7 +176,8 @@ class Calculus(Evaluator):
             if mentions(edge, moving)
             if _open(edge, point) - own - unrolled or discrete and not is_marked(edge, own, ())
         }
-        return set() if len(hidden) == 1 and is_threshold(*hidden, moving) else hidden
+        lone = len(hidden) == 1 and all(is_threshold(edge, moving) for edge in hidden)
+        return set() if lone else hidden
 
     def edges(self, term: Term) -> Iterator[Term]:
         return edges(term)

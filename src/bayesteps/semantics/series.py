@@ -6,11 +6,12 @@ from itertools import pairwise
 
 from flint import arb, fmpq
 
-from bayesteps.semantics.arithmetic import Unsure, Value, is_matrix, is_zero
+from bayesteps.semantics.arithmetic import Unsure, Value, entries, is_matrix, is_zero
 from bayesteps.semantics.quadrature import Curve, Limit, dies, size_of, total_of, widened
 
 MOST_TERMS = 4096  # in one stretch of a series
 _LEAPS = (1, 2, 4, 16, 64, 256, 1024, 4096)  # how many times further out a tail is looked at
+_HORIZON = 2**60
 
 
 def series(
@@ -89,7 +90,16 @@ def _tail(
             if not dies(far[-3], far[-1]):
                 break
             rises = any(not is_matrix(b) and abs(b) > abs(a) > 0 for a, b in pairwise(far))
-            rest = sum([*map(size_of, far), *sizes[-4:]])
+            rest = sum([*map(size_of, far), *sizes[-4:]], arb(0))
             if not rises and rest <= scale * tolerance:
+                if _revives(curve, fmpq(start + side * _HORIZON), size_of(far[-1])):
+                    break
                 return places, values, rest if rest == 0 else rest + scale * tolerance
     raise Unsure
+
+
+def _revives(curve: Curve, far: fmpq, size: arb) -> bool:
+    """Whether a tail that had fallen to this size is back, as P(X < k) is for a large X."""
+    with suppress(Unsure):
+        return any(abs(x) > size for x in entries(curve(far)))
+    return False

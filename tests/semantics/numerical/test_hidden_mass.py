@@ -68,6 +68,7 @@ def test_the_value_is_enclosed_closely(assume, side, true):
     ("assume", "side"),
     [
         (COUNT, SUM + "P(20 X = k)"),
+        ([r"X \sim Uniform(100000, 100001)"], SUM + "P(X < k)/(k + 1)^2"),
         ([*COUNT, "Y := 20 X + 20"], SUM + "P(Y = k)"),
         ([*COIN, r"Z | X, Y \sim Bernoulli(\mathbb{1}[X + Y = 12])"], "E[Z]"),
         ([r"U \sim Uniform(0, 1)", r"K | U \sim Binomial(8, U)"], "P(|8 U - K| < 0.001)"),

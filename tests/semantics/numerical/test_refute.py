@@ -5,6 +5,7 @@ import pytest
 from bayesteps.assumptions import Scope
 from bayesteps.reading import read_problem
 from bayesteps.semantics.numerical import refute
+from bayesteps.terms import Variable
 
 EACH = r", \quad i = 1, \dots, n"
 COIN = [r"\theta \sim Beta(a, b)", r"k | \theta \sim Binomial(n, \theta)"]
@@ -210,3 +211,11 @@ def test_a_slip_is_refuted_and_its_true_twin_is_not(assume, claim, right, wrong)
 )
 def test_nothing_is_refuted_where_a_side_has_no_certain_value(assume, claim):
     assert refuted(claim, assume) is None
+
+
+def test_a_false_proportion_is_shown_by_its_own_sides_at_two_points():
+    assume = [r"\theta \sim Beta(1, 1)", r"x | \theta \sim Bernoulli(\theta)"]
+    found = refuted(r"p(\theta | x = 1) \propto \theta^2", assume)
+    theta = float(dict(found.at)[Variable("theta")])
+    assert (float(found.left), float(found.right)) == pytest.approx((2 * theta, theta**2), 1e-5)
+    assert "in another ratio" in str(found.remarks[0])

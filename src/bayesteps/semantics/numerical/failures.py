@@ -13,12 +13,14 @@ from bayesteps.assumptions.shapes import point_of
 from bayesteps.families import FAMILIES
 from bayesteps.semantics import arithmetic
 from bayesteps.semantics.arithmetic import Undefined, Unmodelled, Unsure, Value, differ, is_zero
-from bayesteps.semantics.evaluator import Key, Point, are_equal
+from bayesteps.semantics.evaluator import Exhausted, Key, Point, are_equal
 from bayesteps.semantics.numerical.model import Model
 from bayesteps.semantics.numerical.optimum import Objective, bettered
 from bayesteps.semantics.numerical.points import FRACTIONS, SIGNED, SIMPLE, Failure, Sampler
 from bayesteps.semantics.writing import named, written
 from bayesteps.terms import Density, Message, Term
+
+NORMALIZING = 20_000  # units of work for the normalizers that only a report needs
 
 
 def failure(claim: Term, sampler: Sampler, point: Point) -> Failure | None:
@@ -164,7 +166,7 @@ def _of_law(claim: terms.Distributed, sampler: Sampler, point: Point) -> Failure
     except Unsure:
         if model.improper:
             raise  # the posterior may be improper
-    return _ratios(first, odd[0], density.of(density.arguments), claimed, values, sampler)
+    return _ratios(first, odd[0], density.of(density.arguments), claimed, values, sampler, True)
 
 
 def _moments(density: Density, value: Term, law: terms.Law) -> Iterator[Term]:
@@ -241,8 +243,18 @@ def _of_proportion(claim: terms.Proportional, sampler: Sampler, point: Point) ->
     for second in _elsewhere(varying, [claim.left, claim.right], sampler, point, sample):
         shifted = logarithm and not differ(first[1] - first[2], second[1] - second[2])
         if _out_of_proportion(first, second) and not shifted:
-            left, right = (shown.get(term, term) for term in claim.args[:2])
-            found = _ratios(first, second, left, right, varying, sampler)
+            sides = claim.args[:2]
+            joints = tuple(shown.get(term, term) for term in sides)
+            if joints != sides and not sampler.generic:
+                with suppress(Unsure, Exhausted):  # the sides themselves, if they come cheaply
+                    (twin := model.twin()).budget = NORMALIZING
+                    one, two = (
+                        (at, twin.value(claim.left, at), twin.value(claim.right, at))
+                        for at in (point, second[0])
+                    )
+                    if _out_of_proportion(one, two):
+                        first, second, joints = one, two, sides
+            found = _ratios(first, second, joints[0], joints[1], varying, sampler, joints != sides)
             return found._replace(pairs=((point, second[0]),))
     return None
 
@@ -255,18 +267,27 @@ def _out_of_proportion(first: Sample, second: Sample) -> bool:
 
 
 def _ratios(
-    first: Sample, second: Sample, left: Term, right: Term, varying: list[Term], sampler: Sampler
+    first: Sample,
+    second: Sample,
+    left: Term,
+    right: Term,
+    varying: list[Term],
+    sampler: Sampler,
+    stand_ins: bool,
 ) -> Failure:
+    """With `stand_ins`, the values are of joint densities and not of the claim's own sides."""
     for at, a, b in (first, second):
         if is_zero(a) != is_zero(b):
             return Failure(at, a, b, (Message("just one of {0} and {1} is zero", left, right),))
+    if not differ(first[1], first[2]):
+        first, second = second, first  # two equal numbers would look like no failure
     keys = [key for value in varying for key in sampler.model.keys(value, first[0])]
     moved = [key for key in keys if second[0][key] is not first[0][key]]
     change = tuple(terms.equal(named(key), written(second[0][key])) for key in moved)
-    remark = Message(
-        "{0} would be constant, but these are its values here and at {1}", left / right, change
-    )
-    return Failure(first[0], first[1] / first[2], second[1] / second[2], (remark,))
+    there = map(written, second[1:])
+    remark = Message("at {0} the sides are {1} and {2}, in another ratio", change, *there)
+    which = [Message("these are {0} and {1}", left, right)] if stand_ins else []
+    return Failure(*first, (*which, remark))
 
 
 def _elsewhere(
