@@ -30,7 +30,11 @@ def refutes(unrolling: Unrolling, world: World, point: Point) -> bool:
         if evaluator.holds(claim, point) or not meets(unrolling, evaluator.world, point):
             return False
     strict = [n for n in claim.find(terms.Relation) if n.head in "<>≠" and terms.Density in n.kinds]
-    return not world.continuous or not any(
+    # Positivity is met only once the values left out are given a trace of mass.
+    traces = any(site.extent == "part" for site in world.sites) and any(
+        is_positivity(instance.statement) for instance in unrolling.assumed
+    )
+    return not (world.continuous or traces) or not any(
         same(*[evaluator.value(side, point) for side in relation.args]) for relation in strict
     )
 
@@ -109,12 +113,14 @@ def _points(
 ) -> Iterator[Point]:
     """Every point at which the statement must hold."""
     if not is_fact(instance):
-        if isinstance(statement := instance.statement, terms.Every):
-            for takes in statement.over:
-                slots = unrolling.problem.evaluator.slots([takes], point)
-                partial = any(site.extent == "part" for _, site in slots)
-                if partial and not _holds_without_mass(statement.body, takes):
-                    raise Unsure
+        statement, over = instance.statement, []
+        while isinstance(statement, terms.Every):
+            statement, over = statement.body, [*over, *statement.over]
+        for takes in over:
+            slots = unrolling.problem.evaluator.slots([takes], point)
+            partial = any(site.extent == "part" for _, site in slots)
+            if partial and not _holds_without_mass(statement, takes):
+                raise Unsure
         yield point
     elif terms.Apply in instance.statement.kinds:
         yield point

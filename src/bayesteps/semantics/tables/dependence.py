@@ -8,8 +8,10 @@ from bayesteps.terms import (
     Density,
     Integral,
     Minus,
+    Number,
     Over,
     Plus,
+    Power,
     Product,
     Sum,
     Takes,
@@ -38,25 +40,34 @@ def is_label(takes: Takes, term: Term) -> bool:
 
 def is_weighted(takes: Takes, term: Term) -> bool:
     """Whether the term is zero at every value of the variable that has no mass."""
+    return _order(takes, term) > 0
+
+
+def _order(takes: Takes, term: Term) -> float:
+    """The power of the value's mass in the term, so that p(x)/p(x) is no weight."""
     match term:
         case Abbreviation():
-            return is_weighted(takes, term.meaning)
+            return _order(takes, term.meaning)
         case Density():
             return any(
                 item == takes or Block in item.kinds | takes.kinds and _alike(item, takes)
                 for item in term.targets
             )
         case Times():
-            return any(is_weighted(takes, factor) for factor in term.args)
+            return sum(_order(takes, factor) for factor in term.args)
         case Product() if isinstance(takes.value, Block):
-            return is_weighted(takes, term.body)
+            return _order(takes, term.body)
         case Plus() | Minus():
-            return all(is_weighted(takes, part) for part in term.args)
-        case Over(numerator, _):
-            return is_weighted(takes, numerator)
-        case Total() | Sum() | Integral():
-            return takes.value not in term.bound and is_weighted(takes, term.body)
-    return False
+            return min(_order(takes, part) for part in term.args)
+        case Over(numerator, denominator):
+            return _order(takes, numerator) - _order(takes, denominator)
+        case Power(base, Number(exponent)):
+            return _order(takes, base) * float(exponent)
+        case Power(base, Minus(args=(Number(exponent),))):
+            return -_order(takes, base) * float(exponent)
+        case Total() | Sum() | Integral() if takes.value not in term.bound:
+            return _order(takes, term.body)
+    return 0
 
 
 def _alike(item: Term, takes: Takes) -> bool:

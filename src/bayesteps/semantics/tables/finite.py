@@ -80,9 +80,14 @@ class FiniteEvaluator(Measure):
         direction = 1 if term.head.endswith("max") else -1
         places: list[Value] = []
         record = None
+        beyond = {key: site.beyond for key, site in slots if site.extent == "part"}
+        slots = [
+            (k, s._replace(states=(*s.states, s.beyond)) if k in beyond else s) for k, s in slots
+        ]
         for at in self.points(slots, point):
+            left_out = any(at[key] == state for key, state in beyond.items())
             try:
-                if not all(strict.holds(constraint, at) for constraint in term.constraints):
+                if not left_out and not all(strict.holds(c, at) for c in term.constraints):
                     continue
                 value = strict.value(term.body, at)
             except Undefined:
@@ -96,7 +101,9 @@ class FiniteEvaluator(Measure):
                 places, record = [], value
             if gain >= 0:
                 place = tuple(at[key] for key, _ in slots)
-                places.append(place if len(place) != 1 else place[0])
+                places.append(None if left_out else place if len(place) != 1 else place[0])
+        if any(place is None for place in places):
+            raise Unsure  # the best may be among the values that have no mass
         if record is None and not self.lenient:
             raise Undefined
         return sorted(places, key=repr), ZERO if record is None else record

@@ -32,6 +32,7 @@ from bayesteps.semantics.tables.dependence import is_label, is_weighted
 from bayesteps.semantics.tables.world import Outcome, Site, World
 from bayesteps.semantics.unknowns import Interpretation
 from bayesteps.terms import Density, Takes, Term
+from bayesteps.terms.names import is_value_name
 
 Cells = dict[int, int]  # the position of a site, and of its state; -1 if it has no such state
 Reader = Callable[[Point, Cells, list[Term]], None]
@@ -70,6 +71,8 @@ class Measure(Interpretation):
         if kind is Takes:
             return self._call(same, *term.args)
         function = super()._expression(term, summed)
+        if kind is terms.Call and term.head == "indicator":
+            return lambda point: self._require_off_edges(term.args, point) or function(point)
         if isinstance(term, _SUMS) and len({terms.base_of(x.value) for x in term.over}) < len(
             term.over
         ):
@@ -181,17 +184,20 @@ class Measure(Interpretation):
             return True
         self.spend()
         point = {**point, **self.world.values(outcome)}
-        if self.world.continuous:
-            for node in (node for event in events for node in event.walk()):
-                if isinstance(node, terms.Relation | Takes) and self._is_continuous(node):
-                    left, right = (self.value(side, point) for side in node.args)
-                    if same(left, right):
-                        raise Unsure
+        self._require_off_edges(events, point)
         return all(self.holds(event, point) for event in events)
 
+    def _require_off_edges(self, events: Sequence[Term], point: Point) -> None:
+        """Only part of a cell at the edge of an event is inside it."""
+        for event in events if self.world.continuous else ():
+            for node in event.find(terms.Relation, Takes):
+                if self._is_continuous(node) and same(*[self.value(x, point) for x in node.args]):
+                    raise Unsure
+
     def _is_continuous(self, term: Term) -> bool:
-        names = (name_of(node) for node in term.walk() if isinstance(node, terms.Random))
-        return not self.world.continuous.isdisjoint(names)
+        """Whether it has a continuous variable, or a value of one."""
+        names = [node.head for node in term.find(terms.Random, terms.Variable)]
+        return any(is_value_name(x, key[1:]) for x in names for key in self.world.continuous)
 
     # Binders.
 
@@ -219,6 +225,7 @@ class Measure(Interpretation):
 
     def _total(self, term: terms.Total) -> Function:
         body, over = self.function(term.body, summed=True), term.over
+        block = terms.Block in term.takes.kinds
         if is_weighted(term.takes, term.body):
             covered = ("whole", "part", "unstated")
         else:
@@ -228,6 +235,10 @@ class Measure(Interpretation):
             slots = self.slots(over, point)
             if any(site.extent not in covered for _, site in slots):
                 raise Unmodelled
+            for key, site in slots if block else ():  # a weight may miss some members
+                outside = (at | {key: site.beyond} for at in self.points(slots, point))
+                if site.extent == "part" and not all(is_zero(body(at)) for at in outside):
+                    raise Unmodelled
             result = reduce(add, map(body, self.points(slots, point)), ZERO)
             # A sum in which every term is 0/0 has no value that a reader would grant.
             if is_zero(result) and not any(

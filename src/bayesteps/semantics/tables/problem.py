@@ -105,6 +105,12 @@ class Problem:
                 variable, value = map(terms.base_of, node.args)
                 if isinstance(value, terms.Variable) and is_value_name(value.name, variable.head):
                     found.setdefault(value.name, name_of(variable))
+        # Whoever assumes x > 0, and has no other use for x, speaks of X.
+        uses = [term for term in self.terms if term is self.claim or Density in term.kinds]
+        idle = self.bases.keys() - {symbol.name for term in uses for symbol in term.symbols}
+        for name in sorted(idle):
+            if isinstance(self.bases.get(variable := "~" + name.capitalize()), terms.Random):
+                found.setdefault(name, variable)
         return found
 
     @cached_property

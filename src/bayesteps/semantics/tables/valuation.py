@@ -9,6 +9,7 @@ from flint import fmpq
 from bayesteps import terms
 from bayesteps.semantics.arithmetic import Unsure, Value, rational
 from bayesteps.semantics.evaluator import NO_VALUE, Key, Point, name_of, root_of
+from bayesteps.semantics.gaussian import mentions
 from bayesteps.semantics.tables.confirmation import is_fact, pinned, subjects
 from bayesteps.semantics.tables.measure import STATES
 from bayesteps.semantics.tables.problem import Instance, Unrolling, is_random
@@ -217,12 +218,14 @@ class Valuation:
         sets = [(f.statement.args[1], f.indices) for _, f in facts if f.statement.head == "∈"]
         listed = [(v, at) for s, at in sets if isinstance(s, terms.Listed) for v in s.args]
         integer = any(s.head in ("integers", "naturals") for s, _ in sets)
-        pool = _distinct([*self._values(listed, point), *pool, *FRACTIONS, *self.numbers])
+        exact = [*self._values(listed, point)]
+        pool = _distinct([*exact, *pool, *FRACTIONS, *self.numbers])
         pool = _distinct(pool + [fmpq(n) for n in range(-3, MOST_STATES + 2)])
         allowed = [v for v in pool if all(self._holds(f, {**point, k: v}) for k, f in facts)]
-        bounds = all(_is_interval(fact.statement) for _, fact in facts)
+        bounds = all(_is_interval(fact.statement, root_of(k)) for k, fact in facts)
         closed = integer and bounds and all(v + 1 in pool and v - 1 in pool for v in allowed)
-        return allowed, "whole" if listed or closed else "part", integer or bool(listed)
+        complete = 0 < len(exact) == len(listed)  # π is never a state
+        return allowed, "whole" if complete or closed else "part", integer or bool(listed)
 
     @cached_property
     def _kinds(self) -> dict[str, str]:
@@ -237,11 +240,10 @@ class Valuation:
         return Site(site.key, site.states, site.extent, continuous=True, width=NARROW)
 
 
-def _is_interval(fact: terms.Term) -> bool:
+def _is_interval(fact: terms.Term, name: str) -> bool:
     """Whether it only compares a variable with a bound, so that it allows no scattered values."""
-    return fact.head in ("∈", "<", "≤", ">", "≥") and any(
-        not terms.base_of(side).args and not isinstance(side, terms.Number) for side in fact.args
-    )
+    bare = [not terms.base_of(side).args for side in fact.args if mentions(side, [name])]
+    return fact.head in ("∈", "<", "≤", ">", "≥") and bare == [True]
 
 
 def _distinct(values: Iterable[Value], most: int | None = None) -> list[Value]:

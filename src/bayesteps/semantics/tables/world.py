@@ -32,6 +32,11 @@ class Site(NamedTuple):
     continuous: bool = False
     width: fmpq = fmpq(1)  # a density is a mass over this
 
+    @property
+    def beyond(self) -> fmpq:
+        """A value with no mass, which stands for those that a "part" leaves out."""
+        return max([x for x in self.states if type(x) is fmpq], default=fmpq(0)) + 1
+
 
 @dataclass(frozen=True)
 class World:

@@ -1,0 +1,248 @@
+"""What a few states cannot stand for, and the claims that they would wrongly refute."""
+
+from random import Random
+
+import pytest
+from flint import fmpq
+from problems import problem
+
+from bayesteps import terms
+from bayesteps.reading import parse
+from bayesteps.semantics.arithmetic import Undefined, Unmodelled, Unsure
+from bayesteps.semantics.tables import FiniteEvaluator, Site, World, refute
+from bayesteps.semantics.tables.confirmation import may_be_general, meets
+from bayesteps.semantics.tables.dependence import is_weighted
+from bayesteps.semantics.tables.problem import Problem
+from bayesteps.semantics.tables.valuation import Valuation
+
+NATURAL, HUNDRED = r"x \in \mathbb{N}", r"x \in \mathbb{N} ;; x < 100"
+SMOOTH = r"X \text{ is continuous}"
+BITS = fmpq(0), fmpq(1)
+
+
+def refuted(row):
+    return refute(*problem(*row.split(" ;; ")), budget=3000, functions=True) is not None
+
+
+@pytest.mark.parametrize(
+    ("true", "false", "assumed"),
+    [
+        # The values that a table leaves out.
+        (r"P(X > 20) > 0", r"P(X > 20) > 1/2", rf"p(x) > 0 ;; {NATURAL}"),
+        (r"\min_x p(x) \le 1/100", r"\max_x p(x) \le 1/100", HUNDRED),
+        (r"\max_x (1 - p(x)) \ge 0.99", r"\max_x \log p(x) > 1", HUNDRED),
+        (r"\sum_x p(x) / p(x) = 100", r"\sum_x p(x)^2 / p(x) = 100", rf"p(x) > 0 ;; {HUNDRED}"),
+        (r"\sum_x p(x) p(x)^{-1} = 100", r"\sum_x p(x)^2 = 100", rf"p(x) > 0 ;; {HUNDRED}"),
+        (
+            r"\sum_{x_{1:2}} p(x_1) = 100",
+            r"\sum_{x_{1:2}} p(x_1) p(x_2) = 100",
+            r"x_i \in \mathbb{N} ;; x_i < 100",
+        ),
+        (r"\sum_x (p(x) + 1) = 3", r"\sum_x p(x) = 3", r"x \in \{0, \pi\}"),
+        (r"\sum_x (p(x) + 1) > 2", r"\sum_x p(x) > 2", rf"{NATURAL} ;; x \ge (x - 5 \cdot 5)^2 x"),
+        # A cell on the edge of an event.
+        (r"E[\mathbb{1}(X \le 0)] = E[\mathbb{1}(X < 0)]", r"E[\mathbb{1}(X < 9)] = 0", SMOOTH),
+        (r"P(X \le 0) = P(X < 0)", r"P(X < 9) = 0", SMOOTH),
+        (r"P(X = 1) = 0", r"p(x) = 0", SMOOTH),
+        # A fact about a value may be one about its variable.
+        (r"E[X] \ge a", r"E[X] \le a", r"x \ge a"),
+        (r"E[X^2] = E[X]", r"E[X] = 1", r"x \in \{0, 1\}"),
+        (r"E[X] = E[Y]", r"E[X] = 1", r"x = y"),
+        (r"E[X] \le E[Y]", r"E[X] > E[Y]", r"x \le y"),
+        (r"P(X \ge a) = 1", r"P(X \ge a) = 0", r"X \ge a"),
+        (r"p(x) + |x - x'| > 0", r"p(x) = p(x')", r"x \ne x'"),
+        (r"f(a) p(x) \ge 0", r"f(a) p(x) < 0", r"f(t) > 0"),
+    ],
+)
+def test_a_true_claim_stands_where_its_false_twin_falls(true, false, assumed):
+    assert not refuted(f"{true} ;; {assumed}")
+    assert refuted(f"{false} ;; {assumed}")
+
+
+def unrolled(row):
+    return next(Problem(*problem(*row.split(" ;; ")), 10_000).unrollings())
+
+
+def world(**x):
+    sites = Site("~x", BITS, **x), Site("~y", BITS)
+    return World(sites, dict.fromkeys("pq", {(0, 0): 1, (0, 1): 1, (1, 0): 1, (1, 1): 1}))
+
+
+ORIGIN = {"x": fmpq(0), "y": fmpq(0), "a": fmpq(0), "b": fmpq(1)}
+
+
+@pytest.mark.parametrize(
+    ("assumed", "met"),
+    [
+        (r"p(x) = q(x)", True),
+        (r"p(x) > 0", True),
+        (r"p(y | x) = 1/2", True),
+        (r"p(x) = 1/2", False),
+        (r"p(x) > 1/3", False),
+        (r"p(x) < 2 q(x)", False),
+        (r"p(x) - 1/3 > 0", False),
+        (r"p(x) \ge p(y | x)", False),
+        (r"1 - p(x) < 1", False),
+        (r"p(x) \ne 0", False),
+    ],
+)
+def test_an_assumption_must_hold_at_the_values_with_no_mass(assumed, met):
+    unrolling = unrolled(rf"p(x, y) = 1 ;; {assumed} \text{{ for all }} x")
+    assert meets(unrolling, world(extent="part"), ORIGIN) is met
+
+
+@pytest.mark.parametrize(
+    ("assumed", "x", "met"),
+    [
+        (r"y = x", {"discrete": True}, True),
+        (r"y = x", {}, False),
+        (r"y = x", {"discrete": True, "continuous": True}, False),
+        (r"y \le x", {}, True),
+    ],
+)
+def test_cells_cannot_show_a_change_of_variables(assumed, x, met):
+    sites = Site("~x", BITS, **x), Site("~y", BITS, discrete=True)
+    tied = World(sites, {"p": {(0, 0): 1, (1, 1): 1}})
+    assert meets(unrolled(f"p(x) = p(y) ;; {assumed}"), tied, ORIGIN) is met
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        r"p(x) f(a, b) > 0 ;; f(t) > 0",
+        r"p(x) f(a) > f(b) ;; f(a) + f(b) > 0",
+    ],
+)
+def test_a_fact_about_a_function_is_met_only_where_it_fits_every_use(row):
+    unrolling = unrolled(row)
+    evaluator = unrolling.problem.evaluator
+    evaluator.world, point = world(), ORIGIN | {"t": fmpq(0)}
+    evaluator.holds(unrolling.claim.statement, point)
+    assert not meets(unrolling, world(), point)
+
+
+@pytest.mark.parametrize(
+    ("assumed", "general"),
+    [(r"P(X = k) = 1/6", True), (r"a^2 > a", False), (r"X \perp Y", False)],
+)
+def test_only_a_relation_among_densities_may_be_meant_for_every_value(assumed, general):
+    assert may_be_general(unrolled(f"P(X = 1) = a ;; {assumed}")) is general
+
+
+WHOLE, PART = {"extent": "whole"}, {"extent": "part"}
+CELLS = {"continuous": True, "width": fmpq(1, 4)}
+
+
+def outcome(text, world, point=ORIGIN, slopes=False):
+    evaluator = FiniteEvaluator(world)
+    evaluator.slopes = slopes
+    try:
+        return evaluator.value(parse(text) if isinstance(text, str) else text, point)
+    except Unsure as error:
+        return type(error)
+
+
+@pytest.mark.parametrize(
+    ("text", "x", "expected"),
+    [
+        (r"\arg\max_x p(x)", {}, Unsure),
+        (r"\max_{x : x > 0} (p(x) - x)", WHOLE, fmpq(-1, 2)),
+        (r"\max_x \log(-p(x))", {}, Undefined),
+        (r"\max_x p(x) = \max_x 2 p(x)", {}, False),
+        (r"\max_x p(x)", PART, fmpq(1, 2)),
+        (r"\max_x (1 - p(x))", PART, Unsure),
+        (r"P(x = 1)", CELLS, Unsure),
+        (r"p(x = 1)", CELLS, 2),
+        (r"P(x)", CELLS, 2),
+        (r"P(y = 1)", CELLS, fmpq(1, 2)),
+        (r"P(y \ge 1)", CELLS, fmpq(1, 2)),
+        (r"P(y > 1, x = \pi)", {}, Unsure),
+        (r"\sum_x p(x | y = 7)", {}, Undefined),
+        (r"\sum_x p(y = 7) p(x | y = 7)", {}, Undefined),
+        (r"\int_0^{1/2} p(x) dx", CELLS, Unsure),
+        (r"\int_{1/2}^1 p(x) dx", CELLS, Unsure),
+        (r"\int_{1/2}^2 p(x) dx", {}, Unsure),
+        (r"\int_{1/2}^2 p(y) p(x) dx", CELLS, fmpq(1, 4)),
+        (r"\int_{1/2}^2 p(x) / x dx", CELLS, fmpq(1, 2)),
+        (r"\int_{1/2}^2 p(y | x) dx", CELLS, Unmodelled),
+        (r"\int_{1/2}^2 p(y) dt", CELLS, Unmodelled),
+        (r"\sum_{i=1}^\infty p(x) 2^{-i}", {}, Unmodelled),
+        (r"\frac{\partial}{\partial x} p(x)", {}, Unmodelled),
+    ],
+)
+def test_a_term_has_its_right_value_or_none(text, x, expected):
+    assert outcome(text, world(**x)) == expected
+
+
+@pytest.mark.parametrize(
+    ("body", "x", "at"),
+    [
+        (r"p(x)", WHOLE, fmpq(0)),
+        (r"p(x)", {}, fmpq(7)),
+        (r"p(x)", {}, "rain"),
+        (r"p(x = 2 x)", {}, fmpq(0)),
+        (r"(p(x) p(y = x))", {}, fmpq(0)),
+        (r"(p(x) \sum_{x'} p(x'))", {}, fmpq(0)),
+        (r"\frac{\partial}{\partial x} p(x)", {}, fmpq(0)),
+    ],
+)
+def test_a_table_is_tilted_only_along_one_free_value(body, x, at):
+    text = r"\frac{\partial}{\partial x} " + body
+    assert outcome(text, world(**x), ORIGIN | {"x": at}, slopes=True) is Unmodelled
+
+
+def test_a_tilt_leaves_the_other_marginals_alone():
+    plain = world()
+    tilted = plain.beside(plain.sites[0], fmpq(0), fmpq(1, 8))
+    assert outcome("p(y)", tilted) == outcome("p(y)", plain)
+    assert tilted.rows("p", [1]).keys() == plain.tables["p"].keys()
+
+
+def test_an_event_may_compare_two_variables():
+    equal = terms.Takes(terms.Random("x"), terms.Random("y"))
+    assert outcome(parse("p(x)").of([equal]), world()) == fmpq(1, 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "weighted"),
+    [
+        (r"\sum_x \sum_y p(x, y)", True),
+        (r"\sum_x \sum_y p(y | x)", False),
+        (r"\sum_x p(x')", False),
+        (r"\sum_x \sum_x p(x)", False),
+        (r"\sum_x \prod_{i=1}^n p(x)", False),
+        (r"\sum_{x_{1:n}} p(y_{1:n})", False),
+        (r"\sum_{x_{1:n}} P(y > 0)", False),
+    ],
+)
+def test_a_sum_is_weighted_only_by_the_mass_of_its_own_value(text, weighted):
+    total = parse(text)
+    assert is_weighted(total.takes, total.body) is weighted
+
+
+@pytest.mark.parametrize(
+    ("facts", "extent"),
+    [
+        (r"x \in \mathbb{N} ;; x < 3", "whole"),
+        (r"x \in \mathbb{N}", "part"),
+        (r"x \in \mathbb{Z} ;; x < 1", "part"),
+        (r"x \in \mathbb{N} ;; x < 3 ;; x \ne 1", "part"),
+        (r"x \in \mathbb{N} ;; x^2 < 3", "part"),
+        (r"x \in \{0, 1\}", "whole"),
+        (r"x \in \{0, \pi\}", "part"),
+        (r"x \in \mathbb{N} ;; x < 13", Unsure),
+        (r"x > 1 ;; x < 0", Unsure),
+    ],
+)
+def test_states_are_the_whole_range_only_if_none_can_be_missing(facts, extent):
+    valuation = Valuation(unrolled(f"p(x) = 1 ;; {facts}"))
+    if extent is Unsure:
+        with pytest.raises(Unsure):
+            valuation.site("~x", 2, {}, [], None)
+    else:
+        assert valuation.site("~x", 2, {}, [], None).extent == extent
+
+
+def test_a_parameter_that_no_value_suits_has_none():
+    with pytest.raises(Unsure):
+        Valuation(unrolled(r"p(x) = a ;; a^2 < 0")).parameters(Random(0), False)
