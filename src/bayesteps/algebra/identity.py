@@ -214,12 +214,13 @@ def _is_arithmetic(term: Term) -> bool:
 def _peeled(term: Term, context: Context) -> Term | None:
     """The term with its ranges cut down to what they share, and short ones written out."""
     ranges = [node for node in _outermost(term) if context.is_finite(node)]
-    limits = [(context.normal(node.first), context.normal(node.last)) for node in ranges]
+    limits = {node: (context.normal(node.first), context.normal(node.last)) for node in ranges}
+    limits = {node: ends for node, ends in limits.items() if all(map(context.is_integer, ends))}
     values: dict[Term, Term] = {}
-    for node, (first, last) in zip(ranges, limits, strict=True):
-        if not (context.is_integer(first) and context.is_integer(last)):
-            continue
-        near = [(a, b) for a, b in limits if (a - first).is_number and (b - last).is_number]
+    for node, (first, last) in limits.items():
+        near = [
+            (a, b) for a, b in limits.values() if (a - first).is_number and (b - last).is_number
+        ]
         low = first + max((a - first).constant for a, _ in near)
         high = last + min((b - last).constant for _, b in near)
         if (last - first).is_number:

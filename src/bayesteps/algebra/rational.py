@@ -159,8 +159,9 @@ def _aligned(form: Form, context: Context) -> Form:
     """Γ(a + 1) as a Γ(a) where Γ(a) is there too, and likewise log Γ and ψ. Γ is 0 at a pole."""
     classes: dict[tuple[str, Form], list[tuple[Form, Atom]]] = {}
     for atom in form.atoms():
-        call = operand(atom, "log") or atom.term
-        if type(call) is Call and call.head in ("gamma", "digamma"):
+        inner = operand(atom, "log")
+        call, heads = (atom.term, ("gamma", "digamma")) if inner is None else (inner, ("gamma",))
+        if type(call) is Call and call.head in heads:
             point = context.normal(call.args[0])
             if atom.term.head == "gamma" or context.shows(point, POSITIVE):
                 kind = atom.term.head, point - floor(point.constant)

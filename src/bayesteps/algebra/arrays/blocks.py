@@ -112,6 +112,14 @@ def _is_plain(blocks: Grid, context: Context) -> bool:
     return numbers and len(blocks) == len(blocks[0]) <= MAX_SIDE
 
 
+def trace(blocks: Grid, context: Context) -> Term:
+    """The blocks on the diagonal hold the diagonal only if they are square."""
+    heights, widths = _sizes(blocks, context)
+    if heights != widths:
+        raise Unsupported
+    return plus(*[Call("trace", row[at]) for at, row in enumerate(blocks)])
+
+
 def _pivoted(blocks: Grid, context: Context) -> tuple[Term, Term, Term, Term]:
     """For [[A, B], [C, D]]: B, C, D and the Schur complement A - B D⁻¹ C."""
     heights, widths = _sizes(blocks, context)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import reduce
 from typing import TYPE_CHECKING
 
-from bayesteps.algebra.arrays.blocks import determinant, grid
+from bayesteps.algebra.arrays.blocks import determinant, grid, trace
 from bayesteps.algebra.arrays.gradients import gradient
 from bayesteps.algebra.arrays.words import Letter, Word, Words, cancel, combined, scaled, transpose
 from bayesteps.algebra.forms import UNIT, Form, Unsupported, as_exponent, of_atom, product, total
@@ -282,10 +282,7 @@ def number_of(term: Term, context: Context) -> Form | None:
         case Call("norm", (inner,)) if context.shape(inner).columns == ONE:
             return context.normal(Power(Times(transpose(inner), inner), HALF))
         case Call("trace", (inner,)) if Matrix in inner.kinds:
-            blocks = grid(inner, context)
-            if len(blocks) != len(blocks[0]):
-                raise Unsupported
-            return context.normal(plus(*[Call("trace", row[at]) for at, row in enumerate(blocks)]))
+            return context.normal(trace(grid(inner, context), context))
         case Call("trace" | "det", (inner,)) if ONE in context.shape(inner):
             raise Unsupported
         case Call("trace", (inner,)):
