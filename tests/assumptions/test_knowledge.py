@@ -39,6 +39,7 @@ QUESTIONS = {
     "facts": lambda _, scope: implied(scope),
     "facts in the last argument": lambda t, scope: scope.inside(t, len(t.args) - 1).facts,
     "range of the first target": lambda p, scope: range_of(scope.assumptions, p.targets[0]),
+    "values that a constraint is for": lambda _, scope: scope.assumptions.constraints[0].over,
     "kind": kind,
     "laws": law,
     "shape": lambda claim, scope: scope.shapes.of(claim),

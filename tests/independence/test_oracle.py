@@ -24,6 +24,7 @@ CONTROLS = r"p(x_{0:T} | u_{1:T}) = p(x_0) \prod_{t=1}^{T} p(x_t | x_{t-1}, u_t)
 EMISSIONS = r"p(z_{0:T} | x_{0:T}) = \prod_{t=0}^{T} p(z_t | x_t)"
 CHAIN = r"p(x_{0:T}) = p(x_0) \prod_{t=1}^{T} p(x_t | x_{t-1})"
 NORMALS = [r"x \sim N(0, 1)", r"y \sim N(x, 1)", r"z \sim N(y, 1)"]
+UNITS = r"x_i \sim N(0, 1), i = 1, …, 3"
 TWINS = [
     (["x ⊥ y, w | z"], "w ⊥ x | y, z", "x ⊥ y"),
     (["x ⊥ y | z", "x ⊥ z"], "x ⊥ y, z", "y ⊥ z"),
@@ -44,6 +45,10 @@ TWINS = [
     (NORMALS, "x ⊥ z | y", "x ⊥ z"),
     ([r"w \in \mathbb{R}^2", r"w \sim N(0, I)", r"y \sim N(w_1, 1)", NORMALS[0]], "y ⊥ x", "y ⊥ w"),
     ([*NORMALS[:1], "y := 2 x", *NORMALS[2:], r"v \sim N(0, 1)"], "z ⊥ v", "z ⊥ x"),
+    ([UNITS, r"y \sim N(\sum_{i=1}^2 x_{3-i}, 1)"], "y ⊥ x_3", "y ⊥ x_1"),
+    ([UNITS, "y := x_1 + x_2"], "y ⊥ x_3", "y ⊥ x_1"),
+    ([UNITS, r"y | x_{1:2} \sim N(x_2, 1)"], "y ⊥ x_3", "y ⊥ x_2"),
+    ([NORMALS[0], "p(y_{1:2}) = f(y_1, y_2)"], "x ⊥ y_1", "y_1 ⊥ y_2"),
     ([IID, r"i \ne j"], "x_i ⊥ x_j | w", "x_i ⊥ x_j"),
     ([IID, r"i \le j"], "x_{1:i-1} ⊥ x_j | w", "x_i ⊥ x_j | w"),
     ([HMM], "z_{t+1:T} ⊥ z_{1:t} | x_t", "z_{t+1:T} ⊥ z_{1:t-1} | z_t"),
@@ -85,6 +90,7 @@ def test_a_reason_names_the_assumption_or_what_blocks_the_paths():
         (r"p(x_{1:T}) = \prod_{t=1}^T p(x_t|x_{t-1})", "conditions on x_{0:T-1}"),
         (r"p(x_{1:T},z_{1:T}) = \prod_{t=1}^T p(x_t|z_t) p(z_t|x_t)", "cyclic"),
         (r"p(x_{1:T}|x_0,x_{T+1}) = \prod_{t=1}^T p(x_t|x_{t-1},x_{t+1})", "cyclic"),
+        (r"p(x_{1:T},z_{2:T+1}) = \prod_{t=1}^T p(x_t|z_{t+1}) p(z_{t+1}|x_t)", "cyclic"),
     ],
 )
 def test_a_product_that_is_no_factorization_is_an_error(product, cause):
@@ -176,7 +182,8 @@ def test_a_long_chain_is_decided(stated):
 
 @pytest.mark.parametrize(
     "graph",
-    [[("a", "b"), ("b", "a")], [("a", "a")], ["ab"], [(1, 2)], [], networkx.Graph([("a", "b")])],
+    [[("a", "b"), ("b", "a")], [("a", "a")], ["ab"], [(1, 2)], [], networkx.Graph([("a", "b")])]
+    + [[("a", "b", "c")], [("a", "")]],
 )
 def test_only_a_directed_acyclic_graph_of_variables_is_a_model(graph):
     with pytest.raises(ModelError):

@@ -1,6 +1,7 @@
 """Independences that do not follow, each from something that nearly says one.
 
-A row of `twins.txt` is `independence ;; assumptions`, with ` ; ` between assumptions.
+A row of `twins.txt` is `independence ;; assumptions`, with ` ; ` between assumptions. A third
+field is a sum, under which the question is asked.
 """
 
 from contextlib import suppress
@@ -11,16 +12,19 @@ from problems import problem
 
 from bayesteps.errors import ModelError
 from bayesteps.independence import certificate
+from bayesteps.independence.blocks import run_of
+from bayesteps.independence.closure import Closure
 from bayesteps.independence.semigraphoid import Inference, Triple, follows
-from bayesteps.terms import Independent
+from bayesteps.terms import Independent, Takes, Variable, variable_of
 
 LINES = Path(__file__).with_name("twins.txt").read_text("utf-8").splitlines()
 
 
 @pytest.mark.parametrize("row", [line for line in LINES if line and not line.startswith("#")])
 def test_an_independence_that_does_not_follow_has_no_certificate(row):
-    claim, assumed = row.split(" ;; ")
-    claim, scope = problem(claim, *assumed.split(" ; "))
+    claim, assumed, *binders = row.split(" ;; ")
+    claim, scope, *binders = problem(claim, *assumed.split(" ; "), evidence=binders)
+    scope = scope.under(*binders) if binders else scope
     assert isinstance(claim, Independent)
     with suppress(ModelError):  # to call the assumptions no model is to show nothing
         assert certificate(claim, scope) is None
@@ -35,3 +39,14 @@ def test_the_sets_of_an_inference_may_not_overlap(triple):
 
 def test_a_triple_includes_no_condition_from_outside_it():
     assert not Triple(0b001, 0b010, 0).includes(Triple(0b001, 0b010, 0b100))
+
+
+def test_what_the_search_finds_is_checked(monkeypatch):
+    monkeypatch.setattr(Closure, "inference", lambda _, goal: Inference(goal))
+    assert certificate(*problem("x ⊥ z", "x ⊥ y", "y ⊥ z")) is None
+
+
+def test_a_value_at_another_index_is_no_run():
+    x = Variable("x")
+    assert run_of(Takes(variable_of(x[1]), x[1]))
+    assert not any(run_of(Takes(variable_of(x[1]), value)) for value in (x[2], x + 1))

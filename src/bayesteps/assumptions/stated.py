@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, cast
 
 from bayesteps.assumptions.assumptions import Assumptions, core, own_values
+from bayesteps.assumptions.indices import Bounds, Index, Span
 from bayesteps.assumptions.shapes import point_of, shapes_of, sized
 from bayesteps.errors import ModelError
 from bayesteps.families import FAMILIES, Family
@@ -34,9 +35,9 @@ from bayesteps.terms import (
     base_of,
     conjuncts,
     own_value,
-    substitute,
     variable_of,
 )
+from bayesteps.terms.proportion import swept
 from bayesteps.terms.term import cached_property
 
 
@@ -120,7 +121,7 @@ def read_law(statement: Term, assumptions: Assumptions) -> StatedLaw:
     right, where = _valued(inner.args[1], density), [_valued(c, density) for c in where]
     own = {base_of(value) for value in values}
     support = tuple(c for c in where if not own.isdisjoint(c.symbols))
-    density = _with_parents(density, [right, *support], assumptions)
+    density = _with_parents(density, [right, *support], ranges, assumptions)
     stated = StatedLaw(
         statement,
         density,
@@ -200,16 +201,33 @@ def _valued(term: Term, density: Density) -> Term:
     return term.map(lambda arg: _valued(arg, density))
 
 
-def _with_parents(density: Density, terms: list[Term], assumptions: Assumptions) -> Density:
+def _with_parents(
+    density: Density, terms: list[Term], ranges: list[Range], assumptions: Assumptions
+) -> Density:
     listed = [item for item in density.arguments if isinstance(item, Takes)]
     known = {item.value for item in listed} | {item.variable for item in listed}
-    blocks = {item.value.base for item in listed if isinstance(item.value, Block)}
-    found = [
-        item
-        for item in random_values(assumptions, Group(*terms))
-        if known.isdisjoint(item.args) and base_of(item.value) not in blocks
-    ]
-    return density.of(density.targets, (*density.given, *found))
+    found = [v.value for v in random_values(assumptions, Group(*terms)) if known.isdisjoint(v.args)]
+    for block in (item.value for item in listed if isinstance(item.value, Block)):
+        bounds = Bounds.of(assumptions.facts)
+        for index, first, last in ranges:
+            span = Span.of(first, last)
+            bounds = bounds.given(*span.holding(Index.named(index.name)) if span else ())
+        found = [part for value in found for part in _outside(value, block, bounds, assumptions)]
+    parents = [Takes(variable_of(value), value) for value in dict.fromkeys(found)]
+    return density.of(density.targets, (*density.given, *parents))
+
+
+def _outside(value: Term, block: Block, bounds: Bounds, assumptions: Assumptions) -> list[Term]:
+    """What of a value may lie outside a block. A random index is taken to pick within it."""
+    if base_of(value) != block.base:
+        return [value]
+    if not isinstance(value, Indexed) or random_values(assumptions, Group(*value.args[1:])):
+        return []
+    own, taken = Span.of(value.first, value.last), Span.of(block.first, block.last)
+    if own is None or taken is None or bounds.disjoint(own, taken):
+        return [value]
+    sides = Span(own.first, taken.first.shifted(-1)), Span(taken.last.shifted(1), own.last)
+    return [Block(block.base, s.first.term(), s.last.term()) for s in sides if not bounds.empty(s)]
 
 
 def free_values(term: Term) -> Iterator[Term]:
@@ -223,8 +241,6 @@ def free_values(term: Term) -> Iterator[Term]:
     else:
         for value in (value for arg in term.args for value in free_values(arg)):
             if isinstance(term, Counted) and isinstance(value, Indexed):
-                ends = [substitute(value.first, {term.index: term.first})]
-                ends.append(substitute(value.last, {term.index: term.last}))
-                yield Block(value.base, *ends) if term.index in value.symbols else value
+                yield swept(value, term)
             elif base_of(value) in term.symbols:
                 yield value

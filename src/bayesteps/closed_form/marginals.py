@@ -231,7 +231,7 @@ def _memberwise(total: Term, scope: Scope) -> list[Step]:
     takes, body = total.args
     factors = body.args if isinstance(body, Times) else (body,)
     moving = [f for f in factors if not free_of(f, takes.args[1], scope)]
-    if not all(isinstance(factor, Product) for factor in moving):
+    if not moving or not all(isinstance(factor, Product) for factor in moving):
         raise Undecided(Message("{0} is not a product over the members of {1}", body, takes))
     index = moving[0].args[0]
     each = times(*[substitute(f.args[3], {f.args[0]: index}) for f in moving])

@@ -9,6 +9,7 @@ from itertools import combinations
 from bayesteps.assumptions import Assumptions, core, remembered
 from bayesteps.assumptions.indices import Bounds, Span
 from bayesteps.assumptions.laws import StatedLaw, stated_laws
+from bayesteps.assumptions.stated import random_values
 from bayesteps.errors import ModelError
 from bayesteps.independence.cells import HERE, PLATE, Part, covered
 from bayesteps.independence.cycles import cycle
@@ -203,20 +204,21 @@ def _of_laws(laws: list[StatedLaw], assumptions: Assumptions, bounds: Bounds) ->
         if base_of(label) in values:
             if not isinstance(definition, Definition) or not isinstance(label, Variable):
                 raise _Unread
-            used = sorted(definition.body.symbols & values, key=lambda symbol: symbol.head)
-            stated[((variable_of(label),),)] = [*map(variable_of, used)]
+            stated[((variable_of(label),),)] = [*random_values(assumptions, definition.body)]
     factors = [
         _factor([*targets], _variables_in(given, values), plate[0] if plate else None)  # type: ignore
         for (targets, *plate), given in stated.items()
     ]
     targets = [part for factor in factors for part in factor.swept(factor.targets)]
     named = _by_name(targets)
+    members = [p for f in factors for p in f.swept(f.parents) if p.span is not None]
+    every = _by_name(dict.fromkeys(targets + members))
     # A sequence that is named whole, as a parent or by its law, stands for all its members.
     for at, factor in enumerate(factors):
         if any(p.span is not None and Part(p.name) in factor.targets for p in factor.parents):
             raise _Unread  # the law of a whole sequence, in terms of its members
         wide = [
-            named.get(p.name, [p]) if p.span is None or Part(p.name) in targets else [p]
+            every.get(p.name, [p]) if p.span is None or Part(p.name) in targets else [p]
             for p in factor.parents
         ]
         factors[at] = factor._replace(parents=tuple(part for parts in wide for part in parts))

@@ -214,6 +214,8 @@ def positive_joints(assumptions: Assumptions) -> tuple[tuple[Term, str, tuple[Pa
             values = {base_of(item.value) for item in source.over}
             parts = [Part.of(item.variable) for item in source.over]
             distinct = len(values) == len({base_of(item.variable) for item in source.over})
-            if distinct and set(joint.arguments) == set(source.over) and not joint.given:
+            matched = all(item.variable.args[1:] == item.value.args[1:] for item in source.over)
+            whole = set(joint.arguments) == set(source.over) and not joint.given
+            if distinct and matched and whole:
                 found.append((source, joint.head, tuple(p for p in parts if p is not None)))
     return tuple(found)

@@ -6,7 +6,7 @@ from bayesteps.terms.abbreviations import Apply, Named
 from bayesteps.terms.binders import Binder, Counted
 from bayesteps.terms.names import GREEK, spelling
 from bayesteps.terms.probability import Density, Takes
-from bayesteps.terms.sequences import Block, Indexed, base_of
+from bayesteps.terms.sequences import Block, Indexed, affine, base_of
 from bayesteps.terms.statements import Proportional
 from bayesteps.terms.substitution import substitute
 from bayesteps.terms.term import Group, Term, Variable
@@ -78,8 +78,13 @@ def _free_values(term: Term) -> list[Term]:
 
 
 def swept(value: Term, binder: Counted) -> Term:
-    """The block that a member runs through under a sum or a product."""
+    """The block that a member runs through under a sum or a product, or else its sequence."""
     if not isinstance(value, Indexed) or binder.index not in value.symbols:
         return value
-    first = substitute(value.first, {binder.index: binder.first})
-    return Block(value.base, first, substitute(value.last, {binder.index: binder.last}))
+    ends = []
+    low, high = binder.first, binder.last
+    for end, rising, falling in (value.first, low, high), (value.last, high, low):
+        if (form := affine(end)) is None:
+            return value.base
+        ends.append(substitute(end, {binder.index: falling if form[binder.index] < 0 else rising}))
+    return Block(value.base, *ends)
