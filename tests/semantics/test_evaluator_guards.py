@@ -9,6 +9,8 @@ from bayesteps.semantics import arithmetic as a
 from bayesteps.semantics.arithmetic import FUNCTIONS, Pole, Undefined, Unmodelled, Unsure
 from bayesteps.semantics.evaluator import Evaluator
 from bayesteps.semantics.gaussian import bell, degree, gaussian_integral
+from bayesteps.semantics.quadrature import height, integral, slope
+from bayesteps.semantics.series import mean, series
 from bayesteps.semantics.unknowns import Functions, Interpretation
 from bayesteps.terms import Call, Group, Number, Variable
 
@@ -102,7 +104,9 @@ LEFT_TO_SUBCLASSES = [r"p(x)", r"\sum_x p(x)", r"f(x)", r"\int_0^1 x dx"]
         (parse(r"\sum_{i=0}^0 i \log(y)"), ZERO),
         (parse(r"\sum_{i=0}^0 i \log(i / i)"), ZERO),
         (parse(r"\log(1 / (y + 1))"), Undefined),
+        (parse(r"\sum_{i=1}^1 \log(y) \frac{1}{y + 1}"), Pole),
         (terms.Not(TRUE), False),
+        (terms.Not(FALSE), True),
         (terms.Implies(TRUE, FALSE), False),
         (terms.Implies(FALSE, FALSE), True),
         (parse(r"s \in \mathbb{R}"), False),
@@ -145,6 +149,8 @@ def density(family, value, *parameters):
         (parse(r"\int_0^1 f(t) dt"), Functions(), Unmodelled),
         (parse(r"\sum_{i=\infty}^1 2^{-i}"), None, Unsure),
         (parse(r"\int_0^{10^{15} \pi - 10^{15} \pi + 1} t dt"), None, Unsure),
+        (parse(r"\int_0^{1 + 10^{12} \pi - 10^{12} \pi} t dt"), None, Unsure),
+        (parse(r"\int_0^1 \int_0^1 \mathbb{1}(t + u < 1) dt du"), None, Unsure),
         (density("Unheard", 1, 1), None, Unmodelled),
         (density("Normal", 1, 1), None, Unmodelled),
         (density("Normal", 1, "s", 1), None, Unsure),
@@ -198,3 +204,46 @@ def test_only_a_bell_times_a_cubic_is_integrated_without_quadrature(text):
 
 def test_a_bell_upside_down_has_no_integral():
     assert outcome(gaussian_integral, lambda x: arb(x[0] ** 2).exp(), lambda x: ONE, 1) is Unsure
+
+
+def failing(error, low, high):
+    """A curve that has no value between those bounds."""
+
+    def curve(t):
+        if low < t < high:
+            raise error
+        return a.exp(-t)
+
+    return curve
+
+
+FAR = fmpq(10**40)
+
+
+@pytest.mark.parametrize(
+    ("function", "args", "expected"),
+    [
+        (height, [lambda t: SQUARE, ONE], None),
+        (height, [lambda t: BLUR - 1, ONE], None),
+        (slope, [lambda t: SQUARE, ONE], Unsure),
+        (slope, [lambda t: (arb(t - 1) * 2**20).atan() * int(10**6 * abs(t - 1) < 1), ONE], Unsure),
+        (integral, [failing(Unsure, HALF, FAR), [], ZERO, ONE, 1e-8], Unsure),
+        (integral, [failing(Unsure, -FAR, -TWO), [], None, ZERO, 1e-8], Unsure),
+        (integral, [failing(Undefined, 0, fmpq(1, 10**12)), [], ZERO, ONE, 1e-8], Undefined),
+        (integral, [failing(Undefined, 10**6, 10**7), [], ZERO, None, 1e-8], Undefined),
+        (integral, [lambda t: 1 + 1 / (FAR * t) ** 2, [], ZERO, ONE, 1e-8], Unsure),
+        (integral, [lambda t: 1 + 1 / (FAR * (1 - t)) ** 2, [], ZERO, ONE, 1e-8], Unsure),
+        (
+            series,
+            [lambda k: a.multiply(SQUARE, a.exp(-k)), [], ZERO, None, 1e-8, lambda k: a.exp(-k)],
+            Unsure,
+        ),
+        (mean, [lambda k: ZERO, lambda k: HALF * (k == 0), [ZERO], 1e-8], Unsure),
+    ],
+)
+def test_a_numerical_rule_gives_up_on_what_it_cannot_bound(function, args, expected):
+    assert outcome(function, *args) is expected
+
+
+def test_an_integral_ignores_marks_beyond_its_limits():
+    assert integral(failing(Undefined, 1, 3), [TWO], ZERO, ONE, 1e-8) < 1

@@ -12,7 +12,7 @@ from bayesteps.semantics.arithmetic import Undefined, Unmodelled, Unsure
 from bayesteps.semantics.tables import FiniteEvaluator, Site, World, refute
 from bayesteps.semantics.tables.confirmation import may_be_general, meets
 from bayesteps.semantics.tables.dependence import is_weighted
-from bayesteps.semantics.tables.problem import Problem
+from bayesteps.semantics.tables.problem import Problem, factors_of
 from bayesteps.semantics.tables.valuation import Valuation
 
 NATURAL, HUNDRED = r"x \in \mathbb{N}", r"x \in \mathbb{N} ;; x < 100"
@@ -151,6 +151,9 @@ def outcome(text, world, point=ORIGIN, slopes=False):
         (r"\max_x p(x) = \max_x 2 p(x)", {}, False),
         (r"\max_x p(x)", PART, fmpq(1, 2)),
         (r"\max_x (1 - p(x))", PART, Unsure),
+        (r"\max_x (1 - p(x))", WHOLE, fmpq(1, 2)),
+        (r"x \perp y \mid x + y > 0", {}, False),
+        (r"P(\overline{x > 0})", {}, fmpq(1, 2)),
         (r"P(x = 1)", CELLS, Unsure),
         (r"p(x = 1)", CELLS, 2),
         (r"P(x)", CELLS, 2),
@@ -212,7 +215,8 @@ def test_an_event_may_compare_two_variables():
         (r"\sum_x \sum_x p(x)", False),
         (r"\sum_x \prod_{i=1}^n p(x)", False),
         (r"\sum_{x_{1:n}} p(y_{1:n})", False),
-        (r"\sum_{x_{1:n}} P(y > 0)", False),
+        (r"\sum_{x_{1:2}} P(X_1 > x_2) p(X_1 = x_1 | y) / p(X_1 = x_1 | y)", False),
+        (r"\sum_{x_1} p(x_2 | x_{1:1})", False),
     ],
 )
 def test_a_sum_is_weighted_only_by_the_mass_of_its_own_value(text, weighted):
@@ -232,6 +236,7 @@ def test_a_sum_is_weighted_only_by_the_mass_of_its_own_value(text, weighted):
         (r"x \in \{0, \pi\}", "part"),
         (r"x \in \mathbb{N} ;; x < 13", Unsure),
         (r"x > 1 ;; x < 0", Unsure),
+        (r"x \in \mathbb{R}^{1} ;; x > 0", "part"),
     ],
 )
 def test_states_are_the_whole_range_only_if_none_can_be_missing(facts, extent):
@@ -246,3 +251,111 @@ def test_states_are_the_whole_range_only_if_none_can_be_missing(facts, extent):
 def test_a_parameter_that_no_value_suits_has_none():
     with pytest.raises(Unsure):
         Valuation(unrolled(r"p(x) = a ;; a^2 < 0")).parameters(Random(0), False)
+
+
+def test_a_named_value_outside_the_range_is_no_state():
+    site = Valuation(unrolled(r"P(X = 7) = 1 ;; X \in \{0, 1\}")).site("~X", 2, {}, [], None)
+    assert site.states == BITS
+
+
+def test_a_value_beyond_named_states_is_none_of_them():
+    site = Site("~x", ("rain", fmpq(1)), "part")
+    assert site.beyond not in site.states
+
+
+MANY = World(
+    (Site("~x", tuple(map(fmpq, range(70)))),), {"p": {(0,): 1, (1,): 1}, "q": {(0,): 1, (1,): 3}}
+)
+
+
+@pytest.mark.parametrize(
+    "text", [r"p(x) < 3 q(x)", r"p(x) = q(x)", r"p(x) x = p(x)", r"p(x = x + 1) = p(x) x^2 / 2"]
+)
+def test_pruning_many_cases_loses_no_exception(text):
+    every = terms.Every(terms.Group(*parse("p(x)").targets), parse(text))
+    assert outcome(every, MANY, {"x": fmpq(9)}) is False
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (r"\arg\max_x p(x) = \arg\max_x 2 p(x)", True),
+        (r"p(x) \propto (1 + x) p(x)", False),
+        (r"p(x, y = 7) \propto q(x, y = 7)", Undefined),
+    ],
+)
+def test_a_trial_passes_only_what_it_has_tested(text, expected):
+    evaluator = FiniteEvaluator(world())
+    if expected is Undefined:
+        with pytest.raises(Undefined):
+            evaluator.passes(parse(text), ORIGIN)
+    else:
+        assert evaluator.passes(parse(text), ORIGIN) is expected
+
+
+def test_a_block_needs_as_many_values_as_variables():
+    x, short = terms.Random("x"), terms.Block(terms.Variable("x"), terms.ONE, terms.ONE)
+    pair = terms.Block(x, terms.ONE, terms.Number(2))
+    both = World((Site(("~x", 1), BITS), Site(("~x", 2), BITS)), {"p": {(0, 0): 1}})
+    point = {("x", 1): fmpq(0)}
+    for value in (short, terms.ONE):
+        assert outcome(parse("p(x)").of([terms.Takes(pair, value)]), both, point) is Unsure
+    with pytest.raises(Unsure):
+        FiniteEvaluator(both).slots([terms.Takes(pair, short)], point)
+
+
+@pytest.mark.parametrize(
+    ("text", "factorizes"),
+    [(r"p(x, y) = p(x) p(y)", True), (r"p(x, y) \le p(x) p(y)", False), (r"p(x) = 1/2", False)],
+)
+def test_only_an_equation_of_densities_is_a_factorization(text, factorizes):
+    assert (factors_of(parse(text)) is not None) is factorizes
+
+
+def posed(row, generic=False):
+    return Problem(*problem(*row.split(" ;; ")), 10_000, generic)
+
+
+def test_a_symbol_is_a_value_only_of_the_variable_that_it_is_named_after():
+    assert posed(r"P(X = a) = b p(y)").owners == {"y": "~y"}
+
+
+@pytest.mark.parametrize(
+    ("row", "generic", "slopes"),
+    [("p(x) = 1", True, True), ("p(x) = 1", False, False), (r"p(x) = 1 ;; x \perp y", True, False)],
+)
+def test_a_table_is_tilted_only_for_a_trial_with_nothing_to_break(row, generic, slopes):
+    assert posed(row, generic).evaluator.slopes is slopes
+
+
+@pytest.mark.parametrize(
+    ("assumed", "least"), [("", 1), (r" ;; n < 4", 1), (r" ;; 0 \le n \le 3", 0)], ids=str
+)
+def test_a_length_is_zero_only_if_the_author_allows_it(assumed, least):
+    assert unrolled(r"p(y) = \prod_{i=1}^n p(x_i)" + assumed).indices == {"n": least}
+
+
+@pytest.mark.parametrize(
+    ("assumed", "general"),
+    [
+        (r"x_{1:t} \perp y", ["t"]),
+        (r"p(x_{1:t}) = \prod_{i=1}^t p(x_i)", ["t"]),
+        (r"p(x_t) = \sum_{i=1}^t p(x_i)", []),
+    ],
+)
+def test_a_factorization_is_meant_for_every_length(assumed, general):
+    found = posed(rf"p(x_{{1:3}}) = p(y) ;; {assumed}")
+    assert found.general(found.assumed[0]) == general
+
+
+@pytest.mark.parametrize(
+    ("row", "error"),
+    [
+        (r"p(x) = \sum_{i=1}^n a_i ;; a \in \mathbb{R}^n", Unmodelled),
+        (r"p(x) = a + \sum_{i=1}^n a_i", Unmodelled),
+        (r"p(x_{1:1001}) = 1", Unmodelled),
+    ],
+)
+def test_symbols_that_cannot_be_drawn_together_are_not_drawn(row, error):
+    with pytest.raises(error):
+        unrolled(row)
