@@ -92,6 +92,10 @@ def at(value):
     return Density("p", Group(at_value(x, value)), Group())
 
 
+def tail(start):
+    return Extreme("max", i, 2 * start, n, x[i])
+
+
 def cube(body):
     return add(Sum(j, 1, n, Sum(k, 1, m, body)))
 
@@ -159,7 +163,7 @@ RANGES = [
     (Extreme("min", i, 1, INFINITY, 1 / i) > 0,),
     (Extreme("max", i, 1, INFINITY, 1 - 1 / i) < 1,),
     (
-        (Extreme("max", i, 2 * i, n, x[i]) >= x[k]) & (Extreme("max", j, 2 * k, n, x[j]) >= x[k]),
+        tail(i) + tail(k) >= tail(i) + x[k],
         *whole(i, k, n),
         *(2 * i <= k, k <= n, 2 * k <= n),
     ),
@@ -199,6 +203,7 @@ MASSES = [
     (p(x, y) > 0, p(x) > 0, p(y) > 0),
     (p(x, y) > 0, Every(Group(at_value(x, x)), eq(p(x, y), c))),
     (at(t) > 0, Every(Group(at_value(x, t)), at(t) > 0)),
+    (x[1] * over(x[1], x[1] * p(x[1])) + y > 0, y > 0),
 ]
 SLOPES = [
     (eq(slope(t, abs(t)), 1),),
@@ -230,9 +235,7 @@ ARRAYS = [
     (eq((c * P**-1) ** -1, P), definite(P)),
     (eq((P**-1 * A) ** -1, P), definite(P)),
     (eq(det(A - A), 1),),
-    (eq(det(A + B), det(A) * det(Id + A**-1 * B)),),
-    (eq(det(A + B), det(B) * det(Id + B**-1 * A)),),
-    (eq(det(A + B * P), det(A) * det(Id + A**-1 * B * P)),),
+    (eq(det(A + B), 0), eq(det(A), 0), eq(det(B), 0)),
     (eq(T(diag(A)), diag(A)),),
     (within(tr(u), REALS),),
     (eq(Member(diag(A), j), 1),),
@@ -242,6 +245,11 @@ ARRAYS = [
     (eq(add(tr(A * Z[i]) ** 2), add(tr(A * Z[i] * T(Z[i]) * T(A)))),),
     (eq(multiply(T(u) * x[i]), multiply(T(u)) * multiply(x[i])),),
     (eq(A + u, u + A),),
+    (eq(exp(A) * exp(B), exp(B) * exp(A)),),
+    (eq((1 / A) * (1 / B), (1 / B) * (1 / A)),),
+    (eq(sin(A) * sin(B), sin(B) * sin(A)),),
+    (eq(Call("besseli", 0, exp(A) * exp(B)), Call("besseli", 0, exp(B) * exp(A))),),
+    (exp(A) > 0,),
 ]
 BLOCKS = [
     (eq(Matrix([a, b]), Matrix([a], [b])),),
@@ -294,6 +302,7 @@ def test_what_does_not_follow_of_arrays_is_not_shown(row):
 def test_the_true_neighbours_of_those_are_shown():
     scope = Scope.of([*SHAPES, *DATA, t > 2])
     assert holds(log(gamma(t + 1)) >= log(gamma(t)) + log(t), scope)
+    assert identical(exp(tr(A)) * sin(det(B)), sin(det(B)) * exp(tr(A)), scope)
     assert identical(add(a[i]), Sum(i, 1, n - 1, a[i]) + a[n], scope)
     assert identical(tr(Matrix([P, C], [H, R])), tr(P) + tr(R), scope)
     assert identical(tr(Matrix([P, 0], [0, R]) + Matrix([0, C], [H, 0])), tr(P) + tr(R), scope)
@@ -331,3 +340,12 @@ def test_a_question_that_runs_out_of_steps_leaves_the_facts_for_the_next(monkeyp
         patch.setattr(effort, "MAX_STEPS", steps)
         holds(x < z, scope)
     assert holds(x < z, scope)
+
+
+def test_a_term_that_is_nested_too_deeply_is_refused(monkeypatch):
+    def overflow(*_):
+        raise RecursionError
+
+    monkeypatch.setattr(decisions, "context_of", overflow)
+    with pytest.raises(LimitError, match="nested too deeply"):
+        holds(x > 0, scope_of())

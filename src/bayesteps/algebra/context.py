@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from contextlib import suppress
 from typing import Any
 
 from bayesteps.algebra import functions, inequalities, normal, order, rational, sums
@@ -12,7 +13,7 @@ from bayesteps.algebra.derivatives import differentiated
 from bayesteps.algebra.effort import afterwards
 from bayesteps.algebra.facts import Knowledge
 from bayesteps.algebra.forms import NOUGHT, Atom, Exponent, Form, Unsupported, of_atom
-from bayesteps.algebra.keys import Keys, is_endless
+from bayesteps.algebra.keys import Keys, hides_matrix, is_endless
 from bayesteps.algebra.relevance import NUMBERS, Topics, relevant, topics_of
 from bayesteps.algebra.sign import NO_SIGN, NONNEGATIVE, NONZERO, Sign
 from bayesteps.algebra.support import has_mass
@@ -56,7 +57,7 @@ class Context:
         bound: frozenset[Term] = frozenset(),
     ) -> None:
         self.scope, self.topics, self.parent, self.bound = scope, topics, parent, bound
-        self.keys: Keys = parent.keys if parent else Keys(self.is_scalar)
+        self.keys: Keys = parent.keys if parent else Keys(self._commutes)
         self.rewriting: Rewriting | None = parent.rewriting if parent else None
         self.memo: dict[Hashable, Any] = {}
         self.forms: dict[Term, Form] = {}
@@ -156,6 +157,12 @@ class Context:
 
     def is_scalar(self, term: Term) -> bool:
         return (shape := self.shape(term)) is SCALAR or shape == SCALAR
+
+    def _commutes(self, term: Term) -> bool:
+        shapes = self.scope.shapes
+        with suppress(ModelError):
+            return self.is_scalar(term) and not (shapes and hides_matrix(term, shapes))
+        return False
 
     def rewritten(self, rewriting: Rewriting) -> Context:
         """This context, with the rules applied to each number that is made from matrices."""

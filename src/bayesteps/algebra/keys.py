@@ -9,18 +9,23 @@ from itertools import permutations
 from math import factorial, prod
 
 from bayesteps.algebra.effort import spend
+from bayesteps.assumptions.shapes import Shapes
 from bayesteps.errors import LimitError
 from bayesteps.terms import (
     INFINITY,
+    ONE,
     Abbreviation,
     And,
     Binder,
+    Call,
     Density,
     Indexed,
     Integral,
     Number,
     Or,
+    Over,
     Plus,
+    Power,
     Ranged,
     Sum,
     Term,
@@ -33,6 +38,7 @@ from bayesteps.terms import (
 
 MAX_LENGTH = 500_000
 Names = dict[Term, str]
+_SERIES = ("sin", "cos", "tan", "arctan", "erf")
 
 
 class Keys:
@@ -109,6 +115,14 @@ class Keys:
         else:
             return "=" + self.of(binder.takes, names, depth)
         return type(binder).__name__ + ",".join(self.of(part, names, depth) for part in parts)
+
+
+def hides_matrix(term: Term, shapes: Shapes) -> bool:
+    """Whether it has a part such as e^A, 1/A or sin A, which has a number's shape but is none."""
+    nodes = (
+        n for n in term.walk() if type(n) in (Power, Over) or type(n) is Call and n.head in _SERIES
+    )
+    return any(ONE not in shapes.of(node.args[-1]) for node in nodes)
 
 
 def is_endless(binder: Ranged) -> bool:

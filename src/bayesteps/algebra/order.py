@@ -92,7 +92,7 @@ def sign_by_shape(term: Term, context: Context) -> Sign:
             return context.definiteness(term) | NIL
         case Times() | Over():
             return sign_of_product(*map(of, term.args))
-        case Power(base, _) if base == EULER:
+        case Power(base, e) if base == EULER and ONE in context.shape(e):  # not of a matrix
             return POSITIVE
         case Power(base, exponent):
             e, sign = as_exponent(context.normal(exponent)), of(base)

@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from bayesteps.algebra.forms import Rational, Unsupported
 from bayesteps.algebra.functions import OF_ARRAYS
-from bayesteps.algebra.keys import is_endless
+from bayesteps.algebra.keys import hides_matrix, is_endless
 from bayesteps.algebra.sums import with_body
 from bayesteps.algebra.support import is_part
 from bayesteps.assumptions import Scope
@@ -44,6 +44,8 @@ class Regrouping:
     def cancelled(self, left: Term, right: Term) -> list[Term] | None:
         """Factors that make the terms equal if none is zero, or None if there are no such."""
         try:
+            if self.arrays and any(hides_matrix(side, self.shapes) for side in (left, right)):
+                return None
             (c, one), (d, other) = self._product(left), self._product(right)
         except (Unsupported, ModelError):
             return None
