@@ -67,6 +67,15 @@ def test_a_range_that_books_leave_unsaid_is_a_printed_condition(law, claim, cond
     assert prove(claim + r" \cdot 2", law).verdict == "refuted"
 
 
+def test_a_count_that_the_author_bounds_is_still_whole():
+    model = [r"\theta \sim U(0, 1)", r"X \mid \theta \sim \mathrm{Bin}(n, \theta)"]
+    result = prove("P(X = k) = 1/(n + 1)", [*model, r"0 \le k \le n"])
+    assert (result.verdict, listed(result.conditions)) == ("proved", ["k ∈ ℤ"])
+    assert prove("P(X = k) = 1/(n + 2)", [*model, r"0 \le k \le n"]).verdict == "refuted"
+    for fraction in ("k = 1/2", "0 < k < 1"):
+        assert prove("P(X = k) = 1/(n + 1)", [*model, fraction]).verdict != "proved"
+
+
 def test_no_range_is_added_against_the_author():
     assert prove(r"SD[X] = \sigma", [NORMAL, r"\sigma < 0"]).verdict == "refuted"
     geometric = [r"X \sim \mathrm{Geometric}(q)", "k < 0"]

@@ -109,7 +109,8 @@ def _balanced(term: Term, tidy: Forms) -> Term:
 def unsaid(claim: Term, statements: tuple[Term, ...], signs: bool) -> list[Term]:
     """That X can take the k of P(X = k) and, with `signs`, that the σ of N(μ, σ²) is positive."""
     scope, ranges = Scope.of(statements), list[Term]()
-    given, free = scope.assumptions, claim.symbols - Group(*statements).symbols
+    given = scope.assumptions
+    free = claim.symbols - Group(*given.laws).symbols
     for takes in claim.find(Takes):
         if takes.value in free and kind_of(given, takes.variable) == "discrete":
             for law in laws_of(given, takes.variable)[:1]:
@@ -119,7 +120,10 @@ def unsaid(claim: Term, statements: tuple[Term, ...], signs: bool) -> list[Term]
             case (_, Power(Variable() as scale, Number(2))) if scale in claim.symbols:
                 ranges.append(scale > ZERO)
     ranges = [c for c in ranges if c.symbols <= claim.symbols | given.parameters]
-    return [c for c in dict.fromkeys(ranges) if not (shown(scope, c) or excluded(scope, c))]
+    ranges = [c for c in dict.fromkeys(ranges) if not (shown(scope, c) or excluded(scope, c))]
+    facts = [fact for fact in scope.facts if Density not in fact.kinds and fact.symbols & free]
+    # Beside 0 < k < 1, the claim for whole k would be true of nothing.
+    return [] if facts and ranges and not witness(Scope.of([*facts, *ranges])) else ranges
 
 
 def _is_fair(condition: Term, free: Set[Term]) -> bool:
