@@ -11,9 +11,10 @@ import pytest
 from bayesteps.assumptions import Scope, at_most, defined, free_of
 from bayesteps.assumptions.definedness import candidates, provisos
 from bayesteps.assumptions.laws import range_of, stated_laws
+from bayesteps.assumptions.shapes import declares_shape
 from bayesteps.errors import ModelError, TermError
 from bayesteps.reading import parse, read_problem
-from bayesteps.terms import conjuncts
+from bayesteps.terms import Variable, conjuncts
 
 
 def implied(scope):
@@ -40,6 +41,7 @@ QUESTIONS = {
     "facts in the last argument": lambda t, scope: scope.inside(t, len(t.args) - 1).facts,
     "range of the first target": lambda p, scope: range_of(scope.assumptions, p.targets[0]),
     "values that a constraint is for": lambda _, scope: scope.assumptions.constraints[0].over,
+    "does it only declare a shape": lambda claim, _: [declares_shape(claim)],
     "kind": kind,
     "laws": law,
     "shape": lambda claim, scope: scope.shapes.of(claim),
@@ -111,3 +113,8 @@ def test_a_capital_inside_a_factor_of_matrices_is_a_matrix(product):
 def test_a_bold_product_is_shaped_before_the_sum_that_it_is_in():
     term = r"\mathbf{C}^{-1} (\mathbf{v} - \mathbf{C} \mathbf{U} \mathbf{m})"
     assert answer("shape", term, "").endswith("; 1")
+
+
+def test_a_sequence_in_its_own_index_may_depend_on_any_member():
+    x = Variable("x")
+    assert not free_of(x[x], x[1], scope_of("x ∈ ℤ", "x > 1"))

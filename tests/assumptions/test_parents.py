@@ -2,7 +2,10 @@
 
 import pytest
 
-from bayesteps import prove
+from bayesteps import parse, prove
+from bayesteps.assumptions import Scope
+from bayesteps.errors import ModelError
+from bayesteps.terms import Density, Distributed, Event, Group
 
 UNITS = r"x_i \sim N(0, 1), i = 1, …, 3"
 
@@ -18,3 +21,9 @@ UNITS = r"x_i \sim N(0, 1), i = 1, …, 3"
 )
 def test_no_member_is_taken_for_a_constant(claim, law):
     assert prove(claim, [UNITS, law]).outcome.verdict == "refuted"
+
+
+@pytest.mark.parametrize("targets", [Group(), Group(Event("A"))])
+def test_only_a_variable_has_a_law(targets):
+    with pytest.raises(ModelError, match="not about the values"):
+        Scope.of([Distributed(Density("p", targets, Group()), parse(r"x \sim N(0, 1)").law)])

@@ -99,6 +99,19 @@ def test_a_product_that_is_no_factorization_is_an_error(product, cause):
     assert cause in str(error.value)
 
 
+@pytest.mark.parametrize(
+    "equation",
+    [
+        "p(x,y) = p(x)",
+        "p(x|y) = p(x|z) p(z|y)",
+        r"p(x_{1:n}) = \prod_{i=1}^{n^2} p(x_i)",
+        r"p(x_{1:n}) = \prod_{i=1}^n p(x_1)",
+    ],
+)
+def test_an_equation_of_another_form_is_neither_a_graph_nor_an_error(equation):
+    assert factorizations(problem("1 = 1", equation)[1].assumptions) == ()
+
+
 def test_a_factorization_is_forgotten_under_a_binder_of_its_length():
     claim, scope, total = problem("x_t ⊥ x_0 | x_{t-1}", CHAIN, evidence=[r"\sum_{T=1}^{3} T"])
     assert certificate(claim, scope) and not certificate(claim, scope.under(total))

@@ -15,7 +15,8 @@ from bayesteps.independence import certificate
 from bayesteps.independence.blocks import run_of
 from bayesteps.independence.closure import Closure
 from bayesteps.independence.semigraphoid import Inference, Triple, follows
-from bayesteps.terms import Independent, Takes, Variable, variable_of
+from bayesteps.independence.statements import deciding
+from bayesteps.terms import Independent, Member, Sum, Takes, Variable, variable_of
 
 LINES = Path(__file__).with_name("twins.txt").read_text("utf-8").splitlines()
 
@@ -50,3 +51,9 @@ def test_a_value_at_another_index_is_no_run():
     x = Variable("x")
     assert run_of(Takes(variable_of(x[1]), x[1]))
     assert not any(run_of(Takes(variable_of(x[1]), value)) for value in (x[2], x + 1))
+
+
+def test_no_one_variable_settles_a_tie_or_a_sum():
+    i, x, y = Variable("i"), variable_of(Variable("x")), variable_of(Variable("y"))
+    assert deciding(Takes(x, y)) is None
+    assert deciding(Sum(i, 1, 3, Member(x, i)) > 0) is None

@@ -22,6 +22,7 @@ from bayesteps.terms import (
     Law,
     LawDensity,
     Listed,
+    Member,
     Named,
     Number,
     Proportional,
@@ -208,21 +209,23 @@ def _with_parents(
     known = {item.value for item in listed} | {item.variable for item in listed}
     found = [v.value for v in random_values(assumptions, Group(*terms)) if known.isdisjoint(v.args)]
     for block in (item.value for item in listed if isinstance(item.value, Block)):
+        members = [m for m in Group(*terms).find(Member) if m.base == block.base]
+        if picked := [m for m in members if random_values(assumptions, m.index)]:
+            # A random index, as in μ_z, is taken to pick within the block.
+            found = [value for value in found if value not in (*picked, block.base)]
         bounds = Bounds.of(assumptions.facts)
         for index, first, last in ranges:
             span = Span.of(first, last)
             bounds = bounds.given(*span.holding(Index.named(index.name)) if span else ())
-        found = [part for value in found for part in _outside(value, block, bounds, assumptions)]
+        found = [part for value in found for part in _outside(value, block, bounds)]
     parents = [Takes(variable_of(value), value) for value in dict.fromkeys(found)]
     return density.of(density.targets, (*density.given, *parents))
 
 
-def _outside(value: Term, block: Block, bounds: Bounds, assumptions: Assumptions) -> list[Term]:
-    """What of a value may lie outside a block. A random index is taken to pick within it."""
-    if base_of(value) != block.base:
+def _outside(value: Term, block: Block, bounds: Bounds) -> list[Term]:
+    """What of a value may lie outside a block."""
+    if not isinstance(value, Indexed) or value.base != block.base:
         return [value]
-    if not isinstance(value, Indexed) or random_values(assumptions, Group(*value.args[1:])):
-        return []
     own, taken = Span.of(value.first, value.last), Span.of(block.first, block.last)
     if own is None or taken is None or bounds.disjoint(own, taken):
         return [value]

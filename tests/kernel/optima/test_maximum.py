@@ -1,7 +1,7 @@
 """The certificates of a best point, each beside the false ones that are refused."""
 
 import pytest
-from problems import problem
+from problems import bare, problem
 
 from bayesteps import parse
 from bayesteps.closed_form.estimators.likelihoods import worked_out
@@ -190,3 +190,9 @@ def test_cases_of_max_and_min_must_all_agree():
 def test_a_likelihood_is_defined_at_each_value_that_the_model_allows(given, model, anywhere):
     best, scope = problem(rf"\arg\max_t p(y | {given})", *model)
     assert ((best.body.of(best.body.given) > ZERO) in ground(scope, best).facts) == anywhere
+
+
+def test_a_model_gives_mass_to_a_parameter_but_not_to_the_data():
+    claim, scope = bare(r"\arg\max_m p(m | x) p(w | m)", r"m \sim N(0, 1)", r"w | m \sim N(m, 1)")
+    masses = [str(fact) for fact in ground(scope, claim).facts if str(fact).startswith("p(")]
+    assert masses == ["p(m) > 0"]
