@@ -138,7 +138,8 @@ def test_a_word_file_holds_native_equations_and_its_figures(script, language):
         ElementTree.fromstring(archive.read("word/document.xml")),
         chapter(script).blocks(),
     )
-    assert len(body.findall(".//{*}oMathPara")) == sum(
+    conclusions = chapter(script).markdown().count("\nHence\n")  # each is a display of its own
+    assert len(body.findall(".//{*}oMathPara")) == conclusions + sum(
         isinstance(b, Steps | Equation) for b in blocks
     )
     assert len(body.findall(".//{*}drawing")) == sum(isinstance(b, Figure) for b in blocks)
