@@ -138,3 +138,49 @@ def test_a_stated_mass_function_keeps_its_own_range():
 def test_the_value_of_a_named_variable_is_a_number():
     assert prove(r"F_X(a) = P(X \le a)").verdict == "proved"
     assert prove(r"F_X(a) = P(X \le b)").verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "wrong"),
+    [
+        ("Cov(#x, #y)", r"E[#x #y^\top] - E[#x] E[#y]^\top", "Cov(#y, #x)"),
+        ("E[#X #Y]", r"E[(#Y^\top #X^\top)^\top]", "E[#Y #X]"),
+        (r"|#A^\top|", "|#A|", "|-#A|"),
+        (r"|2 \Sigma|", r"\det(2 \Sigma)", r"2 |\Sigma|"),
+        ("e^{#A + #B}", "e^{#A + #B}", "e^{#A} e^{#B}"),
+        (
+            r"(\prod_{i=1}^n #A_i)^{-1}",
+            r"(\prod_{j=1}^n #A_j)^{-1}",
+            r"\prod_{i=1}^n #A_i^{-1}",
+        ),
+    ],
+)
+def test_an_array_that_is_not_declared_is_not_a_number(left, right, wrong):
+    def verdict(other):
+        return prove(f"{left} = {other}".replace("#", r"\mathbf ")).verdict
+
+    assert verdict(right) == "proved"
+    assert verdict(wrong) != "proved"
+
+
+@pytest.mark.parametrize(
+    ("claim", "reason"),
+    [
+        (r"E W^2 \ge (E W)^2", "square brackets"),
+        ("E a X = a E X", "square brackets"),
+        (r"\prod_{i=1}^n a_i / a_1 = \prod_{i=2}^n a_i", "inside or outside"),
+        (r"\prod_{i=1}^n p(x_i) / p(y) = \frac{\prod_{i=1}^n p(x_i)}{p(y)}", "inside or outside"),
+        (r"\sigma^2(X) = Cov(X, X)", "write Var"),
+        (r"\sum_{i=1}^n X_i \le n X_{(n)}", "order statistic"),
+    ],
+)
+def test_notation_with_another_meaning_is_not_refuted(claim, reason):
+    assert reason in str(prove(claim).reason)
+
+
+@pytest.mark.parametrize(
+    "claim", ["E t = t E", r"\prod_{i=1}^n x_i / c = c^{-n} \prod_{i=1}^n x_i"]
+)
+def test_notation_like_it_with_one_meaning_is_read(claim):
+    assert prove(claim).verdict == "proved"
+    assert prove(claim + " + 1").verdict == "refuted"

@@ -11,6 +11,7 @@ from bayesteps.assumptions.extents import index_facts
 from bayesteps.assumptions.indices import at_most, free_of_all
 from bayesteps.assumptions.laws import law_facts, range_of
 from bayesteps.assumptions.shapes import Shapes, shapes_of
+from bayesteps.assumptions.untied import check_entries
 from bayesteps.assumptions.variation import check_variation
 from bayesteps.errors import TermError
 from bayesteps.terms import (
@@ -67,6 +68,7 @@ class Scope(Memory):
         assumptions = Assumptions(statements, implied, claims)
         (shapes := shapes_of(assumptions)).check()
         check_variation(assumptions)
+        check_entries(claims, shapes)
         stated = assumptions.facts + assumptions.constraints + law_facts(assumptions, claims)
         return cls(assumptions, stated + tuple(map(shapes.invertible, assumptions.conditions)))
 

@@ -40,6 +40,7 @@ from bayesteps.terms import (
     Over,
     Plus,
     Power,
+    Product,
     Random,
     Relation,
     Space,
@@ -60,6 +61,7 @@ _LAWS = ("Dirichlet", "Multinomial", "Categorical", "Wishart", "InvWishart")
 _SIGNS_OF_ARRAYS = {*_OF_ARRAYS, *_LAWS, "identity", "≻"}
 _ELEMENTWISE = ("log", "abs", "gamma", "digamma", "factorial", "Phi", "tanh")
 _ALIKE = (Plus, Relation, Takes, Definition, Distributed, LawDensity)  # whose parts must agree
+_NOT_ENTRYWISE = (Covariance, Power, Call, Product)
 
 
 class Shape(NamedTuple):
@@ -92,7 +94,7 @@ class Shapes:
         self.memo: dict[Hashable, Any] = {}
         self.problem = tuple(problem)
         self.written_out = any(Matrix in term.kinds for term in self.problem)
-        if not any(_has_arrays(term) or _has_bold_product(term) for term in self.problem):
+        if not any(_has_arrays(term) or _has_bold_arrays(term) for term in self.problem):
             return
         for fact in self._nodes(Relation):
             if isinstance(space := fact.args[1], Space):
@@ -102,6 +104,7 @@ class Shapes:
             (self._inferred, self._nodes(*_ALIKE)),
             (self._squares, squares + [*filter(_bold_factors, self._nodes(Times))]),
             (self._guessed, self._nodes(Call, Times, Plus)),
+            (self._emboldened, self._nodes(*_NOT_ENTRYWISE)),
         )
         while any(self._learned(nodes, source) for source, nodes in sources):
             pass
@@ -308,6 +311,12 @@ class Shapes:
                 shape = _unknown(name[0], square=False)
                 yield term, shape if _is_capital(term) else Shape(shape.rows, ONE)
 
+    def _emboldened(self, node: Term) -> Iterator[tuple[Term, Shape]]:
+        for term in _bold_operands(node):
+            if (name := _name(term)) and not self._is_number(term):
+                shape = _unknown(name[0], square=True)
+                yield term, Shape(shape.rows, ONE) if isinstance(node, Covariance) else shape
+
     def _capitals(self, terms: tuple[Term, ...]) -> list[Term]:
         """Those that are factors, also of a sum or a power, and are not in a denominator."""
         return [part for term in terms for part in _operands(term) if _is_capital(part)]
@@ -371,9 +380,24 @@ def _has_arrays(term: Term) -> bool:
     )
 
 
-def _has_bold_product(term: Term) -> bool:
-    named = any("bold" in symbol.name for symbol in term.symbols)
-    return named and any(map(_bold_factors, term.find(Times)))
+def _has_bold_arrays(term: Term) -> bool:
+    if not any("bold" in symbol.name for symbol in term.find(Variable)):
+        return False
+    return any(map(_bold_factors, term.find(Times))) or any(
+        map(_bold_operands, term.find(*_NOT_ENTRYWISE))
+    )
+
+
+def _bold_operands(node: Term) -> list[Term]:
+    """Those of Cov(𝐱, 𝐲), e^𝐀 and ∏ 𝐀_i, where the laws of numbers would fail of arrays."""
+    match node:
+        case Covariance():
+            parts = [part for arg in node.args[1:] for part in _operands(arg)]
+        case Power(_, inner) | Call("exp", (inner,)) | Product(body=inner):
+            parts = [part for part in _operands(inner) if _is_capital(part)]
+        case _:
+            parts = []
+    return [part for part in parts if (name := _name(part)) and "bold" in name[0]]
 
 
 def _bold_factors(product: Term) -> list[Term]:

@@ -204,12 +204,32 @@ def _with_parents(statement: Term, lawful: dict[Term, Term], readings: list[Mess
 
 
 def _determinants(statements: list[Term]) -> set[Term]:
-    """|Σ| for each capital Σ that stands as a matrix in xᵀ Σ⁻¹, though it was not declared."""
-    words = Group(*[s for s in statements if Call in s.kinds]).find(Times)
-    pairs = [pair for word in words for pair in pairwise(word.args)]
-    inverted = [b.base for a, b in pairs if a.head == "transpose" and isinstance(b, Power)]
-    spelt = [(m, spelling(base_of(m).head)) for m in inverted if type(base_of(m)) is Variable]
-    return {Call("abs", matrix) for matrix, name in spelt if name and name.letter[0].isupper()}
+    """The bars around a matrix that was not declared: |𝐀|, |2πΣ|, and |S| beside xᵀ S⁻¹."""
+    problem = Group(*[s for s in statements if Call in s.kinds])
+    if not (bars := [call for call in problem.find(Call) if call.head == "abs"]):
+        return set()
+    pairs = [pair for word in problem.find(Times) for pair in pairwise(word.args)]
+    inverted = {b.base for a, b in pairs if a.head == "transpose" and isinstance(b, Power)}
+    scaled = {part for call in bars for part in call.args[0].args}  # |Σ| alone may be a count
+    declared = _declared(statements)
+
+    def is_matrix(term: Term) -> bool:
+        match term:
+            case Variable() | Member() if name := spelling(base_of(term).head):
+                bold = "bold" in name.accents and name.letter not in "XYZ"
+                marked = bold or name.letter == "Sigma" and term in scaled
+                meant = term in inverted or marked and _any_member(term) not in declared
+                return meant and name.letter[0].isupper()
+            case Minus() | Power() | Over() | Call("transpose", _):
+                return is_matrix(term.args[0])
+            case Plus():
+                return any(map(is_matrix, term.args))
+            case Times(args=(*leading, last)):
+                rows = [arg for arg in leading if arg.head == "transpose" and not is_matrix(arg)]
+                return is_matrix(last) and not rows
+        return False
+
+    return {call for call in bars if is_matrix(call.args[0])}
 
 
 def _respelt(term: Term, meant: dict[Term, Term]) -> Term:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from bayesteps.assumptions import Scope
+from bayesteps.assumptions.untied import has_untied
 from bayesteps.decision.doubts.equations import namings
 from bayesteps.terms import (
     And,
@@ -61,7 +62,7 @@ def may_mean_more(claim: Term, scope: Scope) -> bool:
         return True  # m = E[X | Y] may define the variable m
     problem = Group(claim, *given.statements)
     means = {Variable(f"{node.base.head}bar") for node in problem.find(Member, Block)}
-    if means & (claim.symbols - Group(*given.statements).symbols):
+    if means & (claim.symbols - Group(*given.statements).symbols) or has_untied(claim, given):
         return True  # x̄ beside x_i, with no definition
     return _may_list_values(claim, given.statements) or _may_be_general(claim, given.statements)
 

@@ -120,6 +120,8 @@ def _series(parser: Parser, token: Token, under: Node = NOTHING) -> Node:
         if terms[1:]:
             node = Node("∑", style, (below, above, joined("+", "", terms)), token.at)
             return Node("reach", "∑", (node,), token.at)
+    if token.kind == "∏" and body.text == "slash" and _may_divide_all(body, names, above):
+        parser.beyond("a division may be inside or outside the product; use \\frac")
     factors = list(body.args) if body.kind == "row" else [body]
     end = len(factors)
     while end > 1 and _stands_outside(factors[end - 1], token.kind, names):
@@ -162,14 +164,29 @@ def _is_closed(body: Node, names: list[str], last: Node) -> bool:
     return any(map(first.mentions, names)) and (parted or any(p.mentions(last.text) for p in rest))
 
 
+def _may_divide_all(quotient: Node, names: list[str], last: Node) -> bool:
+    """Whether the divisor is one for the whole product, as n!, Z, a_j and p(x) may be."""
+    above, below = quotient.args
+    if any(map(below.mentions, names)) or not any(map(above.mentions, names)):
+        return False
+    members = {root(node).text for node in above.walk() if node.kind == "_"}
+    return any(
+        node.is_symbol("Z", last.text, *members) or node.kind == "call" and _is_density(node)
+        for node in below.walk()
+    )
+
+
+def _is_density(call: Node) -> bool:
+    return root(call.args[0]).is_symbol("p", "P", "q", "pi") and call.args[1].args[0].kind != "+"
+
+
 def _stands_outside(factor: Node, operator: str, names: list[str]) -> bool:
     if not names or any(map(factor.mentions, names)):
         return False
     if operator != "∏":
         return factor.kind == operator and bound_names(factor.args[0]) == names
     first = factor.args[0] if factor.kind == "row" else factor
-    prior = first.kind == "call" and root(first.args[0]).is_symbol("p", "P", "q", "pi")
-    return first.kind in ("∏", "reach") or prior and first.args[1].args[0].kind != "+"
+    return first.kind in ("∏", "reach") or first.kind == "call" and _is_density(first)
 
 
 def _integral(parser: Parser, token: Token) -> Node:

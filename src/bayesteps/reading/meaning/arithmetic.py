@@ -128,6 +128,8 @@ def _factors(reader: Reader, node: Node) -> list[Node]:
         return [f for n in node.args for f in (_factors(reader, n) if n.kind in _OPEN else (n,))]
     if node.kind == "call" and reader.glossary.role(node) == "product":
         name = node.args[0]
+        if root(name).is_symbol("sigma") and name.kind == "^" and _holds_variable(node.args[1]):
+            raise reader.beyond("σ²(X) may be a variance; write Var(X)", node)
         called = name.is_symbol("f", "g", "h") and name.text in reader.glossary.functions
         if called or name.kind != "^" and reader.glossary.holds_symbol(node.args[1]):
             cause = f"{Variable(root(name).text)} stands both with its argument and without"
@@ -141,6 +143,10 @@ def _factors(reader: Reader, node: Node) -> list[Node]:
         *before, last = _factors(reader, node.args[0])
         return [*before, node.but(last, *node.args[1:])] if before else [node]
     return [node]
+
+
+def _holds_variable(brackets: Node) -> bool:
+    return not brackets.text and brackets.args[0].is_symbol(*"XYZ")
 
 
 @reads("row", "product()")
@@ -159,7 +165,7 @@ def multiplication(reader: Reader, node: Node) -> Term:
     for one, after in pairwise(nodes):
         if (
             _may_reach(reader, one)
-            and not after.free.isdisjoint("XYZ")
+            and (not after.free.isdisjoint("XYZ") or _only_leads(reader, one))
             and not _is_mean(reader, after)
         ):
             raise reader.beyond("write square brackets after E, to say how far it reaches", one)
@@ -174,6 +180,13 @@ def multiplication(reader: Reader, node: Node) -> Term:
 
 def _is_mean(reader: Reader, node: Node) -> bool:
     return root(node).kind == "call" and reader.glossary.role(root(node)) in ("E", "Var", "density")
+
+
+def _only_leads(reader: Reader, node: Node) -> bool:
+    """Whether it is an E that stands before something each time, as a number seldom would."""
+    nodes = reader.glossary.nodes
+    heads = {arg for n in nodes if n.kind in ("row", "call") for arg in n.args[:-1]}
+    return node.is_symbol("E") and all(n in heads for n in nodes if n.is_symbol("E"))
 
 
 def _may_reach(reader: Reader, node: Node) -> bool:

@@ -156,6 +156,8 @@ def _require_unnumbered(reader: Reader, base: Node) -> None:
 
 def _indexed(reader: Reader, found: Spelled, script: Node) -> tuple[Term, ...]:
     base, style = Variable(found.base), "superscript" if found.raised else ""
+    if script.kind == "(" and not found.raised:
+        raise reader.beyond("an order statistic, such as x_{(1)}, is not modelled", script)
     if script.kind in ("symbol", "number", "+"):
         return (Member.build(None, (base, reader.term(script)), style),)
     if script.kind == "list" and script.text == ":":
