@@ -2,11 +2,13 @@
 
 import pytest
 from flint import arb, arb_mat, fmpq, fmpq_mat
+from problems import problem
 
 from bayesteps import terms
 from bayesteps.reading import parse
 from bayesteps.semantics import arithmetic as a
 from bayesteps.semantics.arithmetic import FUNCTIONS, Pole, Undefined, Unmodelled, Unsure
+from bayesteps.semantics.calculus import Edge
 from bayesteps.semantics.evaluator import Evaluator
 from bayesteps.semantics.gaussian import bell, degree, gaussian_integral
 from bayesteps.semantics.quadrature import height, integral, slope
@@ -87,6 +89,7 @@ def test_arithmetic_gives_the_right_value_or_none(function, args, expected):
 
 
 POINT = {"x": HALF, "y": -ONE, "n": fmpq(5000), "s": "rain", "v": COLUMN, "S": SQUARE}
+POINT |= {("m", 1): ONE, ("m", 2): ONE}
 FALSE, TRUE = x < y, y < x
 LEFT_TO_SUBCLASSES = [r"p(x)", r"\sum_x p(x)", r"f(x)", r"\int_0^1 x dx"]
 
@@ -151,6 +154,9 @@ def density(family, value, *parameters):
         (parse(r"\int_0^{10^{15} \pi - 10^{15} \pi + 1} t dt"), None, Unsure),
         (parse(r"\int_0^{1 + 10^{12} \pi - 10^{12} \pi} t dt"), None, Unsure),
         (parse(r"\int_0^1 \int_0^1 \mathbb{1}(t + u < 1) dt du"), None, Unsure),
+        (parse(r"\frac{\partial}{\partial m_2} \sum_{i=1}^1 m_i"), None, Undefined),
+        (density("Uniform", 1, 0, 1), None, Edge),
+        (density("Gamma", 1, "v", "v"), None, Unsure),
         (density("Unheard", 1, 1), None, Unmodelled),
         (density("Normal", 1, 1), None, Unmodelled),
         (density("Normal", 1, "s", 1), None, Unsure),
@@ -247,3 +253,23 @@ def test_a_numerical_rule_gives_up_on_what_it_cannot_bound(function, args, expec
 
 def test_an_integral_ignores_marks_beyond_its_limits():
     assert integral(failing(Undefined, 1, 3), [TWO], ZERO, ONE, 1e-8) < 1
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (r"\sum_{k=0}^\infty \mathbb{1}(k = 100) 2^{100 - k}", 1),
+        (r"\int_0^\infty \mathbb{1}(100 < x < 101) dx", 1),
+        (r"\mathrm{Gamma}(1; 1, 1) e", 1),
+    ],
+)
+def test_mass_is_found_wherever_it_lies(text, expected):
+    assert Interpretation(100_000).value(parse(text), POINT) - arb(expected, 1e-6) in arb(0, 1e-5)
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(0, 2), (2, 0)])
+def test_an_empty_matrix_is_not_drawn(rows, columns):
+    term, scope = problem("A", r"A \in \mathbb{R}^{m \times n}")
+    evaluator = Interpretation(100)
+    evaluator.shapes = scope.shapes
+    assert outcome(evaluator.size, term, {"m": fmpq(rows), "n": fmpq(columns)}) is Unsure

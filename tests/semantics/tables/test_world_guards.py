@@ -123,7 +123,12 @@ def test_a_fact_about_a_function_is_met_only_where_it_fits_every_use(row):
 
 @pytest.mark.parametrize(
     ("assumed", "general"),
-    [(r"P(X = k) = 1/6", True), (r"a^2 > a", False), (r"X \perp Y", False)],
+    [
+        (r"P(X = k) = 1/6", True),
+        (r"a^2 > a", False),
+        (r"X \perp Y", False),
+        (r"p(x) \propto k^x", False),
+    ],
 )
 def test_only_a_relation_among_densities_may_be_meant_for_every_value(assumed, general):
     assert may_be_general(unrolled(f"P(X = 1) = a ;; {assumed}")) is general
@@ -236,6 +241,7 @@ def test_a_sum_is_weighted_only_by_the_mass_of_its_own_value(text, weighted):
         (r"x \in \{0, \pi\}", "part"),
         (r"x \in \mathbb{N} ;; x < 13", Unsure),
         (r"x > 1 ;; x < 0", Unsure),
+        (r"x \in \mathbb{N} ;; x < 3 ;; f(x) > 0", "whole"),
         (r"x \in \mathbb{R}^{1} ;; x > 0", "part"),
     ],
 )
@@ -269,7 +275,15 @@ MANY = World(
 
 
 @pytest.mark.parametrize(
-    "text", [r"p(x) < 3 q(x)", r"p(x) = q(x)", r"p(x) x = p(x)", r"p(x = x + 1) = p(x) x^2 / 2"]
+    "text",
+    [
+        r"p(x) < 3 q(x)",
+        r"p(x) \ne q(x)",
+        r"P(x > 0) p(x) = q(x)",
+        r"p(x) = q(x)",
+        r"p(x) x = p(x)",
+        r"p(x = x + 1) = p(x) x^2 / 2",
+    ],
 )
 def test_pruning_many_cases_loses_no_exception(text):
     every = terms.Every(terms.Group(*parse("p(x)").targets), parse(text))
@@ -359,3 +373,40 @@ def test_a_factorization_is_meant_for_every_length(assumed, general):
 def test_symbols_that_cannot_be_drawn_together_are_not_drawn(row, error):
     with pytest.raises(error):
         unrolled(row)
+
+
+def test_an_index_is_no_free_symbol():
+    assert unrolled(r"p(y) = n + \sum_{i=1}^n i a_i").keys.keys() == {"~y", "y", ("a", 1)}
+
+
+def test_a_value_of_a_variable_is_no_parameter():
+    assert unrolled(r"p(y) = a").parameters == ["a"]
+
+
+def test_a_variable_said_to_be_continuous_is_discrete_if_its_values_are_listed():
+    valuation = Valuation(unrolled(r"p(x) = 1 ;; x \in \{0, 1\} ;; x \text{ is continuous}"))
+    assert not valuation.site("~x", 2, {}, [], None).continuous
+
+
+def test_a_continuous_variable_is_narrowed_though_one_of_its_values_is_named():
+    valuation = Valuation(unrolled(r"p(x = 1) = 1"))
+    assert valuation.narrowed(Site("~x", BITS), {}).width == 1
+    assert valuation.narrowed(Site("~x", BITS, continuous=True), {}).width < 1
+
+
+def test_a_listing_longer_than_the_range_has_no_states():
+    valuation = Valuation(unrolled(r"\sum_{i=1}^3 P(X = x_i) = 1 ;; X \in \{0, 1\}"))
+    with pytest.raises(Unsure):
+        valuation.site("~X", 2, {}, [], None)
+
+
+@pytest.mark.parametrize(
+    ("row", "generic"), [(r"p(x | y) = 1", False), (r"\max_x p(x | z) = p(x | y)", True)]
+)
+def test_a_claim_must_be_defined_beyond_what_its_evaluation_shows(row, generic):
+    assert posed(row, generic).conditions
+
+
+@pytest.mark.parametrize(("fact", "fixed"), [("a = 2", ["a"]), ("2 = a", ["a"]), ("a + 1 = 2", [])])
+def test_only_a_symbol_is_pinned(fact, fixed):
+    assert [key for key, *_ in Valuation(unrolled(f"E[Y] = a ;; {fact}")).pins] == fixed
