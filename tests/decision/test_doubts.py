@@ -297,3 +297,17 @@ def test_an_undefined_conditional_does_not_hide_a_division_by_zero():
 def test_a_product_of_one_factor_needs_no_induction():
     claim = r"E[\prod_{i=n}^n U_i] = \prod_{i=n}^n E[U_i]"
     assert prove(claim).verdict != "refuted"
+
+
+@pytest.mark.parametrize(
+    "claim, verdict",
+    [
+        (r"\frac{\Delta y}{\Delta x} = \frac{y}{x}", "undecided"),
+        (r"\Delta (x y) = x \Delta y", "undecided"),
+        (r"a \Delta t + b \Delta t = (a + b) \Delta t", "proved"),
+        (r"a \Delta t + b \Delta t = a b \Delta t", "refuted"),
+        (r"\Delta x + \Delta y = (x + y) \Delta", "proved"),
+    ],
+)
+def test_the_delta_of_an_increment_does_not_cancel(claim, verdict):
+    assert prove(claim).verdict == verdict

@@ -7,6 +7,7 @@ The modules about stated laws need closed forms, so they are imported when a pro
 from bayesteps.assumptions import Scope
 from bayesteps.assumptions.laws import stated_laws
 from bayesteps.decision.doubts.equations import misused_name, nothing_random, unused_constraint
+from bayesteps.decision.doubts.increments import increments
 from bayesteps.decision.doubts.proofs import contradicted, denied, lost_indicator, point_mass
 from bayesteps.terms import Density, Message, Optimum, Term
 
@@ -18,7 +19,7 @@ def doubt(statement: Term, scope: Scope) -> Message | None:
 def misreading(problem: Term, scope: Scope) -> Message | None:
     """An assumption that would be passed over, or taken in another sense. It bars any verdict."""
     reason = misused_name(problem, scope) or unused_constraint(problem, scope)
-    if (reason := reason or nothing_random(problem)) or not has_model(scope):
+    if (reason := reason or nothing_random(problem) or increments(problem)) or not has_model(scope):
         return reason
     from bayesteps.decision.doubts.laws import passed_over
 
