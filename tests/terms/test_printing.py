@@ -55,6 +55,7 @@ AS_TYPED = [
     (r"p(x_1, \dots, x_n) = \prod_{i=1}^{n} p(x_i)", "p(x_1, …, x_n) = ∏_{i=1}^n p(x_i)"),
     (r"p(k \mid \theta) \propto_{\theta} \theta^k", "p(k | θ) ∝_θ θ^k"),
     (r"\underset{x}{\mathrm{arg\,max}} \, p(y \mid x) \, p(x)", "argmax_x p(y | x) p(x)"),
+    (r"\sum_{i=1}^{n} x_{i^2} e^{a^2}", "∑_{i=1}^n x_{i²} e^{a²}"),
     (r"\max_{1 \le i \le n} x_i", "max_{1 ≤ i ≤ n} x_i"),
     (r"\mathbb{E}[X^2 \mid Y] - \mathrm{Var}(X)", "E[X² | Y] - Var(X)"),
     (r"\mathbb{E}_{q(z)}[\log p(x, z)]", "E_{q(z)}[log p(x, z)]"),

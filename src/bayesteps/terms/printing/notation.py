@@ -95,6 +95,7 @@ _FENCES = {
 _TALL = re.compile(r"\\(?:frac|sum|prod|int|binom|left|begin|underset)(?![a-z])")
 _ESCAPE = re.compile(r"\\text[a-z]+\{\}|\\.")
 _RAISABLE = re.compile(r"-?[0-9]+|[*ᵀ]")
+_PLAIN = re.compile(r"[^\W_⁰¹²³⁴⁵⁶⁷⁸⁹ᵀ]+")  # a raised digit would seem to be outside the script
 _BRACKETED = re.compile(r"\(\w+\)")
 _PIECE = re.compile(r"[^\W_]+|.")
 _RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
@@ -157,7 +158,7 @@ class Notation:
         )
 
     def grouped(self, script: str) -> str:
-        bare = len(script) == 1 or (not self.is_latex and script.isalnum())
+        bare = len(script) == 1 or (not self.is_latex and _PLAIN.fullmatch(script))
         return script if bare else f"{{{script}}}"
 
     def lowered(self, script: str) -> str:
