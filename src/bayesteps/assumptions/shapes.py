@@ -11,13 +11,24 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from bayesteps.assumptions.arrays import (
+    NOT_ENTRYWISE,
+    OF_ARRAYS,
+    Name,
+    bold_factors,
+    bold_operands,
+    is_capital,
+    name_of,
+    operands,
+    shows_arrays,
+    shows_bold_arrays,
+)
 from bayesteps.assumptions.assumptions import Assumptions, core, remembered
 from bayesteps.errors import ModelError
 from bayesteps.families import FAMILIES, Family, MultivariateNormal
 from bayesteps.terms import (
     ONE,
     ZERO,
-    Apply,
     Average,
     Binder,
     Block,
@@ -30,7 +41,6 @@ from bayesteps.terms import (
     Expectation,
     Group,
     Implies,
-    Law,
     LawDensity,
     Matrix,
     Member,
@@ -40,8 +50,6 @@ from bayesteps.terms import (
     Over,
     Plus,
     Power,
-    Product,
-    Random,
     Relation,
     Space,
     Statement,
@@ -53,15 +61,10 @@ from bayesteps.terms import (
     plus,
     tidy_index,
 )
-from bayesteps.terms.names import spelling, stem
 from bayesteps.terms.term import cached_property
 
-_OF_ARRAYS = ("transpose", "det", "trace", "norm", "diag")
-_LAWS = ("Dirichlet", "Multinomial", "Categorical", "Wishart", "InvWishart")
-_SIGNS_OF_ARRAYS = {*_OF_ARRAYS, *_LAWS, "identity", "≻"}
 _ELEMENTWISE = ("log", "abs", "gamma", "digamma", "factorial", "Phi", "tanh")
 _ALIKE = (Plus, Relation, Takes, Definition, Distributed, LawDensity)  # whose parts must agree
-_NOT_ENTRYWISE = (Covariance, Power, Call, Product)
 
 
 class Shape(NamedTuple):
@@ -72,7 +75,6 @@ class Shape(NamedTuple):
 
 
 SCALAR = Shape(ONE, ONE)
-_Name = tuple[str, bool]  # and whether it is the members of the sequence that have the shape
 _UNDEFINED = "{1} times {2} is not defined, in {0}"
 
 
@@ -90,11 +92,11 @@ def is_known(size: Term) -> bool:
 
 class Shapes:
     def __init__(self, problem: Iterable[Term] = ()) -> None:
-        self.table: dict[_Name | None, Shape] = {}
+        self.table: dict[Name | None, Shape] = {}
         self.memo: dict[Hashable, Any] = {}
         self.problem = tuple(problem)
         self.written_out = any(Matrix in term.kinds for term in self.problem)
-        if not any(_has_arrays(term) or _has_bold_arrays(term) for term in self.problem):
+        if not any(shows_arrays(term) or shows_bold_arrays(term) for term in self.problem):
             return
         for fact in self._nodes(Relation):
             if isinstance(space := fact.args[1], Space):
@@ -102,9 +104,9 @@ class Shapes:
         squares = self._nodes(Distributed, LawDensity, Relation, Call, Power)
         sources = (  # the surest first
             (self._inferred, self._nodes(*_ALIKE)),
-            (self._squares, squares + [*filter(_bold_factors, self._nodes(Times))]),
+            (self._squares, squares + [*filter(bold_factors, self._nodes(Times))]),
             (self._guessed, self._nodes(Call, Times, Plus)),
-            (self._emboldened, self._nodes(*_NOT_ENTRYWISE)),
+            (self._emboldened, self._nodes(*NOT_ENTRYWISE)),
         )
         while any(self._learned(nodes, source) for source, nodes in sources):
             pass
@@ -123,9 +125,9 @@ class Shapes:
     def has_arrays(self, term: Term) -> bool:
         """Whether a vector or a matrix occurs in it."""
         if not self.table:
-            return Matrix in term.kinds or LawDensity in term.kinds and _has_arrays(term)
-        symbols = (node for node in term.walk() if _name(node) in self.table)
-        return _has_arrays(term) or any(self.of(symbol) != SCALAR for symbol in symbols)
+            return Matrix in term.kinds or LawDensity in term.kinds and shows_arrays(term)
+        symbols = (node for node in term.walk() if name_of(node) in self.table)
+        return shows_arrays(term) or any(self.of(symbol) != SCALAR for symbol in symbols)
 
     @property
     def dimensions(self) -> list[Term]:
@@ -139,7 +141,7 @@ class Shapes:
         if Space not in fact.kinds or not isinstance(fact := core(fact), Relation):
             return False
         declares = isinstance(fact.right, Space) and fact.right.args
-        return bool(declares and _name(fact.left) and _name(fact.left) not in self.table)
+        return bool(declares and name_of(fact.left) and name_of(fact.left) not in self.table)
 
     def invertible(self, condition: Term) -> Term:
         """A condition of definedness, in which a matrix "is not zero" if it has an inverse."""
@@ -165,14 +167,14 @@ class Shapes:
     def of(self, term: Term) -> Shape:
         """Raises `ModelError` if the parts of the term do not fit together."""
         if not term.args:
-            return self.table.get(_name(term), SCALAR) if self.table else SCALAR
+            return self.table.get(name_of(term), SCALAR) if self.table else SCALAR
         if not self.table and term.kinds.isdisjoint((Call, Matrix)):
             return SCALAR
         return self._of(term)
 
     @remembered
     def _of(self, term: Term) -> Shape:
-        if (name := _name(term)) in self.table:
+        if (name := name_of(term)) in self.table:
             return self.table[name]
         match term:
             case Plus():
@@ -239,7 +241,7 @@ class Shapes:
         return Shape(*sizes)
 
     def _assign(self, term: Term, shape: Shape) -> None:
-        if (name := _name(term)) is not None and name not in self.table:
+        if (name := name_of(term)) is not None and name not in self.table:
             self.table[name] = shape
             self.memo.clear()
 
@@ -290,40 +292,40 @@ class Shapes:
             case Times():  # before a sum can take C A m for a matrix, as it knows only C
                 yield from self._guessed(node)
             case Relation("≻", inner, _) | Call("det" | "trace", (inner,)) | Power(inner, Minus()):
-                fits = _is_capital(inner) or not isinstance(node, Power)
-                if fits and (name := _name(inner)) and not self._is_number(inner):
+                fits = is_capital(inner) or not isinstance(node, Power)
+                if fits and (name := name_of(inner)) and not self._is_number(inner):
                     yield inner, _unknown(name[0], square=True)
 
     def _guessed(self, node: Term) -> Iterator[tuple[Term, Shape]]:
         """Capitals are matrices and small letters vectors, where they stand as such."""
         match node:
-            case Call(head, (inner,)) if head in _OF_ARRAYS and self.of(inner) == SCALAR:
-                found = list(_operands(inner))
-            case Times(args=args) if _bold_factors(node) or any(self.of(x) != SCALAR for x in args):
-                found = _bold_factors(node) + self._capitals(args)
+            case Call(head, (inner,)) if head in OF_ARRAYS and self.of(inner) == SCALAR:
+                found = list(operands(inner))
+            case Times(args=args) if bold_factors(node) or any(self.of(x) != SCALAR for x in args):
+                found = bold_factors(node) + self._capitals(args)
                 found += [arg for before, arg in pairwise(args) if self.of(before).columns != ONE]
-            case Plus(args=args) if any(x.head == "identity" for x in _operands(node)):
+            case Plus(args=args) if any(x.head == "identity" for x in operands(node)):
                 found = self._capitals(args)
             case _:
                 found = []
         for term in found:
-            if (name := _name(term)) and name not in self.table and not self._is_number(term):
+            if (name := name_of(term)) and name not in self.table and not self._is_number(term):
                 shape = _unknown(name[0], square=False)
-                yield term, shape if _is_capital(term) else Shape(shape.rows, ONE)
+                yield term, shape if is_capital(term) else Shape(shape.rows, ONE)
 
     def _emboldened(self, node: Term) -> Iterator[tuple[Term, Shape]]:
-        for term in _bold_operands(node):
-            if (name := _name(term)) and not self._is_number(term):
+        for term in bold_operands(node):
+            if (name := name_of(term)) and not self._is_number(term):
                 shape = _unknown(name[0], square=True)
                 yield term, Shape(shape.rows, ONE) if isinstance(node, Covariance) else shape
 
     def _capitals(self, terms: tuple[Term, ...]) -> list[Term]:
         """Those that are factors, also of a sum or a power, and are not in a denominator."""
-        return [part for term in terms for part in _operands(term) if _is_capital(part)]
+        return [part for term in terms for part in operands(term) if is_capital(part)]
 
     def _is_number(self, term: Term) -> bool:
         """Whether it is compared with something, or is an index or an entry of a vector."""
-        if isinstance(term, Member) and _name(term.base) in self.table:
+        if isinstance(term, Member) and name_of(term.base) in self.table:
             return True
         return term in self._numbers
 
@@ -361,73 +363,6 @@ def sized(density: LawDensity, shapes: Shapes) -> tuple[Family, tuple[Term, ...]
     size = max(sizes, key=lambda n: (n != ONE, is_known(n)))
     family = MultivariateNormal if law.head == "Normal" and size != ONE else FAMILIES[law.head]
     return family, law.args + (size,) * family.multivariate
-
-
-def _name(term: Term) -> _Name | None:
-    base = term.base if isinstance(term, Member) else term
-    if isinstance(base, Apply):
-        return (found[0] + "()", found[1]) if (found := _name(base.function)) else None
-    return (stem(base.head), base is not term) if isinstance(base, Variable | Random) else None
-
-
-def _has_arrays(term: Term) -> bool:
-    if term.head in _SIGNS_OF_ARRAYS and isinstance(term, Law | Call | Relation):
-        return True
-    if isinstance(term, Matrix | Space):
-        return bool(term.args)
-    return not term.kinds.isdisjoint([Law, Call, Matrix, Space]) and any(
-        map(_has_arrays, term.args)
-    )
-
-
-def _has_bold_arrays(term: Term) -> bool:
-    if not any("bold" in symbol.name for symbol in term.find(Variable)):
-        return False
-    return any(map(_bold_factors, term.find(Times))) or any(
-        map(_bold_operands, term.find(*_NOT_ENTRYWISE))
-    )
-
-
-def _bold_operands(node: Term) -> list[Term]:
-    """Those of Cov(𝐱, 𝐲), e^𝐀 and ∏ 𝐀_i, where the laws of numbers would fail of arrays."""
-    match node:
-        case Covariance():
-            parts = [part for arg in node.args[1:] for part in _operands(arg)]
-        case Power(_, inner) | Call("exp", (inner,)) | Product(body=inner):
-            parts = [part for part in _operands(inner) if _is_capital(part)]
-        case _:
-            parts = []
-    return [part for part in parts if (name := _name(part)) and "bold" in name[0]]
-
-
-def _bold_factors(product: Term) -> list[Term]:
-    """A bold capital beside another bold symbol makes a product one of matrices."""
-    parts = [part for arg in product.args for part in _operands(arg)]
-    bold = [part for part in parts if (name := _name(part)) and "bold" in name[0]]
-    return bold if len(bold) > 1 and any(map(_is_capital, bold)) else []
-
-
-def _is_capital(term: Term) -> bool:
-    name = _name(term)
-    parts = name and spelling(name[0])
-    return bool(parts and parts.letter[0].isupper())
-
-
-def _operands(term: Term) -> Iterator[Term]:
-    """The symbols that would make a term an array. Numbers are written first in a product."""
-    match term:
-        case Times(args=(*leading, last)):
-            yield from (part for arg in leading for part in _operands(arg) if _is_capital(part))
-            yield from _operands(last)
-        case Plus():
-            for arg in term.args:
-                yield from _operands(arg)
-        case Minus(inner) | Named(_, inner) | Over(inner, _) | Power(inner, _):
-            yield from _operands(inner)
-        case Binder():
-            yield from _operands(term.body)
-        case _:
-            yield term
 
 
 def _unknown(name: str, square: bool) -> Shape:
