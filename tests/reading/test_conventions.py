@@ -10,6 +10,11 @@ from bayesteps.reading import parse, read_problem
 from bayesteps.terms import Call, Opaque, Random, Variable
 
 SAME = [
+    ("|x||y|", "|x| |y|"),
+    (r"2 |f(x)||\mathbf{A}^{-1}|", r"2 |f(x)| |\mathbf{A}^{-1}|"),
+    ("|a| b ||x||", r"|a| b \|x\|"),
+    ("||x|| b |a|", r"\|x\| b |a|"),
+    ("KL(p(x|y)||q(x|y))", r"KL(p(x|y) \| q(x|y))"),
     (r"\frac{1}{n} \sum x_i", r"\frac{1}{n} \sum_{i=1}^n x_i"),
     (r"\sum x \, p(x)", r"\sum_x x \, p(x)"),
     (r"p(x_1, x_2, \dots, x_n) - \prod_i p(x_i)", r"p(x_{1:n}) - \prod_{i=1}^n p(x_i)"),

@@ -84,6 +84,7 @@ _OPENS = re.compile(r"\s*(?:[(\[_]|\\left|\\[bB]ig)")
 _TAKES = re.compile(rf"{_GAP}(?:[(\[_{{^]|\\(?:left|[bB]ig|\{{|lbr|limits))")
 _WORD = re.compile(r"(?=.{5})(?=(?:.*[aeiou]){2})[A-Za-z][a-z]+")
 _FUNCTION = re.compile(r"^.?(?:log|ln|exp|sin|cos|tan).{1,2}$|(?:sin|cos).(?:sin|cos)")
+_MAGNITUDE = re.compile(r"(?<![|\\])\|(?:[^|(){}=]|\([^|()]*\)|\{[^|{}]*\})+\|(?!\|)")
 _SHORT_WORDS = ("mean", "odds", "bias", "loss", "area", "data", "rate", "risk", "mode", "cost")
 
 
@@ -114,7 +115,9 @@ def tokenize(text: str) -> tuple[Token, ...]:
         if group in ("space", "integrals", "comment") or found == "~" and _is_tie(source, position):
             spaced = spaced or found not in ("\\left", "\\right", "{}")
             continue
-        if group != "series" and (known := KNOWN.get(found)):
+        if found == "||" and _parts_magnitudes(source, at):
+            tokens += [Token("|", "|", at, spaced), Token("|", "|", at + 1, False)]
+        elif group != "series" and (known := KNOWN.get(found)):
             tokens.append(Token(*known, at, spaced))
         elif group == "letters" and inside[1:] and _is_plain_word(match, tokens[-1], inside[-1]):
             tokens.append(Token("word", found, at, spaced))
@@ -126,6 +129,12 @@ def tokenize(text: str) -> tuple[Token, ...]:
             tokens += [Token(*pair, at, spaced) for pair in _spelled(match, text)]
         spaced = False
     return without_layout([*tokens, Token("stop", "", len(text), False)])
+
+
+def _parts_magnitudes(source: str, at: int) -> bool:
+    """Whether the || there is that of |x||y|, and not of a norm or a divergence."""
+    before = _MAGNITUDE.fullmatch(source, source.rfind("|", 0, at), at + 1)
+    return bool(before and _MAGNITUDE.match(source[at + 1 :]))
 
 
 def _is_tie(source: str, end: int) -> bool:
