@@ -1,17 +1,18 @@
 """The sum or integral of a product of factors over the variables that were not observed."""
 
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cache, reduce
-from itertools import islice
+from itertools import islice, pairwise
 
 from flint import arb, fmpq
 
 from bayesteps import terms
 from bayesteps.assumptions.laws import StatedLaw
 from bayesteps.semantics import arithmetic, quadrature
-from bayesteps.semantics.arithmetic import Unsure, Value, is_zero, multiply
+from bayesteps.semantics.arithmetic import Unsure, Value, differ, is_zero, multiply
 from bayesteps.semantics.calculus import Calculus, lacks, seen_through
 from bayesteps.semantics.edges import edges, has_waves, is_marked, majorant
 from bayesteps.semantics.evaluator import Function, Key, Point, name_of, root_of
@@ -312,8 +313,15 @@ class Marginal:
             raise Unsure  # where g is flat in x, the density comes from another variable
         if pin.degree([key]) <= 1:
             rise = gap(fmpq(1)) - (start := gap(fmpq(0)))
+            if not abs(rise) > 0:
+                raise Unsure
             return arithmetic.divide(rest(arithmetic.divide(-start, rise)), abs(rise))
-        marks = self.calculus.landmarks(self.switches, world, lambda x: {**world, key: x})
+        # A root may hide a kink, as in √(x²).
+        bases = [self.calculus.function(power.base) for power in pin.term.find(terms.Power)]
+        switches = self.switches + [seen_through(base, pin.at) for base in bases]
+        marks = self.calculus.landmarks(switches, world, lambda x: {**world, key: x})
+        if _has_plateau(gap, marks):
+            raise Unsure
         grid = [*quadrature.GRID, *quadrature.around(marks)]  # the marks include its turns
         roots = quadrature.zeros(gap, quadrature.plot(gap, grid))
         weights = [(x, rest(x)) for x in roots if abs(gap(x)) < fmpq(1, 10**9)]
@@ -346,6 +354,17 @@ class Marginal:
         if is_zero(weight([fmpq(0)] * size)):
             return fmpq(0)  # a flat weight is off its support in another variable
         return gaussian_integral(weight, lambda x: self._body(at(x)), size)
+
+
+def _has_plateau(curve: quadrature.Curve, marks: list[fmpq]) -> bool:
+    """Whether it may be constant between two marks. It is analytic there, so two points tell."""
+    ends = sorted({*marks, fmpq(0)})
+    for a, b in pairwise([2 * ends[0] - 3, *ends, 2 * ends[-1] + 3]):
+        if b - a > (1 + abs(a)) / 2**20:  # or they are two estimates of one mark
+            with suppress(arithmetic.Undefined):
+                if not differ(curve((2 * a + b) / 3), curve((a + b) / 2)):
+                    return True
+    return False
 
 
 def _sums_first(latents: list[Latent], factors: list[Factor]) -> list[Latent]:
