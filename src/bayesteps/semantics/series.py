@@ -79,6 +79,7 @@ def _tail(
     """The places and the terms that matter, and the size of the rest by Cauchy's condensation."""
     places: list[fmpq] = []
     values: list[Value] = []
+    reach = 0  # where the terms were seen to rise: a peak is near, however small they are there
     while (count := len(values)) <= MOST_TERMS:
         places += [fmpq(start + side * k) for k in range(count, count + max(count // 4, 4))]
         values += map(curve, places[count:])
@@ -89,7 +90,10 @@ def _tail(
             far = [3 * k * curve(fmpq(start + side * k)) for k in steps]
             if not dies(far[-3], far[-1]):
                 break
-            rises = any(not is_matrix(b) and abs(b) > abs(a) > 0 for a, b in pairwise(far))
+            for step, (a, b) in zip(steps[1:], pairwise(far), strict=True):
+                if not is_matrix(b) and abs(b) > abs(a) > 0:
+                    reach = max(reach, step)
+            rises = count < reach or sum(sizes[-2:]) > sum(sizes[-4:-2])
             rest = sum([*map(size_of, far), *sizes[-4:]], arb(0))
             if not rises and rest <= scale * tolerance:
                 if _revives(curve, fmpq(start + side * _HORIZON), size_of(far[-1])):
