@@ -1,4 +1,5 @@
 import pytest
+from problems import problem
 
 from bayesteps.assumptions import Scope
 from bayesteps.assumptions.laws import range_of, stated_laws
@@ -90,3 +91,13 @@ def test_a_chain_is_not_a_cycle():
     start = Distributed(p(x[1]), Normal(0, variance=1))
     chain = ForEach(i, 2, n, Distributed(p(x[i]), Normal(x[i - 1], variance=1)))
     assert stated_laws(Scope.of([start, chain]).assumptions)[1].density == p(x[i], x[i - 1])
+
+
+def test_only_a_relation_limits_an_improper_prior():
+    def support(fact):
+        _, scope = problem("p(n) = c", r"p(n) \propto 1/n", fact)
+        return stated_laws(scope.assumptions)[0].support
+
+    assert support("n > 2") == (n > 2,)
+    assert support(r"a_i > 0 \text{ for } i = 1, \ldots, n") == ()
+    assert support(r"x_i \sim N(0, s_i) \text{ for } i = 1, \ldots, n") == ()

@@ -1,9 +1,13 @@
 """Symbols that a reader ties together give no verdict that rests on their being apart."""
 
 import pytest
+from problems import problem
 
 from bayesteps import derive, prove
+from bayesteps.assumptions.shapes import Shapes
+from bayesteps.assumptions.untied import check_entries, has_untied
 from bayesteps.errors import ModelError
+from bayesteps.terms import Derivative, Variable
 
 W, X = r"\mathbf{w}", r"\mathbf{x}"
 
@@ -75,3 +79,56 @@ def test_what_goes_without_saying_is_not_chosen_for_a_counterexample(claim, assu
 )
 def test_a_slip_in_symbols_that_are_tied_is_refuted(claim, assume):
     assert prove(claim, assume).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("apart", "tied"),
+    [
+        (rf"\frac{{d}}{{dx}} (x {X}^\top {X})", rf"\frac{{d}}{{dx}} {X}^\top {X}"),
+        (r"\frac{d}{da} \det A", r"\frac{d}{da} \det \mathbf{A}"),
+        (r"\frac{d}{da_1} \det A", r"\frac{d}{da_{11}} \det A"),
+        (r"\frac{d}{dx_1} (x_1 x_2)", r"\frac{d}{dx_1} (x_1 \bar{x})"),
+        (rf"\frac{{d}}{{dw_1}} {W}_2^\top {W}_2", rf"\frac{{d}}{{dw_1}} {W}^\top {W}"),
+        (rf"\frac{{d}}{{dW_1}} {W}^\top {W}", rf"\frac{{d}}{{dw_1}} {W}^\top {W}"),
+        (rf"\nabla_{X} (\bar{{x}}_1 {X}^\top {X})", rf"\nabla_{X} (x_1 {X}^\top {X})"),
+        (r"E_{q(z)}[\log q(z_0)]", r"E_{q(z)}[\log q(z_k)]"),
+        (r"E_{q(z_i)}[\log q(z_j)]", r"E_{q(z)}[\log q(z_j)]"),
+        (r"\sum_z q(z) z_j", r"\sum_z q(z) \log q(z_j)"),
+        (r"\sum_z q(z, z_j)", r"\sum_z q(z) q(z_j)"),
+        (r"\sum_z q(z) Z \prod_{j=1}^n q(z_j)", r"\sum_z q(z) Z q(z_j)"),
+    ],
+)
+def test_a_shared_letter_alone_ties_nothing(apart, tied):
+    problem(f"{apart} = c")
+    with pytest.raises(ModelError, match="may depend"):
+        problem(f"{tied} = c")
+
+
+def test_words_share_no_letter():
+    rate, cost, w, bold = map(Variable, ["rate", "cost", "w", "wbold"])
+    check_entries((Derivative(rate[1], rate[1], cost),), Shapes())
+    with pytest.raises(ModelError, match="may depend"):
+        check_entries((Derivative(w[1], w[1], bold),), Shapes())
+
+
+DOUBLED, NORM = r"\det(2 A) = 2^d \det A", rf"{W}^\top {W}"
+
+
+@pytest.mark.parametrize(
+    ("free", "untied"),
+    [
+        (r"E[X] = q ;; X \sim \mathrm{Bernoulli}(a)", r"E[X] = q ;; X \sim \mathrm{Bernoulli}(p)"),
+        (f"{NORM} = w_1 ;; w_1 > 0", f"{NORM} = w_1"),
+        (f"{NORM} = a_1", f"{NORM} = w_1"),
+        (rf"{NORM} = w_1^\top w_1", f"{NORM} = w_1^2"),
+        (rf"{W}_1 = {W}", f"w_1 = {NORM}"),
+        (r"w^\top w = \sum_{i=1}^n w_i", rf"{NORM} = \sum_{{i=1}}^n w_i"),
+        (rf"{DOUBLED} ;; A \in \mathbb{{R}}^{{2 \times 2}}", DOUBLED),
+        (r"\log(x^\top x) = d", r"\log \det A = d"),
+        (r"N(y \mid 0, 1) = d x^\top x", r"N(x \mid m, S) = d x^\top x"),
+    ],
+)
+def test_a_symbol_is_free_unless_its_value_goes_without_saying(free, untied):
+    for row, expected in ((free, False), (untied, True)):
+        claim, scope = problem(*row.split(" ;; "))
+        assert has_untied(claim, scope.assumptions) is expected

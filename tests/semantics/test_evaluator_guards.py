@@ -5,13 +5,15 @@ from flint import arb, arb_mat, fmpq, fmpq_mat
 from problems import problem
 
 from bayesteps import terms
+from bayesteps.assumptions import Scope
 from bayesteps.reading import parse
 from bayesteps.semantics import arithmetic as a
 from bayesteps.semantics.arithmetic import FUNCTIONS, Pole, Undefined, Unmodelled, Unsure
 from bayesteps.semantics.calculus import Edge
 from bayesteps.semantics.evaluator import Evaluator
 from bayesteps.semantics.gaussian import bell, degree, gaussian_integral
-from bayesteps.semantics.quadrature import height, integral, slope
+from bayesteps.semantics.quadrature import height, integral, landmarks, plot, slope
+from bayesteps.semantics.ranges import within_ranges
 from bayesteps.semantics.series import mean, series
 from bayesteps.semantics.unknowns import Functions, Interpretation
 from bayesteps.terms import Call, Group, Number, Variable
@@ -155,6 +157,18 @@ def density(family, value, *parameters):
         (parse(r"\int_0^{1 + 10^{12} \pi - 10^{12} \pi} t dt"), None, Unsure),
         (parse(r"\int_0^1 \int_0^1 \mathbb{1}(t + u < 1) dt du"), None, Unsure),
         (parse(r"\frac{\partial}{\partial m_2} \sum_{i=1}^1 m_i"), None, Undefined),
+        (terms.Derivative(terms.Block(Variable("m"), 1, 2), x, x), None, Unmodelled),
+        (
+            parse(r"\int_0^\infty \int_0^1 \max(0, t - u - 50) \max(0, 51 - t + u) du dt"),
+            None,
+            Unsure,
+        ),
+        (
+            parse(r"\int_0^\infty \sum_{j=0}^\infty 2^{-j} \max(0, 1 - |t - 50 - 2^{-j}|) dt"),
+            None,
+            Unsure,
+        ),
+        (terms.Integral(x, 0, 1, density("Unheard", "x", 1)), None, Unmodelled),
         (density("Uniform", 1, 0, 1), None, Edge),
         (density("Gamma", 1, "v", "v"), None, Unsure),
         (density("Unheard", 1, 1), None, Unmodelled),
@@ -234,6 +248,10 @@ FAR = fmpq(10**40)
         (slope, [lambda t: SQUARE, ONE], Unsure),
         (slope, [lambda t: (arb(t - 1) * 2**20).atan() * int(10**6 * abs(t - 1) < 1), ONE], Unsure),
         (integral, [failing(Unsure, HALF, FAR), [], ZERO, ONE, 1e-8], Unsure),
+        (integral, [lambda t: a.exp(-t) * (1 + (t > 1)), [], ZERO, THREE, 1e-8], Unsure),
+        (integral, [lambda t: t**8 * failing(Unsure, 0, HALF**7)(t), [], ZERO, ONE, 1e-8], Unsure),
+        (integral, [lambda t: ONE * (t == HALF), [], ZERO, ONE, 1e-8], Unsure),
+        (integral, [lambda t: a.exp(-((10**12 * (t - HALF)) ** 2)), [], ZERO, ONE, 1e-3], Unsure),
         (integral, [failing(Unsure, -FAR, -TWO), [], None, ZERO, 1e-8], Unsure),
         (integral, [failing(Undefined, 0, fmpq(1, 10**12)), [], ZERO, ONE, 1e-8], Undefined),
         (integral, [failing(Undefined, 10**6, 10**7), [], ZERO, None, 1e-8], Undefined),
@@ -261,6 +279,11 @@ def test_an_integral_ignores_marks_beyond_its_limits():
         (r"\sum_{k=0}^\infty \mathbb{1}(k = 100) 2^{100 - k}", 1),
         (r"\int_0^\infty \mathbb{1}(100 < x < 101) dx", 1),
         (r"\mathrm{Gamma}(1; 1, 1) e", 1),
+        (r"\mathcal{N}(0; 0, 1) \sqrt{2 \pi}", 1),
+        (r"\sum_{k=-\infty}^\infty e^{-k^2}", 1.7726372),  # the integral is 1.7724539
+        (r"\sum_{k=0}^\infty \mathbb{1}(k = 100)", 1),
+        (r"\int_0^3 \sum_{i=1}^2 \mathbb{1}(i - 1 < t < i) dt", 2),
+        (r"\int_0^1 2 t \sum_{j=0}^\infty \mathbb{1}(j = 1) dt", 1),
     ],
 )
 def test_mass_is_found_wherever_it_lies(text, expected):
@@ -273,3 +296,98 @@ def test_an_empty_matrix_is_not_drawn(rows, columns):
     evaluator = Interpretation(100)
     evaluator.shapes = scope.shapes
     assert outcome(evaluator.size, term, {"m": fmpq(rows), "n": fmpq(columns)}) is Unsure
+
+
+def test_a_law_of_vectors_keeps_its_own_density():
+    point = POINT | {"w": COLUMN / 3}
+    assert a.agree(Interpretation(1000).value(density("Dirichlet", "w", "v"), point), fmpq(4, 3))
+
+
+def test_a_series_of_vectors_is_summed_entry_by_entry():
+    total = Interpretation(10_000).value(parse(r"\sum_{k=1}^\infty 2^{-k} v"), POINT)
+    assert a.agree(total, COLUMN)
+
+
+@pytest.mark.parametrize(
+    ("top", "expected"), [(x < 3, 3), (2 * x < 5, 3), (2 * x <= 5, Unsure)], ids=str
+)
+def test_a_sum_over_a_support_needs_all_its_mass_on_the_integers(top, expected):
+    along = Interpretation(10_000).along
+    assert outcome(along, "x", terms.ONE, {}, True, None, None, (x >= 0, top)) == expected
+
+
+def test_a_point_is_plotted_once_so_that_a_turn_there_shows():
+    assert plot(abs, [-ONE, ZERO, ONE], [(ZERO, ZERO)]) == [(-1, 1), (0, 0), (1, 1)]
+
+
+def test_marks_that_differ_by_rounding_are_one():
+    assert landmarks([lambda t: t - 3, lambda t: t - 3 - HALF**60]) == [0, 3]
+
+
+def test_two_coarse_rules_that_agree_do_not_settle_an_integral():
+    def peaked(t):
+        return 1 + 10**4 * a.exp(-((100 * t - 60) ** 2))
+
+    assert integral(peaked, [], ZERO, ONE, 1e-4).overlaps(1 + 100 * PI.sqrt())
+
+
+@pytest.mark.parametrize(
+    ("curve", "marks", "last", "bound", "expected"),
+    [
+        (lambda k: ONE, [fmpq(10)], THREE, None, 4),
+        (lambda k: ONE * (k == 2), [], fmpq(6), None, 1),
+        (lambda k: ZERO, [], FAR, lambda k: ZERO, 0),
+        (lambda k: ONE * (k == 5), [], fmpq(20), lambda k: ONE, 1),
+        (
+            lambda k: a.exp(-99 * k * k) + a.exp(-((k - 150) ** 2) / 9),
+            [],
+            None,
+            None,
+            1 + 3 * PI.sqrt(),
+        ),
+        (lambda k: a.power(HALF, k - 5) if k > 4 else ONE * (k == 0), [], None, None, 3),
+    ],
+    ids=[
+        "mark beyond",
+        "short stretch",
+        "off a bound",
+        "under a bound",
+        "second hump",
+        "after a gap",
+    ],
+)
+def test_a_series_skips_no_term_that_matters(curve, marks, last, bound, expected):
+    assert series(curve, marks, ZERO, last, 1e-8, bound) - expected in arb(0, 1e-5)
+
+
+@pytest.mark.parametrize("centre", [150, 190, 600, 700, 1500])
+def test_a_rise_that_was_seen_is_followed_to_its_peak(centre):
+    def curve(k):
+        return a.exp(-k) + a.exp(-((k - centre) ** 2) / 900)
+
+    true = 1 / (1 - a.exp(-ONE)) + 30 * PI.sqrt()
+    assert series(curve, [], ZERO, None, 1e-8).overlaps(true)
+
+
+def test_only_indices_pick_an_entry_of_a_matrix():
+    _, scope = problem("S", r"S \in \mathbb{R}^{2 \times 2}")
+    evaluator = Interpretation(100)
+    evaluator.shapes, evaluator.functions = scope.shapes, Functions(frozenset("S"))
+    call = terms.Apply(Variable("S"), Group(1, 1), Group())
+    assert evaluator.value(call.with_style("indices"), POINT) == 2
+    assert outcome(Interpretation.apply, evaluator, call, POINT) is Unmodelled
+
+
+def test_two_balls_that_print_alike_are_different_arguments():
+    evaluator = Interpretation(100)
+    evaluator.functions = Functions(smooth=True)
+    balls = arb(1 + 1e-14, 1e-9), arb(1 + 2e-14, 1e-9)
+    first, second = (evaluator.value(parse("f(x)"), {"x": ball}) for ball in balls)
+    assert first.mid() != second.mid()
+
+
+@pytest.mark.parametrize(("head", "ordered"), [(">", True), ("≠", False)])
+def test_only_inequalities_put_the_ends_of_an_event_in_order(head, ordered):
+    z = terms.Random("Z")
+    claim = parse("p(z)").of([terms.And(terms.Relation(head, z, x), z < y)])
+    assert ((x < y) in within_ranges(claim, Scope.of([], claim)).facts) is ordered

@@ -85,7 +85,7 @@ def _moves(other: Term, bound: Term, binder: Binder, shapes: Shapes) -> bool:
         return _is_factor(other, bound, binder.body)
     if _script(bound) == _script(other):  # ∂/∂x of 𝐱ᵀ 𝐱
         return absent and _is_marked(bound) != _is_marked(other)
-    return bool(_script(bound)) and other == Variable(_spelt(bound).letter + "bar")
+    return other == Variable(_spelt(bound).letter + "bar")
 
 
 def _is_factor(part: Term, whole: Term, body: Term) -> bool:

@@ -48,8 +48,7 @@ def is_marked(edge: Term, own: Collection[str], inner: Collection[str]) -> bool:
         return not mentions(edge, inner)
     if isinstance(edge.args[-1], terms.Space):  # k/10 is whole only now and then
         return edge.args[0].kinds.isdisjoint((terms.Times, terms.Over, terms.Power, Call))
-    sides = [side for side in edge.args if mentions(side, own)]
-    return isinstance(edge, terms.Relation) and all(degree(side, own) <= 1 for side in sides)
+    return isinstance(edge, terms.Relation) and all(degree(side, own) <= 1 for side in edge.args)
 
 
 def majorant(term: Term, is_regular: Callable[[Term], bool]) -> Term:

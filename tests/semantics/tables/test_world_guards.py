@@ -10,9 +10,9 @@ from bayesteps import terms
 from bayesteps.reading import parse
 from bayesteps.semantics.arithmetic import Undefined, Unmodelled, Unsure
 from bayesteps.semantics.tables import FiniteEvaluator, Site, World, refute
-from bayesteps.semantics.tables.confirmation import may_be_general, meets
+from bayesteps.semantics.tables.confirmation import may_be_general, meets, subjects
 from bayesteps.semantics.tables.dependence import is_weighted
-from bayesteps.semantics.tables.problem import Problem, factors_of
+from bayesteps.semantics.tables.problem import Problem, Unrolling, factors_of
 from bayesteps.semantics.tables.valuation import Valuation
 
 NATURAL, HUNDRED = r"x \in \mathbb{N}", r"x \in \mathbb{N} ;; x < 100"
@@ -239,6 +239,7 @@ def test_a_sum_is_weighted_only_by_the_mass_of_its_own_value(text, weighted):
         (r"x \in \mathbb{N} ;; x^2 < 3", "part"),
         (r"x \in \{0, 1\}", "whole"),
         (r"x \in \{0, \pi\}", "part"),
+        (r"x \notin \{0, 1\}", "part"),
         (r"x \in \mathbb{N} ;; x < 13", Unsure),
         (r"x > 1 ;; x < 0", Unsure),
         (r"x \in \mathbb{N} ;; x < 3 ;; f(x) > 0", "whole"),
@@ -353,6 +354,7 @@ def test_a_length_is_zero_only_if_the_author_allows_it(assumed, least):
     ("assumed", "general"),
     [
         (r"x_{1:t} \perp y", ["t"]),
+        (r"x_{1:t} \perp y_i \text{ for } i = 1, \ldots, t", ["t"]),
         (r"p(x_{1:t}) = \prod_{i=1}^t p(x_i)", ["t"]),
         (r"p(x_t) = \sum_{i=1}^t p(x_i)", []),
     ],
@@ -368,6 +370,7 @@ def test_a_factorization_is_meant_for_every_length(assumed, general):
         (r"p(x) = \sum_{i=1}^n a_i ;; a \in \mathbb{R}^n", Unmodelled),
         (r"p(x) = a + \sum_{i=1}^n a_i", Unmodelled),
         (r"p(x_{1:1001}) = 1", Unmodelled),
+        (r"\sum_x p(x) \sum_{i=1}^x i = 1", Unsure),
     ],
 )
 def test_symbols_that_cannot_be_drawn_together_are_not_drawn(row, error):
@@ -410,3 +413,124 @@ def test_a_claim_must_be_defined_beyond_what_its_evaluation_shows(row, generic):
 @pytest.mark.parametrize(("fact", "fixed"), [("a = 2", ["a"]), ("2 = a", ["a"]), ("a + 1 = 2", [])])
 def test_only_a_symbol_is_pinned(fact, fixed):
     assert [key for key, *_ in Valuation(unrolled(f"E[Y] = a ;; {fact}")).pins] == fixed
+
+
+def test_an_equation_of_blocks_pins_nothing():
+    assert not Valuation(unrolled(r"E[Y] = 1 ;; a_{1:2} = b_{1:2}")).pins
+
+
+def test_a_fact_that_names_a_variable_is_about_it():
+    fact = terms.Random("X") >= terms.Variable("a")
+    unrolling = Unrolling(posed("P(X > a) = 1"), {}, [fact])
+    assert subjects(unrolling.assumed[0], unrolling) == {"~X": "~X"}
+
+
+def test_a_comparison_of_blocks_is_no_weight():
+    total = parse(r"\sum_{x_{1:2}} p(x_{1:2})")
+    assert is_weighted(total.takes, total.body)
+    assert not is_weighted(total.takes, total.body.of([terms.Relation("≠", *total.takes.args)]))
+
+
+@pytest.mark.parametrize(("head", "expected"), [("<", False), ("≤", True)])
+def test_only_an_equation_is_met_where_both_sides_vanish(head, expected):
+    wide = World((*MANY.sites, Site("~y", BITS)), {"p": {(0, 0): 1, (0, 1): 1}})
+    joint = parse("p(x, y)")
+    every = terms.Every(terms.Group(*joint.targets), terms.Relation(head, joint, 2 * joint))
+    assert outcome(every, wide) is expected
+
+
+def test_a_proportion_with_nothing_to_vary_has_no_reading():
+    assert (
+        outcome(terms.Proportional(terms.ONE, terms.Number(2), terms.Group()), world())
+        is Unmodelled
+    )
+
+
+def test_only_a_block_of_events_is_their_meet():
+    events, point = terms.Block(terms.Event("A"), 1, 2), {("~A", 1): fmpq(1), ("~A", 2): fmpq(0)}
+    assert outcome(events, world(), point) is False
+    assert outcome(terms.Call("indicator", terms.Event("A")), world(), {"~A": fmpq(1)}) == 1
+
+
+def test_a_table_is_not_tilted_along_an_index_or_a_name():
+    x, density = terms.Variable("x"), parse("p(x)")
+    member = density.of([terms.Takes(terms.Random("x"), terms.Variable("a")[x])])
+    point = {"x": fmpq(0), ("a", 0): fmpq(0)}
+    assert outcome(terms.Derivative(x, x, member), world(), point, slopes=True) is Unmodelled
+    named = World((Site("~x", ("rain", "sun")),), {"p": {(0,): 1, (1,): 1}})
+    assert outcome(terms.Derivative(x, x, density), named, {"x": "rain"}, slopes=True) is Unmodelled
+
+
+def test_only_a_sum_with_limits_is_a_listing():
+    assert posed(r"\sum_{i=1}^3 P(X = x_i) = 1.00 \sum_x P(X = x)").listings == {"~X": ["1", "3"]}
+
+
+@pytest.mark.parametrize(
+    ("row", "parameters"),
+    [
+        (r"p(x) = \sum_{i=1}^n b_i ;; b_i := 2 a_i \text{ for } i = 1, \ldots, n", [("a", 1)]),
+        (r"p(x) = \sum_{i=m}^n a_i", [("a", 1)]),
+        (r"p(x_{1:3}) = 1 ;; \sum_{i=1}^1 a_i > 0", [("a", 1)]),
+        (r"P(X > 0) = P(\sum_{i=1}^2 X_i > 0)", []),
+    ],
+)
+def test_the_parameters_are_the_symbols_that_the_problem_uses(row, parameters):
+    assert unrolled(row).parameters == parameters
+
+
+def test_a_member_may_be_of_a_member_or_of_a_formula():
+    a, b = terms.Variable("a"), terms.Variable("b")
+    for member, keys in ((a[1], [(("a", 1), 2)]), (a + b, ["a", "b"])):
+        claim = terms.equal(parse("p(x)"), terms.Member(member, terms.Number(2)))
+        assert next(Problem(claim, problem("p(x)")[1], 1000).unrollings()).parameters == keys
+
+
+def test_a_range_that_is_no_range_of_indices_stays_with_its_statement():
+    a = terms.Variable("a")
+    ranged = terms.Where(parse("p(x)") > a, a > 0)
+    (instance,) = Unrolling(posed("p(x) = a"), {}, [ranged]).assumed
+    assert instance.statement == ranged
+
+
+def test_a_choice_of_statements_is_not_meant_for_every_value():
+    either = terms.Or(parse("P(X = 2) > 0"), parse("P(X = 3) > 0"))
+    assert not may_be_general(Unrolling(posed("P(X = 1) = a"), {}, [either]))
+
+
+def test_a_listing_from_an_unknown_start_gives_no_count():
+    claim, scope = problem(r"\sum_x p(x) = 1")
+    listed = terms.equal(claim.left.with_style("sum:m:3"), terms.ONE)
+    valuation = Valuation(next(Problem(listed, scope, 1000).unrollings()))
+    assert valuation.site("~x", 2, {}, [], None).extent == "unstated"
+
+
+def test_the_entries_of_an_array_are_not_drawn_apart_from_it():
+    found = posed(r"p(x) = \sum_{i=1}^n a_i")
+    found.evaluator.shapes = problem("a", r"a \in \mathbb{R}^n")[1].shapes
+    with pytest.raises(Unmodelled):
+        next(found.unrollings())
+
+
+def test_an_assumption_at_every_index_adds_variables_and_no_values():
+    x, t = terms.Variable("x"), terms.Variable("t")
+    third, each = (
+        parse("p(x)").of([terms.Takes(terms.Member(terms.Random("x"), i), x[i])]) for i in (3, t)
+    )
+    found = Problem(third > 0, problem("a")[1], 1000)
+    keys = Unrolling(found, {}, [each > 0]).keys
+    assert ("~x", 2) in keys and ("x", 2) not in keys
+
+
+@pytest.mark.parametrize(
+    ("ends", "low", "high"),
+    [("_0^{1/100}", 0, 0.01), ("_{99/100}^1", 0.99, 1), (r"_{-1}^\infty", -3, 3)],
+)
+def test_a_trial_puts_a_state_inside_the_range_of_an_integral(ends, low, high):
+    valuation = Valuation(unrolled(rf"\int{ends} p(x) dx = 1"))
+    assert low < float(valuation.generic_states("~x", 2, {}, Random(0), False)[0]) < high
+
+
+@pytest.mark.parametrize("claim", ["P(X + Y = 7) = 1", r"\sum_{i=1}^n P(X = x_i) = 1"])
+def test_neither_a_total_nor_an_open_listing_fixes_the_states(claim):
+    site = Valuation(unrolled(claim)).site("~X", 2, {}, [], None)
+    assert (site.states, site.extent) == (BITS, "unstated")
