@@ -123,6 +123,43 @@ def outcome(row, task):
             r" ;; x \sim Uniform(40, 60) ;; y := w + x - 50 - \sqrt{(x - 50)^2} + 1/2",
             Unsure,
         ),
+        (
+            r"p(X_{60} = 0)"
+            r" ;; X_1 \sim N(0, 1) ;; X_i | X_{i-1} \sim N(X_{i-1}, 1), i = 2, \dots, 60",
+            Unsure,
+        ),
+        (
+            r"E[m + c + a | x, y, w] ;; p(m) \propto 1, m \in \mathbb{R}"
+            r" ;; p(c) \propto 1, c \in \mathbb{R} ;; p(a) \propto 1, a \in \mathbb{R}"
+            r" ;; x | m \sim N(m, 1) ;; y | c \sim N(c, 1) ;; w | a \sim N(a, 1)",
+            3,
+        ),
+        (r"p(x) ;; p(x) = x b, 0 < x < 2", Unsure),
+        (r"\int p(x) dx ;; x \sim Dirichlet(b)", Unmodelled),
+        (
+            r"P(Y = 1) ;; Z \sim Bernoulli(1/2)"
+            r" ;; Y | Z = 0 \sim Bernoulli(1/2) ;; Y | Z = 1 \sim N(0, 1)",
+            Unmodelled,
+        ),
+        (rf"E_{{p(x)}}[\log p(y = x)] ;; {NORMAL} ;; w \sim N(0, 1) ;; y := \max(w, 2 w)", Unsure),
+        (r"E_{p(x)}[\log p(y = x)] ;; x \sim N(5, 1) ;; w \sim N(0, 1) ;; y := e^w", Undefined),
+        (
+            r"p(y) ;; p(k, z, y) \propto 10^{30} 2^{-k} \mathbb{1}[k + z = 9]"
+            r", k \in \mathbb{N}, z \in \{0, 1\}, y \in \{0, 1\}",
+            Unsure,
+        ),
+        (
+            rf"\int p(y | z) dy ;; {COIN}"
+            r" ;; y | z = 0 \sim Bernoulli(1/2) ;; y | z = 1 \sim N(0, 1)",
+            Unmodelled,
+        ),
+        (rf"E[y] ;; {COIN} ;; y | z = 0 \sim Bernoulli(1/2) ;; y | z = 1 \sim N(0, 1)", Unmodelled),
+        (
+            rf"p(z = 0 | y) ;; {COIN} ;; y | z = 1 \sim N(0, 1) ;; y | z = 0 \sim Bernoulli(1/2)",
+            Unmodelled,
+        ),
+        (r"\int p(x) dx ;; q(x) = 1/2, x \in \{0, 1\} ;; x \sim N(0, 1/100)", Unmodelled),
+        (r"p(x) ;; p(x) = 1/a, 0 < x < a < 1", Undefined),
     ],
 )
 def test_a_quantity_has_its_right_value_or_none(row, expected):
@@ -151,6 +188,8 @@ def test_a_quantity_has_its_right_value_or_none(row, expected):
         (r"\mathbb{1}(x = 1) \propto_x 2 \mathbb{1}(x = 1)", Unsure),
         (r"\arg\max_x -(x + 1)^2 = 0 ;; x \sim Exponential(1)", None),
         (r"\arg\max_x -(x - 1)^2 = \arg\max_x -(x - 3 \cdot 10^{12})^2", Unsure),
+        (r"b = 1", Unsure),
+        (r"b \ne 1", Unsure),
     ],
 )
 def test_a_claim_fails_only_where_it_was_tested(row, expected):
@@ -166,9 +205,20 @@ def test_a_claim_fails_only_where_it_was_tested(row, expected):
         (rf"P(W > 0) = 1/2 ;; {NORMAL}", False),
         (r"f(0) = 1/2", False),
         (r"P(a > 0) = 1/2", False),
+        (r"|x| = x = e^{\log x}", False),
+        (r"\sum_{i=1}^n y_i = 2 \sum_{i=1}^n a_i ;; y := 2 a", False),
+        (r"\sum_{i=1}^n c_i = n ;; c_1 := 1", False),
+        (r"\sum_{i=1}^n y_i = 2 \sum_{i=1}^n a_i ;; y := 2 a ;; a \in \mathbb{R}^n", False),
+        (r"\arg\max_x \log p(x) = 0 ;; x \sim Exponential(1)", False),
+        (r"\arg\max_x 1/p(x) = 1 ;; x \sim Bernoulli(1/4)", False),
+        (
+            rf"E[y] = 1/4 ;; {COIN} ;; y | z = 0 \sim Bernoulli(1/2) ;; y | z = 1 \sim N(0, 1)",
+            False,
+        ),
         (r"\mu = m^T m ;; m \in \mathbb{R}^2", True),
         (r"E[x | m] = 2 m ;; x | m \sim N(m, 1) ;; y | m \sim N(m, 1) ;; x \perp y | m", True),
         (rf"E[y] = 1 ;; {NORMAL} ;; y := 2 x", True),
+        (rf"E[y] = 1/4 ;; {COIN} ;; y | z = 0 \sim N(1, 1) ;; y | z = 1 \sim N(0, 1)", True),
         (
             r"p(y) = \mathcal{N}(y; 0, 1) ;; w \sim N(0, 1)"
             rf" ;; x {UNIT} ;; y := w + (a - 1) e^x ;; a = 1",
@@ -186,6 +236,8 @@ def test_only_a_false_claim_is_refuted(row, refuted):
     ("row", "fails"),
     [
         (r"\sqrt{\sigma^2} = \sigma", False),
+        (r"|s| = s ;; x \sim N(0, s^2)", False),
+        (r"|\sigma_x| + |\sigma| = \sigma_x + \sigma", False),
         (r"\sqrt{s^2} = s", True),
         (rf"E[f(x)] = \int f(y) \mathcal{{N}}(y; 0, 1) dy ;; {NORMAL}", False),
         (r"E[f(z)] = (f(0) + f(1))/2 ;; z \sim Bernoulli(1/2)", False),
@@ -195,6 +247,11 @@ def test_only_a_false_claim_is_refuted(row, refuted):
 )
 def test_only_a_false_claim_fails_a_trial(row, fails):
     assert any(islice(failures(*read(row), 20_000), 16)) is fails
+
+
+def test_a_total_that_is_too_vague_is_not_taken_for_one():
+    row, point = "E[x] ;; p(x) = c x, 0 < x < 1", {"c": arb(2, 0.5)}
+    assert outcome(row, lambda _, sampler: sampler.model.is_normalized(point)) is False
 
 
 POSTERIOR = r" ;; m \sim N(0, 1) ;; x | m \sim N(m, 1)"

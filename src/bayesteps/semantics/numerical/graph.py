@@ -135,4 +135,6 @@ def _by_cases(nodes: list[Node]) -> list[Node]:
     numbers = {case.args[1] for case in cases if type(case.args[1]) is terms.Number}
     if len(numbers) < len(nodes) or len({case.args[0] for case in cases}) > 1:
         raise Unmodelled
+    if len({node.law.discrete for node in nodes}) > 1:
+        raise Unmodelled  # masses and densities neither add nor compare
     return [node._replace(cases=(*node.cases, *cases)) for node in nodes]

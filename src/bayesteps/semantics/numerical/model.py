@@ -78,6 +78,8 @@ class Model(Interpretation):
             raise Unmodelled  # its range is not known
         if any(law.multivariate and not law.discrete for law in laws):
             raise Unmodelled
+        if len({law.discrete for law in laws}) > 1:
+            raise Unmodelled  # it is a sum under one law and an integral under another
         self.require_smooth(term)
         discrete, support = (
             any(law.discrete for law in laws),
