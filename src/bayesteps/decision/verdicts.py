@@ -8,7 +8,6 @@ from bayesteps.assumptions.scope import out_of_scope
 from bayesteps.decision.approximation import with_estimate
 from bayesteps.decision.conditions import moving_supports, shown_conditions
 from bayesteps.decision.consistency import check_consistent
-from bayesteps.decision.doubts import doubt as doubt
 from bayesteps.decision.doubts import emptiness, hypotheses, misreading, readings
 from bayesteps.decision.doubts.refutations import literal_readings, may_mean_more
 from bayesteps.decision.planning import find_answer, find_proof, spelled_out
@@ -47,13 +46,15 @@ def decide(claim: Term, statements: tuple[Term, ...]) -> Outcome:
         return outcome
     ranges = claimed_ranges(scope.assumptions) + moving_supports(claim, scope)
     outcome = replace(outcome, conditions=outcome.conditions + ranges)
-    if _fails_at_once(claim, scope) and (refuted := _refuted(outcome, scope)):
+    refute_first = _fails_at_once(claim, scope)
+    if refute_first and (refuted := _refuted(outcome, scope)):
         return refuted
     try:
         return _proved(outcome, find_proof(claim, scope), scope)
     except Undecided as undecided:
         reason = _with_search(undecided.reason, claim, scope)
-        return _refuted(outcome, scope) or replace(outcome, reason=reason)
+        refuted = None if refute_first else _refuted(outcome, scope)
+        return refuted or replace(outcome, reason=reason)
 
 
 def answer(query: Term, statements: tuple[Term, ...]) -> Outcome:

@@ -10,7 +10,7 @@ from bayesteps import terms
 from bayesteps.assumptions import Scope, core
 from bayesteps.decision import find_proof
 from bayesteps.decision.consistency import check_consistent
-from bayesteps.decision.verdicts import doubt
+from bayesteps.decision.doubts import doubt
 from bayesteps.documents.evidence import conventions
 from bayesteps.errors import BayestepsError, ModelError
 from bayesteps.proof import Proof, Undecided
