@@ -3,12 +3,11 @@
 import pytest
 from flint import arb, fmpq
 from problems import problem
+from sampled import outcome
 
 from bayesteps.semantics.arithmetic import Undefined, Unmodelled, Unsure
 from bayesteps.semantics.numerical import refute
 from bayesteps.semantics.numerical.failures import failure
-from bayesteps.semantics.numerical.model import Model
-from bayesteps.semantics.numerical.points import Sampler
 
 TRUE = [
     r"x^2 = x ;; x \in \{0, 1\}",
@@ -100,14 +99,6 @@ def test_the_claim_is_not_refuted(row):
 NORMAL, COIN = r"x \sim N(0, 1)", r"z \sim Bernoulli(1/2)"
 UNIT = r"\sim Uniform(0, 1)"
 POINT = dict.fromkeys("xyzwmcatXk", fmpq(1)) | {"n": fmpq(2), "u": fmpq(-1)}
-
-
-def outcome(row, task):
-    claim, scope = problem(*row.split(" ;; "))
-    try:
-        return task(claim, Sampler(Model(scope, 100_000), scope, claim))
-    except Unsure as error:
-        return type(error)
 
 
 @pytest.mark.parametrize(

@@ -5,30 +5,17 @@ from itertools import islice
 import pytest
 from flint import arb, fmpq
 from problems import problem
+from sampled import outcome, read
 
 from bayesteps.semantics.arithmetic import Undefined, Unmodelled, Unsure, matrix
 from bayesteps.semantics.numerical import refute
 from bayesteps.semantics.numerical.failures import failure
-from bayesteps.semantics.numerical.model import Model
-from bayesteps.semantics.numerical.points import Sampler
 from bayesteps.semantics.numerical.search import failures
 
 NORMAL, COIN, COUNT = r"x \sim N(0, 1)", r"z \sim Bernoulli(1/2)", r"k \sim Poisson(4)"
 UNIT = r"\sim Uniform(0, 1)"
 POINT = {"v": matrix([[fmpq(1, 4)], [fmpq(3, 4)]]), "b": matrix([[fmpq(1)], [fmpq(1)]])}
 POINT |= dict.fromkeys("xyzwmcak", fmpq(1)) | {"n": fmpq(2)}
-
-
-def read(row):
-    return problem(*row.split(" ;; "))
-
-
-def outcome(row, task):
-    claim, scope = read(row)
-    try:
-        return task(claim, Sampler(Model(scope, 100_000), scope, claim))
-    except Unsure as error:
-        return type(error)
 
 
 @pytest.mark.parametrize(
